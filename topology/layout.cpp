@@ -30,13 +30,13 @@ class LayoutBuilder {
   LayoutBuilder(const Mesh& mesh, const Facets& facets, int order)
       : mesh_(mesh), facets_(facets), order_(order), nodes_(nodes_per_element(order)) {}
 
-  Layout build(ElementOrder element_order) {
+  Layout build(ElementOrder element_order, TileSize tile_size) {
     layout_.numbering.order = order_;
     const auto corner_to_elements = elements_at_corners(mesh_);
     require_countable_valence(mesh_, corner_to_elements);
     colors_ = color_elements(mesh_, corner_to_elements);
     layout_.colors = colors_.count;
-    const auto tile_to_corners = partition_corners(mesh_, corner_to_elements);
+    const auto tile_to_corners = partition_corners(mesh_, corner_to_elements, tile_size);
     list_home_elements(tile_to_corners, corner_to_elements);
     number_sites(tile_to_corners, corner_to_elements);
     number_elements(element_order);
@@ -45,8 +45,8 @@ class LayoutBuilder {
     auto incidences = list_incidences(layout_, mesh_, facets_, corner_to_elements, colors_);
     add_spokes(incidences);
     if (element_order == ElementOrder::kByTile) {
-      layout_.tiles =
-          list_tiles(tile_to_first_site_, tile_to_first_element_, order_, layout_.element_to_sites, incidences);
+      layout_.tiles = list_tiles(tile_to_first_site_, tile_to_first_element_, tile_size, order_,
+                                 layout_.element_to_sites, incidences);
     }
     layout_.incidences = std::move(incidences.items);
     return std::move(layout_);
@@ -187,9 +187,9 @@ class LayoutBuilder {
 
 }  // namespace
 
-Layout lay_out(const Mesh& mesh, const Facets& facets, int order, ElementOrder element_order) {
+Layout lay_out(const Mesh& mesh, const Facets& facets, int order, ElementOrder element_order, TileSize tile_size) {
   CLEAVE_EXPECT(std::ssize(mesh.triangles) <= kMaxElements);
-  return LayoutBuilder(mesh, facets, order).build(element_order);
+  return LayoutBuilder(mesh, facets, order).build(element_order, tile_size);
 }
 
 }  // namespace cleave

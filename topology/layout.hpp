@@ -41,6 +41,7 @@ struct Layout {
 };
 
 /// Throws InputError if a node has more elements than a Rank can count.
-Layout lay_out(const Mesh& mesh, const Facets& facets, int order, ElementOrder element_order);
+Layout lay_out(const Mesh& mesh, const Facets& facets, int order, ElementOrder element_order,
+               TileSize tile_size = kBlockTile);
 
 }  // namespace cleave

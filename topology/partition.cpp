@@ -4,19 +4,20 @@
 #include <tuple>
 
 #include "topology/exec/atomics.hpp"
-#include "topology/tiles.hpp"
 
 // Corners are bisected into groups. A group is cut into strips about a tile wide, and a sweep to and fro along them
 // fills one tile after another.
 namespace cleave {
 namespace {
 
-/// A square patch of this many corners is touched by about kTileElements elements.
-constexpr double kCornersPerTile = 105;
-/// A tile on the outline could take more, but the largest sets the shared memory of every GPU block.
-constexpr int kMostCorners = 110;
 /// A group's last tile is half empty on average, so groups are large.
 constexpr std::size_t kMostInGroup = 20'000;
+
+/// A square patch of c corners is touched by about 2 c + 4.5 sqrt(c) elements.
+double corners_per_tile(TileSize size) {
+  const double side = (std::sqrt(20.25 + 8 * size.elements) - 4.5) / 4;
+  return std::round(side * side);
+}
 
 struct Corner {
   double along, across;  // x and y until a sweep swaps them
@@ -77,13 +78,16 @@ void sort_into_strips(Corners corners, std::size_t strips, bool backward) {
 
 class TileFiller {
  public:
-  TileFiller(const Mesh& mesh, const Buckets<ElementId>& corner_to_elements)
-      : mesh_(mesh), corner_to_elements_(corner_to_elements), corner_to_stamp_(mesh.points.size(), kNone) {}
+  TileFiller(const Mesh& mesh, const Buckets<ElementId>& corner_to_elements, TileSize size)
+      : mesh_(mesh),
+        corner_to_elements_(corner_to_elements),
+        size_(size),
+        corner_to_stamp_(mesh.points.size(), kNone) {}
 
   /// Reorders a group tile by tile, and returns the size of each. Several groups may be filled at once.
   std::vector<int> fill(Corners group) {
     const double width = turn_lengthwise(group);
-    const double tiles = static_cast<double>(group.size()) / kCornersPerTile;
+    const double tiles = static_cast<double>(group.size()) / corners_per_tile(size_);
     const double strips = std::round(width / std::sqrt(area_of(group) / tiles));
     sort_into_strips(group, static_cast<std::size_t>(larger(smaller(strips, tiles), 1)), false);
     std::vector<int> sizes = sweep(group);
@@ -141,10 +145,10 @@ class TileFiller {
       const std::int32_t stamp = atomic_add(stamps_, 1);
       Load total{};
       sizes.push_back(0);
-      for (; next < corners.size() && sizes.back() < kMostCorners; ++next, ++sizes.back()) {
+      for (; next < corners.size() && sizes.back() < size_.corners; ++next, ++sizes.back()) {
         const Load load = load_of(corners[next].id, stamp);
         total = {total.elements + load.elements, total.sites + load.sites};
-        if (total.elements > kTileElements || total.sites > kTileSites) break;
+        if (total.elements > size_.elements || total.sites > size_.sites()) break;
         std::atomic_ref(corner_to_stamp_[corners[next].id]).store(stamp, std::memory_order_relaxed);
       }
     }
@@ -153,13 +157,14 @@ class TileFiller {
 
   const Mesh& mesh_;
   const Buckets<ElementId>& corner_to_elements_;
+  TileSize size_;
   std::vector<std::int32_t> corner_to_stamp_;  // each attempt at a tile has its own stamp
   std::int32_t stamps_ = 0;
 };
 
 }  // namespace
 
-Buckets<SiteId> partition_corners(const Mesh& mesh, const Buckets<ElementId>& corner_to_elements) {
+Buckets<SiteId> partition_corners(const Mesh& mesh, const Buckets<ElementId>& corner_to_elements, TileSize size) {
   std::vector<Corner> corners;
   std::vector<SiteId> loose;
   corners.reserve(mesh.points.size());
@@ -174,11 +179,11 @@ Buckets<SiteId> partition_corners(const Mesh& mesh, const Buckets<ElementId>& co
   if (!corners.empty()) {
     const std::vector<Corners> groups = bisect_into_groups(corners);
     std::vector<std::vector<int>> sizes(groups.size());
-    TileFiller filler(mesh, corner_to_elements);
+    TileFiller filler(mesh, corner_to_elements, size);
 #pragma omp parallel for schedule(dynamic) if (groups.size() > 1)
     for (std::size_t group = 0; group < groups.size(); ++group) sizes[group] = filler.fill(groups[group]);
     for (const auto& group : sizes) {
-      for (const int size : group) tiles.first.push_back(tiles.first.back() + size);
+      for (const int count : group) tiles.first.push_back(tiles.first.back() + count);
     }
   }
   tiles.items.reserve(mesh.points.size());

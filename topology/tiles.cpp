@@ -84,7 +84,7 @@ class TileLister {
 
 }  // namespace
 
-Tiles list_tiles(std::span<const SiteId> first_site, std::span<const ElementId> first_element, int order,
+Tiles list_tiles(std::span<const SiteId> first_site, std::span<const ElementId> first_element, TileSize size, int order,
                  const std::vector<SiteId>& element_to_sites, const Buckets<std::int32_t>& incidences) {
   const TileLister lister(order, element_to_sites, incidences);
   const int count = static_cast<int>(first_site.size()) - 1;
@@ -104,7 +104,7 @@ Tiles list_tiles(std::span<const SiteId> first_site, std::span<const ElementId> 
     tile.first_halo = static_cast<std::int32_t>(tiles.halo.size());
     tile.rim = static_cast<std::uint16_t>(around[t].rim.size());
     tile.halo = static_cast<std::uint16_t>(around[t].halo.size());
-    CLEAVE_EXPECT(tile.elements + tile.rim <= kTileElements && tile.sites <= kTileSites);
+    CLEAVE_EXPECT(tile.elements + tile.rim <= size.elements && tile.sites <= size.sites());
     tiles.rim.insert(tiles.rim.end(), around[t].rim.begin(), around[t].rim.end());
     tiles.halo.insert(tiles.halo.end(), around[t].halo.begin(), around[t].halo.end());
   }

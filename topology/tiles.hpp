@@ -8,10 +8,20 @@
 
 namespace cleave {
 
-/// The most elements a tile lists: one for each thread of a GPU block.
+/// The most that a tile may have.
+struct TileSize {
+  int elements;
+  int corners;  // a tile on the outline could take more, but the largest sets the shared memory of every GPU block
+
+  [[nodiscard]] constexpr int sites() const { return 2 * elements; }
+};
+
+/// A GPU block has a thread for each element, and for every two sites.
 inline constexpr int kTileElements = 256;
-/// The most sites it owns: two for each thread.
-inline constexpr int kTileSites = 2 * kTileElements;
+inline constexpr TileSize kBlockTile{kTileElements, 110};
+/// Less of it is rim. It is the largest whose places a TileRecord can always count.
+inline constexpr TileSize kLargeTile{680, 315};
+
 /// The most elements around a site that a tile owns. A site with more is *loose*: no tile owns it.
 inline constexpr int kTileValence = 16;
 
@@ -41,6 +51,8 @@ struct alignas(4) TileRecord {
   [[nodiscard]] CLEAVE_HD int rank(int node) const { return nodes[node] & 15; }
 };
 
+static_assert(6 * kLargeTile.elements <= 1 << 12);
+
 struct Tiles {
   std::vector<Tile> list;
   std::vector<TileRecord> records;
@@ -50,7 +62,7 @@ struct Tiles {
 
 /// Lists what each tile needs. Tile t owns sites from first_site[t] and is the home of elements from
 /// first_element[t]; `incidences` has each site's elements in color order.
-Tiles list_tiles(std::span<const SiteId> first_site, std::span<const ElementId> first_element, int order,
+Tiles list_tiles(std::span<const SiteId> first_site, std::span<const ElementId> first_element, TileSize size, int order,
                  const std::vector<SiteId>& element_to_sites, const Buckets<std::int32_t>& incidences);
 
 }  // namespace cleave

@@ -126,13 +126,13 @@ CLEAVE_HD Vec2 side_pull(const Shape<double>& shape, Lame<double> lame, const Ma
   return nominal_stress<kFinite>(lame, h, heat) * (shape.area_times(-2.0) * shape.gradient(opposite_corner(side)));
 }
 
-template <int kOrder, bool kFinite>
-CLEAVE_HD double strain_energy(const Shape<double>& shape, Lame<double> lame, double thickness,
-                               const NodalVectors<kOrder>& u, const ElementSwelling<double>& heat = {}) {
+template <int kOrder, bool kFinite, class Real = double>
+CLEAVE_HD Real strain_energy(const Shape<Real>& shape, Lame<Real> lame, double thickness,
+                             const NodalVectors<kOrder, Real>& u, const ElementSwelling<Real>& heat = {}) {
   const auto h = side_gradients<kOrder>(shape, u);
-  double density = 0;
+  Real density = 0.0;
   CLEAVE_UNROLL
-  for (int side = 0; side < 3; ++side) density += strain_energy_density<kFinite>(lame, h[side], heat[side]);
+  for (int side = 0; side < 3; ++side) density = density + strain_energy_density<kFinite>(lame, h[side], heat[side]);
   return shape.area_times(thickness / 3) * density;
 }
 

@@ -248,7 +248,8 @@ class Stepper final : public Engine {
 
 template <class S, class X>
 std::unique_ptr<Engine> make_stepper(std::unique_ptr<X> exec, const Problem& problem, const State& start) {
-  Layout layout = lay_out(problem.mesh, problem.facets, problem.order, S::kElementOrder);
+  Layout layout = lay_out(problem.mesh, problem.facets, problem.order, S::kElementOrder,
+                          tile_size_for(*exec, problem.mesh.element_count()));
   ElementTables elements = tabulate_elements(problem, layout);
   return std::make_unique<Stepper<X, S>>(std::move(exec), problem, std::move(layout), std::move(elements), start);
 }

@@ -89,13 +89,13 @@ CLEAVE_HD Matrix2<Real> nominal_stress(Lame<Real> lame, const Matrix2<Real>& h, 
 }
 
 /// Per undeformed volume [J/m^3].
-template <bool kFinite>
-CLEAVE_HD double strain_energy_density(Lame<double> lame, const Mat2& h, Swelling<double> heat = {}) {
-  const Strain<double> total = strain_of<kFinite>(h);
-  const Strain<double> strain = elastic_strain(total, heat).in_plane;
-  const Symmetric2<double> stress = elastic_stress(lame, total, heat);
-  return 0.5 * (mul_add(stress.xx, strain.xx, mul_add(stress.yy, strain.yy, stress.xy * strain.shear)) -
-                stress_across(lame, total, heat) * heat.blocked);
+template <bool kFinite, class Real = double>
+CLEAVE_HD Real strain_energy_density(Lame<Real> lame, const Matrix2<Real>& h, Swelling<Real> heat = {}) {
+  const Strain<Real> total = strain_of<kFinite>(h);
+  const Strain<Real> strain = elastic_strain(total, heat).in_plane;
+  const Symmetric2<Real> stress = elastic_stress(lame, total, heat);
+  return Real(0.5) * (mul_add(stress.xx, strain.xx, mul_add(stress.yy, strain.yy, stress.xy * strain.shear)) -
+                      stress_across(lame, total, heat) * heat.blocked);
 }
 
 /// How fast that energy rises with the swelling, at a fixed strain: minus the trace of the stress.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #ifdef __FMA__
@@ -32,7 +33,9 @@ inline void look_up(const Shorts& table, Shorts& entries) {
 #endif
 }
 
-// Each width has these five. They take references, because how a vector is passed depends on the function's target.
+// Each width has these. They take references, because how a vector is passed depends on the function's target.
+inline void spread(double value, Lanes4& lanes) { lanes = value - Lanes4{}; }
+
 inline void fuse(const Lanes4& a, const Lanes4& b, Lanes4& sum) {
 #ifdef __FMA__
   sum = _mm256_fmadd_pd(a, b, sum);
@@ -42,15 +45,6 @@ inline void fuse(const Lanes4& a, const Lanes4& b, Lanes4& sum) {
 }
 
 inline void raise_to(const Lanes4& a, Lanes4& b) { b = a > b ? a : b; }
-
-inline bool any_above(const Lanes4& values, double threshold) {
-#ifdef __FMA__
-  return _mm256_movemask_pd(_mm256_cmp_pd(values, _mm256_set1_pd(threshold), _CMP_GT_OQ)) != 0;
-#else
-  const auto above = values > threshold;
-  return (above[0] | above[1] | above[2] | above[3]) != 0;
-#endif
-}
 
 inline Lanes2 load_pair(const Vec2& from) {
   Lanes2 pair;
@@ -78,14 +72,27 @@ void scatter(const At& at, const Lanes4& x, const Lanes4& y) {
   store_pair(at(3), __builtin_shufflevector(odd, odd, 2, 3));
 }
 
+/// From rows of four values, one after another, to their columns.
+inline void transpose(const Lanes4 (&rows)[4], Lanes4 (&columns)[4]) {
+  CLEAVE_UNROLL
+  for (int half = 0; half < 2; ++half) {
+    const auto pairs = [half](const Lanes4& a, const Lanes4& b) {
+      return half == 0 ? __builtin_shufflevector(a, b, 0, 1, 4, 5) : __builtin_shufflevector(a, b, 2, 3, 6, 7);
+    };
+    const Lanes4 even = pairs(rows[0], rows[2]);
+    const Lanes4 odd = pairs(rows[1], rows[3]);
+    columns[2 * half] = __builtin_shufflevector(even, odd, 0, 4, 2, 6);
+    columns[2 * half + 1] = __builtin_shufflevector(even, odd, 1, 5, 3, 7);
+  }
+}
+
 #ifdef CLEAVE_WIDE
+/// Written as for four lanes, g++ would fill them one by one.
+CLEAVE_WIDE inline void spread(double value, Lanes8& lanes) { lanes = _mm512_set1_pd(value); }
+
 CLEAVE_WIDE inline void fuse(const Lanes8& a, const Lanes8& b, Lanes8& sum) { sum = _mm512_fmadd_pd(a, b, sum); }
 
 CLEAVE_WIDE inline void raise_to(const Lanes8& a, Lanes8& b) { b = _mm512_maskz_max_pd(0xff, a, b); }
-
-CLEAVE_WIDE inline bool any_above(const Lanes8& values, double threshold) {
-  return _mm512_cmp_pd_mask(values, _mm512_set1_pd(threshold), _CMP_GT_OQ) != 0;
-}
 
 template <class At>
 CLEAVE_WIDE void gather(const At& at, Lanes8& x, Lanes8& y) {
@@ -114,6 +121,20 @@ CLEAVE_WIDE void scatter(const At& at, const Lanes8& x, const Lanes8& y) {
   }
 }
 
+CLEAVE_WIDE inline void transpose(const Lanes8 (&rows)[4], Lanes8 (&columns)[4]) {
+  Lanes8 halves[2][2];  // of each pair of columns, the first four rows and the last
+  CLEAVE_UNROLL
+  for (int k = 0; k < 2; ++k) {
+    halves[0][k] = __builtin_shufflevector(rows[2 * k], rows[2 * k + 1], 0, 4, 8, 12, 1, 5, 9, 13);
+    halves[1][k] = __builtin_shufflevector(rows[2 * k], rows[2 * k + 1], 2, 6, 10, 14, 3, 7, 11, 15);
+  }
+  CLEAVE_UNROLL
+  for (int k = 0; k < 2; ++k) {
+    columns[2 * k] = __builtin_shufflevector(halves[k][0], halves[k][1], 0, 1, 2, 3, 8, 9, 10, 11);
+    columns[2 * k + 1] = __builtin_shufflevector(halves[k][0], halves[k][1], 4, 5, 6, 7, 12, 13, 14, 15);
+  }
+}
+
 inline bool has_wide_vectors() {
   return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
          __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
@@ -130,8 +151,8 @@ struct alignas(kLanes * sizeof(double)) Pack {
   Lanes lanes;
 
   Pack() = default;
-  Pack(const Lanes& values) : lanes(values) {}    // NOLINT(google-explicit-constructor)
-  Pack(double value) : lanes(value - Lanes{}) {}  // NOLINT(google-explicit-constructor)
+  Pack(const Lanes& values) : lanes(values) {}        // NOLINT(google-explicit-constructor)
+  Pack(double value) { simd::spread(value, lanes); }  // NOLINT(google-explicit-constructor)
 
   friend Pack operator+(const Pack& a, const Pack& b) { return a.lanes + b.lanes; }
   friend Pack operator-(const Pack& a, const Pack& b) { return a.lanes - b.lanes; }
@@ -151,8 +172,6 @@ struct alignas(kLanes * sizeof(double)) Pack {
     return result;
   }
 
-  friend bool any_above(const Pack& values, double threshold) { return simd::any_above(values.lanes, threshold); }
-
   /// Transposes `at(0)` to `at(kLanes - 1)`, each a Vec2.
   template <class At>
   static Vector2<Pack> gather(const At& at) {
@@ -161,7 +180,17 @@ struct alignas(kLanes * sizeof(double)) Pack {
     return values;
   }
 
-  /// The reverse: stores lane k in `at(k)`.
+  /// The same for rows of two Vec2 that follow each other in memory.
+  static std::array<Vector2<Pack>, 2> load_rows(const void* rows) {
+    Lanes loaded[4];
+    CLEAVE_UNROLL
+    for (int k = 0; k < 4; ++k) std::memcpy(&loaded[k], static_cast<const Lanes*>(rows) + k, sizeof(Lanes));
+    Lanes columns[4];
+    simd::transpose(loaded, columns);
+    return {{{columns[0], columns[1]}, {columns[2], columns[3]}}};
+  }
+
+  /// The reverse of gather: stores lane k in `at(k)`.
   template <class At>
   static void scatter(const Vector2<Pack>& values, const At& at) {
     simd::scatter(at, values.x.lanes, values.y.lanes);

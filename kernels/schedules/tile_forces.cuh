@@ -94,7 +94,7 @@ template <class F>
 __global__ __launch_bounds__(kTileElements,
                              4) void tile_forces_kernel(const __grid_constant__ StepView<CudaExec> s,
                                                         const __grid_constant__ TilesView<CudaExec> tiles) {
-  constexpr int kSitesPerThread = kTileSites / kTileElements;
+  constexpr int kSitesPerThread = kBlockTile.sites() / kTileElements;
   extern __shared__ Vec2 shared[];
   __shared__ TileHeader header;
   const TileMemory memory(shared, tiles);

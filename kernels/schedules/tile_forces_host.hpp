@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/math/simd_pack.hpp"
+#include "kernels/schedules/element_packs.hpp"
 #include "kernels/schedules/tile_sites_host.hpp"
 
 namespace cleave {
@@ -37,7 +37,7 @@ class HostTile {
  private:
   using Real = Pack<kLanes>;
   static constexpr int kPerRecord = std::tuple_size_v<decltype(TileRecord::nodes)>;
-  static constexpr int kMostPlaces = F::kNodes * kTileElements;
+  static constexpr int kMostPlaces = F::kNodes * kLargeTile.elements;
   static constexpr int kAtOnce = 16;  // entries of records, in decode_records
 
   [[nodiscard]] int listed() const { return tile_.elements + tile_.rim; }
@@ -143,30 +143,42 @@ class HostTile {
   /// A vector's inputs are gathered before the forces of the one before are dropped, so that the loads overlap its
   /// sums.
   void compute_elements() {
-    Inputs inputs = gather_inputs(0);
-    for (int first = 0; first < listed(); first += kLanes) {
-      if (prefetches_) prefetch_share(first);
-      if (prefetches_ && first == kTileElements / 2) special_.prefetch_stars();
-      const auto response = element_response<F::kOrder, F::kFinite, Real>(
-          inputs.shape, lame(first), s_.elements.thickness, inputs.u, swelling(first));
-      flag(first, response.stress_bound);
-      inputs = gather_inputs(std::min(first + kLanes, padded() - kLanes));
+    // Copies, since to the compiler any store of a force may change a member.
+    const int end = padded();
+    const int in_place = tile_.elements / kLanes * kLanes;
+    const Shape<double>* const home_shapes = s_.elements.shapes.data + tile_.first_element;
+    const Vec2* const displacement = displacement_;
+    const Real thickness = s_.elements.thickness;
+    const bool is_uniform = traits_.is_uniform;
+    const bool prefetches = prefetches_;
+    const auto inputs_at = [&](int first) {
+      return gather_inputs((first < in_place ? home_shapes : shapes_) + first, displacement, first);
+    };
+    Lame<Real> lame{traits_.lame.lambda, traits_.lame.mu};
+    Real highest = 0;
+    Inputs inputs = inputs_at(0);
+    for (int first = 0; first < end; first += kLanes) {
+      if (prefetches) prefetch_share(first);
+      if (prefetches && first == end / (2 * kLanes) * kLanes) special_.prefetch_stars();
+      if (!is_uniform) lame = pack_lame<kLanes>(s_.elements, elements_from(first));
+      const auto response =
+          element_response<F::kOrder, F::kFinite, Real>(inputs.shape, lame, thickness, inputs.u, swelling(first));
+      std::memcpy(stress_bounds_ + first, &response.stress_bound, sizeof(Real));
+      highest = larger(response.stress_bound, highest);
+      inputs = inputs_at(std::min(first + kLanes, end - kLanes));
       drop_forces(first, response.force);
     }
+    flag_elements(highest);
   }
 
-  [[nodiscard]] Inputs gather_inputs(int first) const {
-    const Shape<double>* const shapes =
-        first + kLanes <= tile_.elements ? &s_.elements.shapes[tile_.first_element + first] : shapes_ + first;
-    const Shape<Real> shape{Real::gather([&](int lane) -> const Vec2& { return shapes[lane].g1; }),
-                            Real::gather([&](int lane) -> const Vec2& { return shapes[lane].g2; })};
-    const Vec2* const displacement = displacement_;
+  [[nodiscard]] Inputs gather_inputs(const Shape<double>* shapes, const Vec2* displacement, int first) const {
+    const auto [g1, g2] = Real::load_rows(shapes);
     const std::uint32_t* const from = from_ + kPerRecord * first;
     NodalVectors<F::kOrder, Real> u;
     CLEAVE_UNROLL
     for (int k = 0; k < F::kNodes; ++k)
       u[k] = Real::gather([&](int lane) -> const Vec2& { return at(displacement, from[kPerRecord * lane + k]); });
-    return {shape, u};
+    return {{g1, g2}, u};
   }
 
   void drop_forces(int first, const NodalVectors<F::kOrder, Real>& force) {
@@ -176,35 +188,20 @@ class HostTile {
       Real::scatter(force[k], [&](int lane) -> Vec2& { return at(slots_, to[kPerRecord * lane + k]); });
   }
 
-  void flag(int first, const Real& stress_bound) const {
-    if (!any_above(stress_bound, traits_.screen)) return;
-    double bounds[kLanes];
-    std::memcpy(bounds, &stress_bound, sizeof bounds);
-    for (int lane = 0; lane < kLanes && first + lane < tile_.elements; ++lane)
-      flag_if_near_strength(s_, tile_.first_element + first + lane, bounds[lane]);
+  void flag_elements(const Real& highest_bounds) const {
+    bool any = false;
+    for (int lane = 0; lane < kLanes; ++lane) any |= highest_bounds.lanes[lane] > traits_.screen;
+    for (int k = 0; any && k < tile_.elements; ++k)
+      flag_if_near_strength(s_, tile_.first_element + k, stress_bounds_[k]);
   }
 
-  [[nodiscard]] Lame<Real> lame(int first) const {
-    if (traits_.is_uniform) return {traits_.lame.lambda, traits_.lame.mu};
-    Vec2 constants[kLanes];
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const Lame<double> own = s_.elements.lame(element(first + lane));
-      constants[lane] = {own.lambda, own.mu};
-    }
-    const Vector2<Real> packed = Real::gather([&](int lane) -> const Vec2& { return constants[lane]; });
-    return {packed.x, packed.y};
+  [[nodiscard]] auto elements_from(int first) const {
+    return [this, first](int lane) { return element(first + lane); };
   }
 
   [[nodiscard]] auto swelling([[maybe_unused]] int first) const {
     if constexpr (F::kHeated) {
-      double strains[3][kLanes];
-      for (int lane = 0; lane < kLanes; ++lane) {
-        const std::array<double, 3>& own = s_.elements.swellings[element(first + lane)];
-        for (int side = 0; side < 3; ++side) strains[side][lane] = own[side];
-      }
-      ElementSwelling<Real> packed{.plane_stress = s_.elements.plane_stress};
-      for (int side = 0; side < 3; ++side) std::memcpy(&packed.strain[side].lanes, strains[side], sizeof strains[side]);
-      return packed;
+      return pack_swelling<kLanes>(s_.elements, elements_from(first));
     } else {
       return Unheated{};
     }
@@ -239,7 +236,7 @@ class HostTile {
       std::copy_n(force, sites, &s.nodes.force[first]);
     } else if (s.sites.damping_work.empty()) {
       // Moving every site and putting the special ones back is faster than telling them apart.
-      Vec2 kept[kTileSites];
+      Vec2 kept[kLargeTile.sites()];
       for (std::size_t k = 0; k < special.size(); ++k) kept[k] = s.nodes.velocity[special[k]];
 #pragma omp simd
       for (std::int64_t site = first; site < first + sites; ++site) {
@@ -278,9 +275,10 @@ class HostTile {
   const bool prefetches_;
   std::array<std::uint16_t, kTileValence + 2> diagonal_;
   const Vec2* displacement_ = nullptr;
-  alignas(64) std::uint32_t from_[kPerRecord * kTileElements];  // each node's place in displacement_
-  alignas(64) std::uint16_t to_[kPerRecord * kTileElements];    // and its slot
-  alignas(64) Shape<double> shapes_[kTileElements];
+  alignas(64) std::uint32_t from_[kPerRecord * kLargeTile.elements];  // each node's place in displacement_
+  alignas(64) std::uint16_t to_[kPerRecord * kLargeTile.elements];    // and its slot
+  alignas(64) Shape<double> shapes_[kLargeTile.elements];
+  alignas(64) double stress_bounds_[kLargeTile.elements];
   alignas(64) Vec2 staged_[kMostPlaces];
   alignas(64) Vec2 slots_[2 * kMostPlaces];
 };
@@ -296,9 +294,9 @@ template <class F, class X>
 /// The checking back end keeps to four lanes, so on a machine with eight the parity tests cover both.
 template <class F, class X>
 requires(X::kOnHost) void launch_tile_forces(X& exec, const StepView<X>& s, const TilesView<X>& tiles) {
-  constexpr int kTilesInCache = 32;  // 1.5 MB, about a core's own
+  constexpr int kSitesInCache = 13'000;  // 1.5 MB, about a core's own
   bool prefetches = true;
-  if constexpr (!X::kChecksBounds) prefetches = tiles.count > kTilesInCache * exec.threads();
+  if constexpr (!X::kChecksBounds) prefetches = s.mesh.site_count > kSitesInCache * exec.threads();
   exec.for_each_large("tile_forces", tiles.count, [&](std::int32_t index) {
     if (index == 0) begin_step(s);
 #ifdef CLEAVE_WIDE

@@ -91,7 +91,7 @@ class SpecialSites {
   SiteId first_;
   std::uint8_t kinds_;
   int count_;
-  SiteId sites_[kTileSites + 1];
+  SiteId sites_[kLargeTile.sites() + 1];
 };
 
 /// Moves the sites that no tile owns, which are all listed as driven, while a job that does not depend on them runs.

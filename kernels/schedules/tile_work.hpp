@@ -12,6 +12,16 @@ namespace cleave {
 template <class X>
 inline constexpr bool kTilesMoveAllSites = X::kOnHost && !X::kChecksBounds;
 
+/// A CPU takes large tiles, unless that leaves its threads too few to share out evenly.
+template <class X>
+TileSize tile_size_for([[maybe_unused]] const X& exec, [[maybe_unused]] ElementId elements) {
+  if constexpr (kTilesMoveAllSites<X>) {
+    constexpr int kFewestEach = 12;
+    if (exec.threads() == 1 || elements / exec.threads() >= kFewestEach * kLargeTile.elements) return kLargeTile;
+  }
+  return kBlockTile;
+}
+
 /// What a GPU has found of a tile in earlier steps, and so knows to load first, or not at all. It never goes back.
 enum class TileDamage : std::uint8_t {
   kWhole,

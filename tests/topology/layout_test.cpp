@@ -29,8 +29,8 @@ Mesh layout_sample(int index) {
   return mesh;
 }
 
-/// Its parameters are the sample, and 1 for T3 or 2 for T6.
-class LaidOutMesh : public testing::TestWithParam<std::tuple<int, int>> {
+/// Its parameters are the sample, 1 for T3 or 2 for T6, and whether tiles are large.
+class LaidOutMesh : public testing::TestWithParam<std::tuple<int, int, bool>> {
  protected:
   [[nodiscard]] std::span<const std::int32_t> incidences(SiteId site) const {
     return std::span(layout.incidences).subspan(layout.sites[site].first_incidence, layout.valence(site));
@@ -51,7 +51,8 @@ class LaidOutMesh : public testing::TestWithParam<std::tuple<int, int>> {
   int per_element = nodes_per_element(order);
   Facets facets = find_facets(mesh);
   Labels colors = color_elements(mesh, elements_at_corners(mesh));
-  Layout layout = lay_out(mesh, facets, order, ElementOrder::kByTile);
+  TileSize size = std::get<2>(GetParam()) ? kLargeTile : kBlockTile;
+  Layout layout = lay_out(mesh, facets, order, ElementOrder::kByTile, size);
   const Numbering& numbering = layout.numbering;
 };
 
@@ -124,13 +125,14 @@ TEST_P(LaidOutMesh, ByColorHasOneRangeOfElementsForEachColor) {
   }
 }
 
-TEST_P(LaidOutMesh, HasTilesThatFitABlockAndOwnEverySiteThatIsNotLoose) {
+TEST_P(LaidOutMesh, HasTilesThatFitTheirSizeAndOwnEverySiteThatIsNotLoose) {
   SiteId next_site = 0;
   ElementId next_element = 0;
   for (const Tile& tile : layout.tiles.list) {
     ASSERT_EQ(tile.first_site, std::exchange(next_site, tile.first_site + tile.sites));
     ASSERT_EQ(tile.first_element, std::exchange(next_element, tile.first_element + tile.elements));
-    ASSERT_LE(tile.elements + tile.rim, kTileElements);
+    ASSERT_LE(tile.elements + tile.rim, size.elements);
+    ASSERT_LE(tile.sites, size.sites());
     int most = kTileValence;
     for (SiteId site = tile.first_site; site < next_site; ++site) {
       ASSERT_GE(std::exchange(most, layout.valence(site)), layout.valence(site));
@@ -167,7 +169,8 @@ TEST_P(LaidOutMesh, GivesEachForceOnATilesSiteASlotOfItsOwn) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Samples, LaidOutMesh, testing::Combine(testing::Range(0, 6), testing::Values(1, 2)));
+INSTANTIATE_TEST_SUITE_P(Samples, LaidOutMesh,
+                         testing::Combine(testing::Range(0, 6), testing::Values(1, 2), testing::Bool()));
 
 TEST(Layout, MakesCompactTilesWhateverTheInputsNumbering) {
   std::mt19937 random(1);
@@ -184,6 +187,8 @@ TEST(Layout, FillsItsTiles) {
     const Tiles tiles = lay_out(mesh, find_facets(mesh), 2, ElementOrder::kByTile).tiles;
     EXPECT_GT(tiles.records.size(), 0.95 * kTileElements * tiles.list.size());
     EXPECT_LT(tiles.rim.size(), 0.3 * mesh.element_count());
+    EXPECT_LT(lay_out(mesh, find_facets(mesh), 2, ElementOrder::kByTile, kLargeTile).tiles.rim.size(),
+              0.7 * tiles.rim.size());
   }
 }
 

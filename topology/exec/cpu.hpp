@@ -13,6 +13,17 @@
 
 namespace cleave {
 
+inline constexpr std::int32_t kTermsAtOnce = 128;
+
+/// The terms of `count` items from `first` on. Terms that have a faster way to the same values may overload this.
+template <class Terms, std::size_t kTerms>
+void make_terms(const Terms& terms, std::int32_t first, std::int32_t count, double (&block)[kTerms][kTermsAtOnce]) {
+  for (std::int32_t item = 0; item < count; ++item) {
+    const auto values = terms(first + item);
+    for (std::size_t k = 0; k < kTerms; ++k) block[k][item] = values[k];
+  }
+}
+
 /// Runs launches on OpenMP threads.
 class CpuExec : public HostExec<CpuExec> {
  public:
@@ -105,14 +116,10 @@ class CpuExec : public HostExec<CpuExec> {
   template <class Terms, std::size_t kTerms>
   [[gnu::flatten, gnu::noinline]] static void add_terms(std::int32_t first, std::int32_t end, const Terms& terms,
                                                         std::array<PartialSum, kTerms>& parts) {
-    constexpr std::int32_t kBlock = 128;
-    for (; first < end; first += kBlock) {
-      const std::int32_t count = std::min(kBlock, end - first);
-      double block[kTerms][kBlock];
-      for (std::int32_t item = 0; item < count; ++item) {
-        const auto values = terms(first + item);
-        for (std::size_t k = 0; k < kTerms; ++k) block[k][item] = values[k];
-      }
+    for (; first < end; first += kTermsAtOnce) {
+      const std::int32_t count = std::min(kTermsAtOnce, end - first);
+      double block[kTerms][kTermsAtOnce];
+      make_terms(terms, first, count, block);
       for (std::size_t k = 0; k < kTerms; ++k) parts[k] = parts[k] + sum_block(block[k], count);
     }
   }
