@@ -42,6 +42,7 @@ class Body {
                       damping_work_.view(),
                       {pairs_.view(), &count->pairs},
                       {rings_.view(), &count->rings},
+                      effort_.view(),
                       {stale_.view(), &count->stale[parity]},
                       wide_.read(),
                       wide_.size(),
@@ -107,6 +108,7 @@ class Body {
         damping_work_(Array<double, X>::zeros(exec, problem.damping > 0 ? mesh.site_count : 0)),
         pairs_(exec, sites.pairs),
         rings_(exec, mesh.site_count - sites.pairs),
+        effort_(Array<std::uint8_t, X>::reserved_zeros(exec, mesh.site_count)),
         stale_(exec, problem.mesh.points.size()),
         wide_(exec, std::move(sites.wide)),
         copy_space_(exec, sites.wide_places),
@@ -164,6 +166,7 @@ class Body {
   Array<double, X> damping_work_;
   Array<SiteId, X> pairs_;
   Array<SiteId, X> rings_;
+  Array<std::uint8_t, X> effort_;
   Array<SiteId, X> stale_;
   Array<WideSite, X> wide_;
   Array<Copy, X> copy_space_;

@@ -38,7 +38,7 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
 
   std::size_t per_incidence = 3 * sizeof(Vec2) + sizeof(double) + 2 * kId + sizeof(Rank);
   std::size_t per_element = sizeof(Shape<double>) + sizeof(double) + sizeof(float) + 7 * kId;
-  std::size_t per_site = sizeof(Site) + sizeof(SiteWork::Common) + 1 + kId;
+  std::size_t per_site = sizeof(Site) + sizeof(SiteWork::Common) + 2 + kId;
   std::size_t per_facet = 2 * kId + sizeof(Step) + sizeof(std::int16_t) + points * sizeof(Spoke);
   if (problem.materials.size() > 1) per_element += kId;
   if (problem.damping > 0) per_site += sizeof(double);

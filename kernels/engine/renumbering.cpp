@@ -96,11 +96,12 @@ Observation canonical_observation(const std::shared_ptr<const Numbering>& number
 }
 
 std::vector<CrackEvent> canonical_events(const Numbering& numbering, std::vector<CrackEvent> events) {
-  events = reordered(events, input_order(events, &CrackEvent::facet, numbering.facet_to_input));
-  for (CrackEvent& event : events) event.facet = numbering.facet_to_input[event.facet];
   if (events.empty()) return events;
   const auto [first, last] = std::ranges::minmax(events, {}, &CrackEvent::step);
-  if (last.step - first.step > std::ssize(events)) {
+  const bool are_sparse = last.step - first.step > std::ssize(events);
+  if (!are_sparse) events = reordered(events, input_order(events, &CrackEvent::facet, numbering.facet_to_input));
+  for (CrackEvent& event : events) event.facet = numbering.facet_to_input[event.facet];
+  if (are_sparse) {
     std::ranges::sort(events);
     return events;
   }

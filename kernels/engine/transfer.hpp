@@ -179,7 +179,6 @@ class Transfer {
     state.displacement = fetch_values(state.nodes, body_.displacement[parity]);
     state.velocity = fetch_values(state.nodes, body_.velocity);
     const std::int32_t inserted = body_.counters.download()[0].inserted;
-    state.cohesive.reserve(inserted);
     staging_.gather(0, inserted, transfer::ReadCohesive<X>{body_.view(parity)}, state.cohesive);
     return state;
   }
@@ -189,7 +188,6 @@ class Transfer {
     const transfer::ReadWork<X> read{body_.view(0)};
     std::vector<WorkRecord> work;
     const std::vector<SiteId> sites = staging_.select(0, body_.mesh.site_count, transfer::HasWorked<X>{read});
-    work.reserve(sites.size());
     staging_.gather_at(sites, read, work);
     return work;
   }
@@ -197,7 +195,6 @@ class Transfer {
   /// Of the first `count` cohesive elements.
   std::vector<std::array<float, 3>> fetch_tractions(std::int32_t count) {
     std::vector<std::array<float, 3>> traction;
-    traction.reserve(count);
     staging_.gather(0, count, transfer::ReadTraction<X>{body_.view(0).cohesive}, traction);
     return traction;
   }
@@ -205,7 +202,6 @@ class Transfer {
   /// The entries from `first` up to `end` of the list of inserted, or of broken, facets.
   std::vector<CrackEvent> fetch_events(bool broken, std::int32_t first, std::int32_t end, const Numbering& numbering) {
     std::vector<CrackEvent> events;
-    events.reserve(end - first);
     staging_.gather(first, end - first, transfer::ReadEvent<X>{body_.view(0), broken}, events);
     return canonical_events(numbering, std::move(events));
   }

@@ -50,7 +50,7 @@ struct LinearLaw {
   }
 
   static CLEAVE_HD double damage(const FacetLaw& law, const History& history) {
-    return history[0] / final_opening(law);
+    return history[0] == 0 ? 0 : history[0] / final_opening(law);  // a GPU is slow to divide zero
   }
 
  private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/schedules/tile_staging.cuh"
+#include "kernels/schedules/tile_sums.cuh"
 
 // One tile in one block. Everything the tile needs is asked for at once. A thread for each element then drops its
 // forces into slots, and after a barrier a thread for each site adds them in color order and moves the node. It must
@@ -15,15 +15,6 @@ __device__ __forceinline__ auto heat_of([[maybe_unused]] const StepView<CudaExec
   } else {
     return Unheated{};
   }
-}
-
-/// Sites are sorted by falling valence, so the diagonals say where a site's incidences begin.
-__device__ __forceinline__ Star star_at(const StepView<CudaExec>& s, const TileHeader& header, int place) {
-  const auto& diagonal = header.tile.diagonal;
-  int valence = 1;
-  while (diagonal[valence] + place < diagonal[valence + 1]) ++valence;
-  const std::int32_t first = header.traits.first_incidence + place * valence + diagonal.back() - diagonal[valence];
-  return Star::between({first, 0}, {first + valence, 0}, header.tile.first_site + place, s.mesh.site_count);
 }
 
 /// A node of `nodes` that is a copy is not staged.
@@ -51,32 +42,6 @@ __device__ __forceinline__ void drop_forces(const TileMemory& memory, const Tile
   CLEAVE_UNROLL
   for (int k = 0; k < F::kNodes; ++k) {
     if (record.place(k) < sites) memory.slots[slot[k]] = force[k];
-  }
-}
-
-/// `own_kinds` has a byte for each of this thread's sites.
-__device__ __forceinline__ void sum_slots_and_move(const StepView<CudaExec>& s, const TileMemory& memory,
-                                                   const TileHeader& header, int own_kinds) {
-  const auto& diagonal = header.tile.diagonal;
-  const int sites = header.tile.sites;
-#pragma unroll 1
-  for (int place = static_cast<int>(threadIdx.x); place < sites; place += kTileElements, own_kinds >>= 8) {
-    const SiteId site = header.tile.first_site + place;
-    if ((own_kinds & kSplitSite) != 0) {
-      const Star star = star_at(s, header, place);
-      const std::int32_t first_staged = header.traits.first_incidence & ~1;
-      store_fan_forces(s, star, memory.leaders + (star.first_incidence - first_staged), place, memory.slots, diagonal);
-      continue;
-    }
-    Vec2 force = Vec2{0, 0} + memory.slots[place];
-    for (int rank = 1, slot = sites + place; slot < diagonal[rank + 1]; slot = diagonal[++rank] + place)
-      force += memory.slots[slot];
-    if ((own_kinds & kDrivenSite) != 0 || s.clock.measuring) {
-      s.nodes.force[site] = force;
-    } else {
-      advance_plain_site<false>(
-          s, site, {memory.displacement[place], memory.velocity[place], force, memory.inverse_mass[place]});
-    }
   }
 }
 
@@ -120,8 +85,12 @@ __global__ __launch_bounds__(kTileElements,
   const SiteId halo_site = thread < halo ? halo_sites[thread] : kNone;
   PackedRecord packed{};
   if (has_element) packed = reinterpret_cast<const PackedRecord&>(tiles.records[first_element + first_rim + thread]);
+  const std::int32_t first_incidence = tiles.traits[blockIdx.x].first_incidence;
+  const int incidences = tile.diagonal.back();
 
   await_earlier_launches();
+  if (blockIdx.x == 0 && thread == kTileElements - 1) begin_step(s);
+  if (had_copies) stage_leaders(s, memory, first_incidence, incidences);
   int kinds[kSitesPerThread];
   CLEAVE_UNROLL
   for (int k = 0; k < kSitesPerThread; ++k) {
@@ -145,7 +114,6 @@ __global__ __launch_bounds__(kTileElements,
     const int later = static_cast<int>(blockIdx.x) + kPrefetchDistance;
     // On the guess that the later tile is as damaged as this one.
     if (later < tiles.count) prefetch_tile(s, tiles, later, had_plain_sites, thread % kWarpThreads);
-    if (blockIdx.x == 0 && thread == kTileElements - 1) begin_step(s);
   }
   int own_kinds = 0;  // a byte each
   CLEAVE_UNROLL
@@ -155,8 +123,11 @@ __global__ __launch_bounds__(kTileElements,
   }
   __pipeline_wait_prior(0);
   if (__syncthreads_or(any_kind & kSplitSite) != 0) {
-    stage_leaders(s, memory, header);
-    if (!had_copies && has_element) nodes = nodes_of<F>(s, element);
+    if (!had_copies) {
+      stage_leaders(s, memory, header.traits.first_incidence, header.tile.diagonal.back());
+      __pipeline_commit();
+      if (has_element) nodes = nodes_of<F>(s, element);
+    }
     note_damage(tiles, header, own_kinds);
   }
 

@@ -87,14 +87,13 @@ __device__ __forceinline__ int stage_halo(const StepView<CudaExec>& s, Vec2* to,
   return kinds;
 }
 
-__device__ __forceinline__ void stage_leaders(const StepView<CudaExec>& s, const TileMemory& memory,
-                                              const TileHeader& header) {
-  const std::int32_t first = header.traits.first_incidence;
+/// Those of `count` incidences from `first` on.
+__device__ __forceinline__ void stage_leaders(const StepView<CudaExec>& s, const TileMemory& memory, std::int32_t first,
+                                              int count) {
   const auto* from = reinterpret_cast<const std::uint32_t*>(&s.mesh.leaders[first - first % 2]);
 #pragma unroll 1
-  for (int k = static_cast<int>(threadIdx.x); 2 * k < first % 2 + header.tile.diagonal.back(); k += kTileElements)
+  for (int k = static_cast<int>(threadIdx.x); 2 * k < first % 2 + count; k += kTileElements)
     copy_to_shared(reinterpret_cast<std::uint32_t*>(memory.leaders)[k], from[k]);
-  __pipeline_commit();
 }
 
 /// In tiles: about 3 us of work on an H200, and a quarter of its L2 cache.

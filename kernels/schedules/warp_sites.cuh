@@ -19,12 +19,38 @@ struct WarpSpace {
   Vec2 power[3][kWarpThreads + 1];  // a PointPower; the last is zero, to be added in place of a branch
 };
 
+/// A ring's *effort* counts its last step's sweeps coarsely, so that quick rings stay in memory order.
+inline constexpr int kEffortBits = 2;
+inline constexpr int kMostEffort = (1 << kEffortBits) - 1;
+
+struct QueuedRing {
+  Star star;
+  int effort;
+
+  __device__ __forceinline__ void note_sweeps(const StepView<CudaExec>& s, int sweeps) const {
+    constexpr int kSweepsPerEffort = 8;
+    const int now = min(sweeps / kSweepsPerEffort, kMostEffort);
+    if (now != effort) s.sites.effort[star.site] = static_cast<std::uint8_t>(now);
+  }
+};
+
+/// The powers of the points in `points`, counted from lane `first`, in their order.
+__device__ __forceinline__ Power sum_powers(const Vec2* powers, unsigned points, int first) {
+  Power sum;
+  warp::count_up_to(warp::highest(points) + 1, [&](int k) {
+    const Vec2 term = powers[(points >> k & 1) != 0 ? first + k : kWarpThreads];
+    sum.add(Power{term.x, term.y});
+  });
+  return sum;
+}
+
 /// Moves a free site whose lanes begin at `first`, and returns its terms in that one. A lane with no site has a
 /// valence of 0.
 template <bool kMeasure>
-__device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& s, const ListedSite& site, int first) {
+__device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& s, const QueuedRing& ring, int first) {
   __shared__ WarpSpace spaces[kBlockWarps];
   WarpSpace& space = spaces[warp::index_in_block()];
+  const ListedSite site = free_site(s, ring.star);
   const Star& star = site.star;
   const int rank = warp::lane() - first;
   const unsigned lanes = ((1U << star.valence) - 1) << first;
@@ -66,7 +92,8 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
   kick_copy(s.clock, force, own);
   space.velocity[warp::lane()] = own.velocity;
   __syncwarp();
-  WarpSweeps(point, a, b, place, s.clock.dt).settle();
+  const int sweeps = WarpSweeps(point, a, b, place, s.clock.dt).settle();
+  if (books) ring.note_sweeps(s, sweeps);
 
   const SiteWork work = books ? work_of(s, site) : SiteWork{};
   own.velocity = space.velocity[warp::lane()];
@@ -91,13 +118,12 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
   if (warp::lane() < 3) space.power[warp::lane()][kWarpThreads] = {0, 0};
   __syncwarp();
 
+  // A ring has two lanes at least, and the second sums the contact.
   SitePower power;
-  const unsigned own_points = books ? points >> warp::lane() : 0;
-  warp::count_up_to(warp::highest(own_points) + 1, [&](int k) {
-    const int from = (own_points >> k & 1) != 0 ? warp::lane() + k : kWarpThreads;
-    const auto term = [&](int kind) { return Power{space.power[kind][from].x, space.power[kind][from].y}; };
-    power.add(PointPower{term(0), term(1), term(2)});
-  });
+  const unsigned own_points = rank < 2 ? points >> first : 0;
+  power.cohesive = sum_powers(space.power[rank == 1 ? 1 : 0], own_points, first);
+  power.contact = warp::from_lane(power.cohesive, first + 1);
+  if (s.sites.has_rare_work_by_site) power.friction = sum_powers(space.power[2], own_points, first);
   if (kMeasure || s.clock.damping > 0) {
     warp::in_order(
         warp::ballot(has_copy) & lanes, [&] { return copy_terms; },
@@ -116,7 +142,8 @@ __device__ __forceinline__ void expect_lists(const CutMeshView<CudaExec>& mesh, 
   prefetch_on_gpu(&mesh.spokes[star.first_spoke + star.spokes / 2]);
 }
 
-/// The listed rings. A warp takes as many at a time as its lanes can hold.
+/// The listed rings. A warp takes as many at a time as its lanes can hold, and sweeps until the slowest has settled.
+/// So it sorts them by effort, and the terms that a lane returns may be those of another lane's item.
 template <bool kMeasure>
 struct AdvanceRings {
   static constexpr int kItemsAtOnce = 4;
@@ -125,12 +152,15 @@ struct AdvanceRings {
   __device__ __forceinline__ SiteTerms::Values operator()(std::int32_t item) const {
     using Scan = cub::WarpScan<int>;
     __shared__ Scan::TempStorage scans[kBlockWarps];
-    __shared__ Star all_stars[kBlockWarps][kWarpThreads];
-    Star* const stars = all_stars[warp::index_in_block()];
-    const Star own = item == kNone ? Star{} : Star::of(s.mesh, s.sites.rings.items[item]);
-    const int width = own.valence;
-    stars[warp::lane()] = own;
+    __shared__ QueuedRing queues[kBlockWarps][kWarpThreads + 1];  // the last is for a lane with no site
+    QueuedRing* const queue = queues[warp::index_in_block()];
+    const SiteId site = item == kNone ? kNone : s.sites.rings.items[item];
+    const QueuedRing own =
+        site == kNone ? QueuedRing{{}, kMostEffort} : QueuedRing{Star::of(s.mesh, site), s.sites.effort[site]};
+    queue[warp::sorted_place<kEffortBits>(own.effort)] = own;
+    if (warp::lane() == 0) queue[kWarpThreads] = {};
     __syncwarp();
+    const int width = queue[warp::lane()].star.valence;
     // With all the warp's sites laid side by side, this lane's would end here.
     int end = 0;
     Scan(scans[warp::index_in_block()]).InclusiveSum(width, end);
@@ -141,9 +171,9 @@ struct AdvanceRings {
       const int owner = warp::first_above(end, done + warp::lane());
       const int first = warp::from_lane(end - width - done, owner);
       const bool has_site = done + warp::lane() < reached;
-      if (end > reached && end <= reached + kWarpThreads) expect_lists(s.mesh, stars[warp::lane()]);
+      if (end > reached && end <= reached + kWarpThreads) expect_lists(s.mesh, queue[warp::lane()].star);
       const SiteTerms found =
-          advance_together<kMeasure>(s, has_site ? free_site(s, stars[owner]) : ListedSite{}, has_site ? first : 0);
+          advance_together<kMeasure>(s, queue[has_site ? owner : kWarpThreads], has_site ? first : 0);
       if constexpr (kMeasure) {
         const SiteTerms mine = warp::from_lane(found, end - width - done);
         if (width > 0 && end > done && end <= reached) terms = mine;

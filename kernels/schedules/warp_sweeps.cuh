@@ -60,7 +60,8 @@ class WarpSweeps {
                                         double dt)
       : point_(point), a_(a), b_(b), place_(place), dt_(dt), unsettled_(warp::ballot(place.turn != kNone)) {}
 
-  __device__ __forceinline__ void settle() {
+  /// Returns how many sweeps this lane's site took.
+  __device__ __forceinline__ int settle() {
     const bool simple = is_simple(point_);
     const unsigned three_turns = warp::ballot((warp::ballot(place_.turn == kTurns - 1) & place_.points) != 0);
     while (goes_on(warp::kAll)) {
@@ -69,6 +70,7 @@ class WarpSweeps {
       if (rests && goes_on(warp::kAll)) rests = sweep_at_rest<kTurns - 1>(warp::kAll);
       if (!rests) sweep_once(goes_on(three_turns) ? kTurns : kTurns - 1);
     }
+    return own_sweeps_;
   }
 
  private:
@@ -81,6 +83,7 @@ class WarpSweeps {
 
   __device__ __forceinline__ void count_sweep(bool notable) {
     const bool one_visit_is_exact = (place_.points & (place_.points - 1)) == 0;
+    own_sweeps_ += (unsettled_ & place_.points) != 0 ? 1 : 0;
     unsettled_ = warp::ballot(notable & !one_visit_is_exact);
     ++sweeps_;
   }
@@ -161,6 +164,7 @@ class WarpSweeps {
   double dt_;
   unsigned unsettled_;  // a site goes on while any of its points' lanes is here
   int sweeps_ = 0;
+  int own_sweeps_ = 0;
 };
 
 }  // namespace cleave

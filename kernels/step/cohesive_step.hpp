@@ -165,7 +165,7 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
   power.contact.add(point.area * smaller(traction.normal, 0), old_rate.normal, rate.normal);
   power.cohesive.add(point.area * positive_part(traction.normal), old_rate.normal, rate.normal);
   power.cohesive.add(point.area * (traction.shear - point.rub), old_rate.shear, rate.shear);
-  power.friction.add(point.area * point.rub, old_rate.shear, rate.shear);
+  if (point.friction > 0) power.friction.add(point.area * point.rub, old_rate.shear, rate.shear);
   if (s.clock.measuring) {
     s.cohesive.traction[s.cohesive.index(facet, point.spoke.point())] =
         static_cast<float>(norm({traction.normal, traction.shear}));

@@ -67,6 +67,7 @@ struct SitesView {
   bool has_rare_work_by_site;
   View<double, X> damping_work;  // empty without damping
   WorkList<X> pairs, rings;      // those that are split and not driven: see Star::is_pair
+  View<std::uint8_t, X> effort;  // of a ring's last sweeps, by which a GPU groups them; no result depends on it
   WorkList<X> stale;             // corners; the stale middles are those of the newest cohesive elements
 
   View<const WideSite, X> wide;

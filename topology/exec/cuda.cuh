@@ -34,8 +34,8 @@ class CudaExec {
     check_cuda(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
     overlaps_launches_ = major >= 9 && !profile;
     check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
-    check_cuda(cudaMalloc(&tickets_, sizeof *tickets_));
-    clear(tickets_, sizeof *tickets_);
+    check_cuda(cudaMalloc(&tickets_, kTicketBytes));
+    clear(tickets_, kTicketBytes);
   }
   CudaExec(const CudaExec&) = delete;
   CudaExec& operator=(const CudaExec&) = delete;
@@ -189,6 +189,8 @@ class CudaExec {
   Usage& usage() { return usage_; }
 
  private:
+  static constexpr std::size_t kTicketBytes = 2 * sizeof(unsigned);  // a counter for each of two lists
+
   static int blocks_for(std::int32_t items) { return (items + kBlockThreads - 1) / kBlockThreads; }
 
   /// No more than can run at once. A small mesh takes only `few` blocks of each multiprocessor, which leaves room for

@@ -104,8 +104,8 @@ __global__ __launch_bounds__(kBlockThreads, 4) void for_each_of_three_kernel(con
   const int blocks = static_cast<int>(gridDim.x);
   const auto from = [](int home) { return spread_warp() - home + (spread_warp() < home ? grid_warps() : 0); };
   const std::int32_t second_count = second.extent.count();
-  deal_to_warps<First>(first.extent.count(), first.work, spread_warp(), 2 * blocks);
-  deal_to_warps<Second>(second_count, second.work, from(2 * blocks), blocks, tickets);
+  deal_to_warps<First>(first.extent.count(), first.work, spread_warp(), 2 * blocks, tickets);
+  deal_to_warps<Second>(second_count, second.work, from(2 * blocks), blocks, tickets + 1);
   await_earlier_launches();
   deal_to_warps<Third>(third.extent.count(), third.work, from(3 * blocks), blocks);
 }

@@ -47,6 +47,21 @@ __device__ __forceinline__ void count_up_to(int count, const Visit& visit) {
   }
 }
 
+/// This lane's place once the lanes are sorted by their keys of `kBits` bits. Equal ones keep their order.
+template <int kBits>
+__device__ __forceinline__ int sorted_place(unsigned key) {
+  unsigned lower = 0;
+  unsigned equal = kAll;
+  CLEAVE_UNROLL
+  for (int bit = kBits - 1; bit >= 0; --bit) {
+    const bool is_set = (key >> bit & 1) != 0;
+    const unsigned set = ballot(is_set);
+    if (is_set) lower |= equal & ~set;
+    equal &= is_set ? set : ~set;
+  }
+  return __popc(lower | (equal & ((1U << lane()) - 1)));
+}
+
 /// The first lane whose `rising` value is above `bound`, or the last lane.
 __device__ __forceinline__ int first_above(int rising, int bound) {
   int found = 0;
