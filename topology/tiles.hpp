@@ -19,7 +19,7 @@ struct TileSize {
 /// A GPU block has a thread for each element, and for every two sites.
 inline constexpr int kTileElements = 256;
 inline constexpr TileSize kBlockTile{kTileElements, 110};
-/// Less of it is rim. It is the largest whose places a TileRecord can always count.
+/// Less of it is rim. It is the most whole vectors of eight whose places a TileRecord can always count.
 inline constexpr TileSize kLargeTile{680, 315};
 
 /// The most elements around a site that a tile owns. A site with more is *loose*: no tile owns it.
@@ -51,7 +51,7 @@ struct alignas(4) TileRecord {
   [[nodiscard]] CLEAVE_HD int rank(int node) const { return nodes[node] & 15; }
 };
 
-static_assert(6 * kLargeTile.elements <= 1 << 12);
+static_assert(kLargeTile.elements % 8 == 0 && 6 * kLargeTile.elements <= 1 << 12);
 
 struct Tiles {
   std::vector<Tile> list;

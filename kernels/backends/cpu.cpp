@@ -2,7 +2,7 @@
 
 #include "kernels/backends/backends.hpp"
 #include "kernels/engine/stepper.hpp"
-#include "kernels/schedules/strain_energy_host.hpp"
+#include "kernels/schedules/strain_energy_host.hpp"  // overloads make_terms
 #include "kernels/schedules/tile_forces_host.hpp"
 
 namespace cleave {

@@ -182,9 +182,10 @@ struct alignas(kLanes * sizeof(double)) Pack {
 
   /// The same for rows of two Vec2 that follow each other in memory.
   static std::array<Vector2<Pack>, 2> load_rows(const void* rows) {
+    const auto* const bytes = static_cast<const char*>(rows);  // a pointer to Lanes would promise their alignment
     Lanes loaded[4];
     CLEAVE_UNROLL
-    for (int k = 0; k < 4; ++k) std::memcpy(&loaded[k], static_cast<const Lanes*>(rows) + k, sizeof(Lanes));
+    for (int k = 0; k < 4; ++k) std::memcpy(&loaded[k], bytes + k * sizeof(Lanes), sizeof(Lanes));
     Lanes columns[4];
     simd::transpose(loaded, columns);
     return {{{columns[0], columns[1]}, {columns[2], columns[3]}}};

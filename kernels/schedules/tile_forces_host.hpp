@@ -1,9 +1,31 @@
 #pragma once
 
+#include <memory>
+
 #include "kernels/schedules/element_packs.hpp"
 #include "kernels/schedules/tile_sites_host.hpp"
 
 namespace cleave {
+
+/// The arrays of a tile in work. At over 200 kB they would overflow a small stack, so each thread keeps one on the
+/// heap.
+struct TileSpace {
+  static constexpr int kPerRecord = std::tuple_size_v<decltype(TileRecord::nodes)>;
+  static constexpr int kMostPlaces = kPerRecord * kLargeTile.elements;
+
+  alignas(64) std::uint32_t from[kMostPlaces];  // each node's place among the displacements
+  alignas(64) std::uint16_t to[kMostPlaces];    // and its slot
+  alignas(64) Shape<double> shapes[kLargeTile.elements];
+  alignas(64) double stress_bounds[kLargeTile.elements];
+  alignas(64) Vec2 staged[kMostPlaces];
+  alignas(64) Vec2 slots[2 * kMostPlaces];
+  alignas(64) Vec2 kept_velocities[kLargeTile.sites()];
+
+  static TileSpace& of_this_thread() {
+    thread_local const auto space = std::make_unique_for_overwrite<TileSpace>();
+    return *space;
+  }
+};
 
 /// One tile on one CPU thread, with an element in each lane of a vector. Each pass is a plain run over a small
 /// array, so that the compiler makes vector work of it.
@@ -36,8 +58,7 @@ class HostTile {
 
  private:
   using Real = Pack<kLanes>;
-  static constexpr int kPerRecord = std::tuple_size_v<decltype(TileRecord::nodes)>;
-  static constexpr int kMostPlaces = F::kNodes * kLargeTile.elements;
+  static constexpr int kPerRecord = TileSpace::kPerRecord;
   static constexpr int kAtOnce = 16;  // entries of records, in decode_records
 
   [[nodiscard]] int listed() const { return tile_.elements + tile_.rim; }
@@ -63,17 +84,17 @@ class HostTile {
     std::memcpy(&diagonal, diagonal_.data(), sizeof diagonal);
 
     const TileRecord* const records = &tiles_.records[tile_.first_record()];
-    std::memcpy(to_, records, listed() * sizeof(TileRecord));
+    std::memcpy(space_.to, records, listed() * sizeof(TileRecord));
     for (int k = listed(); k < padded(); ++k)
-      std::memcpy(to_ + kPerRecord * k, records + listed() - 1, sizeof *records);
+      std::memcpy(space_.to + kPerRecord * k, records + listed() - 1, sizeof *records);
     for (int k = 0; k < kPerRecord * padded(); k += kAtOnce) {
       simd::Shorts entries;
-      std::memcpy(&entries, to_ + k, sizeof entries);
+      std::memcpy(&entries, space_.to + k, sizeof entries);
       const simd::Shorts places = entries >> 4;
       simd::look_up(diagonal, entries);
       const simd::Shorts slots = 2 * (places + entries);
-      std::memcpy(to_ + k, &slots, sizeof slots);
-      for (int j = 0; j < kAtOnce; ++j) from_[k + j] = 2 * places[j];
+      std::memcpy(space_.to + k, &slots, sizeof slots);
+      for (int j = 0; j < kAtOnce; ++j) space_.from[k + j] = 2 * places[j];
     }
   }
 
@@ -86,28 +107,29 @@ class HostTile {
     std::uint8_t any = special_.any_split() ? kSplitSite : 0;
     for (int k = 0; !special_.any_split() && k < tile_.halo; ++k) {
       const SiteId site = tiles_.halo[tile_.first_halo + k];
-      staged_[sites + k] = displacement[site];
+      space_.staged[sites + k] = displacement[site];
       any |= kind[site];
     }
     if ((any & kSplitSite) == 0) {
-      std::copy_n(displacement + first, sites, staged_);
-      displacement_ = staged_;
+      std::copy_n(displacement + first, sites, space_.staged);
+      displacement_ = space_.staged;
       return;
     }
     displacement_ = displacement;
     const int together = F::kNodes == kPerRecord ? tile_.elements : 0;
     const NodeId* const home = s_.mesh.element_to_nodes.data + F::kNodes * tile_.first_element;
-    for (int k = 0; k < kPerRecord * together; ++k) from_[k] = 2 * static_cast<std::uint32_t>(home[k]);
+    for (int k = 0; k < kPerRecord * together; ++k) space_.from[k] = 2 * static_cast<std::uint32_t>(home[k]);
     for (int record = together; record < padded(); ++record) {
       const NodeId* const nodes = &s_.mesh.element_to_nodes[F::kNodes * element(record)];
-      for (int k = 0; k < F::kNodes; ++k) from_[kPerRecord * record + k] = 2 * static_cast<std::uint32_t>(nodes[k]);
+      for (int k = 0; k < F::kNodes; ++k)
+        space_.from[kPerRecord * record + k] = 2 * static_cast<std::uint32_t>(nodes[k]);
     }
   }
 
   /// Those that do not fill a vector with home elements, which lie together already.
   void stage_last_shapes() {
     for (int record = tile_.elements / kLanes * kLanes; record < padded(); ++record)
-      shapes_[record] = s_.elements.shapes[element(record)];
+      space_.shapes[record] = s_.elements.shapes[element(record)];
   }
 
   /// Asks for a share of what the end of this tile and the start of the next will read, while this one computes.
@@ -119,7 +141,7 @@ class HostTile {
     prefetch_run<kMotion>(s_.nodes.displacement.data + next_.first_site, first);
     prefetch_run<sizeof(Shape<double>)>(s_.elements.shapes.data + next_.first_element, first);
     prefetch_run<sizeof(TileRecord)>(tiles_.records.data + next_.first_record(), first);
-    if (displacement_ != staged_)  // then the next likely has copies too
+    if (displacement_ != space_.staged)  // then the next likely has copies too
       prefetch_run<F::kNodes * sizeof(NodeId)>(s_.mesh.element_to_nodes.data + F::kNodes * next_.first_element, first);
     const int end = first + kLanes;
     for (int k = 3 * first / 4; k < std::min<int>(3 * end / 4, next_.halo); ++k)
@@ -143,7 +165,7 @@ class HostTile {
   /// A vector's inputs are gathered before the forces of the one before are dropped, so that the loads overlap its
   /// sums.
   void compute_elements() {
-    // Copies, since to the compiler any store of a force may change a member.
+    // Locals, since to the compiler any store of a force may change a member.
     const int end = padded();
     const int in_place = tile_.elements / kLanes * kLanes;
     const Shape<double>* const home_shapes = s_.elements.shapes.data + tile_.first_element;
@@ -152,7 +174,7 @@ class HostTile {
     const bool is_uniform = traits_.is_uniform;
     const bool prefetches = prefetches_;
     const auto inputs_at = [&](int first) {
-      return gather_inputs((first < in_place ? home_shapes : shapes_) + first, displacement, first);
+      return gather_inputs((first < in_place ? home_shapes : space_.shapes) + first, displacement, first);
     };
     Lame<Real> lame{traits_.lame.lambda, traits_.lame.mu};
     Real highest = 0;
@@ -163,7 +185,7 @@ class HostTile {
       if (!is_uniform) lame = pack_lame<kLanes>(s_.elements, elements_from(first));
       const auto response =
           element_response<F::kOrder, F::kFinite, Real>(inputs.shape, lame, thickness, inputs.u, swelling(first));
-      std::memcpy(stress_bounds_ + first, &response.stress_bound, sizeof(Real));
+      std::memcpy(space_.stress_bounds + first, &response.stress_bound, sizeof(Real));
       highest = larger(response.stress_bound, highest);
       inputs = inputs_at(std::min(first + kLanes, end - kLanes));
       drop_forces(first, response.force);
@@ -173,7 +195,7 @@ class HostTile {
 
   [[nodiscard]] Inputs gather_inputs(const Shape<double>* shapes, const Vec2* displacement, int first) const {
     const auto [g1, g2] = Real::load_rows(shapes);
-    const std::uint32_t* const from = from_ + kPerRecord * first;
+    const std::uint32_t* const from = space_.from + kPerRecord * first;
     NodalVectors<F::kOrder, Real> u;
     CLEAVE_UNROLL
     for (int k = 0; k < F::kNodes; ++k)
@@ -182,17 +204,17 @@ class HostTile {
   }
 
   void drop_forces(int first, const NodalVectors<F::kOrder, Real>& force) {
-    const std::uint16_t* const to = to_ + kPerRecord * first;
+    const std::uint16_t* const to = space_.to + kPerRecord * first;
     CLEAVE_UNROLL
     for (int k = 0; k < F::kNodes; ++k)
-      Real::scatter(force[k], [&](int lane) -> Vec2& { return at(slots_, to[kPerRecord * lane + k]); });
+      Real::scatter(force[k], [&](int lane) -> Vec2& { return at(space_.slots, to[kPerRecord * lane + k]); });
   }
 
   void flag_elements(const Real& highest_bounds) const {
     bool any = false;
     for (int lane = 0; lane < kLanes; ++lane) any |= highest_bounds.lanes[lane] > traits_.screen;
     for (int k = 0; any && k < tile_.elements; ++k)
-      flag_if_near_strength(s_, tile_.first_element + k, stress_bounds_[k]);
+      flag_if_near_strength(s_, tile_.first_element + k, space_.stress_bounds[k]);
   }
 
   [[nodiscard]] auto elements_from(int first) const {
@@ -210,8 +232,8 @@ class HostTile {
   /// As if no site were split. The staged displacements are no longer needed, so the sums take their place.
   void sum_slots() {
     const auto count = [&](int rank) { return tile_.diagonal[rank + 1] - tile_.diagonal[rank]; };
-    auto* const force = reinterpret_cast<double*>(staged_);
-    const auto* const first = reinterpret_cast<const double*>(slots_);
+    auto* const force = reinterpret_cast<double*>(space_.staged);
+    const auto* const first = reinterpret_cast<const double*>(space_.slots);
     const double* const second = first + 2 * diagonal_[1];
     const int shared = 2 * count(1);
     const int all = 2 * count(0);
@@ -230,13 +252,13 @@ class HostTile {
     const StepView<X> s = s_;  // a copy that no store below can be thought to change
     const SiteId first = tile_.first_site;
     const int sites = tile_.sites;
-    const Vec2* const force = staged_;
+    const Vec2* const force = space_.staged;
     const std::span<const SiteId> special = special_.all();
     if (s.clock.measuring) {
       std::copy_n(force, sites, &s.nodes.force[first]);
     } else if (s.sites.damping_work.empty()) {
       // Moving every site and putting the special ones back is faster than telling them apart.
-      Vec2 kept[kLargeTile.sites()];
+      Vec2* const kept = space_.kept_velocities;
       for (std::size_t k = 0; k < special.size(); ++k) kept[k] = s.nodes.velocity[special[k]];
 #pragma omp simd
       for (std::int64_t site = first; site < first + sites; ++site) {
@@ -255,13 +277,13 @@ class HostTile {
   }
 
   void store_special_forces() {
-    const View<Vec2, X> slots{slots_, 2 * kMostPlaces};
+    const View<Vec2, X> slots{space_.slots, 2 * TileSpace::kMostPlaces};
     for (const SiteId site : special_.all()) {
       const int place = site - tile_.first_site;
       if ((s_.sites.kind[site] & kSplitSite) != 0) {
         store_fan_forces(s_, site, place, slots, diagonal_);
       } else {
-        s_.nodes.force[site] = staged_[place];
+        s_.nodes.force[site] = space_.staged[place];
       }
     }
   }
@@ -275,12 +297,7 @@ class HostTile {
   const bool prefetches_;
   std::array<std::uint16_t, kTileValence + 2> diagonal_;
   const Vec2* displacement_ = nullptr;
-  alignas(64) std::uint32_t from_[kPerRecord * kLargeTile.elements];  // each node's place in displacement_
-  alignas(64) std::uint16_t to_[kPerRecord * kLargeTile.elements];    // and its slot
-  alignas(64) Shape<double> shapes_[kLargeTile.elements];
-  alignas(64) double stress_bounds_[kLargeTile.elements];
-  alignas(64) Vec2 staged_[kMostPlaces];
-  alignas(64) Vec2 slots_[2 * kMostPlaces];
+  TileSpace& space_ = TileSpace::of_this_thread();
 };
 
 #ifdef CLEAVE_WIDE

@@ -87,7 +87,7 @@ __device__ __forceinline__ int stage_halo(const StepView<CudaExec>& s, Vec2* to,
   return kinds;
 }
 
-/// Those of `count` incidences from `first` on.
+/// The leaders of `count` incidences from `first` on. The caller commits the copies.
 __device__ __forceinline__ void stage_leaders(const StepView<CudaExec>& s, const TileMemory& memory, std::int32_t first,
                                               int count) {
   const auto* from = reinterpret_cast<const std::uint32_t*>(&s.mesh.leaders[first - first % 2]);

@@ -15,8 +15,8 @@ class SiteSlots {
   /// Stores the force on each fan of a split site. Of a whole one, it returns it.
   __device__ __forceinline__ Vec2 sum(bool is_split) const {
     if (!has(2)) return sum_in_registers<2>(is_split);
-    if (!has(kStackValence)) return sum_in_registers<kStackValence>(is_split);
-    int valence = kStackValence + 1;
+    if (!has(kMostInRegisters)) return sum_in_registers<kMostInRegisters>(is_split);
+    int valence = kMostInRegisters + 1;
     while (has(valence)) ++valence;
     Vec2 force{0, 0};
     if (is_split) {
@@ -30,6 +30,8 @@ class SiteSlots {
   }
 
  private:
+  static constexpr int kMostInRegisters = 8;
+
   [[nodiscard]] __device__ __forceinline__ int slot(int rank) const { return header_.tile.diagonal[rank] + place_; }
   [[nodiscard]] __device__ __forceinline__ bool has(int rank) const {
     return slot(rank) < header_.tile.diagonal[rank + 1];

@@ -12,12 +12,15 @@ namespace cleave {
 template <class X>
 inline constexpr bool kTilesMoveAllSites = X::kOnHost && !X::kChecksBounds;
 
-/// A CPU takes large tiles, unless that leaves its threads too few to share out evenly.
+/// A CPU takes large tiles, unless that leaves its threads too few to share out evenly. The checking back end takes
+/// them for an even seed.
 template <class X>
 TileSize tile_size_for([[maybe_unused]] const X& exec, [[maybe_unused]] ElementId elements) {
   if constexpr (kTilesMoveAllSites<X>) {
     constexpr int kFewestEach = 12;
     if (exec.threads() == 1 || elements / exec.threads() >= kFewestEach * kLargeTile.elements) return kLargeTile;
+  } else if constexpr (X::kChecksBounds) {
+    if (exec.seed() % 2 == 0) return kLargeTile;
   }
   return kBlockTile;
 }

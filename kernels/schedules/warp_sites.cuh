@@ -11,21 +11,22 @@
 // it must match bit for bit.
 namespace cleave {
 
+enum PowerRow { kCohesiveRow, kContactRow, kFrictionRow, kPowerRows };
+
 /// What the lanes of one warp pass to each other, or have no registers for while they sweep.
 struct WarpSpace {
   Vec2 velocity[kWarpThreads];
   Vec2 old_velocity[kWarpThreads];
   Vec2 displacement[kWarpThreads];
-  Vec2 power[3][kWarpThreads + 1];  // a PointPower; the last is zero, to be added in place of a branch
+  Vec2 power[kPowerRows][kWarpThreads + 1];  // a row's last is zero, to be added in place of a branch
 };
 
-/// A ring's *effort* counts its last step's sweeps coarsely, so that quick rings stay in memory order.
 inline constexpr int kEffortBits = 2;
 inline constexpr int kMostEffort = (1 << kEffortBits) - 1;
 
 struct QueuedRing {
   Star star;
-  int effort;
+  int effort;  // its last step's sweeps; in coarse units, since sorting finely would scatter the loads
 
   __device__ __forceinline__ void note_sweeps(const StepView<CudaExec>& s, int sweeps) const {
     constexpr int kSweepsPerEffort = 8;
@@ -111,19 +112,20 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
     a.velocity = *place.a;
     b.velocity = *place.b;
     const auto [cohesive, contact, friction] = finish_point(s, point, a, b);
-    space.power[0][warp::lane()] = {cohesive.before, cohesive.after};
-    space.power[1][warp::lane()] = {contact.before, contact.after};
-    space.power[2][warp::lane()] = {friction.before, friction.after};
+    space.power[kCohesiveRow][warp::lane()] = {cohesive.before, cohesive.after};
+    space.power[kContactRow][warp::lane()] = {contact.before, contact.after};
+    space.power[kFrictionRow][warp::lane()] = {friction.before, friction.after};
   }
-  if (warp::lane() < 3) space.power[warp::lane()][kWarpThreads] = {0, 0};
+  if (warp::lane() < kPowerRows) space.power[warp::lane()][kWarpThreads] = {0, 0};
   __syncwarp();
 
   // A ring has two lanes at least, and the second sums the contact.
-  SitePower power;
   const unsigned own_points = rank < 2 ? points >> first : 0;
-  power.cohesive = sum_powers(space.power[rank == 1 ? 1 : 0], own_points, first);
-  power.contact = warp::from_lane(power.cohesive, first + 1);
-  if (s.sites.has_rare_work_by_site) power.friction = sum_powers(space.power[2], own_points, first);
+  const Power own_sum = sum_powers(space.power[rank == 1 ? kContactRow : kCohesiveRow], own_points, first);
+  SitePower power;
+  power.cohesive = own_sum;
+  power.contact = warp::from_lane(own_sum, first + 1);
+  if (s.sites.has_rare_work_by_site) power.friction = sum_powers(space.power[kFrictionRow], own_points, first);
   if (kMeasure || s.clock.damping > 0) {
     warp::in_order(
         warp::ballot(has_copy) & lanes, [&] { return copy_terms; },

@@ -60,7 +60,7 @@ class WarpSweeps {
                                         double dt)
       : point_(point), a_(a), b_(b), place_(place), dt_(dt), unsettled_(warp::ballot(place.turn != kNone)) {}
 
-  /// Returns how many sweeps this lane's site took.
+  /// Returns how many sweeps this lane's site took, with those that were undone.
   __device__ __forceinline__ int settle() {
     const bool simple = is_simple(point_);
     const unsigned three_turns = warp::ballot((warp::ballot(place_.turn == kTurns - 1) & place_.points) != 0);

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 
 #include "tests/cli/program.hpp"
 
@@ -96,6 +97,14 @@ TEST_F(RunCommand, OnOneThreadKeepsOnlyItsWriterBesideIt) {
                                                         "--set", "output.history_interval=0.1"});
   ASSERT_TRUE(endless.run_until([&] { return !listed_frames("out").empty(); })) << endless.wait().err;
   EXPECT_EQ(endless.count_threads(), 2);
+}
+
+TEST_F(RunCommand, ThreadsNeedLittleStack) {
+  ASSERT_THAT(cleave(run_bar("plain")), exits_with(0));
+  const auto shrink_stacks = [] { setenv("OMP_STACKSIZE", "128K", 1); };
+  ASSERT_THAT(cleave({"run", "bar.toml", "--output", "out", "--device", "cpu", "--threads", "2"}, shrink_stacks),
+              exits_with(0));
+  EXPECT_EQ(summary("out")["state_hash"], summary("plain")["state_hash"]);
 }
 
 TEST_F(RunCommand, TwoRunsCannotShareAFolder) {

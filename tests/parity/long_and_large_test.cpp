@@ -1,10 +1,13 @@
 #include <gtest/gtest.h>
 
 #include "kernels/engine/engine.hpp"
+#include "kernels/schedules/tile_work.hpp"
 #include "src/solvers/named_columns.hpp"
 #include "tests/parity/same_bits.hpp"
 #include "tests/parity/scenarios.hpp"
 #include "tests/parity/targets.hpp"
+#include "topology/exec/checking.hpp"
+#include "topology/exec/cpu.hpp"
 
 // What the small scenarios never reach: rings that wrap around, and lists that are long enough to be sorted.
 namespace cleave {
@@ -84,6 +87,21 @@ TEST(LongRun, KeepsItsRowsAndAmplitudesApart) {
 
 TEST(LargeRun, HasTheSameBitsOnceItsSplitSitesAreSorted) {
   expect_same_bits_with_many_split_sites({cpu_target(Schedule::kTiled, 3), checking_target(Schedule::kTiled, 1)});
+}
+
+TEST(LargeRun, HasTheSameBitsInLargeTiles) {
+  const Model model =
+      scenario_model({"shattered", "[initial]\nvelocity = ['1e6 * x', '1e6 * y']", 24, {"mesh.cells=[72,57]"}});
+  const ElementId elements = model.problem.mesh.element_count();
+  ASSERT_EQ(tile_size_for(CpuExec(2, false), elements).elements, kLargeTile.elements);
+  ASSERT_EQ(tile_size_for(CpuExec(3, false), elements).elements, kBlockTile.elements);
+  ASSERT_EQ(tile_size_for(CheckingExec(2), elements).elements, kLargeTile.elements);
+  const RunResult reference = run_model(model, {.target = reference_target()});
+  ASSERT_GT(reference.history.back().cracks.inserted, 1000);
+  for (const Target& target : {cpu_target(Schedule::kTiled, 2), checking_target(Schedule::kTiled, 2)}) {
+    SCOPED_TRACE(label(target));
+    expect_same_bits(run_model(model, {.target = target}), reference);
+  }
 }
 
 TEST(CudaLongRun, KeepsItsRowsAndAmplitudesApart) {

@@ -20,6 +20,8 @@ class CheckingExec : public HostExec<CheckingExec> {
 
   explicit CheckingExec(std::uint32_t seed) : seed_(seed), random_(seed) {}
 
+  [[nodiscard]] std::uint32_t seed() const { return seed_; }
+
   template <class Work>
   void for_each(const char* name, std::int32_t count, const Work& work) {
     std::vector<std::int32_t> items(count);
