@@ -102,7 +102,8 @@ TEST_F(RunCommand, OnOneThreadKeepsOnlyItsWriterBesideIt) {
 TEST_F(RunCommand, ThreadsNeedLittleStack) {
   ASSERT_THAT(cleave(run_bar("plain")), exits_with(0));
   const auto shrink_stacks = [] { setenv("OMP_STACKSIZE", "128K", 1); };
-  ASSERT_THAT(cleave({"run", "bar.toml", "--output", "out", "--device", "cpu", "--threads", "2"}, shrink_stacks),
+  // With a single worker, an overflow can jump the guard page into harmless memory.
+  ASSERT_THAT(cleave({"run", "bar.toml", "--output", "out", "--device", "cpu", "--threads", "4"}, shrink_stacks),
               exits_with(0));
   EXPECT_EQ(summary("out")["state_hash"], summary("plain")["state_hash"]);
 }
