@@ -75,10 +75,7 @@ void expect_same_bits_with_many_split_sites(const std::vector<Target>& targets) 
   const RunResult reference = run_model(model, {.target = reference_target()});
   // The first report comes after 32 steps, and each cohesive element has split at least its mid-side site by then.
   ASSERT_GT(reference.history[4].cracks.inserted, 9000);
-  for (const Target& target : targets) {
-    SCOPED_TRACE(label(target));
-    expect_same_bits(run_model(model, {.target = target}), reference);
-  }
+  expect_same_bits_on(targets, model, reference);
 }
 
 TEST(LongRun, KeepsItsRowsAndAmplitudesApart) {
@@ -98,10 +95,7 @@ TEST(LargeRun, HasTheSameBitsInLargeTiles) {
   ASSERT_EQ(tile_size_for(CheckingExec(2), elements).elements, kLargeTile.elements);
   const RunResult reference = run_model(model, {.target = reference_target()});
   ASSERT_GT(reference.history.back().cracks.inserted, 1000);
-  for (const Target& target : {cpu_target(Schedule::kTiled, 2), checking_target(Schedule::kTiled, 2)}) {
-    SCOPED_TRACE(label(target));
-    expect_same_bits(run_model(model, {.target = target}), reference);
-  }
+  expect_same_bits_on({cpu_target(Schedule::kTiled, 2), checking_target(Schedule::kTiled, 2)}, model, reference);
 }
 
 TEST(CudaLongRun, KeepsItsRowsAndAmplitudesApart) {

@@ -15,10 +15,7 @@ void expect_same_runs(const Scenario& scenario, const std::vector<Target>& targe
   ASSERT_GT(reference.summary.cracks.broken, 0);
   ASSERT_GT(reference.summary.cracks.inserted, reference.summary.cracks.broken);
   ASSERT_GT(reference.summary.nodes, reference.summary.nodes_initial);
-  for (const Target& target : targets) {
-    SCOPED_TRACE(label(target));
-    expect_same_bits(run_model(model, {.target = target}), reference);
-  }
+  expect_same_bits_on(targets, model, reference);
 }
 
 /// Each target takes a leg of the run, from the state that the one before it left. The last step is measured, since

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "src/solvers/run.hpp"
+#include "tests/parity/targets.hpp"
 
 namespace cleave {
 
@@ -26,6 +27,13 @@ inline void expect_same_bits(const RunResult& run, const RunResult& reference) {
   ASSERT_EQ(run.history.size(), reference.history.size());
   for (std::size_t row = 0; row < run.history.size(); ++row) {
     ASSERT_EQ(exact_text(run.history[row]), exact_text(reference.history[row])) << "in row " << row;
+  }
+}
+
+inline void expect_same_bits_on(const std::vector<Target>& targets, const Model& model, const RunResult& reference) {
+  for (const Target& target : targets) {
+    SCOPED_TRACE(label(target));
+    expect_same_bits(run_model(model, {.target = target}), reference);
   }
 }
 
