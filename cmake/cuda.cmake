@@ -32,9 +32,9 @@ if(CLEAVE_CUDA AND NOT CMAKE_CUDA_COMPILER)
 endif()
 
 if(CLEAVE_CUDA AND CMAKE_CUDA_COMPILER)
-  # Machine code for Hopper; the driver compiles the PTX for any other card from Turing on.
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
+    include(${CMAKE_CURRENT_LIST_DIR}/gpu_architectures.cmake)
+    cleave_gpu_architectures(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_COMPILER} "${CLEAVE_GPUS}")
   endif()
   enable_language(CUDA)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)  # the first to know nvcc's flag for C++20
@@ -50,4 +50,4 @@ if(CLEAVE_CUDA AND CMAKE_CUDA_COMPILER)
 elseif(CLEAVE_REQUIRE_CUDA)
   message(FATAL_ERROR "CLEAVE_REQUIRE_CUDA is on, but there is no usable nvcc. Put one on the PATH, or set CUDACXX.")
 endif()
-message(NOTICE "cleave: CUDA back end ${CLEAVE_HAS_CUDA}")
+message(NOTICE "cleave: CUDA back end ${CLEAVE_HAS_CUDA} ${CMAKE_CUDA_ARCHITECTURES}")

@@ -7,7 +7,7 @@ set_target_properties(cleave cleave_shared PROPERTIES INSTALL_RPATH_USE_LINK_PAT
 
 install(TARGETS cleave)
 install(TARGETS cleave_shared EXPORT cleave INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY src/cli/library/include/ TYPE INCLUDE)
+install(DIRECTORY src/library/include/ TYPE INCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cleave)
 install(EXPORT cleave NAMESPACE cleave:: FILE cleave-config.cmake DESTINATION ${package_folder})

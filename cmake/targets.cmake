@@ -17,15 +17,22 @@ function(cleave_library name)
   target_link_libraries(cleave_${name} PUBLIC ${ARGN})
   if(sources MATCHES "\\.cu(;|$)")
     target_link_libraries(cleave_${name} PRIVATE CUDA::cudart_static)
-    list(FILTER sources INCLUDE REGEX "\\.cpp$")
-    set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_DEFINITIONS CLEAVE_HAS_CUDA)
+    target_compile_definitions(cleave_${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:CLEAVE_HAS_CUDA>)
   endif()
 
-  # The checking back end serves tests alone, and full optimization of its bounds checks would double the build.
-  list(FILTER sources INCLUDE REGEX "checking\\.cpp$")
-  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
+  # Most files are short and share their headers, so batches of them compile much faster. A back end is long on its own.
+  set_target_properties(cleave_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+  list(FILTER sources INCLUDE REGEX "backends/cpu\\.cpp$|\\.cu$")
+  set_property(SOURCE ${sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
   foreach(folder IN LISTS own_folders)
     add_subdirectory(${folder})
   endforeach()
+endfunction()
+
+# cuBLAS, cuSOLVER and cuSPARSE are loaded when they are asked for, so SOURCE needs only their headers.
+function(cleave_use_cuda_libraries source)
+  if(CLEAVE_HAS_CUDA AND TARGET CUDA::cublas AND TARGET CUDA::cusolver AND TARGET CUDA::cusparse)
+    set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS CLEAVE_HAS_CUDA_LIBRARIES)
+  endif()
 endfunction()

@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "meshes/reshape.hpp"
-#include "topology/coloring.hpp"
 #include "topology/core/random.hpp"
 #include "topology/facets.hpp"
+#include "topology/layout/coloring.hpp"
 
 namespace cleave {
 namespace {

@@ -44,12 +44,12 @@ StressRange robust_range(const Frame& frame, const BodyRaster& body) {
     if (body.element[pixel] != BodyRaster::kOutside && std::isfinite(stress)) samples.push_back(stress);
   }
   if (samples.empty()) return {0, 0};
-  const auto ranked = [&](std::ptrdiff_t rank) {
-    std::nth_element(samples.begin(), samples.begin() + rank, samples.end());
-    return static_cast<double>(samples[rank]);
+  const auto in_order = [&](std::ptrdiff_t place) {
+    std::nth_element(samples.begin(), samples.begin() + place, samples.end());
+    return static_cast<double>(samples[place]);
   };
   const std::ptrdiff_t left_out = std::ssize(samples) / 500;
-  return {std::min(ranked(left_out), 0.0), std::max(ranked(std::ssize(samples) - 1 - left_out), 0.0)};
+  return {std::min(in_order(left_out), 0.0), std::max(in_order(std::ssize(samples) - 1 - left_out), 0.0)};
 }
 
 /// From 0 to 1.

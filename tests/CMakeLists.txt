@@ -1,9 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# cleave_tests(NAME [DEPENDENCY...]) makes the program NAME_tests from every .cpp file in the current folder.
+# cleave_tests(NAME [DEPENDENCY...]) makes the program NAME_tests from every .cpp file in and below the current folder.
 function(cleave_tests name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name}_tests PRIVATE GTest::gmock GTest::gtest_main ${ARGN})

@@ -38,6 +38,8 @@ check() {
 
 if ((${#cpp[@]})); then
   check clang-format "$clang_format" --dry-run --Werror "${cpp[@]}"
+  check "the structure's check" bash tests/tools/check_structure_test.sh
+  check structure python3 tools/check_structure.py "${cpp[@]}"
   mkdir -p "$build_dir"
   flock "$build_dir" cmake -S . -B "$build_dir" --log-level=ERROR >/dev/null
   check clang-tidy python3 tools/tidy.py --program "$clang_tidy" --build "$build_dir" "${cpp[@]}"

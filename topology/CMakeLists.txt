@@ -1,1 +1,5 @@
 cleave_library(topology fmt::fmt OpenMP::OpenMP_CXX)
+target_link_libraries(cleave_topology PRIVATE ${CMAKE_DL_LIBS})
+if(CLEAVE_HAS_CUDA)
+  target_compile_definitions(cleave_topology PUBLIC CLEAVE_CUDA_LIBRARY_FOLDER="${CUDAToolkit_LIBRARY_DIR}")
+endif()

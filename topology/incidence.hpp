@@ -6,12 +6,12 @@
 namespace cleave {
 
 /// An incidence is one node of one element. A site's incidences are kept in color order, and an incidence's place
-/// among them is its *rank*.
+/// among them is its *slot*.
 CLEAVE_HD std::int32_t make_incidence(ElementId element, int node) { return element << 3 | node; }
 CLEAVE_HD ElementId incidence_element(std::int32_t incidence) { return incidence >> 3; }
 CLEAVE_HD int incidence_node(std::int32_t incidence) { return incidence & 7; }
 
-using Rank = std::uint16_t;
+using Slot = std::uint16_t;
 
 /// Where a site's incidences and spokes begin; they end where the next site's begin.
 struct alignas(8) Site {
@@ -21,11 +21,18 @@ struct alignas(8) Site {
 
 /// An interior facet as one of its sites sees it. A site's spokes are kept in the input's facet order.
 struct alignas(8) Spoke {
-  std::int32_t facet_and_point;
-  Rank rank[2];  // of the element on each face
+  std::uint32_t facet_and_point;
+  Slot slot[2];  // of the element on each face
 
-  [[nodiscard]] CLEAVE_HD FacetId facet() const { return facet_and_point >> 2; }
-  [[nodiscard]] CLEAVE_HD int point() const { return facet_and_point & 3; }
+  static constexpr std::uint32_t pack(FacetId facet, int point) {
+    return static_cast<std::uint32_t>(facet) << 2 | static_cast<std::uint32_t>(point);
+  }
+  [[nodiscard]] CLEAVE_HD constexpr FacetId facet() const { return static_cast<FacetId>(facet_and_point >> 2); }
+  [[nodiscard]] CLEAVE_HD constexpr int point() const { return static_cast<int>(facet_and_point & 3); }
 };
+
+// A mesh of loose triangles has three facets to an element.
+static_assert(Spoke{Spoke::pack(3 * kMaxElements, 2)}.facet() == 3 * kMaxElements);
+static_assert(kMaxElements < 1 << 28, "an incidence has three bits for its node");
 
 }  // namespace cleave

@@ -4,7 +4,7 @@
 
 #include "kernels/algebra/sparse_matrix.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// One element's share of a system. Unknown `k` of its node `a` is number `a * unknowns per node + k`.
 template <int kSize>
@@ -13,36 +13,36 @@ struct ElementSystem {
   double load[kSize];
 };
 
-/// The assembler's tables, by slot. Slots are the elements in color order.
+/// The assembler's tables, by place. Places are the elements in color order.
 template <class X, int kNodes>
-struct SlotTables {
-  std::int32_t slots;
+struct ColorTables {
+  std::int32_t places;
   View<const std::int32_t, X> elements;
   View<const std::int32_t, X> nodes;
   View<std::int32_t, X> positions;  // of the first entry that couples each pair of nodes
 
-  /// A CPU thread reads one slot's items together; a warp reads the same item of many slots.
-  static CLEAVE_HD std::int64_t index(std::int64_t slots, std::int64_t slot, int items, int item) {
-    return X::kOnHost ? slot * items + item : item * slots + slot;
+  /// A CPU thread reads one place's items together; a warp reads the same item of many places.
+  static CLEAVE_HD std::int64_t index(std::int64_t places, std::int64_t place, int items, int item) {
+    return X::kOnHost ? place * items + item : item * places + place;
   }
-  [[nodiscard]] CLEAVE_HD std::int32_t node(std::int32_t slot, int a) const {
-    return nodes[index(slots, slot, kNodes, a)];
+  [[nodiscard]] CLEAVE_HD std::int32_t node(std::int32_t place, int a) const {
+    return nodes[index(places, place, kNodes, a)];
   }
-  [[nodiscard]] CLEAVE_HD std::int32_t& position(std::int32_t slot, int a, int b) const {
-    return positions[index(slots, slot, kNodes * kNodes, a * kNodes + b)];
+  [[nodiscard]] CLEAVE_HD std::int32_t& position(std::int32_t place, int a, int b) const {
+    return positions[index(places, place, kNodes * kNodes, a * kNodes + b)];
   }
 };
 
 template <class X, int kNodes, int kUnknowns>
 struct LocateEntries {
-  SlotTables<X, kNodes> tables;
+  ColorTables<X, kNodes> tables;
   MatrixView<X> matrix;
 
-  CLEAVE_HD void operator()(std::int32_t slot) const {
+  CLEAVE_HD void operator()(std::int32_t place) const {
     for (int a = 0; a < kNodes; ++a) {
       for (int b = 0; b < kNodes; ++b) {
-        tables.position(slot, a, b) =
-            matrix.position(tables.node(slot, a) * kUnknowns, tables.node(slot, b) * kUnknowns);
+        tables.position(place, a, b) =
+            matrix.position(tables.node(place, a) * kUnknowns, tables.node(place, b) * kUnknowns);
       }
     }
   }
@@ -66,38 +66,40 @@ template <class X, int kNodes, int kUnknowns, class Element>
 struct AddElement {
   static constexpr int kSize = kNodes * kUnknowns;
 
-  SlotTables<X, kNodes> tables;
-  std::int32_t first_slot;
+  ColorTables<X, kNodes> tables;
+  std::int32_t first_place;
   Element element;
   MatrixView<X> matrix;
   View<double, X> load;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
-    const std::int32_t slot = first_slot + item;
-    add(slot, element(tables.elements[slot]));
+    const std::int32_t place = first_place + item;
+    add(place, element(tables.elements[place]));
   }
 
-  CLEAVE_HD void add(std::int32_t slot, const std::array<double, kSize>& share) const { add_load(slot, share.data()); }
+  CLEAVE_HD void add(std::int32_t place, const std::array<double, kSize>& share) const {
+    add_load(place, share.data());
+  }
 
-  CLEAVE_HD void add(std::int32_t slot, const ElementSystem<kSize>& share) const {
+  CLEAVE_HD void add(std::int32_t place, const ElementSystem<kSize>& share) const {
     CLEAVE_UNROLL
     for (int row = 0; row < kSize; ++row) {
       const int a = row / kUnknowns;
       std::int32_t offset = 0;  // a node's rows are alike, and follow each other
       if (row % kUnknowns > 0) {
-        const std::int32_t top = tables.node(slot, a) * kUnknowns;
+        const std::int32_t top = tables.node(place, a) * kUnknowns;
         offset = matrix.first[top + row % kUnknowns] - matrix.first[top];
       }
       add_to_distinct<kSize>(share.matrix[row], [&](int column) -> double& {
-        return matrix.values[tables.position(slot, a, column / kUnknowns) + offset + column % kUnknowns];
+        return matrix.values[tables.position(place, a, column / kUnknowns) + offset + column % kUnknowns];
       });
     }
-    if (!load.empty()) add_load(slot, share.load);
+    if (!load.empty()) add_load(place, share.load);
   }
 
-  CLEAVE_HD void add_load(std::int32_t slot, const double* share) const {
+  CLEAVE_HD void add_load(std::int32_t place, const double* share) const {
     add_to_distinct<kSize>(
-        share, [&](int k) -> double& { return load[tables.node(slot, k / kUnknowns) * kUnknowns + k % kUnknowns]; });
+        share, [&](int k) -> double& { return load[tables.node(place, k / kUnknowns) * kUnknowns + k % kUnknowns]; });
   }
 };
 
@@ -111,17 +113,17 @@ class Assembler {
   Assembler(const SparseMatrix<X>& matrix, std::span<const std::int32_t> nodes) : exec_(&matrix.exec()) {
     const ElementNodes elements{kNodes, nodes};
     Buckets<std::int32_t> colors = elements_by_color(matrix.size() / kUnknowns, elements);
-    const std::int32_t slots = elements.count();
-    std::vector<std::int32_t> slot_nodes(nodes.size());
-    for (std::int32_t slot = 0; slot < slots; ++slot) {
+    const std::int32_t places = elements.count();
+    std::vector<std::int32_t> place_to_nodes(nodes.size());
+    for (std::int32_t place = 0; place < places; ++place) {
       for (int a = 0; a < kNodes; ++a)
-        slot_nodes[Tables::index(slots, slot, kNodes, a)] = elements[colors.items[slot]][a];
+        place_to_nodes[Tables::index(places, place, kNodes, a)] = elements[colors.items[place]][a];
     }
     first_of_color_ = std::move(colors.first);
     elements_ = {*exec_, std::move(colors.items)};
-    nodes_ = {*exec_, std::move(slot_nodes)};
+    nodes_ = {*exec_, std::move(place_to_nodes)};
     positions_ = {*exec_, nodes.size() * kNodes};
-    exec_->for_each("locate_entries", slots, LocateEntries<X, kNodes, kUnknowns>{tables(), matrix.view()});
+    exec_->for_each("locate_entries", places, LocateEntries<X, kNodes, kUnknowns>{tables(), matrix.view()});
   }
 
   [[nodiscard]] int colors() const { return static_cast<int>(first_of_color_.size()) - 1; }
@@ -145,7 +147,7 @@ class Assembler {
   }
 
  private:
-  using Tables = SlotTables<X, kNodes>;
+  using Tables = ColorTables<X, kNodes>;
 
   [[nodiscard]] Tables tables() const { return {elements_.size(), elements_.read(), nodes_.read(), positions_.view()}; }
 
@@ -165,4 +167,4 @@ class Assembler {
   Array<std::int32_t, X> positions_;
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -3,19 +3,20 @@
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 
-#include "kernels/algebra/shared_library.hpp"
+#include "topology/core/shared_library.hpp"
 #include "topology/exec/cuda.cuh"
 
 /// Calls a function of a CudaLibrary, by the name and with the type that its header gives it.
 #define CLEAVE_CALL(library, function, ...) (library).call<decltype(function)>(#function, __VA_ARGS__)
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// One of NVIDIA's libraries, of the major version whose header this was compiled with.
 class CudaLibrary {
  public:
   CudaLibrary(const std::string& name, int major, const std::string& user)
-      : library_("lib" + name + ".so." + std::to_string(major), user + " needs the CUDA Toolkit's " + name,
+      : library_("lib" + name + ".so." + std::to_string(major), CLEAVE_CUDA_LIBRARY_FOLDER,
+                 user + " needs the CUDA Toolkit's " + name,
                  "Install it, add its folder to LD_LIBRARY_PATH, or use --device cpu") {}
 
   template <class Function, class... Arguments>
@@ -58,4 +59,4 @@ struct Cusolver : CudaLibrary {
   std::shared_ptr<void> owner;
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

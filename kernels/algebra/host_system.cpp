@@ -2,7 +2,7 @@
 
 #include "kernels/algebra/backends/backends.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 HostSolution solve_system(const Target& target, const HostSystem& system, const SolverOptions& options, int repeats) {
 #ifdef CLEAVE_HAS_CUDA
@@ -13,4 +13,4 @@ HostSolution solve_system(const Target& target, const HostSystem& system, const 
   return solve_on_cpu(target, system, options, repeats);
 }
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -3,7 +3,7 @@
 #include "kernels/algebra/solver_options.hpp"
 #include "kernels/algebra/sparse_matrix.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// Solves systems with one matrix, which stays on its back end and must outlive the solver. It is compiled once for
 /// each back end, in kernels/algebra/backends/.
@@ -30,4 +30,4 @@ class LinearSolver {
   std::unique_ptr<Work> work_;
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -10,7 +10,7 @@
 #include "topology/core/errors.hpp"
 #include "topology/core/ids.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 namespace {
 
 void expect_countable(std::size_t entries) {
@@ -104,4 +104,4 @@ Buckets<std::int32_t> elements_by_color(std::int32_t nodes, const ElementNodes& 
   });
 }
 
-}  // namespace cleave
+}  // namespace cleave::algebra

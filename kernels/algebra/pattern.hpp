@@ -6,7 +6,7 @@
 
 #include "topology/core/buckets.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// The columns of each row of a square matrix, rising. Every row holds its diagonal.
 using Pattern = Buckets<std::int32_t>;
@@ -29,4 +29,4 @@ Pattern make_pattern(std::int32_t nodes, int unknowns_per_node, const std::vecto
 /// The elements of each color, rising. Each has the lowest color that no earlier element at its nodes has.
 Buckets<std::int32_t> elements_by_color(std::int32_t nodes, const ElementNodes& elements);
 
-}  // namespace cleave
+}  // namespace cleave::algebra

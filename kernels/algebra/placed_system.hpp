@@ -6,7 +6,7 @@
 #include "kernels/algebra/krylov/state.hpp"
 #include "kernels/algebra/solver_options.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// The squares of 2-norms over the rows that are not held.
 struct ResidualSquares {
@@ -23,7 +23,7 @@ struct FaultyRows {
   std::int32_t unresisted;  // all zero, or in a symmetric matrix, with a diagonal that is not positive
 };
 
-/// A system in some back end's memory, as the code that steers a solve sees it. That code is then compiled once.
+/// A system in some back end's memory, as the code that drives a solve sees it. That code is then compiled once.
 class PlacedSystem {
  public:
   PlacedSystem() = default;
@@ -52,4 +52,4 @@ class PlacedSystem {
   virtual std::unique_ptr<Factors> make_factors(const FactorPlan& plan) = 0;
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

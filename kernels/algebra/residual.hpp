@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include "kernels/algebra/placed_system.hpp"
+#include "kernels/algebra/row_pass.hpp"
 #include "kernels/algebra/sparse_matrix.hpp"
-#include "kernels/algebra/sweep.hpp"
 
 // The work on rows that every method shares. A zero in the inverse diagonal marks a held row, or padding.
-namespace cleave {
+namespace cleave::algebra {
 
 template <class X>
 struct InvertDiagonal {
@@ -41,20 +41,20 @@ struct MeasureResidual {
   View<double, X> residual;
 
   CLEAVE_HD Sums<3> operator()(std::int32_t row, const ResidualSquares&) const {
-    double left = 0, pull = 0, terms = 0;
+    double left = 0, full_load = 0, terms = 0;
     if (inverse_diagonal[row] != 0) {
-      left = pull = load[row];
+      left = full_load = load[row];
       terms = std::fabs(left);
       for (std::int32_t k = matrix.first[row]; k < matrix.first[row + 1]; ++k) {
         const std::int32_t column = matrix.columns[k];
         const double value = matrix.values[k], unknown = x[column];
         left = mul_add(-value, unknown, left);
         terms += std::fabs(value * unknown);
-        if (inverse_diagonal[column] == 0) pull = mul_add(-value, unknown, pull);
+        if (inverse_diagonal[column] == 0) full_load = mul_add(-value, unknown, full_load);
       }
     }
     residual[row] = left;
-    return {left * left, pull * pull, terms * terms};
+    return {left * left, full_load * full_load, terms * terms};
   }
   static CLEAVE_HD void finish(ResidualSquares& squares, const Sums<3>& sums) { squares = {sums[0], sums[1], sums[2]}; }
 };
@@ -80,4 +80,4 @@ struct ZeroFreeUnknown {
   }
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

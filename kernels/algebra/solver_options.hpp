@@ -9,7 +9,7 @@
 
 #include "topology/core/errors.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 enum class SolverKind { kAuto, kCg, kBicgstab, kCholesky, kGauss };
 
@@ -68,4 +68,4 @@ class OutOfIterations : public NotConverged {
   using NotConverged::NotConverged;
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -5,10 +5,10 @@
 #include "kernels/algebra/krylov/krylov.hpp"
 #include "kernels/algebra/linear_solver.hpp"
 #include "kernels/algebra/residual.hpp"
-#include "kernels/algebra/steering.hpp"
+#include "kernels/algebra/solver_driver.hpp"
 
-// The body of LinearSolver, for the files that instantiate it. They also include their back end's `sweep`.
-namespace cleave {
+// The body of LinearSolver, for the files that instantiate it. They also include their back end's `pass`.
+namespace cleave::algebra {
 
 /// Each back end says where its factors go.
 template <class X>
@@ -26,16 +26,16 @@ class LinearSolver<X>::Work final : public PlacedSystem {
         residual_(exec_, space_.shape.padded_rows()),
         squares_(Array<ResidualSquares, X>::zeros(exec_, 1)),
         faults_(exec_, 1),
-        steering_(*this, matrix.pattern(), held, std::move(options)) {}
+        driver_(*this, matrix.pattern(), held, std::move(options)) {}
 
   SolveReport solve(const Array<double, X>& load, Array<double, X>& x) {
     CLEAVE_EXPECT(load.size() == size() && x.size() == size() && &load != &x);
     load_ = load.read();
     x_ = &x;
-    return steering_.solve();
+    return driver_.solve();
   }
 
-  void matrix_changed() { steering_.matrix_changed(); }
+  void matrix_changed() { driver_.matrix_changed(); }
 
   FaultyRows invert_diagonal(bool symmetric) override {
     exec_.clear(faults_.data(), sizeof(FaultyRows));
@@ -50,9 +50,9 @@ class LinearSolver<X>::Work final : public PlacedSystem {
   [[nodiscard]] std::vector<double> inverse_diagonal() const override { return unpadded(inverse_diagonal_); }
 
   ResidualSquares measure_residual() override {
-    sweep(exec_, "residual", space_,
-          MeasureResidual<X>{matrix_.view(), inverse_diagonal_.read(), load_, x_->read(), residual_.view()},
-          squares_.data());
+    row_pass(exec_, "residual", space_,
+             MeasureResidual<X>{matrix_.view(), inverse_diagonal_.read(), load_, x_->read(), residual_.view()},
+             squares_.data());
     return squares_.download()[0];
   }
 
@@ -95,7 +95,7 @@ class LinearSolver<X>::Work final : public PlacedSystem {
 
   X& exec_;
   const SparseMatrix<X>& matrix_;
-  SweepSpace<X> space_;
+  PassSpace<X> space_;
   Array<std::uint8_t, X> held_;
   Array<double, X> inverse_diagonal_, residual_;
   Array<ResidualSquares, X> squares_;
@@ -103,7 +103,7 @@ class LinearSolver<X>::Work final : public PlacedSystem {
   std::optional<Krylov<X>> krylov_;
   View<const double, X> load_;
   Array<double, X>* x_ = nullptr;
-  Steering steering_;  // last, since it calls the rest as it is made
+  SolverDriver driver_;  // last, since it calls the rest as it is made
 };
 
 template <class X>
@@ -127,4 +127,4 @@ void LinearSolver<X>::matrix_changed() {
   work_->matrix_changed();
 }
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -6,7 +6,7 @@
 #include "topology/core/vec2.hpp"
 #include "topology/exec/array.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// What a kernel holds of a matrix in compressed rows.
 template <class X>
@@ -89,4 +89,4 @@ class SparseMatrix {
   Array<double, X> values_;
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

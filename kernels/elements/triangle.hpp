@@ -54,48 +54,53 @@ CLEAVE_HD std::array<Matrix2<Real>, 3> side_gradients(const Shape<Real>& shape, 
 
 using Barycentric = std::array<double, 3>;
 
-/// An element's swelling in the middle of each side. Like its strain, it is linear over a T6 and uniform over a T3:
-/// a richer one would leave stresses that no displacement can relieve.
+/// An element's thermal strain in the middle of each side. Like its strain, it is linear over a T6 and uniform over a
+/// T3: a richer one would leave stresses that no displacement can relieve.
 template <class Real>
-struct ElementSwelling {
+struct ElementThermalStrain {
   std::array<Real, 3> strain;
   bool plane_stress;
 
-  CLEAVE_HD Swelling<Real> operator[](int side) const { return of(strain[side]); }
+  CLEAVE_HD ThermalStrain<Real> operator[](int side) const { return of(strain[side]); }
 
-  [[nodiscard]] CLEAVE_HD Swelling<Real> at(const Barycentric& place) const {
+  [[nodiscard]] CLEAVE_HD ThermalStrain<Real> at(const Barycentric& place) const {
     return of((1 - 2 * place[2]) * strain[0] + (1 - 2 * place[0]) * strain[1] + (1 - 2 * place[1]) * strain[2]);
   }
 
  private:
-  [[nodiscard]] CLEAVE_HD Swelling<Real> of(Real value) const { return {value, plane_stress ? Real(0.0) : value}; }
+  [[nodiscard]] CLEAVE_HD ThermalStrain<Real> of(Real value) const { return {value, plane_stress ? Real(0.0) : value}; }
 };
 
-/// The first of the three nodes whose temperatures give an element its swelling: T3's corners, or T6's mid-side nodes.
+/// The first of the three nodes whose temperatures give an element its thermal strain: T3's corners, or T6's mid-side
+/// nodes.
 CLEAVE_HD constexpr int first_heated_node(int order) { return nodes_per_element(order) - 3; }
 
-/// `rise` is the temperature over the stress-free one at those three nodes.
+/// `temperature_change` is the temperature over the stress-free one at those three nodes.
 template <class Real>
-CLEAVE_HD ElementSwelling<Real> element_swelling(int order, bool plane_stress, Real expansion,
-                                                 const std::array<Real, 3>& rise) {
-  if (order == 2) return {{expansion * rise[0], expansion * rise[1], expansion * rise[2]}, plane_stress};
-  const Real mean = expansion * (Real(1.0 / 3.0) * (rise[0] + rise[1] + rise[2]));
+CLEAVE_HD ElementThermalStrain<Real> element_thermal_strain(int order, bool plane_stress, Real expansion,
+                                                            const std::array<Real, 3>& temperature_change) {
+  if (order == 2)
+    return {{expansion * temperature_change[0], expansion * temperature_change[1], expansion * temperature_change[2]},
+            plane_stress};
+  const Real mean =
+      expansion * (Real(1.0 / 3.0) * (temperature_change[0] + temperature_change[1] + temperature_change[2]));
   return {{mean, mean, mean}, plane_stress};
 }
 
 template <int kOrder, class Real = double>
-struct ElementResponse {
+struct TriangleForces {
   NodalVectors<kOrder, Real> force;  // on its nodes
   Real stress_bound;                 // no traction on any side has a larger square
 };
 
+/// The internal force of a T3 or a T6, from its nodes' displacements `u`.
 template <int kOrder, bool kFinite, class Real, class Heat = Unheated>
-CLEAVE_HD ElementResponse<kOrder, Real> element_response(const Shape<Real>& shape, Lame<Real> lame, Real thickness,
-                                                         const NodalVectors<kOrder, Real>& u, const Heat& heat = {}) {
+CLEAVE_HD TriangleForces<kOrder, Real> triangle_forces(const Shape<Real>& shape, Lame<Real> lame, Real thickness,
+                                                       const NodalVectors<kOrder, Real>& u, const Heat& heat = {}) {
   const auto h = side_gradients<kOrder>(shape, u);
   const Real weight = shape.area_times(thickness * Real(kOrder == 1 ? -1.0 : -1.0 / 3.0));
   const Shape<Real> weighted{weight * shape.g1, weight * shape.g2};
-  ElementResponse<kOrder, Real> response;
+  TriangleForces<kOrder, Real> response;
   Matrix2<Real> total;
   std::array<Vector2<Real>, 3> across;  // half of what works on each side's bulge
   CLEAVE_UNROLL
@@ -122,13 +127,13 @@ CLEAVE_HD ElementResponse<kOrder, Real> element_response(const Shape<Real>& shap
 
 /// The traction in the middle of a side, on its outward normal, times the side's undeformed length.
 template <bool kFinite, class Heat = Unheated>
-CLEAVE_HD Vec2 side_pull(const Shape<double>& shape, Lame<double> lame, const Mat2& h, int side, Heat heat = {}) {
+CLEAVE_HD Vec2 side_force(const Shape<double>& shape, Lame<double> lame, const Mat2& h, int side, Heat heat = {}) {
   return nominal_stress<kFinite>(lame, h, heat) * (shape.area_times(-2.0) * shape.gradient(opposite_corner(side)));
 }
 
 template <int kOrder, bool kFinite, class Real = double>
 CLEAVE_HD Real strain_energy(const Shape<Real>& shape, Lame<Real> lame, double thickness,
-                             const NodalVectors<kOrder, Real>& u, const ElementSwelling<Real>& heat = {}) {
+                             const NodalVectors<kOrder, Real>& u, const ElementThermalStrain<Real>& heat = {}) {
   const auto h = side_gradients<kOrder>(shape, u);
   Real density = 0.0;
   CLEAVE_UNROLL
@@ -136,19 +141,19 @@ CLEAVE_HD Real strain_energy(const Shape<Real>& shape, Lame<Real> lame, double t
   return shape.area_times(thickness / 3) * density;
 }
 
-/// The derivatives of strain_energy by the swelling of each side.
+/// The derivatives of strain_energy by the thermal strain of each side.
 template <int kOrder, bool kFinite>
-CLEAVE_HD std::array<double, 3> swelling_resistance(const Shape<double>& shape, Lame<double> lame, double thickness,
-                                                    const NodalVectors<kOrder>& u,
-                                                    const ElementSwelling<double>& heat) {
+CLEAVE_HD std::array<double, 3> thermal_energy_slope(const Shape<double>& shape, Lame<double> lame, double thickness,
+                                                     const NodalVectors<kOrder>& u,
+                                                     const ElementThermalStrain<double>& heat) {
   const auto h = side_gradients<kOrder>(shape, u);
   const double volume = shape.area_times(thickness / 3);
-  std::array<double, 3> resistance;
+  std::array<double, 3> slopes;
   CLEAVE_UNROLL
   for (int side = 0; side < 3; ++side) {
-    resistance[side] = volume * swelling_resistance<kFinite>(lame, h[side], heat[side], heat.plane_stress);
+    slopes[side] = volume * thermal_energy_slope<kFinite>(lame, h[side], heat[side], heat.plane_stress);
   }
-  return resistance;
+  return slopes;
 }
 
 /// The gradient is linear over the element, so its three mid-side values give it everywhere.

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "kernels/heat/cell_system.hpp"
-#include "kernels/heat/heat_system.hpp"
+#include "kernels/heat/system.hpp"
 
 // Cells or faces of one kind, on a back end, and the kernels that add them to the system.
-namespace cleave {
+namespace cleave::heat {
 
 template <class X>
 struct FieldView {
@@ -22,11 +22,11 @@ template <class X>
 struct SharedViews {
   View<const Vec3, X> points;
   View<const double, X> previous;  // empty if steady
-  HeatScheme scheme;
+  Scheme scheme;
 };
 
 template <bool kMatrix, int kNodes>
-CLEAVE_HD auto wanted_part(const ElementSystem<kNodes>& system) {
+CLEAVE_HD auto wanted_part(const algebra::ElementSystem<kNodes>& system) {
   if constexpr (kMatrix) {
     return system;
   } else {
@@ -67,10 +67,10 @@ struct CellShare {
 
 template <class X, int kNodes, bool kMatrix>
 struct FaceShare {
-  View<const ElementSystem<4>, X> shares;
+  View<const algebra::ElementSystem<4>, X> shares;
 
   CLEAVE_HD auto operator()(std::int32_t face) const {
-    ElementSystem<kNodes> system{};
+    algebra::ElementSystem<kNodes> system{};
     CLEAVE_UNROLL
     for (int a = 0; a < kNodes; ++a) {
       system.load[a] = shares[face].load[a];
@@ -84,7 +84,7 @@ struct FaceShare {
 template <class X>
 class CellBlock {
  public:
-  CellBlock(X& exec, const HeatCells& cells) : exec_(&exec), count_(cells.count()), nodes_(exec, cells.nodes) {}
+  CellBlock(X& exec, const Cells& cells) : exec_(&exec), count_(cells.count()), nodes_(exec, cells.nodes) {}
   CellBlock(const CellBlock&) = delete;
   CellBlock& operator=(const CellBlock&) = delete;
   virtual ~CellBlock() = default;
@@ -100,7 +100,7 @@ class CellBlock {
   }
 
   /// With no matrix, it adds only to the load.
-  virtual void add(const SharedViews<X>& shared, SparseMatrix<X>* matrix, Array<double, X>& load) const = 0;
+  virtual void add(const SharedViews<X>& shared, algebra::SparseMatrix<X>* matrix, Array<double, X>& load) const = 0;
   [[nodiscard]] virtual int colors() const = 0;
 
  protected:
@@ -120,10 +120,10 @@ class CellBlock {
 template <class X, class Shape>
 class ShapedBlock final : public CellBlock<X> {
  public:
-  ShapedBlock(const SparseMatrix<X>& matrix, const HeatCells& cells)
+  ShapedBlock(const algebra::SparseMatrix<X>& matrix, const Cells& cells)
       : CellBlock<X>(matrix.exec(), cells), assembler_(matrix, cells.nodes) {}
 
-  void add(const SharedViews<X>& shared, SparseMatrix<X>* matrix, Array<double, X>& load) const override {
+  void add(const SharedViews<X>& shared, algebra::SparseMatrix<X>* matrix, Array<double, X>& load) const override {
     if (matrix != nullptr) {
       assembler_.add(this->template share<Shape, true>(shared), *matrix, load);
     } else {
@@ -133,20 +133,20 @@ class ShapedBlock final : public CellBlock<X> {
   [[nodiscard]] int colors() const override { return assembler_.colors(); }
 
  private:
-  Assembler<X, Shape::kNodes> assembler_;
+  algebra::Assembler<X, Shape::kNodes> assembler_;
 };
 
 template <class X, int kNodes>
 class FaceBlock {
  public:
-  FaceBlock(const SparseMatrix<X>& matrix, const FacesByCount& faces)
+  FaceBlock(const algebra::SparseMatrix<X>& matrix, const FacesByCount& faces)
       : shares_(matrix.exec(), faces[kNodes - 2].nodes.size() / kNodes) {
     if (shares_.size() > 0) assembler_.emplace(matrix, faces[kNodes - 2].nodes);
   }
 
   void set_shares(const FacesByCount& faces) { shares_.upload(faces[kNodes - 2].shares); }
 
-  void add(SparseMatrix<X>* matrix, Array<double, X>& load) const {
+  void add(algebra::SparseMatrix<X>* matrix, Array<double, X>& load) const {
     if (!assembler_) return;
     if (matrix != nullptr) {
       assembler_->add(FaceShare<X, kNodes, true>{shares_.read()}, *matrix, load);
@@ -156,8 +156,8 @@ class FaceBlock {
   }
 
  private:
-  Array<ElementSystem<4>, X> shares_;
-  std::optional<Assembler<X, kNodes>> assembler_;
+  Array<algebra::ElementSystem<4>, X> shares_;
+  std::optional<algebra::Assembler<X, kNodes>> assembler_;
 };
 
-}  // namespace cleave
+}  // namespace cleave::heat

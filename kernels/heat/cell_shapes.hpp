@@ -4,7 +4,7 @@
 
 // Each shape has a quadrature rule that is exact for the product of two of its shape functions. `values(q)` gives
 // those at point q, and an object made from the corners gives their gradients there.
-namespace cleave {
+namespace cleave::heat {
 
 template <int kCount, class T = double>
 struct PerNode {
@@ -158,4 +158,4 @@ struct PrismShape {
   PerNode<3, Vec3> upright;
 };
 
-}  // namespace cleave
+}  // namespace cleave::heat

@@ -4,7 +4,7 @@
 #include "kernels/heat/cell_shapes.hpp"
 
 // One cell's share of an implicit Euler step of  rho c (dT/dt + v . grad T) = div (k grad T) + source.
-namespace cleave {
+namespace cleave::heat {
 
 /// The coefficients at one quadrature point.
 struct Medium {
@@ -14,7 +14,7 @@ struct Medium {
   Vec3 velocity;
 };
 
-struct HeatScheme {
+struct Scheme {
   double rate = 0;  // 1 / step; 0 if steady
   double thickness = 1;
   bool convects = false;
@@ -46,7 +46,7 @@ CLEAVE_HD double upwind_time(const Shape& shape, Vector velocity, const PerNode<
 
 template <int kNodes, class Vector>
 CLEAVE_HD void add_conduction(const PerNode<kNodes, Vector>& gradient, double conductance,
-                              ElementSystem<kNodes>& system) {
+                              algebra::ElementSystem<kNodes>& system) {
   CLEAVE_UNROLL
   for (int a = 0; a < kNodes; ++a) {
     CLEAVE_UNROLL
@@ -61,7 +61,7 @@ CLEAVE_HD void add_conduction(const PerNode<kNodes, Vector>& gradient, double co
 /// Adds what one quadrature point stands for. With `kMatrix` false, only the load.
 template <bool kMatrix, class Shape>
 CLEAVE_HD void add_point(const Shape& shape, int q, const Medium& medium, const PerNode<Shape::kNodes>& previous,
-                         const HeatScheme& scheme, ElementSystem<Shape::kNodes>& system) {
+                         const Scheme& scheme, algebra::ElementSystem<Shape::kNodes>& system) {
   constexpr int kNodes = Shape::kNodes;
   const PerNode<kNodes> value = Shape::values(q);
   const auto slopes = shape.slopes(q);
@@ -112,11 +112,12 @@ CLEAVE_HD void add_point(const Shape& shape, int q, const Medium& medium, const 
 
 /// `medium_at(q)` gives the Medium at quadrature point q, and `previous` the temperatures a step ago.
 template <bool kMatrix, class Shape, class MediumAt>
-CLEAVE_HD ElementSystem<Shape::kNodes> cell_system(const Shape& shape, const MediumAt& medium_at,
-                                                   const PerNode<Shape::kNodes>& previous, const HeatScheme& scheme) {
-  ElementSystem<Shape::kNodes> system{};
+CLEAVE_HD algebra::ElementSystem<Shape::kNodes> cell_system(const Shape& shape, const MediumAt& medium_at,
+                                                            const PerNode<Shape::kNodes>& previous,
+                                                            const Scheme& scheme) {
+  algebra::ElementSystem<Shape::kNodes> system{};
   for (int q = 0; q < Shape::kPoints; ++q) add_point<kMatrix>(shape, q, medium_at(q), previous, scheme, system);
   return system;
 }
 
-}  // namespace cleave
+}  // namespace cleave::heat

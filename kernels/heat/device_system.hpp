@@ -3,11 +3,11 @@
 #include "kernels/algebra/linear_solver.hpp"
 #include "kernels/heat/blocks.hpp"
 
-namespace cleave {
+namespace cleave::heat {
 
 template <class X>
 struct HeatResidual {
-  MatrixView<X> matrix;
+  algebra::MatrixView<X> matrix;
   View<const double, X> load, temperature;
   View<double, X> residual;
   CLEAVE_HD void operator()(std::int32_t row) const { residual[row] = load[row] - matrix.row_times(row, temperature); }
@@ -15,15 +15,15 @@ struct HeatResidual {
 
 template <class X>
 struct HeatDiagonal {
-  MatrixView<X> matrix;
+  algebra::MatrixView<X> matrix;
   View<double, X> diagonal;
   CLEAVE_HD void operator()(std::int32_t row) const { diagonal[row] = matrix.diagonal(row); }
 };
 
 template <class X>
-class DeviceHeatSystem final : public HeatSystem {
+class DeviceSystem final : public System {
  public:
-  DeviceHeatSystem(std::unique_ptr<X> exec, const HeatProblem& problem, const FacesByCount& faces)
+  DeviceSystem(std::unique_ptr<X> exec, const Problem& problem, const FacesByCount& faces)
       : exec_(std::move(exec)),
         scheme_{problem.is_steady() ? 0 : problem.steps / problem.end, problem.thickness, problem.has_convection(),
                 problem.supg},
@@ -36,7 +36,7 @@ class DeviceHeatSystem final : public HeatSystem {
         sides_(matrix_, faces),
         triples_(matrix_, faces),
         quadrilaterals_(matrix_, faces) {
-    for (const HeatCells& cells : problem.cells) {
+    for (const Cells& cells : problem.cells) {
       with_shape(cells.type, [&](auto shape) {
         blocks_.push_back(std::make_unique<ShapedBlock<X, typename decltype(shape)::type>>(matrix_, cells));
       });
@@ -56,7 +56,7 @@ class DeviceHeatSystem final : public HeatSystem {
   void set_previous(std::span<const double> temperature) override { previous_.upload(temperature); }
 
   void assemble(bool matrix_too) override {
-    SparseMatrix<X>* matrix = matrix_too ? &matrix_ : nullptr;
+    algebra::SparseMatrix<X>* matrix = matrix_too ? &matrix_ : nullptr;
     if (matrix_too) matrix_.clear();
     exec_->clear(load_.data(), load_.size() * sizeof(double));
     for (const auto& block : blocks_) block->add({points_.read(), previous_.read(), scheme_}, matrix, load_);
@@ -66,9 +66,9 @@ class DeviceHeatSystem final : public HeatSystem {
     if (matrix_too && solver_) solver_->matrix_changed();
   }
 
-  void hold(const std::vector<std::uint8_t>& held, const SolverOptions& options) override {
+  void hold(const std::vector<std::uint8_t>& held, const algebra::SolverOptions& options) override {
     solver_.reset();
-    solver_ = std::make_unique<LinearSolver<X>>(matrix_, held, options);
+    solver_ = std::make_unique<algebra::LinearSolver<X>>(matrix_, held, options);
   }
 
   void find_residual(std::span<const double> temperature, std::span<double> residual) override {
@@ -78,9 +78,9 @@ class DeviceHeatSystem final : public HeatSystem {
     residual_.download(residual);
   }
 
-  SolveReport solve_for_residual(std::span<double> correction) override {
+  algebra::SolveReport solve_for_residual(std::span<double> correction) override {
     unknown_.upload(correction);
-    SolveReport report = solver_->solve(residual_, unknown_);
+    algebra::SolveReport report = solver_->solve(residual_, unknown_);
     unknown_.download(correction);
     return report;
   }
@@ -106,23 +106,23 @@ class DeviceHeatSystem final : public HeatSystem {
   }
 
  private:
-  static Pattern pattern_of(const HeatProblem& problem) {
-    std::vector<ElementNodes> kinds;
+  static algebra::Pattern pattern_of(const Problem& problem) {
+    std::vector<algebra::ElementNodes> kinds;
     kinds.reserve(problem.cells.size());
-    for (const HeatCells& cells : problem.cells) kinds.push_back({nodes_per_cell(cells.type), cells.nodes});
-    return make_pattern(static_cast<std::int32_t>(problem.points.size()), 1, kinds);
+    for (const Cells& cells : problem.cells) kinds.push_back({nodes_per_cell(cells.type), cells.nodes});
+    return algebra::make_pattern(static_cast<std::int32_t>(problem.points.size()), 1, kinds);
   }
 
   std::unique_ptr<X> exec_;
-  HeatScheme scheme_;
-  SparseMatrix<X> matrix_;
+  Scheme scheme_;
+  algebra::SparseMatrix<X> matrix_;
   Array<Vec3, X> points_;
   Array<double, X> load_, unknown_, residual_, previous_;
   std::vector<std::unique_ptr<CellBlock<X>>> blocks_;
   FaceBlock<X, 2> sides_;
   FaceBlock<X, 3> triples_;  // the sides of T6, or triangles
   FaceBlock<X, 4> quadrilaterals_;
-  std::unique_ptr<LinearSolver<X>> solver_;
+  std::unique_ptr<algebra::LinearSolver<X>> solver_;
 };
 
-}  // namespace cleave
+}  // namespace cleave::heat

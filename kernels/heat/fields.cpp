@@ -4,30 +4,30 @@
 
 #include "kernels/heat/surfaces.hpp"
 
-namespace cleave {
+namespace cleave::heat {
 namespace {
 
-const Coefficient& coefficient_of(const HeatProblem& problem, const HeatMaterial& material, Field field) {
+const Coefficient& coefficient_of(const Problem& problem, const Material& material, Field field) {
   if (field == kConductivity) return material.conductivity;
   if (field == kCapacity) return material.heat_capacity;
   return field == kSource ? problem.source : problem.velocity[field - kVelocityX];
 }
 
-double factor_of(const HeatMaterial& material, Field field) { return field == kCapacity ? material.density : 1; }
+double factor_of(const Material& material, Field field) { return field == kCapacity ? material.density : 1; }
 
 template <class Shape>
-std::vector<double> at_quadrature_points(const HeatProblem& problem, const HeatCells& cells, Field field,
-                                         const HeatMoment& moment) {
+std::vector<double> at_quadrature_points(const Problem& problem, const Cells& cells, Field field,
+                                         const Moment& moment) {
   const bool halfway = field == kCapacity && !moment.previous.empty();
   std::vector<double> values;
   values.reserve(cells.material.size() * Shape::kPoints);
   for (ElementId cell = 0; cell < cells.count(); ++cell) {
-    const HeatMaterial& material = problem.materials[cells.material[cell]];
+    const Material& material = problem.materials[cells.material[cell]];
     const Coefficient& coefficient = coefficient_of(problem, material, field);
     const auto nodes = cells.nodes_of(cell);
     for (int q = 0; q < Shape::kPoints; ++q) {
       const auto weight = Shape::values(q);
-      HeatPoint point{.time = moment.time};
+      Point point{.time = moment.time};
       for (int a = 0; coefficient.formula && a < Shape::kNodes; ++a) {
         const double now = moment.temperature[nodes[a]];
         point.position = mul_add(weight[a], problem.points[nodes[a]], point.position);
@@ -42,20 +42,19 @@ std::vector<double> at_quadrature_points(const HeatProblem& problem, const HeatC
 
 }  // namespace
 
-bool field_is_formula(const HeatProblem& problem, Field field) {
-  return std::ranges::any_of(problem.materials, [&](const HeatMaterial& material) {
+bool field_is_formula(const Problem& problem, Field field) {
+  return std::ranges::any_of(problem.materials, [&](const Material& material) {
     return static_cast<bool>(coefficient_of(problem, material, field).formula);
   });
 }
 
-bool field_uses_temperature(const HeatProblem& problem, Field field) {
-  return std::ranges::any_of(problem.materials, [&](const HeatMaterial& material) {
+bool field_uses_temperature(const Problem& problem, Field field) {
+  return std::ranges::any_of(problem.materials, [&](const Material& material) {
     return coefficient_of(problem, material, field).uses_temperature;
   });
 }
 
-std::vector<double> sample_field(const HeatProblem& problem, const HeatCells& cells, Field field,
-                                 const HeatMoment& moment) {
+std::vector<double> sample_field(const Problem& problem, const Cells& cells, Field field, const Moment& moment) {
   if (field_is_formula(problem, field)) {
     return with_shape(cells.type, [&](auto shape) {
       return at_quadrature_points<typename decltype(shape)::type>(problem, cells, field, moment);
@@ -63,7 +62,7 @@ std::vector<double> sample_field(const HeatProblem& problem, const HeatCells& ce
   }
   std::vector<double> of_material;
   of_material.reserve(problem.materials.size());
-  for (const HeatMaterial& material : problem.materials) {
+  for (const Material& material : problem.materials) {
     of_material.push_back(factor_of(material, field) * coefficient_of(problem, material, field).constant);
   }
   if (std::ranges::count(of_material, of_material[0]) == std::ssize(of_material)) return {of_material[0]};
@@ -72,19 +71,19 @@ std::vector<double> sample_field(const HeatProblem& problem, const HeatCells& ce
   return values;
 }
 
-std::vector<double> starting_temperature(const HeatProblem& problem) {
+std::vector<double> starting_temperature(const Problem& problem) {
   if (!problem.is_steady()) return problem.initial;
   double sum = 0;
   double count = 0;
   bool film_varies = false;
-  for (const HeatBoundary& boundary : problem.boundaries) {
+  for (const Boundary& boundary : problem.boundaries) {
     if (!acts_at(problem, boundary, 0)) continue;
     const double amplitude = amplitude_of(boundary, 0);
     for (const HeldTemperature& held : boundary.held) sum += amplitude * held.value;
     count += static_cast<double>(boundary.held.size());
     if (boundary.film.is_zero()) continue;
     film_varies = film_varies || boundary.film.uses_temperature;
-    for (const HeatFace& face : boundary.faces) {
+    for (const Face& face : boundary.faces) {
       const FacePoint first = face_points(problem, face).front();
       sum += amplitude * boundary.ambient.at({first.position, first.normal});
     }
@@ -95,4 +94,4 @@ std::vector<double> starting_temperature(const HeatProblem& problem) {
   return start;
 }
 
-}  // namespace cleave
+}  // namespace cleave::heat

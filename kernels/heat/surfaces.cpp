@@ -4,11 +4,11 @@
 
 #include "topology/core/disjoint_sets.hpp"
 
-namespace cleave {
+namespace cleave::heat {
 namespace {
 
 /// `area` runs along the outward normal.
-FacePoint face_point(const HeatProblem& problem, const HeatFace& face, std::array<double, 4> value, Vec3 area) {
+FacePoint face_point(const Problem& problem, const Face& face, std::array<double, 4> value, Vec3 area) {
   const double size = norm(area);
   FacePoint point{value, {}, {area.x / size, area.y / size, area.z / size}, size};
   for (int a = 0; a < face.count; ++a)
@@ -16,7 +16,7 @@ FacePoint face_point(const HeatProblem& problem, const HeatFace& face, std::arra
   return point;
 }
 
-std::vector<FacePoint> side_points(const HeatProblem& problem, const HeatFace& face) {
+std::vector<FacePoint> side_points(const Problem& problem, const Face& face) {
   const Vec3 along = problem.points[face.nodes[1]] - problem.points[face.nodes[0]];
   const Vec3 area = problem.thickness * Vec3{along.y, -along.x, 0};
   constexpr double kLow = 0.11270166537925831148;  // of the three Gauss points of the unit interval
@@ -32,7 +32,7 @@ std::vector<FacePoint> side_points(const HeatProblem& problem, const HeatFace& f
 
 /// How fast a film's loss grows with the temperature. With that in the matrix, radiation converges as by Newton's
 /// method, where the coefficient alone would swing without end. It is bounded, since the formula may jump.
-double film_stiffness(const Coefficient& formula, HeatPoint point, double film, double ambient) {
+double film_stiffness(const Coefficient& formula, Point point, double film, double ambient) {
   const double excess = point.temperature - ambient;
   if (!formula.uses_temperature || excess == 0) return film;
   constexpr double kNudge = 1e-6;
@@ -42,10 +42,10 @@ double film_stiffness(const Coefficient& formula, HeatPoint point, double film, 
 
 /// Calls `visit(boundary, face, share)` for every face of every boundary.
 template <class Faces, class Visit>
-void for_each_share(const HeatProblem& problem, Faces& faces, const Visit& visit) {
+void for_each_share(const Problem& problem, Faces& faces, const Visit& visit) {
   std::array<std::size_t, 3> next{};
   for (std::size_t boundary = 0; boundary < problem.boundaries.size(); ++boundary) {
-    for (const HeatFace& face : problem.boundaries[boundary].faces) {
+    for (const Face& face : problem.boundaries[boundary].faces) {
       visit(boundary, face, faces[face.count - 2].shares[next[face.count - 2]++]);
     }
   }
@@ -53,7 +53,7 @@ void for_each_share(const HeatProblem& problem, Faces& faces, const Visit& visit
 
 }  // namespace
 
-std::vector<FacePoint> face_points(const HeatProblem& problem, const HeatFace& face) {
+std::vector<FacePoint> face_points(const Problem& problem, const Face& face) {
   if (!problem.is_solid()) return side_points(problem, face);
   const auto edge = [&](int from, int to) { return problem.points[face.nodes[to]] - problem.points[face.nodes[from]]; };
   std::vector<FacePoint> points;
@@ -71,15 +71,14 @@ std::vector<FacePoint> face_points(const HeatProblem& problem, const HeatFace& f
   return points;
 }
 
-bool acts_at(const HeatProblem& problem, const HeatBoundary& boundary, double time) {
+bool acts_at(const Problem& problem, const Boundary& boundary, double time) {
   const double middle = problem.is_steady() ? 0 : time - 0.5 * problem.time_at(1);
   return middle >= boundary.drive.begin && middle < boundary.drive.end;
 }
 
-HeatSurfaces::HeatSurfaces(const HeatProblem& problem)
-    : problem_(&problem), site_to_holder_(problem.points.size(), kNone) {
-  for (const HeatBoundary& boundary : problem.boundaries) {
-    for (const HeatFace& face : boundary.faces) {
+Surfaces::Surfaces(const Problem& problem) : problem_(&problem), site_to_holder_(problem.points.size(), kNone) {
+  for (const Boundary& boundary : problem.boundaries) {
+    for (const Face& face : boundary.faces) {
       FaceShares& alike = faces_[face.count - 2];
       alike.nodes.insert(alike.nodes.end(), face.nodes.begin(), face.nodes.begin() + face.count);
       alike.shares.emplace_back();
@@ -87,13 +86,13 @@ HeatSurfaces::HeatSurfaces(const HeatProblem& problem)
   }
 }
 
-void HeatSurfaces::widen_range(double temperature) {
+void Surfaces::widen_range(double temperature) {
   range_ = {smaller(range_[0], temperature), larger(range_[1], temperature)};
 }
 
-bool HeatSurfaces::hold(double time, std::span<double> temperature) {
+bool Surfaces::hold(double time, std::span<double> temperature) {
   std::vector<std::uint8_t> held(temperature.size());
-  for (std::int32_t index = 0; const HeatBoundary& boundary : problem_->boundaries) {
+  for (std::int32_t index = 0; const Boundary& boundary : problem_->boundaries) {
     const std::int32_t holder = index++;
     if (boundary.held.empty() || !acts_at(*problem_, boundary, time)) continue;
     const double amplitude = amplitude_of(boundary, time);
@@ -107,11 +106,11 @@ bool HeatSurfaces::hold(double time, std::span<double> temperature) {
   return held != held_;
 }
 
-ElementSystem<4> HeatSurfaces::share_of(const HeatBoundary& boundary, const HeatFace& face, double amplitude,
-                                        std::span<const double> temperature) {
-  ElementSystem<4> share{};
+algebra::ElementSystem<4> Surfaces::share_of(const Boundary& boundary, const Face& face, double amplitude,
+                                             std::span<const double> temperature) {
+  algebra::ElementSystem<4> share{};
   for (const FacePoint& point : face_points(*problem_, face)) {
-    HeatPoint sample{point.position, point.normal};
+    Point sample{point.position, point.normal};
     for (int a = 0; a < face.count; ++a) sample.temperature += point.value[a] * temperature[face.nodes[a]];
     const double film = boundary.film.at(sample);
     const double ambient = amplitude * boundary.ambient.at(sample);
@@ -128,7 +127,7 @@ ElementSystem<4> HeatSurfaces::share_of(const HeatBoundary& boundary, const Heat
   return share;
 }
 
-bool HeatSurfaces::update(double time, std::span<const double> temperature) {
+bool Surfaces::update(double time, std::span<const double> temperature) {
   const auto& boundaries = problem_->boundaries;
   const bool is_first = is_acting_.empty();
   is_acting_.resize(boundaries.size());
@@ -136,7 +135,7 @@ bool HeatSurfaces::update(double time, std::span<const double> temperature) {
   std::vector<std::optional<double>> amplitudes(boundaries.size());  // of those that act, and may have changed
   std::vector<bool> has_stopped(boundaries.size());
   for (std::size_t k = 0; k < boundaries.size(); ++k) {
-    const HeatBoundary& boundary = boundaries[k];
+    const Boundary& boundary = boundaries[k];
     const bool acts = acts_at(*problem_, boundary, time);
     const bool is_new = is_first || acts != is_acting_[k] || boundary.film.uses_temperature;
     matrix_changed = matrix_changed || (is_new && !boundary.film.is_zero());
@@ -144,17 +143,17 @@ bool HeatSurfaces::update(double time, std::span<const double> temperature) {
     has_stopped[k] = is_acting_[k] && !acts;
     is_acting_[k] = acts;
   }
-  for_each_share(*problem_, faces_, [&](std::size_t k, const HeatFace& face, ElementSystem<4>& share) {
+  for_each_share(*problem_, faces_, [&](std::size_t k, const Face& face, algebra::ElementSystem<4>& share) {
     if (const auto amplitude = amplitudes[k]) share = share_of(boundaries[k], face, *amplitude, temperature);
     if (has_stopped[k]) share = {};
   });
   return matrix_changed;
 }
 
-SiteId HeatSurfaces::floating_site() const {
+SiteId Surfaces::floating_site() const {
   const auto sites = static_cast<SiteId>(held_.size());
   DisjointSets pieces(sites + 1);  // the last stands for the surroundings
-  for (const HeatCells& cells : problem_->cells) {
+  for (const Cells& cells : problem_->cells) {
     for (ElementId cell = 0; cell < cells.count(); ++cell) {
       for (const SiteId site : cells.nodes_of(cell)) pieces.join(site, cells.nodes_of(cell)[0]);
     }
@@ -162,28 +161,30 @@ SiteId HeatSurfaces::floating_site() const {
   for (SiteId site = 0; site < sites; ++site) {
     if (held_[site] != 0) pieces.join(site, sites);
   }
-  for_each_share(*problem_, faces_, [&](std::size_t /*boundary*/, const HeatFace& face, const ElementSystem<4>& share) {
-    if (share.matrix[0][0] > 0) pieces.join(face.nodes[0], sites);
-  });
+  for_each_share(*problem_, faces_,
+                 [&](std::size_t /*boundary*/, const Face& face, const algebra::ElementSystem<4>& share) {
+                   if (share.matrix[0][0] > 0) pieces.join(face.nodes[0], sites);
+                 });
   for (SiteId site = 0; site < sites; ++site) {
     if (pieces.root(site) != pieces.root(sites)) return site;
   }
   return kNone;
 }
 
-std::vector<double> HeatSurfaces::inflow(std::span<const double> temperature, std::span<const double> residual) const {
+std::vector<double> Surfaces::inflow(std::span<const double> temperature, std::span<const double> residual) const {
   std::vector<double> inflow(problem_->boundaries.size());
   for (std::size_t site = 0; site < held_.size(); ++site) {
     if (held_[site] != 0) inflow[site_to_holder_[site]] -= residual[site];
   }
-  for_each_share(*problem_, faces_, [&](std::size_t boundary, const HeatFace& face, const ElementSystem<4>& share) {
-    for (int a = 0; a < face.count; ++a) {
-      double entering = share.load[a];
-      for (int b = 0; b < face.count; ++b) entering -= share.matrix[a][b] * temperature[face.nodes[b]];
-      inflow[boundary] += entering;
-    }
-  });
+  for_each_share(*problem_, faces_,
+                 [&](std::size_t boundary, const Face& face, const algebra::ElementSystem<4>& share) {
+                   for (int a = 0; a < face.count; ++a) {
+                     double entering = share.load[a];
+                     for (int b = 0; b < face.count; ++b) entering -= share.matrix[a][b] * temperature[face.nodes[b]];
+                     inflow[boundary] += entering;
+                   }
+                 });
   return inflow;
 }
 
-}  // namespace cleave
+}  // namespace cleave::heat

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "kernels/heat/heat_system.hpp"
+#include "kernels/heat/system.hpp"
 
-namespace cleave {
+namespace cleave::heat {
 
 /// A quadrature point of a face.
 struct FacePoint {
@@ -12,19 +12,19 @@ struct FacePoint {
   double area = 0;  // that it stands for
 };
 
-std::vector<FacePoint> face_points(const HeatProblem& problem, const HeatFace& face);
+std::vector<FacePoint> face_points(const Problem& problem, const Face& face);
 
 /// Whether a boundary acts in the step that ends at `time`: it does if it acts in the step's middle.
-bool acts_at(const HeatProblem& problem, const HeatBoundary& boundary, double time);
+bool acts_at(const Problem& problem, const Boundary& boundary, double time);
 
-inline double amplitude_of(const HeatBoundary& boundary, double time) {
+inline double amplitude_of(const Boundary& boundary, double time) {
   return boundary.drive.amplitude ? boundary.drive.amplitude(time) : 1;
 }
 
 /// What the boundaries do to the system, worked out on the host: they are few beside the cells, and full of formulas.
-class HeatSurfaces {
+class Surfaces {
  public:
-  explicit HeatSurfaces(const HeatProblem& problem);
+  explicit Surfaces(const Problem& problem);
 
   /// Sets the held temperatures of the step that ends at `time`. True if other sites are held than before.
   bool hold(double time, std::span<double> temperature);
@@ -43,11 +43,11 @@ class HeatSurfaces {
   [[nodiscard]] std::vector<double> inflow(std::span<const double> temperature, std::span<const double> residual) const;
 
  private:
-  ElementSystem<4> share_of(const HeatBoundary& boundary, const HeatFace& face, double amplitude,
-                            std::span<const double> temperature);
+  algebra::ElementSystem<4> share_of(const Boundary& boundary, const Face& face, double amplitude,
+                                     std::span<const double> temperature);
   void widen_range(double temperature);
 
-  const HeatProblem* problem_;
+  const Problem* problem_;
   std::vector<std::uint8_t> held_;
   std::vector<std::int32_t> site_to_holder_;  // among the problem's boundaries, or kNone
   std::vector<bool> is_acting_;               // of each boundary, at the last update; empty before the first
@@ -55,4 +55,4 @@ class HeatSurfaces {
   std::array<double, 2> range_{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
 };
 
-}  // namespace cleave
+}  // namespace cleave::heat

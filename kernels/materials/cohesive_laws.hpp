@@ -8,21 +8,23 @@
 
 namespace cleave {
 
-template <class First, class... Rest>
+template <FitsHistory First, FitsHistory... Rest>
 struct LawList {
-  /// Holds the Resistance of any of the laws.
-  struct AnyResistance {
-    double words[std::max({sizeof(typename First::Resistance), sizeof(typename Rest::Resistance)...}) / sizeof(double)];
+  /// Holds the StepConstants of any of the laws.
+  struct AnyStepConstants {
+    static constexpr std::size_t kBytes =
+        std::max({sizeof(typename First::StepConstants), sizeof(typename Rest::StepConstants)...});
+    double words[(kBytes + sizeof(double) - 1) / sizeof(double)];
 
-    template <class Resistance>
-    CLEAVE_HD void set(const Resistance& resistance) {
-      std::memcpy(words, &resistance, sizeof resistance);
+    template <class StepConstants>
+    CLEAVE_HD void set(const StepConstants& constants) {
+      std::memcpy(words, &constants, sizeof constants);
     }
     template <class Law>
     [[nodiscard]] CLEAVE_HD auto get(Law /*law*/) const {
-      typename Law::Resistance resistance;
-      std::memcpy(&resistance, words, sizeof resistance);
-      return resistance;
+      typename Law::StepConstants constants;
+      std::memcpy(&constants, words, sizeof constants);
+      return constants;
     }
   };
 

@@ -5,18 +5,19 @@
 #include "kernels/materials/cohesive_parameters.hpp"
 #include "topology/core/vec2.hpp"
 
-// The words that every cohesive law speaks. A law is a struct, listed in cohesive_laws.hpp, with:
+// What every cohesive law provides. A law is a struct, listed in cohesive_laws.hpp, with:
 //
-//   kHistory                        how many numbers a point remembers; they start at zero
-//   describe()                      its name and its own keys in a case file
-//   Resistance                      what stays fixed through one step's sweeps
-//   resist(law, history, w)         makes that
-//   secants(resistance, free, w)    the implicit step: traction over `free`, the jump that no traction would leave
-//   remember(law, history, softening, jump)
+//   kHistory                                      how many numbers a point remembers, up to 3; they start at zero
+//   describe()                                    its name and its own keys in a case file
+//   StepConstants                                 what stays fixed through one step's iterations
+//   prepare_step(law, history, compliance)        makes those
+//   secants(constants, free, compliance)          the traction over `free`, the jump that no traction would leave
+//   update_history(law, history, softening, jump)
 //   energy(law, history, jump)
-//   damage(law, history)            from 0 to exactly 1, at which it carries nothing
+//   damage(law, history)                          from 0 to exactly 1, at which it carries nothing
 //
-// `w` is the jump that a unit traction takes back in one step. Contact and friction are not the law's concern.
+// `compliance` is the jump that a unit traction takes back in one step. Contact and friction are not the law's concern.
+// update_traction, in dynamics/step/cohesive_step.hpp, turns the secants into a traction.
 namespace cleave {
 
 /// Components along a facet's normal, positive when opening or in tension, and along the facet.
@@ -24,7 +25,11 @@ struct FacetVector {
   double normal, shear;
 };
 
+/// Checkpoints store this many numbers for each point, so a longer history needs a new format.
 using History = std::array<double, 3>;
+
+template <class Law>
+concept FitsHistory = Law::kHistory >= 1 && Law::kHistory <= std::tuple_size_v<History>;
 
 /// One facet's law.
 struct FacetLaw {
@@ -34,7 +39,7 @@ struct FacetLaw {
 
 struct Secants {
   double normal, shear;
-  int softening;  // the law's own flags: what `remember` must advance, if anything
+  int softening;  // the law's own flags: what `update_history` must advance, if anything
 };
 
 /// Per unit area.

@@ -34,12 +34,12 @@ CLEAVE_HD Strain<Real> strain_of(const Matrix2<Real>& h) {
 
 /// The strain that heat alone would give a point, in every direction. Only what is left of the strain makes stress.
 template <class Real>
-struct Swelling {
+struct ThermalStrain {
   Real strain;
   Real blocked;  // the part that it is denied across the plane: all in plane strain, none in plane stress
 };
 
-/// Stands in for a Swelling or an ElementSwelling where there is no heat, and costs nothing.
+/// Stands in for a ThermalStrain or an ElementThermalStrain where there is no heat, and costs nothing.
 struct Unheated {
   CLEAVE_HD Unheated operator[](int /*side*/) const { return {}; }
 };
@@ -56,7 +56,7 @@ CLEAVE_HD ElasticStrain<Real> elastic_strain(Strain<Real> strain, Unheated /*hea
 }
 
 template <class Real>
-CLEAVE_HD ElasticStrain<Real> elastic_strain(Strain<Real> strain, Swelling<Real> heat) {
+CLEAVE_HD ElasticStrain<Real> elastic_strain(Strain<Real> strain, ThermalStrain<Real> heat) {
   const Strain<Real> left{strain.xx - heat.strain, strain.yy - heat.strain, strain.shear};
   return {left, (left.xx + left.yy) - heat.blocked};
 }
@@ -72,7 +72,7 @@ CLEAVE_HD Symmetric2<Real> elastic_stress(Lame<Real> lame, Strain<Real> total, H
 
 /// Across the plane, in plane strain.
 template <class Real>
-CLEAVE_HD Real stress_across(Lame<Real> lame, Strain<Real> total, Swelling<Real> heat) {
+CLEAVE_HD Real stress_across(Lame<Real> lame, Strain<Real> total, ThermalStrain<Real> heat) {
   return lame.lambda * elastic_strain(total, heat).trace - (lame.mu + lame.mu) * heat.blocked;
 }
 
@@ -90,7 +90,7 @@ CLEAVE_HD Matrix2<Real> nominal_stress(Lame<Real> lame, const Matrix2<Real>& h, 
 
 /// Per undeformed volume [J/m^3].
 template <bool kFinite, class Real = double>
-CLEAVE_HD Real strain_energy_density(Lame<Real> lame, const Matrix2<Real>& h, Swelling<Real> heat = {}) {
+CLEAVE_HD Real strain_energy_density(Lame<Real> lame, const Matrix2<Real>& h, ThermalStrain<Real> heat = {}) {
   const Strain<Real> total = strain_of<kFinite>(h);
   const Strain<Real> strain = elastic_strain(total, heat).in_plane;
   const Symmetric2<Real> stress = elastic_stress(lame, total, heat);
@@ -98,9 +98,9 @@ CLEAVE_HD Real strain_energy_density(Lame<Real> lame, const Matrix2<Real>& h, Sw
                       stress_across(lame, total, heat) * heat.blocked);
 }
 
-/// How fast that energy rises with the swelling, at a fixed strain: minus the trace of the stress.
+/// How fast that energy rises with the thermal strain, at a fixed strain: minus the trace of the stress.
 template <bool kFinite>
-CLEAVE_HD double swelling_resistance(Lame<double> lame, const Mat2& h, Swelling<double> heat, bool plane_stress) {
+CLEAVE_HD double thermal_energy_slope(Lame<double> lame, const Mat2& h, ThermalStrain<double> heat, bool plane_stress) {
   const Strain<double> strain = strain_of<kFinite>(h);
   const Symmetric2<double> stress = elastic_stress(lame, strain, heat);
   return -(stress.xx + stress.yy + (plane_stress ? 0 : stress_across(lame, strain, heat)));
@@ -112,7 +112,7 @@ struct CauchyStress {
 
 /// Force per present area, as files show it.
 CLEAVE_HD CauchyStress cauchy_stress(Lame<double> lame, const Mat2& h, bool finite, bool plane_stress,
-                                     Swelling<double> heat = {}) {
+                                     ThermalStrain<double> heat = {}) {
   const Strain<double> strain = finite ? strain_of<true>(h) : strain_of<false>(h);
   const double zz = plane_stress ? 0 : stress_across(lame, strain, heat);
   if (!finite) {

@@ -10,7 +10,7 @@ struct LinearLaw {
   static constexpr int kHistory = 1;
   static LawDescription describe() { return {"linear", {}}; }
 
-  struct Resistance {
+  struct StepConstants {
     double bound;  // the effective traction at the peak
     double peak;
     double reach;         // the free jump that just brings it back there
@@ -18,26 +18,27 @@ struct LinearLaw {
     double shear_weight;  // squared
   };
 
-  static CLEAVE_HD Resistance resist(const FacetLaw& law, const History& history, double w) {
+  static CLEAVE_HD StepConstants prepare_step(const FacetLaw& law, const History& history, double compliance) {
     const double bound = law.strength.normal * (1 - damage(law, history));
-    const double reach = mul_add(w, bound, history[0]);
+    const double reach = mul_add(compliance, bound, history[0]);
     return {bound, history[0], reach, bound / reach, shear_weight(law)};
   }
 
   // These two are for a shear strength equal to the normal one.
-  static CLEAVE_HD bool is_within_reach(const Resistance& r, FacetVector free) {
-    return squared_opening(free, 1) <= r.reach * r.reach;
+  static CLEAVE_HD bool is_within_reach(const StepConstants& step, FacetVector free) {
+    return squared_opening(free, 1) <= step.reach * step.reach;
   }
-  static CLEAVE_HD Secants rest_secants(const Resistance& r) { return {r.rest_secant, r.rest_secant, 0}; }
+  static CLEAVE_HD Secants rest_secants(const StepConstants& step) { return {step.rest_secant, step.rest_secant, 0}; }
 
-  static CLEAVE_HD Secants secants(const Resistance& r, FacetVector free, double w) {
-    if (r.shear_weight != 1) return weighted_secants(r, free, w);
-    if (is_within_reach(r, free)) return rest_secants(r);
-    const double secant = r.bound / std::sqrt(squared_opening(free, 1));
+  /// The traction is these times the free jump.
+  static CLEAVE_HD Secants secants(const StepConstants& step, FacetVector free, double compliance) {
+    if (step.shear_weight != 1) return weighted_secants(step, free, compliance);
+    if (is_within_reach(step, free)) return rest_secants(step);
+    const double secant = step.bound / std::sqrt(squared_opening(free, 1));
     return {secant, secant, 1};
   }
 
-  static CLEAVE_HD void remember(const FacetLaw& law, History& history, int /*softening*/, FacetVector jump) {
+  static CLEAVE_HD void update_history(const FacetLaw& law, History& history, int /*softening*/, FacetVector jump) {
     history[0] = smaller(larger(history[0], std::sqrt(squared_opening(jump, shear_weight(law)))), final_opening(law));
   }
 
@@ -71,20 +72,20 @@ struct LinearLaw {
 
   /// The opening d that results solves a^2 / (d + p)^2 + b^2 / (d + q)^2 = 1. One over the square root of the left side
   /// is concave and nearly straight in d, so Newton's steps from below rise to the root and never pass it.
-  static CLEAVE_HD Secants weighted_secants(const Resistance& r, FacetVector free, double w) {
-    constexpr int kMostSteps = 12;
+  static CLEAVE_HD Secants weighted_secants(const StepConstants& step, FacetVector free, double compliance) {
+    constexpr int kMostIterations = 12;
     const double a2 = positive_part(free.normal) * positive_part(free.normal);
-    const double b2 = r.shear_weight * free.shear * free.shear;
-    const double p = w * r.bound;
-    const double q = p * r.shear_weight;
-    double opening = r.peak;
-    for (int step = 0;; ++step) {
+    const double b2 = step.shear_weight * free.shear * free.shear;
+    const double p = compliance * step.bound;
+    const double q = p * step.shear_weight;
+    double opening = step.peak;
+    for (int iteration = 0;; ++iteration) {
       const double per_normal = 1 / (opening + p);
       const double per_shear = 1 / (opening + q);
       const double x2 = a2 * per_normal * per_normal;
       const double y2 = b2 * per_shear * per_shear;
-      if (x2 + y2 <= 1 + 1e-9 || step == kMostSteps) {
-        return {r.bound * per_normal, r.shear_weight * r.bound * per_shear, step > 0 ? 1 : 0};
+      if (x2 + y2 <= 1 + 1e-9 || iteration == kMostIterations) {
+        return {step.bound * per_normal, step.shear_weight * step.bound * per_shear, iteration > 0 ? 1 : 0};
       }
       opening += (std::sqrt(x2 + y2) - 1) * (x2 + y2) / mul_add(x2, per_normal, y2 * per_shear);
     }

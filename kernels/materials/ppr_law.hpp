@@ -14,23 +14,24 @@ struct PprLaw {
     return {"ppr", {{"shear_fracture_energy", {}, 0}, {"alpha", 2, 1}, {"beta", 2, 1}}};
   }
 
-  struct Resistance {
+  struct StepConstants {
     FacetVector bound, reach;
   };
 
-  static CLEAVE_HD Resistance resist(const FacetLaw& law, const History& history, double w) {
+  static CLEAVE_HD StepConstants prepare_step(const FacetLaw& law, const History& history, double compliance) {
     const FacetVector bound = bounds(law, history);
-    return {bound, {mul_add(w, bound.normal, history[kOpening]), mul_add(w, bound.shear, history[kSlip])}};
+    return {bound,
+            {mul_add(compliance, bound.normal, history[kOpening]), mul_add(compliance, bound.shear, history[kSlip])}};
   }
 
-  static CLEAVE_HD Secants secants(const Resistance& r, FacetVector free, double /*w*/) {
+  static CLEAVE_HD Secants secants(const StepConstants& step, FacetVector free, double /*compliance*/) {
     const double slip = std::fabs(free.shear);
-    return {r.bound.normal > 0 ? r.bound.normal / larger(free.normal, r.reach.normal) : 0,
-            r.bound.shear > 0 ? r.bound.shear / larger(slip, r.reach.shear) : 0,
-            (free.normal > r.reach.normal ? 1 << kOpening : 0) | (slip > r.reach.shear ? 1 << kSlip : 0)};
+    return {step.bound.normal > 0 ? step.bound.normal / larger(free.normal, step.reach.normal) : 0,
+            step.bound.shear > 0 ? step.bound.shear / larger(slip, step.reach.shear) : 0,
+            (free.normal > step.reach.normal ? 1 << kOpening : 0) | (slip > step.reach.shear ? 1 << kSlip : 0)};
   }
 
-  static CLEAVE_HD void remember(const FacetLaw& law, History& history, int softening, FacetVector jump) {
+  static CLEAVE_HD void update_history(const FacetLaw& law, History& history, int softening, FacetVector jump) {
     const History old = history;
     const FacetVector last = final_jumps(law);
     if ((softening >> kOpening & 1) != 0) history[kOpening] = smaller(larger(old[kOpening], jump.normal), last.normal);

@@ -5,7 +5,7 @@
 #include "kernels/algebra/linear_solver.hpp"
 #include "kernels/statics/tangent_system.hpp"
 
-namespace cleave {
+namespace cleave::statics {
 
 template <class X, int kOrder>
 class AssembledTangent final : public TangentSystem {
@@ -13,7 +13,7 @@ class AssembledTangent final : public TangentSystem {
   AssembledTangent(std::unique_ptr<X> exec, const StaticBody& body)
       : exec_(std::move(exec)),
         thickness_(body.problem.thickness),
-        matrix_(*exec_, make_pattern(body.nodes.count, 2, {{kNodes, body.nodes.of}})),
+        matrix_(*exec_, algebra::make_pattern(body.nodes.count, 2, {{kNodes, body.nodes.of}})),
         assembler_(matrix_, body.nodes.of),
         elements_(*exec_, body.elements),
         pressures_(*exec_, body.pressures),
@@ -31,13 +31,13 @@ class AssembledTangent final : public TangentSystem {
     if (solver_) solver_->matrix_changed();
   }
 
-  SolveReport solve(const std::vector<std::uint8_t>& held, const SolverOptions& options, const NodeField& load,
-                    NodeField& x) override {
-    if (!solver_ || is_iterative(options.kind) || held != held_) solver_.emplace(matrix_, held, options);
+  algebra::SolveReport solve(const std::vector<std::uint8_t>& held, const algebra::SolverOptions& options,
+                             const NodeField& load, NodeField& x) override {
+    if (!solver_ || algebra::is_iterative(options.kind) || held != held_) solver_.emplace(matrix_, held, options);
     held_ = held;
     load_.upload({&load[0].x, 2 * load.size()});
     solution_.upload({&x[0].x, 2 * x.size()});
-    SolveReport report = solver_->solve(load_, solution_);
+    algebra::SolveReport report = solver_->solve(load_, solution_);
     solution_.download({&x[0].x, 2 * x.size()});
     return report;
   }
@@ -49,8 +49,8 @@ class AssembledTangent final : public TangentSystem {
 
   std::unique_ptr<X> exec_;
   double thickness_;
-  SparseMatrix<X> matrix_;
-  Assembler<X, kNodes, 2> assembler_;
+  algebra::SparseMatrix<X> matrix_;
+  algebra::Assembler<X, kNodes, 2> assembler_;
   Array<StaticElement, X> elements_;
   Array<SidePressures, X> pressures_;
   Array<NodeId, X> nodes_;
@@ -58,7 +58,7 @@ class AssembledTangent final : public TangentSystem {
   Array<double, X> load_;
   Array<double, X> solution_;
   std::vector<std::uint8_t> held_;
-  std::optional<LinearSolver<X>> solver_;
+  std::optional<algebra::LinearSolver<X>> solver_;
 };
 
 template <class X>
@@ -67,4 +67,4 @@ std::unique_ptr<TangentSystem> make_assembled_tangent(std::unique_ptr<X> exec, c
   return std::make_unique<AssembledTangent<X, 2>>(std::move(exec), body);
 }
 
-}  // namespace cleave
+}  // namespace cleave::statics

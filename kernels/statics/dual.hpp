@@ -2,7 +2,7 @@
 
 #include "topology/core/vec2.hpp"
 
-namespace cleave {
+namespace cleave::statics {
 
 /// A number with its derivative along one direction. As the `Real` of a force, it gives the exact stiffness.
 struct Dual {
@@ -24,4 +24,4 @@ struct Dual {
   friend CLEAVE_HD Dual larger(Dual a, Dual b) { return a.value > b.value ? a : b; }
 };
 
-}  // namespace cleave
+}  // namespace cleave::statics

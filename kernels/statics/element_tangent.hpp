@@ -6,13 +6,13 @@
 #include "kernels/statics/dual.hpp"
 #include "topology/facets.hpp"
 
-namespace cleave {
+namespace cleave::statics {
 
 /// What an element's forces depend on, besides its displacements, under the full load.
 struct StaticElement {
   Shape<double> shape;
   Lame<double> lame;
-  ElementSwelling<double> swelling;
+  ElementThermalStrain<double> thermal_strain;
   std::int32_t pressures;  // its place among the SidePressures, or kNone
 };
 
@@ -21,28 +21,28 @@ using SidePressures = std::array<std::array<double, 3>, 3>;
 
 /// With `share` of the heat.
 template <class Real>
-CLEAVE_HD ElementSwelling<Real> share_of(const ElementSwelling<double>& heat, double share) {
+CLEAVE_HD ElementThermalStrain<Real> share_of(const ElementThermalStrain<double>& heat, double share) {
   return {{share * heat.strain[0], share * heat.strain[1], share * heat.strain[2]}, heat.plane_stress};
 }
 
 template <int kOrder>
-using ElementStiffness = ElementSystem<2 * nodes_per_element(kOrder)>;
+using ElementStiffness = algebra::ElementSystem<2 * nodes_per_element(kOrder)>;
 
-/// The derivative of element_response in finite kinematics. At no displacement and no load it is the small-strain one.
+/// The derivative of triangle_forces in finite kinematics. At no displacement and no load it is the small-strain one.
 template <int kOrder>
 CLEAVE_HD ElementStiffness<kOrder> elastic_stiffness(const StaticElement& element, double thickness,
                                                      const NodalVectors<kOrder>& u, double load_share) {
   constexpr int kSize = 2 * nodes_per_element(kOrder);
   const auto& [g1, g2] = element.shape;
   const Shape<Dual> shape{{g1.x, g1.y}, {g2.x, g2.y}};
-  const auto heat = share_of<Dual>(element.swelling, load_share);
+  const auto heat = share_of<Dual>(element.thermal_strain, load_share);
   ElementStiffness<kOrder> system{};
   for (int column = 0; column < kSize; ++column) {
     NodalVectors<kOrder, Dual> moved;
     for (int k = 0; k < kSize / 2; ++k)
       moved[k] = {{u[k].x, column == 2 * k ? 1.0 : 0.0}, {u[k].y, column == 2 * k + 1 ? 1.0 : 0.0}};
     const auto response =
-        element_response<kOrder, true, Dual>(shape, {element.lame.lambda, element.lame.mu}, thickness, moved, heat);
+        triangle_forces<kOrder, true, Dual>(shape, {element.lame.lambda, element.lame.mu}, thickness, moved, heat);
     for (int k = 0; k < kSize / 2; ++k) {
       system.matrix[2 * k][column] = -response.force[k].x.slope;
       system.matrix[2 * k + 1][column] = -response.force[k].y.slope;
@@ -99,4 +99,4 @@ struct TangentOfElement {
   }
 };
 
-}  // namespace cleave
+}  // namespace cleave::statics

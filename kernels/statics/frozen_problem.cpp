@@ -1,9 +1,9 @@
 #include "kernels/statics/frozen_problem.hpp"
 
-#include "kernels/engine/state.hpp"
+#include "kernels/dynamics/engine/state.hpp"
 #include "topology/core/errors.hpp"
 
-namespace cleave {
+namespace cleave::statics {
 
 Problem freeze(Problem problem, const StaticConditions& conditions) {
   CLEAVE_EXPECT(conditions.amplitudes.size() == problem.boundaries.size() && problem.heating.times.size() <= 1);
@@ -19,7 +19,7 @@ Problem freeze(Problem problem, const StaticConditions& conditions) {
   }
 
   const Labels nodes = label_nodes(problem.facets, problem.order, notched_facets(problem));
-  const std::vector<Vec2> initial = evaluate_fields(problem, nodes, problem.initial_displacement);
+  const std::vector<Vec2> initial = dynamics::evaluate_fields(problem, nodes, problem.initial_displacement);
   const auto node_of = [&](ElementNode at) {
     return nodes.of[nodes_per_element(problem.order) * at.element + at.node];
   };
@@ -45,4 +45,4 @@ Problem freeze(Problem problem, const StaticConditions& conditions) {
   return problem;
 }
 
-}  // namespace cleave
+}  // namespace cleave::statics

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "kernels/problem.hpp"
+#include "kernels/dynamics/problem.hpp"
 
-namespace cleave {
+namespace cleave::statics {
 
 /// How a problem's static stage differs from its motion.
 struct StaticConditions {
@@ -16,4 +16,4 @@ struct StaticConditions {
 /// they are. A component with a prescribed velocity holds its initial displacement. Heat must have one time or none.
 Problem freeze(Problem problem, const StaticConditions& conditions);
 
-}  // namespace cleave
+}  // namespace cleave::statics

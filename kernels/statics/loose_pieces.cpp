@@ -6,7 +6,7 @@
 
 #include "topology/core/buckets.hpp"
 
-namespace cleave {
+namespace cleave::statics {
 namespace {
 
 /// Loads balance if their net is below this share of their sum, as coordinates rounded to seven digits leave it.
@@ -103,13 +103,13 @@ bool LoosePiece::is_steadied_by_loads() const {
   if (!turns_ || !body_->is_finite()) return false;
   const auto place = [&](NodeId node) { return body_->place(node, body_->start); };
   const Vec2 pivot = at_pivot(body_->mass, place);
-  double pull = 0;
+  double restoring = 0;
   double most = 0;
   for (const NodeId node : nodes_) {
-    pull += dot(place(node) - pivot, body_->dead_loads[node]);
+    restoring += dot(place(node) - pivot, body_->dead_loads[node]);
     most += norm(place(node) - pivot) * norm(body_->dead_loads[node]);
   }
-  return pull > 0.05 * most;
+  return restoring > 0.05 * most;
 }
 
 void LoosePiece::relieve(const NodeField& u, const std::vector<double>& mass, NodeField& forces) const {
@@ -194,4 +194,14 @@ std::vector<LoosePiece> find_loose_pieces(const StaticBody& body) {
   return loose;
 }
 
-}  // namespace cleave
+std::optional<std::string> unheld_load(const StaticBody& body, const std::vector<LoosePiece>& loose,
+                                       bool on_obstacles) {
+  const NodeField loads = body.loads(body.start);
+  for (const LoosePiece& piece : loose) {
+    if (const auto motion = piece.driven_motion(loads, on_obstacles))
+      return fmt::format("there is no equilibrium: {} is free to {}", piece.name(), *motion);
+  }
+  return std::nullopt;
+}
+
+}  // namespace cleave::statics

@@ -5,7 +5,7 @@
 
 #include "kernels/statics/static_body.hpp"
 
-namespace cleave {
+namespace cleave::statics {
 
 /// A piece of the body that its supports leave some rigid motion. Supports act along x or y, so it may slide along
 /// either, and turn about one point.
@@ -50,4 +50,7 @@ class LoosePiece {
 
 std::vector<LoosePiece> find_loose_pieces(const StaticBody& body);
 
-}  // namespace cleave
+/// Why there can be no equilibrium, if a load drives a piece that nothing holds.
+std::optional<std::string> unheld_load(const StaticBody& body, const std::vector<LoosePiece>& loose, bool on_obstacles);
+
+}  // namespace cleave::statics

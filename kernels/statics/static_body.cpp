@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <limits>
 
+#include "kernels/dynamics/engine/state.hpp"
+#include "kernels/dynamics/heating.hpp"
 #include "kernels/elements/lumped_mass.hpp"
-#include "kernels/engine/state.hpp"
-#include "kernels/heating.hpp"
 
-namespace cleave {
+namespace cleave::statics {
 namespace {
 
 template <class F>
@@ -41,7 +41,7 @@ StaticBody::StaticBody(const Problem& frozen)
     : problem(frozen),
       nodes(label_nodes(frozen.facets, frozen.order, notched_facets(frozen))),
       position(nodes.count),
-      start(evaluate_fields(frozen, nodes, frozen.initial_displacement)),
+      start(dynamics::evaluate_fields(frozen, nodes, frozen.initial_displacement)),
       dead_loads(nodes.count),
       mass(nodes.count),
       held(2 * position.size()),
@@ -50,23 +50,23 @@ StaticBody::StaticBody(const Problem& frozen)
   add_pressures();
   for (NodeId node = 0; node < nodes.count; ++node) dead_loads[node] = mass[node] * problem.gravity;
   for (const NodalLoad& load : problem.loads) dead_loads[node_of(load.at)] += load.force;
-  NodeField pull(nodes.count);
+  NodeField support_forces(nodes.count);
   for (const Support& support : problem.supports) {
     const NodeId node = node_of(support.at);
     held[2 * node + support.component] = 1;
-    pull[node][support.component] = stiffness_[node] * support.value;
+    support_forces[node][support.component] = stiffness_[node] * support.value;
   }
-  least_forces_ = larger(norm(element_forces(start, 1)), 1e-6 * norm(pull));
+  least_forces_ = larger(norm(element_forces(start, 1)), 1e-6 * norm(support_forces));
 }
 
 void StaticBody::add_elements() {
-  const std::vector<double> rise = rise_at(problem.heating, 0);
+  const std::vector<double> temperature_change = temperature_change_at(problem.heating, 0);
   elements.reserve(problem.mesh.element_count());
   for (ElementId id = 0; id < problem.mesh.element_count(); ++id) {
     const Material& material = problem.materials[problem.element_to_material[id]];
     elements.push_back({shape_of(problem.mesh, id),
                         lame_constants(material.young, material.poisson, problem.plane == Plane::kStress),
-                        swelling_of(problem, rise, id), kNone});
+                        thermal_strain_of(problem, temperature_change, id), kNone});
     const double volume = problem.thickness * problem.mesh.area(id);
     for (int k = 0; k < nodes_per_element(problem.order); ++k) {
       const NodeId node = node_of({id, k});
@@ -118,9 +118,9 @@ NodeField StaticBody::element_forces(const NodeField& u, double share) const {
   visit_formulation(problem.order, is_finite(), [&]<class F>(F /*formulation*/) {
     for (ElementId id = 0; id < problem.mesh.element_count(); ++id) {
       const StaticElement& element = elements[id];
-      const auto response = element_response<F::kOrder, F::kFinite>(element.shape, element.lame, problem.thickness,
-                                                                    values_at<F>(*this, u, id),
-                                                                    share_of<double>(element.swelling, share));
+      const auto response = triangle_forces<F::kOrder, F::kFinite>(element.shape, element.lame, problem.thickness,
+                                                                   values_at<F>(*this, u, id),
+                                                                   share_of<double>(element.thermal_strain, share));
       for (int k = 0; k < F::kNodes; ++k) forces[node_of({id, k})] += response.force[k];
     }
   });
@@ -158,4 +158,4 @@ ElementId StaticBody::inverted_element(const NodeField& u) const {
   });
 }
 
-}  // namespace cleave
+}  // namespace cleave::statics

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "kernels/problem.hpp"
+#include "kernels/dynamics/problem.hpp"
 #include "kernels/statics/element_tangent.hpp"
 #include "topology/connectivity.hpp"
 
-namespace cleave {
+namespace cleave::statics {
 
 /// A vector for each node, in the canonical numbering.
 using NodeField = std::vector<Vec2>;
@@ -71,4 +71,4 @@ class StaticBody {
 /// How stiff an element is at a node, roughly, for each unit of its volume.
 double stiffness_density(const StaticElement& element);
 
-}  // namespace cleave
+}  // namespace cleave::statics

@@ -19,7 +19,7 @@ inline BarLaw bar_law(const Section& section) {
 }
 
 struct BarState {
-  Vec3 pull;         // on its start
+  Vec3 end_force;    // on its start
   double tension;    // as the law gives it before `least` applies, so below zero in a slack cable
   double stiffness;  // the greater of that along it and that across it
 };

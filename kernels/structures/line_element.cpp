@@ -89,9 +89,9 @@ LineElement line_element(const Structure& structure, std::int32_t index, double 
   const auto shares = end_shares(load, length);
 
   LineElement element{};
-  const Vec3 pull = (weight * section.prestress * section.area) * along;
-  add_load(element, 0, pull);
-  add_load(element, 6, -pull);
+  const Vec3 end_force = (weight * section.prestress * section.area) * along;
+  add_load(element, 0, end_force);
+  add_load(element, 6, -end_force);
   if (line.middle != kNone) {
     add_three_node_bar(element, axes, length, young * section.area / length, load);
     for (int end = 0; end < 2; ++end) add_load(element, 6 * end, shares[end] - dot(along, shares[end]) * along);

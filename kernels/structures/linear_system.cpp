@@ -1,9 +1,7 @@
 #include "kernels/structures/linear_system.hpp"
 
 #include "kernels/algebra/assembler.hpp"
-#include "kernels/structures/device_system.hpp"
 #include "kernels/structures/line_element.hpp"
-#include "topology/exec/checking.hpp"
 #include "topology/exec/cpu.hpp"
 
 namespace cleave::structures {
@@ -30,14 +28,14 @@ struct LineSet {
 
 template <int kNodes, int kUnknowns>
 void add_lines(const Structure& structure, const std::vector<double>& weights, const std::vector<int>& components,
-               const LineSet& set, SparseMatrix<CpuExec>& matrix, Array<double, CpuExec>& load) {
+               const LineSet& set, algebra::SparseMatrix<CpuExec>& matrix, Array<double, CpuExec>& load) {
   if (set.lines.empty()) return;
   constexpr int kSize = kNodes * kUnknowns;
   const auto place = [&](int unknown) { return 6 * (unknown / kUnknowns) + components[unknown % kUnknowns]; };
   const auto element = [&](std::int32_t item) {
     const std::int32_t line = set.lines[item];
     const LineElement whole = line_element(structure, line, weights.empty() ? 1 : weights[line]);
-    ElementSystem<kSize> share{};
+    algebra::ElementSystem<kSize> share{};
     for (int row = 0; row < kSize; ++row) {
       share.load[row] = whole.load[place(row)];
       for (int column = 0; column < kSize; ++column)
@@ -45,7 +43,7 @@ void add_lines(const Structure& structure, const std::vector<double>& weights, c
     }
     return share;
   };
-  Assembler<CpuExec, kNodes, kUnknowns>(matrix, set.nodes).add(element, matrix, load);
+  algebra::Assembler<CpuExec, kNodes, kUnknowns>(matrix, set.nodes).add(element, matrix, load);
 }
 
 }  // namespace
@@ -71,29 +69,16 @@ LinearSystem assemble_system(const Structure& structure, const std::vector<doubl
     if (line.middle != kNone) set.nodes.push_back(line.middle);
   }
   const auto per_node = static_cast<int>(system.components.size());
-  system.pattern = make_pattern(structure.node_count(), per_node, {{2, pairs.nodes}, {3, triples.nodes}});
+  system.pattern = algebra::make_pattern(structure.node_count(), per_node, {{2, pairs.nodes}, {3, triples.nodes}});
 
   CpuExec exec(1, false);
-  SparseMatrix<CpuExec> matrix(exec, system.pattern);
+  algebra::SparseMatrix<CpuExec> matrix(exec, system.pattern);
   Array<double, CpuExec> load(exec, system.load);
   (per_node == 3 ? add_lines<2, 3> : add_lines<2, 6>)(structure, weights, system.components, pairs, matrix, load);
   (per_node == 3 ? add_lines<3, 3> : add_lines<3, 6>)(structure, weights, system.components, triples, matrix, load);
   system.values = matrix.values().download();
   system.load = load.download();
   return system;
-}
-
-SystemSolution solve_system(LinearSystem system, const SolverOptions& options, const Target& target) {
-#ifdef CLEAVE_HAS_CUDA
-  if (target.device == Target::Device::kCuda) return solve_on_cuda(std::move(system), options, target);
-#endif
-  if (target.device == Target::Device::kChecking) {
-    CheckingExec exec(target.shuffle_seed);
-    return solve_on(exec, std::move(system), options);
-  }
-  CLEAVE_EXPECT(target.device == Target::Device::kCpu && target.threads > 0);
-  CpuExec exec(target.threads, target.profile);
-  return solve_on(exec, std::move(system), options);
 }
 
 }  // namespace cleave::structures

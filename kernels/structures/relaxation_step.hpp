@@ -74,9 +74,9 @@ struct GatherForces {
       if (other == node) continue;
       const BarState bar = bar_state(laws[record.law[k]], points[other] - point, displacements[other] - displacement,
                                      large_displacements);
-      sum.total += bar.pull;
+      sum.total += bar.end_force;
       sum.stiffness += 2 * bar.stiffness;
-      sum.carried += norm(bar.pull);
+      sum.carried += norm(bar.end_force);
     }
   }
 

@@ -1,7 +1,6 @@
 #include "kernels/structures/relaxer.hpp"
 
 #include "kernels/structures/device_relaxer.hpp"
-#include "topology/exec/checking.hpp"
 #include "topology/exec/cpu.hpp"
 
 namespace cleave::structures {
@@ -34,9 +33,9 @@ std::vector<Links> link_nodes(const Structure& structure) {
         links.push_back(no_bars(node));
       }
       Links& record = links[last[node]];
-      const auto slot = std::ranges::find(record.other, node) - std::begin(record.other);
-      record.other[slot] = line.ends[1 - end];
-      record.law[slot] = static_cast<std::uint16_t>(line.section);
+      const auto free = std::ranges::find(record.other, node) - std::begin(record.other);
+      record.other[free] = line.ends[1 - end];
+      record.law[free] = static_cast<std::uint16_t>(line.section);
     }
   }
   return links;
@@ -72,9 +71,7 @@ std::unique_ptr<Relaxer> make_relaxer(const Structure& structure, const std::vec
 #ifdef CLEAVE_HAS_CUDA
   if (target.device == Target::Device::kCuda) return make_cuda_relaxer(std::move(tables), target);
 #endif
-  if (target.device == Target::Device::kChecking) {
-    return make_device_relaxer(std::make_unique<CheckingExec>(target.shuffle_seed), std::move(tables));
-  }
+  if (target.device == Target::Device::kChecking) return make_checking_relaxer(std::move(tables), target);
   CLEAVE_EXPECT(target.device == Target::Device::kCpu && target.threads > 0);
   // Threads meet at every iteration, which costs more than a few members do.
   constexpr std::int64_t kMembersPerThread = 2500;

@@ -2,11 +2,11 @@
 
 #include <memory>
 
-#include "kernels/backends/target.hpp"
 #include "kernels/structures/bar.hpp"
 #include "kernels/structures/membrane.hpp"
 #include "topology/core/buckets.hpp"
 #include "topology/exec/launch.hpp"
+#include "topology/exec/target.hpp"
 
 namespace cleave::structures {
 
@@ -57,5 +57,6 @@ class Relaxer {
 std::unique_ptr<Relaxer> make_relaxer(const Structure& structure, const std::vector<Patch>& patches,
                                       const Target& target);
 std::unique_ptr<Relaxer> make_cuda_relaxer(RelaxationTables tables, const Target& target);
+CLEAVE_TESTS_ONLY std::unique_ptr<Relaxer> make_checking_relaxer(RelaxationTables tables, const Target& target);
 
 }  // namespace cleave::structures

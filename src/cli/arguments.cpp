@@ -6,7 +6,7 @@
 #include <boost/program_options/parsers.hpp>
 #include <charconv>
 
-#include "src/model/text.hpp"
+#include "src/input/text.hpp"
 #include "topology/core/errors.hpp"
 
 namespace cleave::cli {

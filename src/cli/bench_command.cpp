@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
-#include "src/cli/bench_table.hpp"
+#include "src/bench/catalog.hpp"
 #include "src/cli/console.hpp"
+#include "src/cli/request.hpp"
 #include "src/cli/run_plan.hpp"
 
 namespace cleave::cli {
@@ -9,9 +10,10 @@ namespace cleave::cli {
 ExitStatus execute(const BenchRequest& request) {
   const Target target = claim_target(request.target);
   const char* name = request.benchmark->name;
+  if (!target.note.empty()) warn(target.note);
   if (!request.json) print_answer(fmt::format("{} benchmark on {}\n", name, describe_target(target)));
 
-  const Figures figures = request.benchmark->measure(request, target);
+  const bench::Figures figures = request.benchmark->measure(request.settings, target);
   if (!request.json) {
     print_answer(figures.text);
     return kDone;
@@ -21,7 +23,7 @@ ExitStatus execute(const BenchRequest& request) {
                               {"device", describe_device(target)},
                               {"schedule", schedule_name(target.schedule)},
                               {"threads", target.threads},
-                              {"scale", request.scale}};
+                              {"scale", request.settings.scale}};
   json.update(figures.json);
   print_json(json);
   return kDone;

@@ -1,7 +1,7 @@
-#include "src/analyses/open_case.hpp"
 #include "src/cli/console.hpp"
 #include "src/cli/request.hpp"
 #include "src/cli/run_plan.hpp"
+#include "src/run/analyses/open_case.hpp"
 
 namespace cleave::cli {
 
@@ -9,6 +9,7 @@ ExitStatus execute(const CheckRequest& request) {
   const Target target = claim_target(request.target);
   const auto analysis = open_case(load_case_source(request.case_name, request.overrides));
   Plan plan = analysis->plan(target);
+  if (!target.note.empty()) plan.warnings.push_back(target.note);
   if (plan.shortage) plan.warnings.push_back(*plan.shortage);
 
   if (request.json) {

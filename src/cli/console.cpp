@@ -9,7 +9,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "src/model/text.hpp"
+#include "src/input/text.hpp"
 #include "topology/core/errors.hpp"
 
 namespace cleave::cli {

@@ -4,7 +4,7 @@
 
 #include "src/cli/console.hpp"
 #include "src/cli/request.hpp"
-#include "src/model/builtin_cases.hpp"
+#include "src/input/builtin_cases.hpp"
 
 namespace cleave::cli {
 

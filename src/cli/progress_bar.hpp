@@ -3,7 +3,7 @@
 #include <deque>
 #include <string>
 
-#include "src/solvers/run.hpp"
+#include "src/run/run.hpp"
 
 namespace cleave::cli {
 

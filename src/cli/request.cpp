@@ -6,10 +6,10 @@
 #include <boost/program_options/value_semantic.hpp>
 #include <sstream>
 
+#include "src/bench/catalog.hpp"
 #include "src/cli/arguments.hpp"
-#include "src/cli/bench_table.hpp"
-#include "src/cli/device_name.hpp"
-#include "src/model/text.hpp"
+#include "src/input/device_name.hpp"
+#include "src/input/text.hpp"
 #include "topology/core/errors.hpp"
 
 namespace cleave::cli {
@@ -112,9 +112,9 @@ void add_bench_flags(Flags& flags) {
   add("kinematics", takes("small|finite"), "for 'step' only (default: small)");
 }
 
-const Benchmark& find_benchmark(const Arguments& arguments) {
+const bench::Benchmark& find_benchmark(const Arguments& arguments) {
   std::vector<std::string> known;
-  for (const Benchmark& benchmark : kBenchmarks) {
+  for (const bench::Benchmark& benchmark : bench::kBenchmarks) {
     if (arguments.operand() == benchmark.name) return benchmark;
     known.emplace_back(benchmark.name);
   }
@@ -123,13 +123,14 @@ const Benchmark& find_benchmark(const Arguments& arguments) {
 }
 
 Request read_bench(const Arguments& arguments) {
-  const Benchmark& benchmark = find_benchmark(arguments);
+  const bench::Benchmark& benchmark = find_benchmark(arguments);
   const auto refuse = [&](const std::string& flag, std::string_view why, const char* cure) {
     if (arguments.has(flag))
       throw InputError({}, "--" + flag, fmt::format("the {} benchmark {}", benchmark.name, why), cure);
   };
-  if (benchmark.measure != measure_step) {
-    refuse("kinematics", benchmark.measure == measure_insertion ? "has no mechanics" : "has no choice of kinematics",
+  if (benchmark.measure != bench::measure_step) {
+    refuse("kinematics",
+           benchmark.measure == bench::measure_insertion ? "has no mechanics" : "has no choice of kinematics",
            "Leave the flag out");
   }
   if (benchmark.max_scale == 0) {
@@ -138,17 +139,19 @@ Request read_bench(const Arguments& arguments) {
     refuse("largest", "has one size", "Use --scale to change it");
   }
   constexpr int kAnySize = std::numeric_limits<int>::max();
-  return BenchRequest{.benchmark = &benchmark,
-                      .target = read_target(arguments),
-                      .scale = arguments.whole_number("scale", 1, benchmark.max_scale).value_or(1),
-                      .largest = arguments.whole_number("largest", 1, kAnySize).value_or(kAnySize),
-                      .finite_kinematics = arguments.choice("kinematics", {"small", "finite"}) == "finite",
-                      .json = arguments.has("json")};
+  return BenchRequest{
+      .benchmark = &benchmark,
+      .target = read_target(arguments),
+      .settings = {.scale = arguments.whole_number("scale", 1, benchmark.max_scale).value_or(1),
+                   .largest = arguments.whole_number("largest", 1, kAnySize).value_or(kAnySize),
+                   .finite_kinematics = arguments.choice("kinematics", {"small", "finite"}) == "finite"},
+      .json = arguments.has("json")};
 }
 
 std::string list_benchmarks() {
   std::string text;
-  for (const Benchmark& benchmark : kBenchmarks) text += fmt::format("\n  {:<12}{}", benchmark.name, benchmark.purpose);
+  for (const bench::Benchmark& benchmark : bench::kBenchmarks)
+    text += fmt::format("\n  {:<12}{}", benchmark.name, benchmark.purpose);
   return text;
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <filesystem>
-#include <limits>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "kernels/backends/target.hpp"
+#include "src/bench/catalog.hpp"
+#include "topology/exec/target.hpp"
 
 namespace cleave::cli {
 
@@ -43,14 +43,10 @@ struct ExampleRequest {
   std::string name;  // empty: list them
 };
 
-struct Benchmark;
-
 struct BenchRequest {
-  const Benchmark* benchmark = nullptr;
+  const bench::Benchmark* benchmark = nullptr;
   Target target;
-  int scale = 1;
-  int largest = std::numeric_limits<int>::max();  // problems of more unknowns are left out
-  bool finite_kinematics = false;
+  bench::Settings settings;
   bool json = false;
 };
 

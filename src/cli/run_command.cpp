@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "outputs/readable.hpp"
-#include "src/analyses/open_case.hpp"
 #include "src/cli/console.hpp"
 #include "src/cli/progress_bar.hpp"
 #include "src/cli/request.hpp"
 #include "src/cli/run_plan.hpp"
 #include "src/cli/signals.hpp"
+#include "src/run/analyses/open_case.hpp"
 #include "topology/core/errors.hpp"
 #include "topology/core/stopwatch.hpp"
 
@@ -81,6 +81,7 @@ ExitStatus execute(const RunRequest& request) {
 
   const Plan plan = analysis->plan(options.target);
   if (!request.quiet) tell(describe_plan(*analysis, plan, options.target));
+  if (!options.target.note.empty()) warn(options.target.note);
   for (const std::string& warning : plan.warnings) warn(warning);
 
   options.stop = &defer_interrupts();

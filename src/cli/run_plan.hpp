@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "kernels/backends/target.hpp"
-#include "src/solvers/analysis.hpp"
+#include "src/run/analyses/analysis.hpp"
+#include "topology/exec/target.hpp"
 
 namespace cleave::cli {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "src/model/expression.hpp"
-#include "src/model/text.hpp"
+#include "src/input/expression.hpp"
+#include "src/input/text.hpp"
 
 namespace cleave {
 namespace {

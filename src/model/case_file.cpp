@@ -1,6 +1,6 @@
+#include "src/input/text.hpp"
 #include "src/model/draft.hpp"
 #include "src/model/schema.hpp"
-#include "src/model/text.hpp"
 
 namespace cleave {
 namespace {
@@ -22,13 +22,16 @@ Model build_model(CaseSource source) {
   Value& root = source.root;
   check_layout(root, plane_case_layout());
 
-  Draft draft{.root = Entry(root, ""), .files = InputFiles(source.folder), .model = {.name = source.name}};
+  Draft draft{.root = Entry(root, ""),
+              .files = InputFiles(source.folder),
+              .model = {.name = source.name},
+              .given_mesh = std::move(source.mesh)};
   draft.model.title = draft.root.get_or("title", decode_text(source.name)).text();
   draft.model.stages = {draft.root.has("heat"), draft.root.has("static"), draft.root.has("time")};
   read_mesh_table(draft);
   for (const auto stage : stages_after_mesh(draft)) stage(draft);
   draft.model.resolved_case = to_toml(root);
-  draft.model.settings = flatten(root);
+  draft.model.settings.merge(flatten(root));
   return std::move(draft.model);
 }
 

@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "meshes/spatial_mesh.hpp"
+#include "src/input/input_files.hpp"
+#include "src/input/names.hpp"
 #include "src/model/group_index.hpp"
-#include "src/model/input_files.hpp"
 #include "src/model/model.hpp"
-#include "src/model/names.hpp"
 #include "topology/connectivity.hpp"
 
 namespace cleave {
@@ -19,6 +19,7 @@ struct Draft {
   Model model;
   Problem& problem = model.problem;
 
+  std::optional<Mesh> given_mesh;    // CaseSource::mesh, until it is read
   std::unique_ptr<SolidMesh> solid;  // if that is what the mesh file holds
   std::optional<GroupIndex> groups;
   std::vector<Edge> pinned;  // notches and interfaces, which jitter must not move

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "src/model/text.hpp"
+#include "src/input/text.hpp"
 
 namespace cleave {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "src/model/entry.hpp"
+#include "src/input/entry.hpp"
 #include "topology/facets.hpp"
 
 namespace cleave {

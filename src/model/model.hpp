@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "kernels/heat/heat_problem.hpp"
-#include "kernels/problem.hpp"
-#include "kernels/stable_step.hpp"
+#include "kernels/dynamics/problem.hpp"
+#include "kernels/dynamics/stable_step.hpp"
+#include "kernels/heat/problem.hpp"
 #include "kernels/statics/frozen_problem.hpp"
-#include "src/model/case_source.hpp"
+#include "src/input/case_source.hpp"
 #include "src/model/static_settings.hpp"
 
 namespace cleave {
@@ -52,9 +52,9 @@ struct Model {
   std::string title;
   Stages stages;
   Problem problem;
-  std::optional<HeatProblem> heat;  // on a solid, `problem` has no mesh
+  std::optional<heat::Problem> heat;  // on a solid, `problem` has no mesh
   StaticSettings static_settings;
-  StaticConditions static_conditions;
+  statics::StaticConditions static_conditions;
   Step steps = 0;
   OutputPlan output;
   Advice advice;

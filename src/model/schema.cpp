@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "kernels/materials/cohesive_parameters.hpp"
-#include "src/model/entry.hpp"
+#include "src/input/entry.hpp"
+#include "src/input/text.hpp"
 #include "src/model/static_settings.hpp"
-#include "src/model/text.hpp"
 
 namespace cleave {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "src/model/document.hpp"
+#include "src/input/document.hpp"
 
 namespace cleave {
 

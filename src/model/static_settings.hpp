@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/model/entry.hpp"
+#include "src/input/entry.hpp"
 
 namespace cleave {
 

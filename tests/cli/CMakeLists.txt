@@ -3,8 +3,6 @@ target_compile_definitions(cli_tests PRIVATE CLEAVE_PROGRAM="$<TARGET_FILE:cleav
                                              CLEAVE_EXPECTED_VERSION="${PROJECT_VERSION}")
 add_dependencies(cli_tests cleave)
 
-add_subdirectory(library)
-
 add_test(NAME Install.TheProgramAndTheExampleWorkAwayFromTheSources
          COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
                  ${CMAKE_GENERATOR} ${CMAKE_CXX_COMPILER})

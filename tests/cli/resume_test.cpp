@@ -4,9 +4,9 @@
 #include <csignal>
 #include <thread>
 
-#include "kernels/backends/target.hpp"
 #include "src/cli/signals.hpp"
 #include "tests/cli/program.hpp"
+#include "topology/exec/target.hpp"
 
 namespace cleave {
 namespace {

@@ -1,8 +1,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "src/cli/bench_table.hpp"
-#include "src/model/text.hpp"
+#include "src/bench/catalog.hpp"
+#include "src/input/text.hpp"
 #include "tests/cli/program.hpp"
 
 namespace cleave {
@@ -34,7 +34,7 @@ TEST_F(Usage, EveryCommandHasHelpAndTheManualHasEveryFlagInIt) {
 
 TEST_F(Usage, AMistakeIsNamedWithItsCureAndNothingIsWritten) {
   std::vector<std::string> benchmarks;
-  for (const cli::Benchmark& benchmark : cli::kBenchmarks) benchmarks.emplace_back(benchmark.name);
+  for (const bench::Benchmark& benchmark : bench::kBenchmarks) benchmarks.emplace_back(benchmark.name);
   const std::vector<std::pair<Words, std::string>> mistakes{
       {{}, "the command is missing. Try 'cleave run notched_bar', or 'cleave --help' for the list."},
       {{"rnu", "bar.toml"},

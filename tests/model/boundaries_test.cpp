@@ -1,6 +1,6 @@
 #include <set>
 
-#include "kernels/engine/state.hpp"
+#include "kernels/dynamics/engine/state.hpp"
 #include "tests/model/support.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "topology/connectivity.hpp"
@@ -165,7 +165,7 @@ TEST(Initial, FieldsOfALargeMeshAreEvaluatedAndRefusedAsOnOneThread) {
   const Problem problem =
       plate("[[initial]]\nvelocity = ['x', 'x * y']\n[[initial]]\nwhere = 'x > 3'\nvelocity = [-1, '-y']", fine)
           .problem;
-  const State state = initial_state(problem);
+  const dynamics::State state = dynamics::initial_state(problem);
   ASSERT_GT(state.nodes.count, 150'000);
   for (std::int32_t at = 0; at < std::ssize(state.nodes.of); ++at) {
     const auto [x, y] = problem.mesh.node_position(at / 6, at % 6);

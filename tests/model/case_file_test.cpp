@@ -1,9 +1,9 @@
 #include <locale>
 
-#include "src/model/builtin_cases.hpp"
-#include "src/model/embedded_files.hpp"
-#include "src/model/input_files.hpp"
-#include "src/model/text.hpp"
+#include "src/input/builtin_cases.hpp"
+#include "src/input/embedded_files.hpp"
+#include "src/input/input_files.hpp"
+#include "src/input/text.hpp"
 #include "tests/model/support.hpp"
 #include "tests/support/scratch_folder.hpp"
 

@@ -1,1 +1,1 @@
-cleave_tests(solvers cleave_solvers)
+cleave_tests(solvers cleave_analyses cleave_bench cleave_checking)

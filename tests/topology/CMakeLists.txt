@@ -1,1 +1,5 @@
-cleave_tests(topology cleave_meshes cleave_topology)
+cleave_tests(topology cleave_meshes)
+if(CLEAVE_HAS_CUDA)
+  target_sources(topology_tests PRIVATE exec/cuda_test.cu)
+  target_link_libraries(topology_tests PRIVATE CUDA::cudart_static)
+endif()

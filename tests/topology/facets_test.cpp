@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "tests/topology/sample_meshes.hpp"
+#include "tests/support/sample_meshes.hpp"
 #include "topology/connectivity.hpp"
 
 namespace cleave {

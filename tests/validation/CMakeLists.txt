@@ -1,1 +1,1 @@
-cleave_tests(validation cleave_solvers)
+cleave_tests(validation cleave_run)

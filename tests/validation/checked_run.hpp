@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "src/solvers/run.hpp"
+#include "src/run/run.hpp"
 
 namespace cleave {
 

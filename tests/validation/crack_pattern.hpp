@@ -4,7 +4,7 @@
 #include <iterator>
 #include <vector>
 
-#include "src/solvers/run.hpp"
+#include "src/run/run.hpp"
 
 namespace cleave {
 

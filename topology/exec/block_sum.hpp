@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "topology/exec/exact_sum.hpp"
@@ -38,5 +39,32 @@ inline PartialSum sum_block(const double* terms, int count) {
       {static_cast<std::int64_t>(digit[0]), static_cast<std::int64_t>(digit[1]), static_cast<std::int64_t>(digit[2])},
       highest / 32 + 2};
 }
+
+inline constexpr std::int32_t kTermsAtOnce = 128;
+
+/// One thread's share of several sums, whose terms it adds a block at a time.
+template <std::size_t kSums>
+class BlockedSums {
+ public:
+  void add(const std::array<double, kSums>& terms) {
+    for (std::size_t k = 0; k < kSums; ++k) block_[k][count_] = terms[k];
+    if (++count_ == kTermsAtOnce) add_block();
+  }
+
+  void add_to(SharedSum* sums) {
+    add_block();
+    for (std::size_t k = 0; k < kSums; ++k) sums[k].add(parts_[k]);
+  }
+
+ private:
+  void add_block() {
+    for (std::size_t k = 0; k < kSums; ++k) parts_[k] = parts_[k] + sum_block(block_[k], count_);
+    count_ = 0;
+  }
+
+  double block_[kSums][kTermsAtOnce];
+  int count_ = 0;
+  std::array<PartialSum, kSums> parts_{};
+};
 
 }  // namespace cleave

@@ -6,14 +6,13 @@
 
 #include "topology/core/core_claim.hpp"
 #include "topology/core/large_pages.hpp"
+#include "topology/core/parallel.hpp"
 #include "topology/core/stopwatch.hpp"
 #include "topology/exec/block_sum.hpp"
 #include "topology/exec/host.hpp"
 #include "topology/exec/shares.hpp"
 
 namespace cleave {
-
-inline constexpr std::int32_t kTermsAtOnce = 128;
 
 /// The terms of `count` items from `first` on. Terms that have a faster way to the same values may overload this.
 template <class Terms, std::size_t kTerms>
@@ -139,8 +138,11 @@ class CpuExec : public HostExec<CpuExec> {
       worker([&](const auto& visit) { visit(0, count); });
     } else {
       shares_.deal(count, items_at_a_time, team);
+      ThreadErrors errors;
 #pragma omp parallel num_threads(team)
-      worker([&](const auto& visit) { shares_.take(omp_get_thread_num(), visit); });
+      errors.guard(omp_get_thread_num(),
+                   [&] { worker([&](const auto& visit) { shares_.take(omp_get_thread_num(), visit); }); });
+      errors.rethrow();
     }
     if (profile_) usage().add_time(name, watch.seconds());
   }

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cuda_runtime.h>
-#include <thrust/iterator/counting_iterator.h>
 
-#include <cub/device/device_select.cuh>
+#include <mutex>
 #include <string>
 #include <unordered_map>
 
@@ -14,6 +13,7 @@ namespace cleave {
 
 inline void check_cuda(cudaError_t status) {
   if (status == cudaSuccess) return;
+  cudaGetLastError();  // or CUB would report it again, to the next run on this thread
   if (status == cudaErrorMemoryAllocation) {
     throw RunError("the GPU is out of memory", "Use a coarser mesh, a GPU that has more free, or --device cpu");
   }
@@ -21,14 +21,26 @@ inline void check_cuda(cudaError_t status) {
                  "Check the card with nvidia-smi, or use --device cpu");
 }
 
-/// Queues launches on one stream of one GPU. Only download and wait block the host.
+/// A kernel's limit is the whole process's, so it is only ever raised.
+template <class Kernel>
+void allow_shared_bytes(Kernel kernel, std::size_t bytes) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, kernel));
+  if (static_cast<int>(bytes) <= attributes.maxDynamicSharedSizeBytes) return;
+  check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)));
+}
+
+/// Queues launches on one stream of one GPU. Only download and wait block the host. Any thread may call it, one at a
+/// time.
 class CudaExec {
  public:
   static constexpr bool kOnHost = false;
   static constexpr bool kChecksBounds = false;
 
-  CudaExec(int device, bool profile) : profile_(profile) {
-    check_cuda(cudaSetDevice(device));
+  CudaExec(int device, bool profile) : device_(device), profile_(profile) {
+    make_current();
     check_cuda(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device));
     int major = 0;
     check_cuda(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
@@ -40,6 +52,7 @@ class CudaExec {
   CudaExec(const CudaExec&) = delete;
   CudaExec& operator=(const CudaExec&) = delete;
   ~CudaExec() {
+    cudaSetDevice(device_);
     cudaStreamSynchronize(stream_);
     for (const auto& [key, graph] : graphs_) cudaGraphExecDestroy(graph);
     for (cudaEvent_t event : events_) cudaEventDestroy(event);
@@ -49,6 +62,7 @@ class CudaExec {
   }
 
   void* allocate(std::size_t bytes) {
+    make_current();
     void* memory = nullptr;
     check_cuda(cudaMalloc(&memory, bytes));
     usage_.add_bytes(static_cast<std::int64_t>(bytes));
@@ -62,11 +76,15 @@ class CudaExec {
   }
 
   void release(void* memory, std::size_t bytes) {
+    cudaSetDevice(device_);
     cudaFree(memory);
     usage_.add_bytes(-static_cast<std::int64_t>(bytes));
   }
 
-  void clear(void* memory, std::size_t bytes) { check_cuda(cudaMemsetAsync(memory, 0, bytes, stream_)); }
+  void clear(void* memory, std::size_t bytes) {
+    make_current();
+    check_cuda(cudaMemsetAsync(memory, 0, bytes, stream_));
+  }
   /// From pageable memory, which the driver has staged by the time this returns.
   void upload(void* to, const void* from, std::size_t bytes) { copy(to, from, bytes, cudaMemcpyHostToDevice); }
   void download(void* to, const void* from, std::size_t bytes) {
@@ -74,10 +92,12 @@ class CudaExec {
     wait();
   }
   void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind = cudaMemcpyDeviceToDevice) {
+    make_current();
     check_cuda(cudaMemcpyAsync(to, from, bytes, kind, stream_));
   }
 
   void wait() {
+    make_current();
     check_cuda(cudaStreamSynchronize(stream_));
     for (std::size_t i = 0; i < timed_.size(); ++i) {
       float milliseconds = 0;
@@ -100,25 +120,26 @@ class CudaExec {
   }
 
   /// Three jobs that do not depend on each other. The first two begin while the last launch still runs, and call
-  /// await_earlier_launches before they touch what it does.
-  template <class First, class Second, class Third>
-  void for_each_of_three(const Job<First>& first, const Job<Second>& second, const Job<Third>& third) {
-    if (profile_) {
-      for_each(first.name, first.extent, first.work);
-      for_each(second.name, second.extent, second.work);
-      for_each(third.name, third.extent, third.work);
-      return;
-    }
-    const auto kernel = for_each_of_three_kernel<First, Second, Third>;
-    const std::int32_t most = std::max({first.extent.most(), second.extent.most(), third.extent.most()});
-    launch(first.name, kernel, {listed_blocks(kernel, most, 2), kBlockThreads}, first, second, third, tickets_);
+  /// await_earlier_launches before they touch what it does. They return `kSums` terms, which are added to `sums`.
+  template <int kSums, class First, class Second, class Third>
+  void for_each_of_three(const Job<First>& first, const Job<Second>& second, const Job<Third>& third, SharedSum* sums) {
+    const auto launch_jobs = [&](const char* name, Extent a, Extent b, Extent c) {
+      const auto kernel = for_each_of_three_kernel<kSums, First, Second, Third>;
+      const int blocks = listed_blocks(kernel, std::max({a.most(), b.most(), c.most()}), 2);
+      launch(name, kernel, {blocks, kBlockThreads}, Job<First>{name, a, first.work}, Job<Second>{name, b, second.work},
+             Job<Third>{name, c, third.work}, tickets_, sums);
+    };
+    if (!profile_) return launch_jobs(first.name, first.extent, second.extent, third.extent);
+    launch_jobs(first.name, first.extent, {}, {});
+    launch_jobs(second.name, {}, second.extent, {});
+    launch_jobs(third.name, {}, {}, third.extent);
   }
 
   template <class Launches>
   void beside_last(const Launches& launches) {
-    start_ = Start::kBeside;
+    start_ = LaunchStart::kBeside;
     launches();
-    start_ = Start::kAfter;
+    start_ = LaunchStart::kAfter;
   }
 
   template <class Terms>
@@ -127,43 +148,29 @@ class CudaExec {
     launch(name, kernel, {listed_blocks(kernel, extent.most(), 1), kBlockThreads}, start_, extent, terms, sums);
   }
 
+  /// Defined in cuda_select.cuh, since CUB's selection is slow to compile and few files need it.
   template <class Keep>
   void select(const char* name, std::int32_t first, std::int32_t count, const Keep& keep, std::int32_t* out,
-              std::int32_t* kept) {
-    const thrust::counting_iterator<std::int32_t> items(first);
-    std::size_t bytes = 0;
-    check_cuda(cub::DeviceSelect::If(nullptr, bytes, items, out, kept, count, keep, stream_));
-    if (bytes > select_bytes_) {
-      release(select_space_, select_bytes_);
-      select_space_ = nullptr;
-      select_space_ = allocate(select_bytes_ = bytes);
-    }
-    timed(name,
-          [&] { check_cuda(cub::DeviceSelect::If(select_space_, bytes, items, out, kept, count, keep, stream_)); });
-  }
+              std::int32_t* kept);
 
   /// Makes a graph of the launches, unless the key has one, and so loads their kernels. Nothing runs.
   template <class Launches>
   void record(std::int64_t key, const Launches& launches) {
+    make_current();
     if (profile_ || graphs_.contains(key)) return;
-    cudaGraph_t graph = nullptr;
+    cudaGraph_t graph = capture(launches);
     cudaGraphExec_t executable = nullptr;
-    check_cuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
-    launches();
-    check_cuda(cudaStreamEndCapture(stream_, &graph));
-    check_cuda(cudaGraphInstantiate(&executable, graph));
-    check_cuda(cudaGraphDestroy(graph));
+    const cudaError_t status = cudaGraphInstantiate(&executable, graph);
+    cudaGraphDestroy(graph);
+    check_cuda(status);
     graphs_.emplace(key, executable);
     check_cuda(cudaGraphUpload(executable, stream_));
   }
 
   template <class Launches>
   void replay(std::int64_t key, const Launches& launches) {
-    if (profile_) {
-      launches();
-      return;
-    }
     record(key, launches);
+    if (profile_) return launches();
     check_cuda(cudaGraphLaunch(graphs_.at(key), stream_));
   }
 
@@ -177,6 +184,7 @@ class CudaExec {
   template <class... Parameters, class... Arguments>
   void launch(const char* name, void (*kernel)(Parameters...), Grid grid, const Arguments&... arguments) {
     if (grid.blocks == 0) return;
+    make_current();
     cudaLaunchAttribute overlap{};
     overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap.val.programmaticStreamSerializationAllowed = 1;
@@ -191,6 +199,26 @@ class CudaExec {
  private:
   static constexpr std::size_t kTicketBytes = 2 * sizeof(unsigned);  // a counter for each of two lists
 
+  /// CUDA keeps a current device for each thread.
+  void make_current() const { check_cuda(cudaSetDevice(device_)); }
+
+  /// A capture that a throw left open would refuse all later work on this thread, freeing memory included.
+  template <class Launches>
+  cudaGraph_t capture(const Launches& launches) {
+    cudaGraph_t graph = nullptr;
+    check_cuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
+    try {
+      launches();
+    } catch (...) {
+      if (cudaStreamEndCapture(stream_, &graph) == cudaSuccess) cudaGraphDestroy(graph);
+      cudaGetLastError();
+      start_ = LaunchStart::kAfter;
+      throw;
+    }
+    check_cuda(cudaStreamEndCapture(stream_, &graph));
+    return graph;
+  }
+
   static int blocks_for(std::int32_t items) { return (items + kBlockThreads - 1) / kBlockThreads; }
 
   /// No more than can run at once. A small mesh takes only `few` blocks of each multiprocessor, which leaves room for
@@ -198,6 +226,7 @@ class CudaExec {
   template <class Kernel>
   int listed_blocks(Kernel kernel, std::int32_t most_items, int few) const {
     constexpr int kItemsPerThread = 4;
+    make_current();
     int resident = 0;
     check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, kBlockThreads, 0));
     const int wanted = std::max(few, blocks_for(most_items) / (kItemsPerThread * multiprocessors_));
@@ -226,9 +255,10 @@ class CudaExec {
     timed_.push_back(name);
   }
 
+  int device_;
   bool profile_;
   bool overlaps_launches_ = false;
-  Start start_ = Start::kAfter;
+  LaunchStart start_ = LaunchStart::kAfter;
   int multiprocessors_ = 0;
   cudaStream_t stream_ = nullptr;
   std::unordered_map<std::int64_t, cudaGraphExec_t> graphs_;

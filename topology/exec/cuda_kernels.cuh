@@ -14,33 +14,33 @@ inline constexpr int kWarpThreads = 32;
 inline constexpr int kBlockWarps = kBlockThreads / kWarpThreads;
 
 /// How a launch stands to the one before it, where launches can overlap.
-enum class Start {
+enum class LaunchStart {
   kAfter,   // it waits for that one to end, and then lets the next one start
   kBeside,  // it does not wait, but ends no sooner
 };
 
-class Turn {
+class LaunchGuard {
  public:
-  __device__ __forceinline__ explicit Turn(Start start) : start_(start) {
+  __device__ __forceinline__ explicit LaunchGuard(LaunchStart start) : start_(start) {
 #if __CUDA_ARCH__ >= 900
-    if (start == Start::kBeside) cudaTriggerProgrammaticLaunchCompletion();
+    if (start == LaunchStart::kBeside) cudaTriggerProgrammaticLaunchCompletion();
 #endif
-    if (start == Start::kAfter) await_earlier_launches();
+    if (start == LaunchStart::kAfter) await_earlier_launches();
   }
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  __device__ __forceinline__ ~Turn() {
-    if (start_ == Start::kBeside && blockIdx.x == 0) await_earlier_launches();
+  LaunchGuard(const LaunchGuard&) = delete;
+  LaunchGuard& operator=(const LaunchGuard&) = delete;
+  __device__ __forceinline__ ~LaunchGuard() {
+    if (start_ == LaunchStart::kBeside && blockIdx.x == 0) await_earlier_launches();
   }
 
  private:
-  Start start_;
+  LaunchStart start_;
 };
 
 template <class Work>
-__global__ __launch_bounds__(kBlockThreads) void for_each_kernel(Start start, std::int32_t count,
+__global__ __launch_bounds__(kBlockThreads) void for_each_kernel(LaunchStart start, std::int32_t count,
                                                                  const __grid_constant__ Work work) {
-  const Turn turn(start);
+  const LaunchGuard guard(start);
   const auto item = static_cast<std::int32_t>(blockIdx.x * kBlockThreads + threadIdx.x);
   if (item < count) work(item);
 }
@@ -88,26 +88,62 @@ __device__ __forceinline__ void deal_to_warps(std::int32_t count, const Visit& v
 
 template <class Work>
 __global__ __launch_bounds__(kBlockThreads,
-                             BriefWork<Work> ? 8 : 4) void for_each_listed_kernel(Start start, Extent extent,
+                             BriefWork<Work> ? 8 : 4) void for_each_listed_kernel(LaunchStart start, Extent extent,
                                                                                   const __grid_constant__ Work work) {
-  const Turn turn(start);
+  const LaunchGuard guard(start);
   deal_to_warps<Work>(extent.count(), work, spread_warp(), grid_warps());
 }
 
-/// While the lists are short, the first gets two warps of each block and the others one each.
-template <class First, class Second, class Third>
-__global__ __launch_bounds__(kBlockThreads, 4) void for_each_of_three_kernel(const __grid_constant__ Job<First> first,
-                                                                             const __grid_constant__ Job<Second> second,
-                                                                             const __grid_constant__ Job<Third> third,
-                                                                             unsigned* tickets) {
+/// One thread's share of several sums. With none, it does nothing.
+template <int kSums>
+class ThreadSums {
+ public:
+  template <class Terms>
+  __device__ __forceinline__ void add([[maybe_unused]] const Terms& terms) {
+    if constexpr (kSums > 0) {
+      CLEAVE_UNROLL
+      for (int k = 0; k < kSums; ++k) parts_[k].add(terms[k]);
+    }
+  }
+
+  /// All the block's threads call this at once.
+  template <int kThreads>
+  __device__ __forceinline__ void add_block_to([[maybe_unused]] SharedSum* sums) const {
+    if constexpr (kSums > 0) {
+      using BlockReduce = cub::BlockReduce<PartialSum, kThreads>;
+      __shared__ typename BlockReduce::TempStorage space[kSums];
+      CLEAVE_UNROLL
+      for (int k = 0; k < kSums; ++k) {
+        if (__syncthreads_or(parts_[k].top) == 0) continue;
+        const PartialSum total =
+            BlockReduce(space[k]).Reduce(parts_[k], [](const PartialSum& a, const PartialSum& b) { return a + b; });
+        if (threadIdx.x == 0) sums[k].add(total);
+      }
+    }
+  }
+
+ private:
+  PartialSum parts_[kSums > 0 ? kSums : 1] = {};
+};
+
+/// While the lists are short, the first gets two warps of each block and the others one each. Sums take registers, so
+/// fewer blocks fit with them.
+template <int kSums, class First, class Second, class Third>
+__global__ __launch_bounds__(kBlockThreads, kSums > 0 ? 2 : 4) void for_each_of_three_kernel(
+    const __grid_constant__ Job<First> first, const __grid_constant__ Job<Second> second,
+    const __grid_constant__ Job<Third> third, unsigned* tickets, SharedSum* sums) {
   __threadfence();  // so that nothing is read from a cache that an earlier launch filled
   const int blocks = static_cast<int>(gridDim.x);
   const auto from = [](int home) { return spread_warp() - home + (spread_warp() < home ? grid_warps() : 0); };
   const std::int32_t second_count = second.extent.count();
-  deal_to_warps<First>(first.extent.count(), first.work, spread_warp(), 2 * blocks, tickets);
-  deal_to_warps<Second>(second_count, second.work, from(2 * blocks), blocks, tickets + 1);
+  ThreadSums<kSums> own;
+  deal_to_warps<First>(
+      first.extent.count(), [&](std::int32_t item) { own.add(first.work(item)); }, spread_warp(), 2 * blocks, tickets);
+  deal_to_warps<Second>(
+      second_count, [&](std::int32_t item) { own.add(second.work(item)); }, from(2 * blocks), blocks, tickets + 1);
   await_earlier_launches();
   deal_to_warps<Third>(third.extent.count(), third.work, from(3 * blocks), blocks);
+  own.template add_block_to<kBlockThreads>(sums);
 }
 
 /// How many blocks of a sum must fit a multiprocessor. Terms that wait on long arithmetic may ask for more.
@@ -119,29 +155,14 @@ constexpr int resident_sum_blocks() {
 
 template <class Terms>
 __global__ __launch_bounds__(kBlockThreads,
-                             resident_sum_blocks<Terms>()) void sum_kernel(Start start, Extent extent,
+                             resident_sum_blocks<Terms>()) void sum_kernel(LaunchStart start, Extent extent,
                                                                            const __grid_constant__ Terms terms,
                                                                            SharedSum* sums) {
-  constexpr int kTerms = std::tuple_size_v<decltype(terms(0))>;
-  using BlockReduce = cub::BlockReduce<PartialSum, kBlockThreads>;
-  __shared__ BlockReduce::TempStorage space[kTerms];
-  const Turn turn(start);
-  PartialSum parts[kTerms] = {};
+  const LaunchGuard guard(start);
+  ThreadSums<std::tuple_size_v<decltype(terms(0))>> own;
   deal_to_warps<Terms>(
-      extent.count(),
-      [&](std::int32_t item) {
-        const auto values = terms(item);
-        CLEAVE_UNROLL
-        for (int k = 0; k < kTerms; ++k) parts[k].add(values[k]);
-      },
-      spread_warp(), grid_warps());
-  CLEAVE_UNROLL
-  for (int k = 0; k < kTerms; ++k) {
-    if (__syncthreads_or(parts[k].top) == 0) continue;
-    const PartialSum total =
-        BlockReduce(space[k]).Reduce(parts[k], [](const PartialSum& a, const PartialSum& b) { return a + b; });
-    if (threadIdx.x == 0) sums[k].add(total);
-  }
+      extent.count(), [&](std::int32_t item) { own.add(terms(item)); }, spread_warp(), grid_warps());
+  own.template add_block_to<kBlockThreads>(sums);
 }
 
 }  // namespace cleave

@@ -6,11 +6,11 @@
 #include "kernels/algebra/linear_solver.hpp"
 #include "topology/core/stopwatch.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 HostSolution solve_on_cpu(const Target& target, const HostSystem& system, const SolverOptions& options, int repeats);
-HostSolution solve_on_checking(const Target& target, const HostSystem& system, const SolverOptions& options,
-                               int repeats);
+CLEAVE_TESTS_ONLY HostSolution solve_on_checking(const Target& target, const HostSystem& system,
+                                                 const SolverOptions& options, int repeats);
 HostSolution solve_on_cuda(const Target& target, const HostSystem& system, const SolverOptions& options, int repeats);
 
 template <class X>
@@ -19,19 +19,24 @@ HostSolution solve_on(X& exec, const HostSystem& system, const SolverOptions& op
   SparseMatrix<X> matrix(exec, system.pattern);
   matrix.values().upload(system.values);
   const Array<double, X> load(exec, system.load);
-  auto x = Array<double, X>::zeros(exec, system.load.size());
+  const auto start = [&] {
+    return system.start.empty() ? Array<double, X>::zeros(exec, system.load.size())
+                                : Array<double, X>(exec, system.start);
+  };
+  Array<double, X> x = start();
   LinearSolver<X> solver(matrix, system.held, options);
   HostSolution solution{.report = solver.solve(load, x)};
   solution.x = x.download();
   solution.seconds = watch.seconds();
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    x = Array<double, X>::zeros(exec, system.load.size());
+    x = start();
     exec.wait();
     const Stopwatch again;
     solver.solve(load, x);
     solution.repeat_seconds = repeat == 0 ? again.seconds() : std::min(solution.repeat_seconds, again.seconds());
   }
+  solution.usage = exec.usage();
   return solution;
 }
 
-}  // namespace cleave
+}  // namespace cleave::algebra

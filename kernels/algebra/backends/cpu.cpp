@@ -1,10 +1,10 @@
 #include "topology/exec/cpu.hpp"
 
 #include "kernels/algebra/backends/backends.hpp"
+#include "kernels/algebra/row_pass_host.hpp"
 #include "kernels/algebra/solver_work.hpp"
-#include "kernels/algebra/sweep_host.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 template <>
 std::unique_ptr<Factors> place_factors(const SparseMatrix<CpuExec>& matrix, const FactorPlan& plan) {
@@ -19,4 +19,4 @@ HostSolution solve_on_cpu(const Target& target, const HostSystem& system, const 
   return solve_on(exec, system, options, repeats);
 }
 
-}  // namespace cleave
+}  // namespace cleave::algebra

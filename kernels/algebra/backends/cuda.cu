@@ -1,28 +1,20 @@
 #include "kernels/algebra/backends/backends.hpp"
+#include "kernels/algebra/row_pass.cuh"
 #include "kernels/algebra/solver_work.hpp"
-#include "kernels/algebra/sweep.cuh"
 #ifdef CLEAVE_HAS_CUDA_LIBRARIES
 #include "kernels/algebra/direct/cuda_factors.cuh"
-#include "kernels/algebra/peers/cusparse_loop.cuh"
 #endif
-#include "kernels/algebra/peers/peers.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 namespace {
-
-#ifndef CLEAVE_HAS_CUDA_LIBRARIES
-[[noreturn]] void throw_built_without_libraries() {
-  throw RunError("this build found no headers of cuBLAS, cuSOLVER and cuSPARSE",
-                 "Build again with the whole CUDA Toolkit, or use --device cpu");
-}
-#endif
 
 std::unique_ptr<Factors> make_cuda_factors([[maybe_unused]] const SparseMatrix<CudaExec>& matrix,
                                            [[maybe_unused]] const FactorPlan& plan) {
 #ifdef CLEAVE_HAS_CUDA_LIBRARIES
   return std::make_unique<CudaFactors>(matrix, plan);
 #else
-  throw_built_without_libraries();
+  throw RunError("this build found no headers of cuBLAS, cuSOLVER and cuSPARSE",
+                 "Build again with the whole CUDA Toolkit, or use --device cpu");
 #endif
 }
 
@@ -51,14 +43,4 @@ HostSolution solve_on_cuda(const Target& target, const HostSystem& system, const
   return solve_on(exec, system, options, repeats);
 }
 
-PeerSolution cusparse_bicgstab([[maybe_unused]] const Target& target, [[maybe_unused]] const HostSystem& system,
-                               [[maybe_unused]] std::int64_t iterations) {
-#ifdef CLEAVE_HAS_CUDA_LIBRARIES
-  CudaExec exec(target.cuda_index, false);
-  return CusparseLoop(exec, system).solve(iterations);
-#else
-  throw_built_without_libraries();
-#endif
-}
-
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -7,7 +7,7 @@
 
 // The arithmetic on HostBand's tiles, which are stored by column. Eigen's products repack their operands at every
 // call and are fixed to the build's vectors, which on tiles this small leaves them behind a tuned LAPACK.
-namespace cleave {
+namespace cleave::algebra {
 
 // Pack's own constructor becomes shuffles here, which compete with the arithmetic.
 inline void broadcast(double value, simd::Lanes4& lanes) { lanes = simd::Lanes4{value, value, value, value}; }
@@ -89,4 +89,4 @@ struct BandTiles {
   }
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

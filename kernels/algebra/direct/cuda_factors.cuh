@@ -5,7 +5,7 @@
 #include "kernels/algebra/cuda_libraries.cuh"
 #include "kernels/algebra/direct/factors.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 struct ReadDiagonal {
   const double* storage;
@@ -30,7 +30,7 @@ class CudaFactors final : public Factors {
         solver_(exec_, plan.is_dense ? "gauss on a GPU" : "cholesky on a GPU"),
         storage_(exec_, entries_),
         vector_(exec_, size_),
-        rank_of_(exec_, plan.order.rank_of),
+        place_of_(exec_, plan.order.place_of),
         failed_at_(Array<int, CudaExec>::zeros(exec_, (size_ - 1) / kPanel + 1)) {
     std::vector<std::int64_t> starts(size_);
     std::iota(starts.begin(), starts.end(), 0);
@@ -43,7 +43,7 @@ class CudaFactors final : public Factors {
     const Array<double, CudaExec> scales(exec_, scale);
     exec_.clear(storage_.data(), entries_ * sizeof(double));
     exec_.for_each("fill_factors", matrix_.size(),
-                   FillFactors<CudaExec>{matrix_.view(), rank_of_.read(), scales.read(), row_start_.read(),
+                   FillFactors<CudaExec>{matrix_.view(), place_of_.read(), scales.read(), row_start_.read(),
                                          column_start_.read(), plan_.is_dense, storage_.view()});
     return plan_.is_dense ? factor_dense() : factor_band();
   }
@@ -171,9 +171,9 @@ class CudaFactors final : public Factors {
   Cublas blas_;
   Cusolver solver_;
   Array<double, CudaExec> storage_, vector_;
-  Array<std::int32_t, CudaExec> rank_of_;
+  Array<std::int32_t, CudaExec> place_of_;
   Array<int, CudaExec> failed_at_;  // in each panel, from 1
   Array<std::int64_t, CudaExec> row_start_, column_start_, swaps_;
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

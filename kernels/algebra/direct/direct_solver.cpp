@@ -7,7 +7,7 @@
 
 #include "topology/core/random.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 void expect_room_for_factors(const FactorPlan& plan, double bytes, std::int64_t free_bytes, const char* memory) {
   if (bytes <= static_cast<double>(free_bytes)) return;
@@ -39,7 +39,7 @@ std::optional<std::int32_t> DirectSolver::factor() {
 /// Inverse iteration finds the softest motion, and how stiff it is.
 std::optional<std::int32_t> DirectSolver::find_free_motion() {
   std::vector<double> motion(plan_.order.size());
-  for (std::size_t rank = 0; rank < motion.size(); ++rank) motion[rank] = uniform_draw(1, rank) - 0.5;
+  for (std::size_t place = 0; place < motion.size(); ++place) motion[place] = uniform_draw(1, place) - 0.5;
   const auto square = [&] { return std::inner_product(motion.begin(), motion.end(), motion.begin(), 0.0); };
   factors_->substitute(motion);
   const double load_square = square();
@@ -52,13 +52,13 @@ std::optional<std::int32_t> DirectSolver::find_free_motion() {
 void DirectSolver::correct() {
   const std::vector<std::int32_t>& unknowns = plan_.order.unknown_of;
   std::vector<double> by_unknown = system_.residual();
-  std::vector<double> by_rank(unknowns.size());
-  for (std::size_t rank = 0; rank < unknowns.size(); ++rank)
-    by_rank[rank] = by_unknown[unknowns[rank]] * scale_[unknowns[rank]];
-  factors_->substitute(by_rank);
-  for (std::size_t rank = 0; rank < unknowns.size(); ++rank)
-    by_unknown[unknowns[rank]] = by_rank[rank] * scale_[unknowns[rank]];
+  std::vector<double> by_place(unknowns.size());
+  for (std::size_t place = 0; place < unknowns.size(); ++place)
+    by_place[place] = by_unknown[unknowns[place]] * scale_[unknowns[place]];
+  factors_->substitute(by_place);
+  for (std::size_t place = 0; place < unknowns.size(); ++place)
+    by_unknown[unknowns[place]] = by_place[place] * scale_[unknowns[place]];
   system_.add_to_solution(by_unknown);
 }
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -4,7 +4,7 @@
 
 #include "kernels/algebra/placed_system.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// Solves by a factorization, and tells a singular matrix from a merely stiff one.
 class DirectSolver {
@@ -30,4 +30,4 @@ class DirectSolver {
   std::vector<double> scale_;  // by unknown; it gives the matrix a diagonal of ones, whatever the units
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -7,7 +7,7 @@
 #include "kernels/algebra/direct/ordering.hpp"
 #include "kernels/algebra/sparse_matrix.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 struct FactorPlan {
   bool is_dense = false;     // Gaussian elimination; else Cholesky in a band
@@ -29,31 +29,31 @@ class Factors {
   virtual ~Factors() = default;
 
   /// Factors the matrix as it is now, with each unknown's row and column times its `scale`. Returns the pivots by
-  /// rank: D of L D L^T, or the sizes of U's diagonal. Those after one that is not positive mean nothing.
+  /// place: D of L D L^T, or the sizes of U's diagonal. Those after one that is not positive mean nothing.
   virtual std::vector<double> factor(const std::vector<double>& scale) = 0;
-  /// Turns a load, by rank, into the solution.
+  /// Turns a load, by place, into the solution.
   virtual void substitute(std::vector<double>& vector) = 0;
 };
 
 /// Throws RunError unless `bytes` fit in `free_bytes` of `memory`, which is named as in "the GPU".
 void expect_room_for_factors(const FactorPlan& plan, double bytes, std::int64_t free_bytes, const char* memory);
 
-/// Copies one row into the factors' storage, which is zero. Entry (i, j), by rank, goes to `row_start[i] +
+/// Copies one row into the factors' storage, which is zero. Entry (i, j), by place, goes to `row_start[i] +
 /// column_start[j]`.
 template <class X>
 struct FillFactors {
   MatrixView<X> matrix;
-  View<const std::int32_t, X> rank_of;
+  View<const std::int32_t, X> place_of;
   View<const double, X> scale;
   View<const std::int64_t, X> row_start, column_start;
   bool is_dense;
   View<double, X> storage;
 
   CLEAVE_HD void operator()(std::int32_t row) const {
-    const std::int32_t i = rank_of[row];
+    const std::int32_t i = place_of[row];
     if (i < 0) return;
     for (std::int32_t k = matrix.first[row]; k < matrix.first[row + 1]; ++k) {
-      const std::int32_t column = matrix.columns[k], j = rank_of[column];
+      const std::int32_t column = matrix.columns[k], j = place_of[column];
       if (j >= 0 && (is_dense || j <= i))
         storage[row_start[i] + column_start[j]] = matrix.values[k] * scale[row] * scale[column];
     }
@@ -65,4 +65,4 @@ struct FillFactors {
 std::unique_ptr<Factors> make_host_factors(const Pattern& pattern, std::function<double*()> values,
                                            const FactorPlan& plan, int threads);
 
-}  // namespace cleave
+}  // namespace cleave::algebra

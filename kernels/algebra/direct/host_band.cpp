@@ -6,7 +6,7 @@
 #include "kernels/algebra/direct/band_tiles.hpp"
 #include "kernels/math/prefetch.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 namespace {
 
 #ifdef CLEAVE_WIDE
@@ -69,6 +69,7 @@ std::vector<double> HostBand::factor(double* storage, int threads) const {
   };
   factor_diagonal_block(panels_[0]);
   constexpr std::int32_t kBandPerThread = 80;
+  // Nothing in this region allocates or throws.
 #pragma omp parallel num_threads(std::clamp(half_band_ / kBandPerThread, 1, threads))
   for (std::size_t k = 0; k + 1 < panels_.size(); ++k) {
     const Panel &panel = panels_[k], &next = panels_[k + 1];
@@ -123,4 +124,4 @@ void HostBand::substitute(const double* storage, std::vector<double>& vector) co
   vector.resize(size_);
 }
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -2,7 +2,7 @@
 
 #include "kernels/algebra/direct/ordering.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// Cholesky's method on the CPU, for a band of varying width. The lower triangle is stored in square tiles. A panel
 /// is a few columns of tiles, from the diagonal down to the last row that they reach, stored one row of tiles after
@@ -45,4 +45,4 @@ class HostBand {
   std::vector<Panel> panels_;
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

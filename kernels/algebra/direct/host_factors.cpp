@@ -7,10 +7,10 @@
 
 #include "kernels/algebra/direct/factors.hpp"
 #include "kernels/algebra/direct/host_band.hpp"
-#include "kernels/backends/host_memory.hpp"
 #include "topology/exec/cpu.hpp"
+#include "topology/exec/host_memory.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 namespace {
 
 /// Zeros straight from the system, in large pages: on a narrow band, faults of small ones cost as much as the
@@ -85,7 +85,7 @@ class HostFactors final : public Factors {
     CpuExec(threads_, false)
         .for_each("fill_factors", pattern_.count(),
                   FillFactors<CpuExec>{matrix,
-                                       view(plan_.order.rank_of),
+                                       view(plan_.order.place_of),
                                        view(scale),
                                        view(row_start_),
                                        view(column_start_),
@@ -111,4 +111,4 @@ std::unique_ptr<Factors> make_host_factors(const Pattern& pattern, std::function
   return std::make_unique<HostFactors>(pattern, std::move(values), plan, threads > 0 ? threads : omp_get_max_threads());
 }
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -4,18 +4,18 @@
 
 #include "topology/core/ids.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 namespace {
 
 Ordering measure_band(const Pattern& pattern, std::vector<std::int32_t> unknowns) {
-  Ordering order{.unknown_of = std::move(unknowns), .rank_of = std::vector<std::int32_t>(pattern.count(), kNone)};
-  for (std::int32_t rank = 0; rank < order.size(); ++rank) order.rank_of[order.unknown_of[rank]] = rank;
+  Ordering order{.unknown_of = std::move(unknowns), .place_of = std::vector<std::int32_t>(pattern.count(), kNone)};
+  for (std::int32_t place = 0; place < order.size(); ++place) order.place_of[order.unknown_of[place]] = place;
   order.reach.resize(order.size());
   std::int32_t last = 0;
-  for (std::int32_t rank = 0; rank < order.size(); ++rank) {
-    for (const std::int32_t other : pattern[order.unknown_of[rank]]) last = std::max(last, order.rank_of[other]);
-    order.reach[rank] = last + 1;
-    const std::int32_t height = last + 1 - rank;
+  for (std::int32_t place = 0; place < order.size(); ++place) {
+    for (const std::int32_t other : pattern[order.unknown_of[place]]) last = std::max(last, order.place_of[other]);
+    order.reach[place] = last + 1;
+    const std::int32_t height = last + 1 - place;
     order.half_band = std::max(order.half_band, height);
     order.entries += height;
     order.operations += static_cast<double>(height) * height;
@@ -93,4 +93,4 @@ Ordering narrow_order(const Pattern& pattern, const std::vector<std::uint8_t>& h
   return order;
 }
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -2,13 +2,13 @@
 
 #include "kernels/algebra/pattern.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// The order in which the unknowns that are not held are eliminated, and the band that it gives.
 struct Ordering {
-  std::vector<std::int32_t> unknown_of;  // by rank
-  std::vector<std::int32_t> rank_of;     // by unknown; -1 if it is held
-  std::vector<std::int32_t> reach;       // by rank: one past the last row that the factor fills in this column
+  std::vector<std::int32_t> unknown_of;  // by place
+  std::vector<std::int32_t> place_of;    // by unknown; -1 if it is held
+  std::vector<std::int32_t> reach;       // by place: one past the last row that the factor fills in this column
   std::int32_t half_band = 0;            // with the diagonal
   double entries = 0;                    // of the factor
   double operations = 0;                 // to make it
@@ -23,4 +23,4 @@ Ordering given_order(const Pattern& pattern, const std::vector<std::uint8_t>& he
 /// Reverse Cuthill-McKee, or the given order if that takes fewer operations.
 Ordering narrow_order(const Pattern& pattern, const std::vector<std::uint8_t>& held);
 
-}  // namespace cleave
+}  // namespace cleave::algebra

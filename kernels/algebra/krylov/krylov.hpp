@@ -5,7 +5,7 @@
 #include "kernels/algebra/krylov/steps.hpp"
 #include "kernels/algebra/solver_options.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// Negative, and so apart from the keys of whoever else uses the back end.
 inline std::int64_t new_replay_key() {
@@ -17,7 +17,7 @@ inline std::int64_t new_replay_key() {
 template <class X>
 class Krylov {
  public:
-  Krylov(SolverKind kind, const SparseMatrix<X>& matrix, const SweepSpace<X>& space,
+  Krylov(SolverKind kind, const SparseMatrix<X>& matrix, const PassSpace<X>& space,
          const Array<double, X>& inverse_diagonal, Array<double, X>& residual)
       : exec_(matrix.exec()),
         space_(space),
@@ -70,7 +70,7 @@ class Krylov {
 
   template <class Step>
   void run(const char* name, const Step& step) {
-    sweep(exec_, name, space_, step, state_.data());
+    row_pass(exec_, name, space_, step, state_.data());
   }
 
   void launch_iteration() {
@@ -87,7 +87,7 @@ class Krylov {
   }
 
   X& exec_;
-  const SweepSpace<X>& space_;
+  const PassSpace<X>& space_;
   bool is_cg_;
   SlicedMatrix<X> matrix_;
   Array<double, X> correction_, direction_, image_, shadow_, residual_image_, history_;
@@ -98,4 +98,4 @@ class Krylov {
   int batches_ = 1;
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -6,7 +6,7 @@
 #include "kernels/algebra/sparse_matrix.hpp"
 #include "kernels/math/prefetch.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// A matrix in slices of a few rows, each padded with zeros to its longest row and stored by column, so that
 /// neighboring rows read neighboring words. A row is summed in the order of its columns, whatever the height.
@@ -120,4 +120,4 @@ class SlicedMatrix {
   Array<double, X> values_;
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

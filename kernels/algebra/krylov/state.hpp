@@ -4,7 +4,7 @@
 
 #include "topology/core/host_device.hpp"
 
-namespace cleave {
+namespace cleave::algebra {
 
 /// Below this fraction of its diagonal, a matrix's stiffness against some motion is round-off.
 inline constexpr double kSingularStiffness = 2e-15;
@@ -31,4 +31,4 @@ struct KrylovState {
   [[nodiscard]] CLEAVE_HD bool is_running() const { return status == Status::kRunning; }
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

@@ -4,12 +4,12 @@
 
 #include "kernels/algebra/krylov/sliced_matrix.hpp"
 #include "kernels/algebra/krylov/state.hpp"
-#include "kernels/algebra/sweep.hpp"
+#include "kernels/algebra/row_pass.hpp"
 #include "topology/core/random.hpp"
 
-// The sweeps of conjugate gradients and of BiCGSTAB (van der Vorst, 1992). Both start from zero, and find the
+// The passes of conjugate gradients and of BiCGSTAB (van der Vorst, 1992). Both start from zero, and find the
 // correction that removes a residual. Every vector is zero in held rows.
-namespace cleave {
+namespace cleave::algebra {
 
 /// The host reads the history before it is overwritten.
 inline constexpr int kKrylovHistory = 256;
@@ -148,7 +148,7 @@ struct BicgstabHalfStep {
   }
 };
 
-/// Its sums also give the next rho, which lets one sweep update the residual and the direction. Where
+/// Its sums also give the next rho, which lets one pass update the residual and the direction. Where
 /// convection turns the residual by nearly a right angle, the best omega is near zero and ruins the next rho, so it
 /// is kept above a bound (Sleijpen and van der Vorst, 1995).
 template <class X>
@@ -192,4 +192,4 @@ struct BicgstabUpdate {
   CLEAVE_HD void finish(KrylovState& state, const Sums<1>& sums) const { v.end_iteration(state, sums[0]); }
 };
 
-}  // namespace cleave
+}  // namespace cleave::algebra

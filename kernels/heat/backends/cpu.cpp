@@ -2,12 +2,11 @@
 
 #include "kernels/heat/device_system.hpp"
 
-namespace cleave {
+namespace cleave::heat {
 
-std::unique_ptr<HeatSystem> make_cpu_heat_system(const HeatProblem& problem, const FacesByCount& faces,
-                                                 const Target& target) {
-  return std::make_unique<DeviceHeatSystem<CpuExec>>(std::make_unique<CpuExec>(target.threads, target.profile), problem,
-                                                     faces);
+std::unique_ptr<System> make_cpu_system(const Problem& problem, const FacesByCount& faces, const Target& target) {
+  return std::make_unique<DeviceSystem<CpuExec>>(std::make_unique<CpuExec>(target.threads, target.profile), problem,
+                                                 faces);
 }
 
-}  // namespace cleave
+}  // namespace cleave::heat

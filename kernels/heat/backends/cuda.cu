@@ -2,12 +2,11 @@
 
 #include "kernels/heat/device_system.hpp"
 
-namespace cleave {
+namespace cleave::heat {
 
-std::unique_ptr<HeatSystem> make_cuda_heat_system(const HeatProblem& problem, const FacesByCount& faces,
-                                                  const Target& target) {
-  return std::make_unique<DeviceHeatSystem<CudaExec>>(std::make_unique<CudaExec>(target.cuda_index, target.profile),
-                                                      problem, faces);
+std::unique_ptr<System> make_cuda_system(const Problem& problem, const FacesByCount& faces, const Target& target) {
+  return std::make_unique<DeviceSystem<CudaExec>>(std::make_unique<CudaExec>(target.cuda_index, target.profile),
+                                                  problem, faces);
 }
 
-}  // namespace cleave
+}  // namespace cleave::heat

@@ -1,0 +1,14 @@
+#include "topology/exec/cpu.hpp"
+
+#include "kernels/dynamics/backends/make_engine.hpp"
+#include "kernels/dynamics/engine/stepper.hpp"
+#include "kernels/dynamics/schedules/strain_energy_host.hpp"  // overloads make_terms
+#include "kernels/dynamics/schedules/tile_forces_host.hpp"
+
+namespace cleave::dynamics {
+
+std::unique_ptr<Engine> make_cpu_engine(const Problem& problem, const State& start, const Target& target) {
+  return make_stepper(std::make_unique<CpuExec>(target.threads, target.profile), target.schedule, problem, start);
+}
+
+}  // namespace cleave::dynamics

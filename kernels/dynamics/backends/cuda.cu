@@ -1,0 +1,13 @@
+#include "kernels/dynamics/backends/make_engine.hpp"
+#include "kernels/dynamics/engine/stepper.hpp"
+#include "kernels/dynamics/schedules/tile_forces.cuh"
+#include "kernels/dynamics/schedules/warp_sites.cuh"
+#include "topology/exec/cuda_select.cuh"
+
+namespace cleave::dynamics {
+
+std::unique_ptr<Engine> make_cuda_engine(const Problem& problem, const State& start, const Target& target) {
+  return make_stepper(std::make_unique<CudaExec>(target.cuda_index, target.profile), target.schedule, problem, start);
+}
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,14 @@
+#include "kernels/dynamics/backends/make_engine.hpp"
+
+namespace cleave::dynamics {
+
+std::unique_ptr<Engine> make_engine(const Problem& problem, const State& start, const Target& target) {
+#ifdef CLEAVE_HAS_CUDA
+  if (target.device == Target::Device::kCuda) return make_cuda_engine(problem, start, target);
+#endif
+  if (target.device == Target::Device::kChecking) return make_checking_engine(problem, start, target);
+  CLEAVE_EXPECT(target.device == Target::Device::kCpu && target.threads > 0);
+  return make_cpu_engine(problem, start, target);
+}
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <future>
+#include <memory>
+#include <span>
+
+#include "kernels/dynamics/engine/state.hpp"
+#include "topology/exec/launch.hpp"
+
+namespace cleave::dynamics {
+
+/// What one measured step found.
+struct Measurement {
+  Step step = 0;
+  std::array<double, kLedgerSums> sums{};
+  std::vector<Vec2> boundary_forces;  // on the body
+  std::vector<ObstacleReading> obstacles;
+  std::vector<ProbeValues> probes;
+};
+
+/// An input facet, and the first step in which it is inserted, or broken.
+struct CrackEvent {
+  Step step;
+  FacetId facet;
+};
+
+/// What has happened since the last take_events, each list in order. The first call also gives the cracks of the
+/// starting state.
+struct Events {
+  std::vector<Measurement> measurements;
+  std::vector<CrackEvent> inserted;
+  std::vector<CrackEvent> broken;
+};
+
+/// A step's state as files show it: its velocity is the mean of the two half steps', and it has no `work`.
+struct Observation {
+  State state;
+  std::vector<std::array<float, 3>> traction;  // for each cohesive element, the magnitude at each point
+};
+
+/// Steps a problem on one device, by one schedule. The `advance` calls may return before their steps are done.
+/// The futures are deferred: renumbering is left to whichever thread asks for the result.
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  /// The next step to be taken.
+  [[nodiscard]] virtual Step step() const = 0;
+  virtual void advance(Step steps) = 0;
+  /// One step, which also makes a Measurement. Measuring changes no bit of the motion.
+  virtual void advance_measured() = 0;
+  virtual std::future<Observation> advance_observed() = 0;
+  virtual std::future<State> state() = 0;
+  /// Waits for every step so far.
+  virtual Events take_events() = 0;
+  virtual void wait() = 0;
+  /// Stops every node, as kinetic damping does. The next step starts from rest, as step 0 would.
+  virtual void halt() = 0;
+
+  /// Insertion without mechanics, for tests and benchmarks: gives each input facet a batch...
+  virtual void plan_cuts(std::span<const std::uint8_t> facet_to_batch) = 0;
+  /// ...and inserts those of one batch that may crack.
+  virtual void cut(int batch) = 0;
+  virtual Labels nodes() = 0;
+  /// For each node in the canonical numbering.
+  virtual std::vector<double> node_masses() = 0;
+
+  [[nodiscard]] virtual int colors() const = 0;
+  /// The time that advance_observed has spent on copying, as against stepping.
+  [[nodiscard]] virtual double snapshot_seconds() const = 0;
+  virtual Usage& usage() = 0;
+};
+
+}  // namespace cleave::dynamics

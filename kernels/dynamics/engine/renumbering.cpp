@@ -1,0 +1,122 @@
+#include "kernels/dynamics/engine/renumbering.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "kernels/dynamics/step/views.hpp"
+#include "topology/core/buckets.hpp"
+#include "topology/core/permutation.hpp"
+
+namespace cleave::dynamics {
+namespace {
+
+/// The places of `items`, in order of the input's ids of their facets or sites. Each id occurs at most once.
+template <class T, class Id>
+std::vector<std::int32_t> input_order(const std::vector<T>& items, Id T::*id,
+                                      const std::vector<std::int32_t>& to_input) {
+  constexpr std::size_t kWorthATable = 64;  // a pass over all ids is then quicker than comparing
+  if (items.size() * kWorthATable < to_input.size()) {
+    std::vector<std::int32_t> order(items.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::int32_t place) { return to_input[items[place].*id]; });
+    return order;
+  }
+  std::vector<std::int32_t> order(to_input.size(), kNone);
+  for (std::int32_t place = 0; place < std::ssize(items); ++place) order[to_input[items[place].*id]] = place;
+  std::erase(order, kNone);
+  CLEAVE_EXPECT(order.size() == items.size());
+  return order;
+}
+
+template <class T>
+std::vector<T> reordered(const std::vector<T>& values, const std::vector<std::int32_t>& order) {
+  std::vector<T> result(order.size());
+  std::ranges::transform(order, result.begin(), [&](std::int32_t place) { return values[place]; });
+  return result;
+}
+
+/// Lets go of each of the device's arrays as soon as it is done with it.
+State renumber(const Numbering& numbering, DeviceState state, const std::vector<std::int32_t>& cohesive_order) {
+  NodeRenumbering nodes(numbering, std::exchange(state.nodes, {}));
+  State result{
+      .step = state.step, .obstacles = std::move(state.obstacles), .thermal_work = std::move(state.thermal_work)};
+  result.displacement = nodes.to_canonical(std::exchange(state.displacement, {}));
+  result.velocity = nodes.to_canonical(std::exchange(state.velocity, {}));
+  result.nodes = std::move(nodes.labels);
+  result.cohesive = reordered(state.cohesive, cohesive_order);
+  for (CohesiveElement& element : result.cohesive) element.facet = numbering.facet_to_input[element.facet];
+  return result;
+}
+
+}  // namespace
+
+NodeRenumbering::NodeRenumbering(const Numbering& numbering, const DeviceNodes& nodes)
+    : place_to_node_(nodes.site_count + nodes.copies.size(), kNone) {
+  const int per_element = nodes_per_element(numbering.order);
+  std::vector<NodeId> copy_to_place(nodes.copies.empty() ? 0 : nodes.copies.back() + 1 - nodes.site_count);
+  for (NodeId k = 0; k < std::ssize(nodes.copies); ++k)
+    copy_to_place[nodes.copies[k] - nodes.site_count] = nodes.site_count + k;
+  labels.of.reserve(nodes.element_to_nodes.size());
+  for (const ElementId element : numbering.input_to_element) {
+    for (int k = 0; k < per_element; ++k) {
+      NodeId place = nodes.element_to_nodes[per_element * element + k];
+      if (place >= nodes.site_count) place = copy_to_place[place - nodes.site_count];
+      if (place_to_node_[place] == kNone) place_to_node_[place] = labels.count++;
+      labels.of.push_back(place_to_node_[place]);
+    }
+  }
+  CLEAVE_EXPECT(labels.count == std::ssize(place_to_node_));
+}
+
+std::vector<CohesiveElement> with_solver_facets(const Numbering& numbering, std::vector<CohesiveElement> cohesive) {
+  if (cohesive.empty()) return cohesive;
+  const auto input_to_facet = inverse_permutation(numbering.facet_to_input);
+  for (CohesiveElement& element : cohesive) element.facet = input_to_facet[element.facet];
+  return cohesive;
+}
+
+State canonical_state(const std::shared_ptr<const Numbering>& numbering, DeviceState state,
+                      const std::vector<WorkRecord>& work) {
+  const auto order = input_order(state.cohesive, &CohesiveElement::facet, numbering->facet_to_input);
+  State result = renumber(*numbering, std::move(state), order);
+  result.work = reordered(work, input_order(work, &WorkRecord::site, numbering->site_to_input));
+  for (WorkRecord& record : result.work) record.site = numbering->site_to_input[record.site];
+  return result;
+}
+
+Observation canonical_observation(const std::shared_ptr<const Numbering>& numbering, DeviceState state,
+                                  std::vector<Vec2> next_velocity, std::vector<std::array<float, 3>> traction) {
+  const Clock clock{.first = state.step == 0};
+  for (std::size_t k = 0; k < next_velocity.size(); ++k)
+    next_velocity[k] = clock.mean(state.velocity[k], next_velocity[k]);
+  state.velocity = std::move(next_velocity);
+  const auto order = input_order(state.cohesive, &CohesiveElement::facet, numbering->facet_to_input);
+  return {renumber(*numbering, std::move(state), order), reordered(std::exchange(traction, {}), order)};
+}
+
+std::vector<CrackEvent> canonical_events(const Numbering& numbering, std::vector<CrackEvent> events) {
+  if (events.empty()) return events;
+  const auto [first, last] = std::ranges::minmax(events, {}, &CrackEvent::step);
+  const bool are_sparse = last.step - first.step > std::ssize(events);
+  if (!are_sparse) events = reordered(events, input_order(events, &CrackEvent::facet, numbering.facet_to_input));
+  for (CrackEvent& event : events) event.facet = numbering.facet_to_input[event.facet];
+  if (are_sparse) {
+    std::ranges::sort(events, {}, [](const CrackEvent& event) { return std::pair(event.step, event.facet); });
+    return events;
+  }
+  return sort_into_buckets<CrackEvent>(last.step - first.step + 1,
+                                       [&, start = first.step](auto put) {
+                                         for (const CrackEvent& event : events) put(event.step - start, event);
+                                       })
+      .items;
+}
+
+std::vector<WorkRecord> with_solver_sites(const Numbering& numbering, std::vector<WorkRecord> work) {
+  if (work.empty()) return work;
+  const auto input_to_site = inverse_permutation(numbering.site_to_input);
+  for (WorkRecord& record : work) record.site = input_to_site[record.site];
+  return work;
+}
+
+}  // namespace cleave::dynamics

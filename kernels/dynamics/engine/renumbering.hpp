@@ -1,0 +1,63 @@
+#pragma once
+
+#include "kernels/dynamics/engine/engine.hpp"
+#include "topology/layout/layout.hpp"
+
+// Between the solver's ids and the canonical ones, on the host.
+namespace cleave::dynamics {
+
+/// The nodes in use on a device. Values that come with it are the sites' own, then the copies'.
+struct DeviceNodes {
+  SiteId site_count = 0;
+  std::vector<NodeId> element_to_nodes;
+  std::vector<NodeId> copies;  // rising
+};
+
+/// A state as the device holds it.
+struct DeviceState {
+  Step step = 0;
+  DeviceNodes nodes;
+  std::vector<Vec2> displacement, velocity;
+  std::vector<CohesiveElement> cohesive;
+  std::vector<ObstacleMotion> obstacles;
+  std::vector<double> thermal_work;  // already in the input's order
+};
+
+class NodeRenumbering {
+ public:
+  NodeRenumbering(const Numbering& numbering, const DeviceNodes& nodes);
+
+  template <class T>
+  [[nodiscard]] std::vector<T> to_canonical(const std::vector<T>& values) const {
+    std::vector<T> result(values.size());
+    for (std::size_t place = 0; place < values.size(); ++place) result[place_to_node_[place]] = values[place];
+    return result;
+  }
+
+  template <class T>
+  [[nodiscard]] std::vector<T> to_device(const std::vector<T>& values) const {
+    std::vector<T> result(place_to_node_.size());
+    for (std::size_t place = 0; place < result.size(); ++place) result[place] = values[place_to_node_[place]];
+    return result;
+  }
+
+  Labels labels;
+
+ private:
+  std::vector<NodeId> place_to_node_;
+};
+
+State canonical_state(const std::shared_ptr<const Numbering>& numbering, DeviceState state,
+                      const std::vector<WorkRecord>& work);
+
+/// `next_velocity` and `traction` are what the step from `state` found, in its order.
+Observation canonical_observation(const std::shared_ptr<const Numbering>& numbering, DeviceState state,
+                                  std::vector<Vec2> next_velocity, std::vector<std::array<float, 3>> traction);
+
+/// In order of step, and then of the input's facets.
+std::vector<CrackEvent> canonical_events(const Numbering& numbering, std::vector<CrackEvent> events);
+
+std::vector<CohesiveElement> with_solver_facets(const Numbering& numbering, std::vector<CohesiveElement> cohesive);
+std::vector<WorkRecord> with_solver_sites(const Numbering& numbering, std::vector<WorkRecord> work);
+
+}  // namespace cleave::dynamics

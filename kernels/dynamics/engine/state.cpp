@@ -1,0 +1,83 @@
+#include "kernels/dynamics/engine/state.hpp"
+
+#include <omp.h>
+
+#include <utility>
+
+#include "topology/core/parallel.hpp"
+
+namespace cleave::dynamics {
+namespace {
+
+/// Replaces the position of each of `nodes` by the field there. Of several errors, the first node's is thrown.
+void evaluate_in_place(const InitialField& field, const std::vector<NodeId>& nodes, std::vector<Vec2>& values) {
+  constexpr std::int64_t kGrain = 1 << 16;
+  const std::vector copies(std::ssize(nodes) > kGrain ? omp_get_max_threads() - 1 : 0, field.value);
+  parallel_for(nodes.size(), kGrain, [&](std::size_t k) {
+    const int thread = omp_get_thread_num();
+    values[nodes[k]] = (thread == 0 ? field.value : copies[thread - 1])(values[nodes[k]]);
+  });
+}
+
+}  // namespace
+
+std::vector<Vec2> evaluate_fields(const Problem& problem, const Labels& nodes,
+                                  const std::vector<InitialField>& fields) {
+  const int per_element = nodes_per_element(problem.order);
+  std::vector<Vec2> values(nodes.count);
+  std::vector<std::uint8_t> is_taken(fields.empty() ? 0 : nodes.count);
+  std::vector<NodeId> taken;
+  taken.reserve(is_taken.size());
+  for (auto field = fields.rbegin(); field != fields.rend(); ++field) {
+    taken.clear();
+    for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
+      if (!field->on_element.empty() && !field->on_element[element]) continue;
+      for (int k = 0; k < per_element; ++k) {
+        const NodeId node = nodes.of[per_element * element + k];
+        if (std::exchange(is_taken[node], 1) != 0) continue;
+        values[node] = problem.mesh.node_position(element, k);
+        taken.push_back(node);
+      }
+    }
+    evaluate_in_place(*field, taken, values);
+  }
+  return values;
+}
+
+DriveSample sample_drive(const Drive& drive, Step step, double dt) {
+  const double middle = (step + 0.5) * dt;
+  if (middle < drive.begin || middle >= drive.end) return {0, 0, 0, false};
+  if (!drive.amplitude) return {1, 1, 1, true};
+  return {drive.amplitude(step * dt), drive.amplitude(middle), drive.amplitude((step + 1.0) * dt), true};
+}
+
+std::vector<bool> cut_facets(const Problem& problem, const std::vector<CohesiveElement>& cohesive) {
+  std::vector<bool> is_cut = notched_facets(problem);
+  for (const CohesiveElement& element : cohesive) is_cut[element.facet] = true;
+  return is_cut;
+}
+
+State initial_state(const Problem& problem) {
+  State state{.nodes = label_nodes(problem.facets, problem.order, notched_facets(problem))};
+  state.displacement = evaluate_fields(problem, state.nodes, problem.initial_displacement);
+  state.velocity = evaluate_fields(problem, state.nodes, problem.initial_velocity);
+
+  std::vector<DriveSample> samples;
+  samples.reserve(problem.boundaries.size());
+  for (const Drive& drive : problem.boundaries) samples.push_back(sample_drive(drive, 0, problem.time_step));
+  // A driven node starts at its driven velocity, so the ledger opens with that energy in hand.
+  for (const Support& support : problem.supports) {
+    const DriveSample sample = samples[support.boundary];
+    if (!sample.active) continue;
+    const NodeId node = state.nodes.of[nodes_per_element(problem.order) * support.at.element + support.at.node];
+    if (support.is_displacement) state.displacement[node][support.component] = support.value * sample.now;
+    state.velocity[node][support.component] =
+        support.value * (support.is_displacement ? (sample.next - sample.now) / problem.time_step : sample.now);
+  }
+  for (const Obstacle& obstacle : problem.obstacles) {
+    state.obstacles.push_back({.velocity = obstacle.mass > 0 ? obstacle.velocity : Vec2{0, 0}});
+  }
+  return state;
+}
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/dynamics/step/records.hpp"
+#include "topology/connectivity.hpp"
+
+namespace cleave::dynamics {
+
+struct CohesiveElement {
+  FacetId facet;
+  Step inserted_at;  // the first step in which it acts
+  CohesiveStatus status;
+  std::array<History, 3> history;  // of each point
+};
+
+/// The work done so far at one of the input's sites.
+struct WorkRecord {
+  std::int64_t site;
+  double cohesive, contact, friction, external, damping;
+};
+
+/// All that step `step` starts from, in the canonical numbering, so that any device and schedule can go on from it.
+struct State {
+  Step step = 0;
+  Labels nodes;                           // as label_nodes gives them for the notches and cohesive elements
+  std::vector<Vec2> displacement;         // u(n)
+  std::vector<Vec2> velocity;             // v(n - 1/2), or v(0) at the start
+  std::vector<CohesiveElement> cohesive;  // in facet order
+  std::vector<WorkRecord> work;           // in site order, leaving out sites that have none
+  std::vector<ObstacleMotion> obstacles;
+  std::vector<double> thermal_work;  // for each element; empty where there has been none
+};
+
+/// The value at each node: that of the last field on any of its elements, else zero.
+std::vector<Vec2> evaluate_fields(const Problem& problem, const Labels& nodes, const std::vector<InitialField>& fields);
+
+/// Cuts the notches and applies the initial fields and the supports.
+State initial_state(const Problem& problem);
+
+/// The notched facets and those of `cohesive`.
+std::vector<bool> cut_facets(const Problem& problem, const std::vector<CohesiveElement>& cohesive);
+
+/// A boundary acts from the step nearest its beginning up to, and not in, the step nearest its end.
+DriveSample sample_drive(const Drive& drive, Step step, double dt);
+
+}  // namespace cleave::dynamics

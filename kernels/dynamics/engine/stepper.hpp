@@ -1,0 +1,233 @@
+#pragma once
+
+#include "kernels/dynamics/engine/temperatures.hpp"
+#include "kernels/dynamics/engine/transfer.hpp"
+#include "kernels/dynamics/one_step.hpp"
+#include "kernels/dynamics/schedules/colored.hpp"
+#include "kernels/dynamics/schedules/tiled.hpp"
+#include "topology/core/stopwatch.hpp"
+#include "topology/exec/target.hpp"
+
+namespace cleave::dynamics {
+
+/// A planned batch stands in for the stress criterion.
+template <class X>
+struct IsInBatch {
+  View<const std::uint8_t, X> facet_to_batch;
+  int batch;
+  CLEAVE_HD bool operator()(FacetId facet) const { return facet_to_batch[facet] == batch; }
+};
+
+template <class X>
+struct InsertListed {
+  StepView<X> s;
+  View<const FacetId, X> facets;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    if (may_crack(s, facets[item])) insert_cohesive(s, facets[item]);
+  }
+};
+
+template <class X>
+struct IsSplitAndFree {
+  CutMeshView<X> mesh;
+  View<std::uint8_t, X> kind;
+  bool pairs;  // or rings
+  CLEAVE_HD bool operator()(SiteId site) const {
+    return kind[site] == kSplitSite && Star::of(mesh, site).is_pair() == pairs;
+  }
+};
+
+/// Holds a problem's arrays on back end `X`, and launches one_step on them by schedule `S`.
+template <class X, class S>
+class Stepper final : public Engine {
+ public:
+  Stepper(std::unique_ptr<X> exec, const Problem& problem, Layout layout, ElementTables elements, const State& start)
+      : exec_(std::move(exec)),
+        problem_(problem),
+        colors_(layout.colors),
+        step_(start.step),
+        schedule_(*exec_, problem, layout, elements),
+        body_(*exec_, problem, layout, elements, start),
+        temperatures_(*exec_, problem, layout.numbering, start),
+        transfer_(*exec_, body_),
+        numbering_(std::make_shared<const Numbering>(std::move(layout.numbering))) {
+    transfer_.load(start, *numbering_, parity_);
+    // Between them these use every kernel of the time loop.
+    for (const StepGroup group : {StepGroup{1, 0, false, true}, StepGroup{1, 1, false, false}}) {
+      exec_->record(group.key(), [&] { launch(group); });
+    }
+    exec_->wait();
+    exec_->usage().forget_times();
+  }
+
+  [[nodiscard]] Step step() const override { return step_; }
+
+  void advance(Step steps) override {
+    constexpr Step kLongestReplay = 32;
+    for (const Step end = step_ + steps; step_ < end;) {
+      // Far enough ahead that few uploads come between the replays.
+      if (!body_.drives.is_prepared(step_ + kLongestReplay)) body_.drives.prepare(std::min(end, step_ + kDriveWindow));
+      take_steps(step_ == starting_step_ ? 1 : std::min(kLongestReplay, end - step_), false);
+    }
+  }
+
+  void advance_measured() override {
+    body_.rows.reserve(step_);
+    take_steps(1, true);
+  }
+
+  std::future<Observation> advance_observed() override {
+    exec_->wait();
+    const Stopwatch before;
+    DeviceState state = transfer_.fetch_state(step_, parity_);
+    snapshot_seconds_ += before.seconds();
+    advance_measured();
+    exec_->wait();
+    const Stopwatch after;
+    // A split leaves the nodes that were there before it as they were.
+    std::vector<Vec2> next_velocity = transfer_.fetch_values(state.nodes, body_.velocity);
+    auto traction = transfer_.fetch_tractions(static_cast<std::int32_t>(state.cohesive.size()));
+    snapshot_seconds_ += after.seconds();
+    return std::async(std::launch::deferred, canonical_observation, numbering_, std::move(state),
+                      std::move(next_velocity), std::move(traction));
+  }
+
+  std::future<State> state() override {
+    DeviceState state = transfer_.fetch_state(step_, parity_);
+    state.thermal_work = temperatures_.work(*numbering_);
+    return std::async(std::launch::deferred, canonical_state, numbering_, std::move(state), transfer_.fetch_work());
+  }
+
+  Events take_events() override {
+    const Counters now = body_.counters.download()[0];
+    Events events{body_.rows.collect(), transfer_.fetch_events(false, taken_.inserted, now.inserted, *numbering_),
+                  transfer_.fetch_events(true, taken_.broken, now.broken, *numbering_)};
+    taken_ = now;
+    sort_split_sites(now.pairs + now.rings);
+    return events;
+  }
+
+  void wait() override { exec_->wait(); }
+
+  void halt() override {
+    exec_->clear(body_.velocity.data(), body_.velocity.size() * sizeof(Vec2));
+    starting_step_ = step_;
+  }
+
+  void plan_cuts(std::span<const std::uint8_t> facet_to_batch) override {
+    std::vector<std::uint8_t> batches;
+    batches.reserve(facet_to_batch.size());
+    for (const FacetId input : numbering_->facet_to_input) batches.push_back(facet_to_batch[input]);
+    facet_to_batch_ = {*exec_, batches};
+    batch_ = {*exec_, batches.size()};
+  }
+
+  void cut(int batch) override {
+    // As the end of the step before this one, whose next displacement is the present one.
+    const StepView<X> s = view(1 - parity_, false, false);
+    exec_->clear(s.sites.stale.count, sizeof(std::int32_t));
+    exec_->clear(s.cohesive.newest, sizeof(std::int32_t));
+    std::int32_t* const count = &body_.counters.data()->selected;
+    exec_->select("select_batch", 0, batch_.size(), IsInBatch<X>{facet_to_batch_.read(), batch}, batch_.data(), count);
+    exec_->for_each("insert_batch", {0, count, 1, batch_.size()}, InsertListed<X>{s, batch_.read()});
+    schedule_.split_nodes(s);
+  }
+
+  Labels nodes() override { return NodeRenumbering(*numbering_, transfer_.fetch_nodes()).labels; }
+
+  std::vector<double> node_masses() override {
+    const DeviceNodes nodes = transfer_.fetch_nodes();
+    auto masses = NodeRenumbering(*numbering_, nodes).to_canonical(transfer_.fetch_values(nodes, body_.inverse_mass));
+    for (double& mass : masses) mass = 1 / mass;
+    return masses;
+  }
+
+  [[nodiscard]] int colors() const override { return colors_; }
+  [[nodiscard]] double snapshot_seconds() const override { return snapshot_seconds_; }
+  Usage& usage() override { return exec_->usage(); }
+
+ private:
+  [[nodiscard]] StepView<X> view(int parity, bool first, bool measuring) const {
+    StepView<X> s = body_.view(parity, first, measuring);
+    s.elements.thermal_strains = temperatures_.thermal_strain();
+    schedule_.adapt(s);
+    return s;
+  }
+
+  /// Steps that are launched together.
+  struct StepGroup {
+    Step count;
+    int parity;
+    bool first, measuring;
+
+    [[nodiscard]] std::int64_t key() const { return count << 3 | parity << 2 | (first ? 2 : 0) | (measuring ? 1 : 0); }
+  };
+
+  void launch(const StepGroup& group) {
+    visit_formulation(problem_.order, problem_.kinematics == Kinematics::kFinite, [&]<class F>(F /*formulation*/) {
+      const auto step = group.measuring ? one_step<F, true, X, S> : one_step<F, false, X, S>;
+      for (Step k = 0; k < group.count; ++k) {
+        const StepView<X> s = view((group.parity + k) % 2, group.first, group.measuring);
+        step(*exec_, schedule_, s, temperatures_.view(), body_.rows.view(s.row));
+      }
+    });
+  }
+
+  /// At least one of them, and all unless a heated run must first bring in other temperatures.
+  void take_steps(Step most, bool measuring) {
+    const Step count = temperatures_.prepare(step_, most);
+    body_.drives.prepare(step_ + count);
+    const StepGroup group{count, parity_, step_ == starting_step_, measuring};
+    exec_->replay(group.key(), [&] { launch(group); });
+    step_ += count;
+    parity_ = (parity_ + count) % 2;
+  }
+
+  /// Sites are listed as they split. Now and then the list is put back in memory order, where like sites lie together.
+  void sort_split_sites(std::int32_t count) {
+    constexpr std::int32_t kWorthSorting = 8192;
+    if (count < sorted_split_ + sorted_split_ / 32 + kWorthSorting) return;
+    const StepView<X> s = body_.view(parity_);
+    for (const bool pairs : {false, true}) {
+      const WorkList<X>& list = pairs ? s.sites.pairs : s.sites.rings;
+      exec_->select("sort_split_sites", 0, s.mesh.site_count, IsSplitAndFree<X>{s.mesh, s.sites.kind, pairs},
+                    list.items.data, list.count);
+    }
+    sorted_split_ = count;
+  }
+
+  std::unique_ptr<X> exec_;
+  const Problem& problem_;
+  int colors_;
+  Step step_;
+  Step starting_step_ = 0;  // its stored velocity is v(n), and not v(n - 1/2)
+  int parity_ = 0;
+  S schedule_;
+  Body<X> body_;
+  Temperatures<X> temperatures_;
+  Transfer<X> transfer_;
+  std::shared_ptr<const Numbering> numbering_;
+  double snapshot_seconds_ = 0;
+  Counters taken_{};
+  std::int32_t sorted_split_ = 0;
+  Array<std::uint8_t, X> facet_to_batch_;
+  Array<FacetId, X> batch_;
+};
+
+template <class S, class X>
+std::unique_ptr<Engine> make_stepper(std::unique_ptr<X> exec, const Problem& problem, const State& start) {
+  Layout layout = lay_out(problem.mesh, problem.facets, problem.order, S::kElementOrder,
+                          tile_size_for(*exec, problem.mesh.element_count()));
+  ElementTables elements = tabulate_elements(problem, layout);
+  return std::make_unique<Stepper<X, S>>(std::move(exec), problem, std::move(layout), std::move(elements), start);
+}
+
+template <class X>
+std::unique_ptr<Engine> make_stepper(std::unique_ptr<X> exec, Schedule schedule, const Problem& problem,
+                                     const State& start) {
+  if (schedule == Schedule::kColored) return make_stepper<ColoredSchedule<X>>(std::move(exec), problem, start);
+  return make_stepper<TiledSchedule<X>>(std::move(exec), problem, start);
+}
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,216 @@
+#pragma once
+
+#include "kernels/dynamics/engine/body.hpp"
+#include "kernels/dynamics/engine/renumbering.hpp"
+#include "kernels/dynamics/step/insertion.hpp"
+#include "kernels/dynamics/step/listed_site.hpp"
+#include "topology/exec/staging.hpp"
+
+namespace cleave::dynamics {
+namespace transfer {
+
+struct NodeMotion {
+  Vec2 displacement, velocity;
+  NodeId node;
+};
+
+template <class X>
+struct WriteCohesive {
+  StepView<X> s;
+
+  CLEAVE_HD void operator()(const CohesiveElement& element) const {
+    s.mesh.cut_at[element.facet] = element.inserted_at;
+    s.cohesive.status[element.facet] = element.status;
+    for (int point = 0; point < s.cohesive.points; ++point)
+      s.cohesive.store(element.facet, point, element.history[point]);
+    s.cohesive.inserted.push(element.facet);
+    if (element.status.broken_at != kIntact) s.cohesive.broken.push(element.facet);
+  }
+};
+
+template <class X>
+struct ReadCohesive {
+  StepView<X> s;
+
+  CLEAVE_HD CohesiveElement operator()(std::int32_t item) const {
+    const FacetId facet = s.cohesive.inserted.items[item];
+    CohesiveElement element{facet, s.mesh.cut_at[facet], s.cohesive.status[facet], {}};
+    for (int point = 0; point < s.cohesive.points; ++point)
+      element.history[point] = s.cohesive.history_of(facet, point);
+    return element;
+  }
+};
+
+template <class X>
+struct ReadTraction {
+  CohesiveView<X> cohesive;
+
+  CLEAVE_HD std::array<float, 3> operator()(std::int32_t item) const {
+    std::array<float, 3> traction{};
+    for (int point = 0; point < cohesive.points; ++point) {
+      traction[point] = cohesive.traction[cohesive.index(cohesive.inserted.items[item], point)];
+    }
+    return traction;
+  }
+};
+
+template <class X>
+struct ReadEvent {
+  StepView<X> s;
+  bool broken;
+
+  CLEAVE_HD CrackEvent operator()(std::int32_t item) const {
+    const FacetId facet = (broken ? s.cohesive.broken : s.cohesive.inserted).items[item];
+    return {broken ? s.cohesive.status[facet].broken_at : s.mesh.cut_at[facet], facet};
+  }
+};
+
+template <class X>
+struct StartSites {
+  StepView<X> s;
+
+  CLEAVE_HD void operator()(SiteId site) const {
+    const Star star = Star::of(s.mesh, site);
+    regroup_site(s.mesh, star, [](NodeId /*parent*/, NodeId /*copy*/) {});
+    settle_site(s, star);
+  }
+};
+
+template <class X>
+struct WriteMotion {
+  View<Vec2, X> displacement, velocity;
+
+  CLEAVE_HD void operator()(const NodeMotion& motion) const {
+    displacement[motion.node] = motion.displacement;
+    velocity[motion.node] = motion.velocity;
+  }
+};
+
+/// Any site, as the step would list it.
+template <class X>
+CLEAVE_HD ListedSite find_site(const StepView<X>& s, SiteId site) {
+  if ((s.sites.kind[site] & kDrivenSite) == 0) return free_site(s, site);
+  return driven_site(s, place_of_site(s.drives.sites, s.drives.site_count, site));
+}
+
+template <class X>
+struct WriteWork {
+  StepView<X> s;
+
+  CLEAVE_HD void operator()(const WorkRecord& record) const {
+    store_work(s, find_site(s, static_cast<SiteId>(record.site)),
+               {{record.cohesive, record.contact}, {record.friction, record.external}});
+    if (!s.sites.damping_work.empty()) s.sites.damping_work[record.site] = record.damping;
+  }
+};
+
+template <class X>
+struct ReadWork {
+  StepView<X> s;
+
+  CLEAVE_HD WorkRecord operator()(SiteId site) const {
+    const auto [common, rare] = work_of(s, find_site(s, site));
+    const double damping = s.sites.damping_work.empty() ? 0 : s.sites.damping_work[site];
+    return {site, common.cohesive, common.contact, rare.friction, rare.external, damping};
+  }
+};
+
+template <class X>
+struct HasWorked {
+  ReadWork<X> read;
+
+  CLEAVE_HD bool operator()(SiteId site) const {
+    const WorkRecord work = read(site);
+    return work.cohesive != 0 || work.contact != 0 || work.friction != 0 || work.external != 0 || work.damping != 0;
+  }
+};
+
+template <class X>
+struct IsInUse {
+  View<const double, X> inverse_mass;
+  CLEAVE_HD bool operator()(NodeId node) const { return inverse_mass[node] != 0; }
+};
+
+}  // namespace transfer
+
+/// Carries states and crack events between the host and a body.
+template <class X>
+class Transfer {
+ public:
+  Transfer(X& exec, Body<X>& body) : exec_(exec), body_(body), staging_(exec, body.flagged) {}
+
+  void load(const State& state, const Numbering& numbering, int parity) {
+    const StepView<X> s = body_.view(parity);
+    staging_.scatter(with_solver_facets(numbering, state.cohesive), transfer::WriteCohesive<X>{s});
+    staging_.scatter(with_solver_sites(numbering, state.work), transfer::WriteWork<X>{s});
+    exec_.for_each("start_sites", s.mesh.site_count, transfer::StartSites<X>{s});
+
+    const DeviceNodes nodes = fetch_nodes();
+    const NodeRenumbering renumbering(numbering, nodes);
+    CLEAVE_EXPECT(renumbering.labels.of == state.nodes.of);
+    const auto displacement = renumbering.to_device(state.displacement);
+    const auto velocity = renumbering.to_device(state.velocity);
+    body_.displacement[parity].upload(std::span(displacement).first(nodes.site_count));
+    body_.velocity.upload(std::span(velocity).first(nodes.site_count));
+    std::vector<transfer::NodeMotion> copies(nodes.copies.size());
+    for (std::size_t k = 0; k < copies.size(); ++k) {
+      copies[k] = {displacement[nodes.site_count + k], velocity[nodes.site_count + k], nodes.copies[k]};
+    }
+    staging_.scatter(copies, transfer::WriteMotion<X>{body_.displacement[parity].view(), body_.velocity.view()});
+  }
+
+  DeviceNodes fetch_nodes() {
+    return {body_.mesh.site_count, body_.mesh.element_to_nodes.download(),
+            staging_.select(body_.mesh.site_count, body_.inverse_mass.size(),
+                            transfer::IsInUse<X>{body_.inverse_mass.read()})};
+  }
+
+  template <class T>
+  std::vector<T> fetch_values(const DeviceNodes& nodes, const Array<T, X>& source) {
+    std::vector<T> values;
+    values.reserve(nodes.site_count + nodes.copies.size());
+    values.resize(nodes.site_count);
+    source.download(values);
+    staging_.gather_at(nodes.copies, ReadArray<T, X>{source.read()}, values);
+    return values;
+  }
+
+  DeviceState fetch_state(Step step, int parity) {
+    DeviceState state{.step = step, .nodes = fetch_nodes(), .obstacles = body_.drives.obstacle_motion()};
+    state.displacement = fetch_values(state.nodes, body_.displacement[parity]);
+    state.velocity = fetch_values(state.nodes, body_.velocity);
+    const std::int32_t inserted = body_.counters.download()[0].inserted;
+    staging_.gather(0, inserted, transfer::ReadCohesive<X>{body_.view(parity)}, state.cohesive);
+    return state;
+  }
+
+  /// Of the sites that have any, by the solver's ids.
+  std::vector<WorkRecord> fetch_work() {
+    const transfer::ReadWork<X> read{body_.view(0)};
+    std::vector<WorkRecord> work;
+    const std::vector<SiteId> sites = staging_.select(0, body_.mesh.site_count, transfer::HasWorked<X>{read});
+    staging_.gather_at(sites, read, work);
+    return work;
+  }
+
+  /// Of the first `count` cohesive elements.
+  std::vector<std::array<float, 3>> fetch_tractions(std::int32_t count) {
+    std::vector<std::array<float, 3>> traction;
+    staging_.gather(0, count, transfer::ReadTraction<X>{body_.view(0).cohesive}, traction);
+    return traction;
+  }
+
+  /// The entries from `first` up to `end` of the list of inserted, or of broken, facets.
+  std::vector<CrackEvent> fetch_events(bool broken, std::int32_t first, std::int32_t end, const Numbering& numbering) {
+    std::vector<CrackEvent> events;
+    staging_.gather(first, end - first, transfer::ReadEvent<X>{body_.view(0), broken}, events);
+    return canonical_events(numbering, std::move(events));
+  }
+
+ private:
+  X& exec_;
+  Body<X>& body_;
+  Staging<X> staging_;
+};
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "kernels/dynamics/step/measures.hpp"
+#include "kernels/dynamics/step/thermal_strain.hpp"
+
+namespace cleave::dynamics {
+
+/// Takes the body from u(n) and v(n - 1/2) to u(n + 1) and v(n + 1/2). The numbers are those of "One step" in
+/// docs/theory.md, and the names in brackets are the functions that do each part for one element, site or facet.
+///
+/// `F` is the element's order and kinematics, and `X` the back end. The schedule decides which thread does what, and
+/// no bit depends on it. With `kMeasure` the same launches also add up their terms of the energy ledger.
+template <class F, bool kMeasure, class X, class Schedule>
+void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const HeatView<X>& heat, const RowsView<X>& rows) {
+  if (!heat.thermal_strain.empty()) {
+    launch_with_terms<kMeasure>(exec, "warm_elements", s.elements.count, UpdateThermalStrain<F, X>{s, heat},
+                                s.ledger + kThermalSum);
+  }
+  if constexpr (kMeasure) open_row<F>(exec, s, rows);
+
+  // 1. Sum the forces of the elements at u(n) [triangle_forces].
+  schedule.template sum_forces<F, kMeasure>(s);
+
+  // 2. Find v(n + 1/2) from those forces [kicked], and from the loads and supports [apply_action].
+  // 3. Correct it for the cohesive points [relax_point] and the obstacles [relax_contact].
+  // 4. Move to u(n + 1) [move_node].
+  // A site does these three on its own [advance_site]. They leave u(n) as it is, so at the same time:
+  // 5. Insert a cohesive element on each facet that the stress of u(n) overloads [insert_if_overloaded]...
+  schedule.template move_nodes_and_check_facets<F, kMeasure>(s);
+  if (rows.obstacle_count > 0) exec.for_each("move_obstacles", rows.obstacle_count, MoveObstacles<X>{s, rows});
+
+  // ...and give each fan of elements that this parts a node of its own [regroup_site].
+  if (!s.cohesive.laws.empty()) schedule.split_nodes(s);
+
+  if constexpr (kMeasure) close_row<F>(exec, s, rows);
+}
+
+}  // namespace cleave::dynamics

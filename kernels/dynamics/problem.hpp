@@ -1,0 +1,143 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <vector>
+
+#include "kernels/materials/cohesive_parameters.hpp"
+#include "topology/facets.hpp"
+
+namespace cleave {
+
+enum class Plane { kStrain, kStress };
+enum class Kinematics { kSmall, kFinite };
+
+struct Material {
+  double young = 0;
+  double poisson = 0;
+  double density = 0;
+  double expansion = 0;  // strain per degree
+};
+
+/// Values of `Problem::facet_to_law` that name no law.
+inline constexpr std::int16_t kUnbreakable = -1;
+inline constexpr std::int16_t kNotch = -2;
+
+/// One node of one element. What acts on it follows that element's copy when the node splits.
+struct ElementNode {
+  ElementId element;
+  int node;  // see Mesh::node_position
+};
+
+/// A vector field of the undeformed position, on some of the elements.
+struct InitialField {
+  std::function<Vec2(Vec2)> value;  // each thread calls a copy of its own
+  std::vector<bool> on_element;     // empty: on all of them
+};
+
+/// When, and how strongly, a boundary or an obstacle acts.
+struct Drive {
+  std::function<double(double)> amplitude;  // of time; empty: always 1
+  double begin = 0;
+  double end = std::numeric_limits<double>::infinity();
+};
+
+/// Prescribes one component of a node's displacement or velocity: `value` times the boundary's amplitude.
+/// Where several act on one component at once they agree, and the reaction counts for the first boundary.
+struct Support {
+  ElementNode at;
+  int boundary;
+  int component;
+  bool is_displacement;
+  double value;
+};
+
+/// A force of fixed direction, times the boundary's amplitude.
+struct NodalLoad {
+  ElementNode at;
+  int boundary;
+  Vec2 force;
+};
+
+/// A pressure on one side of an element, times the boundary's amplitude. Positive pushes on the body.
+struct PressureLoad {
+  ElementId element;
+  int side;
+  int boundary;
+  std::array<double, 3> pressure;  // at the side's start, end and middle
+};
+
+struct Obstacle {
+  enum class Shape { kWall, kCircle };
+  Shape shape = Shape::kWall;
+  Vec2 point{};   // on the wall, or the circle's center
+  Vec2 normal{};  // a wall's, of unit length, toward the body
+  double radius = 0;
+  Vec2 velocity{};  // times the amplitude; with a mass, only at the start
+  std::function<double(double)> amplitude;
+  double mass = 0;  // 0: its motion is prescribed
+  double friction = 0;
+};
+inline constexpr int kMaxObstacles = 64;
+
+struct Probe {
+  ElementId element;
+  std::array<double, 3> barycentric;
+};
+
+/// The temperature over the stress-free one, through a dynamic run. It is linear in time between its `times`, and held
+/// before the first and after the last. With none, there is no heat.
+struct Heating {
+  std::vector<double> times;                            // rising, on the run's clock
+  std::vector<std::vector<double>> temperature_change;  // at each time, for each of the count_sites sites
+
+  [[nodiscard]] bool empty() const { return times.empty(); }
+};
+
+/// A checked explicit-dynamics problem in the input's numbering, with no names and no text left in it.
+struct Problem {
+  Mesh mesh;
+  Facets facets;
+  int order = 2;
+  Plane plane = Plane::kStrain;
+  Kinematics kinematics = Kinematics::kFinite;
+  double thickness = 1;
+  Vec2 gravity{};
+  double damping = 0;  // mass-proportional, 1/s
+
+  std::vector<Material> materials;
+  std::vector<std::int32_t> element_to_material;
+
+  std::vector<CohesiveLaw> laws;
+  std::vector<std::int16_t> facet_to_law;     // kUnbreakable on the boundary; Mesh::seams are kNotch here
+  std::vector<FacetStrength> facet_strength;  // for each facet; may be empty if there are no laws
+
+  /// A node takes the last field that is on any of its elements, else zero. Supports then overrule it.
+  std::vector<InitialField> initial_displacement;
+  std::vector<InitialField> initial_velocity;
+
+  std::vector<Drive> boundaries;
+  std::vector<Support> supports;
+  std::vector<NodalLoad> loads;
+  std::vector<PressureLoad> pressures;
+  std::vector<Obstacle> obstacles;
+  std::vector<Probe> probes;
+  Heating heating;
+
+  double time_step = 0;
+  int check_every = 1;
+};
+
+/// The nodes of the uncut mesh: its corner points, and in T6 one for each facet.
+inline std::int64_t count_sites(const Problem& problem) {
+  return std::ssize(problem.mesh.points) + (problem.order == 2 ? problem.facets.count() : 0);
+}
+
+/// A flag for each facet, as label_nodes and label_pieces take them.
+inline std::vector<bool> notched_facets(const Problem& problem) {
+  std::vector<bool> notched(problem.facet_to_law.size());
+  for (std::size_t facet = 0; facet < notched.size(); ++facet) notched[facet] = problem.facet_to_law[facet] == kNotch;
+  return notched;
+}
+
+}  // namespace cleave

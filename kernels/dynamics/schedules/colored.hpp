@@ -1,0 +1,165 @@
+#pragma once
+
+#include "kernels/dynamics/step/insertion.hpp"
+#include "kernels/dynamics/step/measures.hpp"
+#include "kernels/dynamics/step/site_update.hpp"
+#include "kernels/dynamics/step/tables.hpp"
+
+// The method as published (Alhadeff Monteiro, Many-core Fragmentation Simulation, 2011), kept plain enough to read as
+// the specification: a launch for each color, a thread for each element. No two elements of a color share a node.
+namespace cleave::dynamics {
+namespace colored {
+
+template <class F, class X>
+struct AddForces {
+  StepView<X> s;
+
+  CLEAVE_HD void operator()(ElementId element) const {
+    const auto force = internal_force<F>(s, element).force;
+    const auto sum = gather_nodes<F>(s, s.nodes.force, element);
+    CLEAVE_UNROLL
+    for (int k = 0; k < F::kNodes; ++k)
+      s.nodes.force[s.mesh.element_to_nodes[F::kNodes * element + k]] = sum[k] + force[k];
+  }
+};
+
+/// An item for each node of each element from `first` on. A split site falls to the first of its elements.
+template <bool kMeasure, class X>
+struct AddCohesiveForces {
+  StepView<X> s;
+  ElementId first;
+
+  CLEAVE_HD SiteTerms::Values operator()(std::int32_t item) const {
+    if (*s.sites.pairs.count + *s.sites.rings.count == 0) return {};
+    const int nodes = nodes_per_element(s.mesh.order);
+    const ElementId element = first + item / nodes;
+    const SiteId site = s.mesh.site_of(element, item % nodes);
+    if (s.sites.kind[site] != kSplitSite || !leads_site(s.mesh, element, site)) return {};
+    return advance_site<kMeasure>(s, free_site(s, site));
+  }
+};
+
+template <class F, class X>
+struct StoreStresses {
+  StepView<X> s;
+  View<std::array<Vec2, 3>, X> element_to_side_forces;
+
+  CLEAVE_HD void operator()(ElementId element) const {
+    if (is_check_step(s.clock)) element_to_side_forces[element] = side_forces<F>(s, element);
+  }
+};
+
+template <class X>
+struct CheckFacets {
+  StepView<X> s;
+  View<const std::array<Vec2, 3>, X> element_to_side_forces;
+
+  CLEAVE_HD void operator()(ElementId element) const {
+    if (!is_check_step(s.clock)) return;
+    for (int side = 0; side < 3; ++side) {
+      const FacetId id = s.mesh.element_to_facets[3 * element + side];
+      const Facet facet = s.mesh.facets[id];
+      if (facet.element[0] != element || !may_crack(s, id)) continue;
+      insert_if_overloaded(s, id, element_to_side_forces[element][side],
+                           element_to_side_forces[facet.element[1]][facet.side[1]]);
+    }
+  }
+};
+
+template <class X>
+struct DuplicateNodes {
+  StepView<X> s;
+
+  CLEAVE_HD void operator()(ElementId element) const {
+    if (*s.sites.stale.count == 0) return;
+    for (int k = 0; k < nodes_per_element(s.mesh.order); ++k) {
+      if (!s.mesh.is_stale(s.mesh.site_of(element, k))) continue;
+      regroup_element_node(s.mesh, element, k, InheritMotion<X>{s.nodes});
+    }
+  }
+};
+
+template <class X>
+struct SumMasses {
+  StepView<X> s;
+
+  CLEAVE_HD void operator()(ElementId element) const {
+    if (*s.sites.stale.count == 0) return;
+    for (int k = 0; k < nodes_per_element(s.mesh.order); ++k) {
+      const SiteId site = s.mesh.site_of(element, k);
+      if (!s.mesh.is_stale(site) || !leads_site(s.mesh, element, site)) continue;
+      settle_site(s, Star::of(s.mesh, site));
+      s.mesh.make_fresh(site);
+    }
+  }
+};
+
+template <class Work>
+struct FromElement {
+  ElementId first;
+  Work work;
+  CLEAVE_HD void operator()(ElementId k) const { work(first + k); }
+};
+
+}  // namespace colored
+
+template <class X>
+class ColoredSchedule {
+ public:
+  static constexpr ElementOrder kElementOrder = ElementOrder::kByColor;
+
+  ColoredSchedule(X& exec, const Problem& problem, Layout& layout, ElementTables& /*elements*/)
+      : exec_(exec),
+        color_to_first_element_(layout.color_to_first_element),
+        force_(Array<Vec2, X>::zeros(exec, layout.incidences.size())),
+        side_forces_(exec, problem.laws.empty() ? 0 : problem.mesh.triangles.size()) {}
+
+  void adapt(StepView<X>& s) const {
+    s.nodes.force = force_.view();
+    s.nodes.accumulates_force = true;
+  }
+
+  template <class F, bool /*kMeasure*/>
+  void sum_forces(const StepView<X>& s) {
+    exec_.for_each("begin_step", 1, BeginStep<X>{s});
+    for_each_color("internal_forces", colored::AddForces<F, X>{s});
+  }
+
+  template <class F, bool kMeasure>
+  void move_nodes_and_check_facets(const StepView<X>& s) {
+    const auto move = [&](const char* name, std::int32_t count, const auto& work) {
+      launch_with_terms<kMeasure>(exec_, name, count, work, s.ledger + kKineticSum);
+    };
+    move("move_nodes", s.mesh.site_count, AdvancePlainSites<kMeasure, X>{s});
+    move("driven_sites", s.drives.site_count, AdvanceListedSites<kMeasure, X>{s});
+    for (std::size_t color = 0; color + 1 < color_to_first_element_.size(); ++color) {
+      const ElementId first = color_to_first_element_[color];
+      move("cohesive_forces", nodes_per_element(s.mesh.order) * (color_to_first_element_[color + 1] - first),
+           colored::AddCohesiveForces<kMeasure, X>{s, first});
+    }
+    if (s.cohesive.laws.empty()) return;
+    for_each_color("stresses", colored::StoreStresses<F, X>{s, side_forces_.view()});
+    for_each_color("check_facets", colored::CheckFacets<X>{s, side_forces_.read()});
+  }
+
+  void split_nodes(const StepView<X>& s) {
+    for_each_color("duplicate_nodes", colored::DuplicateNodes<X>{s});
+    for_each_color("masses", colored::SumMasses<X>{s});
+  }
+
+ private:
+  template <class Work>
+  void for_each_color(const char* name, const Work& work) {
+    for (std::size_t color = 0; color + 1 < color_to_first_element_.size(); ++color) {
+      const ElementId first = color_to_first_element_[color];
+      exec_.for_each(name, color_to_first_element_[color + 1] - first, colored::FromElement<Work>{first, work});
+    }
+  }
+
+  X& exec_;
+  std::vector<ElementId> color_to_first_element_;
+  Array<Vec2, X> force_;
+  Array<std::array<Vec2, 3>, X> side_forces_;
+};
+
+}  // namespace cleave::dynamics

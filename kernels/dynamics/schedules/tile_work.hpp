@@ -1,0 +1,79 @@
+#pragma once
+
+#include "kernels/dynamics/step/node_update.hpp"
+#include "kernels/dynamics/step/tables.hpp"
+
+// What the CPU's and the GPU's tile kernels share. A tile computes every element that touches one of its sites, so
+// rim elements are computed twice and nothing is written outside it.
+namespace cleave::dynamics {
+
+/// On a CPU a tile moves its split and driven sites too, while they are in the cache. The checking back end does as a
+/// GPU does.
+template <class X>
+inline constexpr bool kTilesMoveAllSites = X::kOnHost && !X::kChecksBounds;
+
+/// A CPU takes large tiles, unless that leaves its threads too few to share out evenly. The checking back end takes
+/// them for an even seed.
+template <class X>
+TileSize tile_size_for([[maybe_unused]] const X& exec, [[maybe_unused]] ElementId elements) {
+  if constexpr (kTilesMoveAllSites<X>) {
+    constexpr int kFewestEach = 12;
+    if (exec.threads() == 1 || elements / exec.threads() >= kFewestEach * kLargeTile.elements) return kLargeTile;
+  } else if constexpr (X::kChecksBounds) {
+    if (exec.seed() % 2 == 0) return kLargeTile;
+  }
+  return kBlockTile;
+}
+
+/// What a GPU has found of a tile in earlier steps, and so knows to load first, or not at all. It never goes back.
+enum class TileDamage : std::uint8_t {
+  kWhole,
+  kCracked,    // some of its elements have copies
+  kShattered,  // and none of its sites is plain
+};
+
+template <class X>
+struct TilesView {
+  View<const Tile, X> list;
+  View<const TileTraits, X> traits;
+  View<const TileRecord, X> records;
+  View<const ElementId, X> rim;
+  View<const SiteId, X> halo;
+  View<TileDamage, X> damage;
+  std::int32_t count;
+  int most_sites, most_places, most_slots;  // of any tile; places are sites and halo
+};
+
+template <class X>
+CLEAVE_HD ElementId element_of_record(const TilesView<X>& tiles, const Tile& tile, int record) {
+  return record < tile.elements ? tile.first_element + record : tiles.rim[tile.first_rim + record - tile.elements];
+}
+
+template <class X>
+CLEAVE_HD void flag_if_near_strength(const StepView<X>& s, ElementId element, double stress_bound) {
+  if (stress_bound > s.elements.crack_threshold[element]) s.flagged.push(element);
+}
+
+/// Sums the forces on a split site by fan, each in color order, into the slot of its leader, and stores those.
+/// `leaders` are the site's own.
+template <class X, class SlotForces, class Diagonal>
+CLEAVE_HD void store_fan_forces(const StepView<X>& s, const Star& star, const Slot* leaders, int place,
+                                const SlotForces& slot_forces, const Diagonal& diagonal) {
+  for (int slot = 0; slot < star.valence; ++slot) {
+    const int leader = leaders[slot];
+    Vec2& sum = slot_forces[diagonal[leader] + place];
+    sum = (leader == slot ? Vec2{0, 0} : sum) + slot_forces[diagonal[slot] + place];
+  }
+  for (int slot = 0; slot < star.valence; ++slot) {
+    if (leaders[slot] == slot) s.nodes.force[star.node(slot)] = slot_forces[diagonal[slot] + place];
+  }
+}
+
+template <class X, class SlotForces, class Diagonal>
+CLEAVE_HD void store_fan_forces(const StepView<X>& s, SiteId site, int place, const SlotForces& slot_forces,
+                                const Diagonal& diagonal) {
+  const Star star = Star::of(s.mesh, site);
+  store_fan_forces(s, star, &s.mesh.leaders[star.first_incidence], place, slot_forces, diagonal);
+}
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,177 @@
+#pragma once
+
+#include "kernels/dynamics/schedules/tile_sites_host.hpp"
+#include "kernels/dynamics/schedules/tile_work.hpp"
+#include "kernels/dynamics/step/insertion.hpp"
+#include "kernels/dynamics/step/site_update.hpp"
+
+// The tuned schedule, three launches a step. Tiles sum the forces, move the plain sites and flag the elements near
+// their strength. Then the listed sites move while the flagged elements' facets are checked. Then stale sites split.
+// A back end supplies launch_tile_forces.
+namespace cleave::dynamics {
+namespace tiled {
+
+/// A site with too many elements for a tile computes them itself.
+template <class F, class X>
+struct SumLooseForces {
+  StepView<X> s;
+  SiteId first_site;
+  ElementId first_element;
+
+  CLEAVE_HD void operator()(SiteId item) const {
+    const Star star = Star::of(s.mesh, first_site + item);
+    for (int slot = 0; slot < star.valence; ++slot) {
+      const std::int32_t incidence = s.mesh.incidences[star.first_incidence + slot];
+      const ElementId element = incidence_element(incidence);
+      const int leader = s.mesh.leaders[star.first_incidence + slot];
+      const auto response = internal_force<F>(s, element);
+      Vec2& sum = s.nodes.force[star.node(leader)];
+      sum = (leader == slot ? Vec2{0, 0} : sum) + response.force[incidence_node(incidence)];
+      if (element >= first_element && incidence_node(incidence) == 0)
+        flag_if_near_strength(s, element, response.stress_bound);
+    }
+  }
+};
+
+/// An item for each side of each flagged element. It shares a GPU kernel with the sites, which is slow to compile, so
+/// it takes its formulation at run time.
+template <class X>
+struct CheckFlaggedFacets {
+  StepView<X> s;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const ElementId element = s.flagged.items[item / 3];
+    const auto side = [&](int k) { return s.mesh.element_to_facets[3 * element + k]; };
+    const FacetId id = side(item % 3);
+    const Facet facet = s.mesh.facets[id];
+    if (!may_crack(s, id)) {
+      // An element with nothing left to crack need never be flagged again.
+      if (item % 3 == 0 && !may_crack(s, side(1)) && !may_crack(s, side(2)))
+        s.elements.crack_threshold[element] = std::numeric_limits<float>::infinity();
+      return;
+    }
+    if (!is_check_step(s.clock)) return;
+    const auto force_on = [&](int face) {
+      const auto forces = side_forces_of(facet.element[face]);
+      if (facet.side[face] == 0) return forces[0];
+      return facet.side[face] == 1 ? forces[1] : forces[2];
+    };
+    insert_if_overloaded(s, id, force_on(0), force_on(1));
+  }
+
+  [[nodiscard]] CLEAVE_HD std::array<Vec2, 3> side_forces_of(ElementId element) const {
+    if (s.mesh.order == 1) {
+      return s.elements.finite ? side_forces<Formulation<1, true>>(s, element)
+                               : side_forces<Formulation<1, false>>(s, element);
+    }
+    return s.elements.finite ? side_forces<Formulation<2, true>>(s, element)
+                             : side_forces<Formulation<2, false>>(s, element);
+  }
+};
+
+template <class X>
+struct SplitStaleSites {
+  static constexpr bool kIsBrief = true;
+  StepView<X> s;
+
+  [[nodiscard]] Extent extent() const {
+    return {0, s.sites.stale.count, 1, s.mesh.site_count, s.mesh.order == 2 ? s.cohesive.newest : nullptr};
+  }
+
+  /// The corners come first, then the middles.
+  [[nodiscard]] CLEAVE_HD SiteId site_at(std::int32_t item) const {
+    const std::int32_t middle = item - *s.sites.stale.count;
+    if (middle < 0) return s.sites.stale.items[item];
+    const WorkList<X>& inserted = s.cohesive.inserted;
+    return middle_site(s.mesh, s.mesh.facets[inserted.items[*inserted.count - *s.cohesive.newest + middle]]);
+  }
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const Star star = Star::of(s.mesh, site_at(item));
+    if (regroup_site(s.mesh, star, InheritMotion<X>{s.nodes})) settle_site(s, star);
+    s.mesh.make_fresh(star.site);
+  }
+};
+
+}  // namespace tiled
+
+template <class X>
+class TiledSchedule {
+ public:
+  static constexpr ElementOrder kElementOrder = ElementOrder::kByTile;
+
+  TiledSchedule(X& exec, const Problem& problem, Layout& layout, ElementTables& elements)
+      : exec_(exec),
+        element_count_(problem.mesh.element_count()),
+        first_loose_site_(layout.first_loose_site),
+        first_loose_element_(layout.first_loose_element),
+        list_(exec, layout.tiles.list),
+        traits_(exec, std::move(elements.tiles)),
+        records_(exec, std::move(layout.tiles.records)),
+        rim_(exec, std::move(layout.tiles.rim)),
+        halo_(exec, std::move(layout.tiles.halo)),
+        damage_(Array<TileDamage, X>::zeros(exec, list_.size())),
+        tiles_{list_.read(),
+               traits_.read(),
+               records_.read(),
+               rim_.read(),
+               halo_.read(),
+               damage_.view(),
+               list_.size(),
+               0,
+               0,
+               0} {
+    for (const Tile& tile : layout.tiles.list) {
+      tiles_.most_sites = std::max<int>(tiles_.most_sites, tile.sites);
+      tiles_.most_places = std::max(tiles_.most_places, tile.sites + tile.halo);
+      tiles_.most_slots = std::max<int>(tiles_.most_slots, tile.diagonal.back());
+    }
+  }
+
+  /// Forces wait in the memory of the next displacement, as the body's view has it.
+  void adapt(StepView<X>& /*s*/) const {}
+
+  /// A plain site needs nothing but its force, so the tiles also move those.
+  template <class F, bool kMeasure>
+  void sum_forces(const StepView<X>& s) {
+    if (tiles_.count == 0) exec_.for_each("begin_step", 1, BeginStep<X>{s});
+    if (s.elements.thermal_strains.empty()) {
+      launch_tile_forces<F, kMeasure>(exec_, s, tiles_);
+    } else {
+      launch_tile_forces<Heated<F>, kMeasure>(exec_, s, tiles_);
+    }
+    if (first_loose_site_ == s.mesh.site_count) return;
+    exec_.for_each("loose_forces", s.mesh.site_count - first_loose_site_,
+                   tiled::SumLooseForces<F, X>{s, first_loose_site_, first_loose_element_});
+  }
+
+  template <class F, bool kMeasure>
+  void move_nodes_and_check_facets(const StepView<X>& s) {
+    const Job<tiled::CheckFlaggedFacets<X>> check{"check_facets", {0, s.flagged.count, 3, element_count_}, {s}};
+    if constexpr (kTilesMoveAllSites<X>) {
+      launch_loose_sites<kMeasure>(exec_, s, first_loose_site_, check);
+    } else {
+      launch_listed_sites<kMeasure>(exec_, s, check);
+    }
+  }
+
+  void split_nodes(const StepView<X>& s) {
+    const tiled::SplitStaleSites<X> work{s};
+    exec_.for_each("split_sites", work.extent(), work);
+  }
+
+ private:
+  X& exec_;
+  ElementId element_count_;
+  SiteId first_loose_site_;
+  ElementId first_loose_element_;
+  Array<Tile, X> list_;
+  Array<TileTraits, X> traits_;
+  Array<TileRecord, X> records_;
+  Array<ElementId, X> rim_;
+  Array<SiteId, X> halo_;
+  Array<TileDamage, X> damage_;
+  TilesView<X> tiles_;
+};
+
+}  // namespace cleave::dynamics

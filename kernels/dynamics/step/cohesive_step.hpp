@@ -1,0 +1,193 @@
+#pragma once
+
+#include "kernels/dynamics/step/gather.hpp"
+#include "kernels/dynamics/step/node_update.hpp"
+
+// The cohesive step, without a penalty: a point's traction is the one that its law gives for the jump that this very
+// traction leaves at the end of the step. See docs/theory.md.
+namespace cleave::dynamics {
+
+/// Iterations end once no traction changes by more than this share of its facet's strength.
+inline constexpr double kIterationTolerance = 1e-3;
+inline constexpr int kMostIterations = 32;
+
+/// What a point reads of its facet. All of it is asked for before any is used, so that on a GPU the waits overlap.
+struct PointInputs {
+  Spoke spoke;
+  FacetOutline outline;
+  std::uint32_t marks;
+  History history;
+  FacetLaw law;
+  bool is_notch;
+};
+
+/// The case must have a law.
+template <class X>
+CLEAVE_HD PointInputs load_point(const StepView<X>& s, Spoke spoke, const Facet& facet) {
+  const FacetId id = spoke.facet();
+  const int law = s.cohesive.facet_to_law[id];
+  return {spoke,
+          outline_of(s, facet),
+          atomic_peek(s.cohesive.status[id].marks),
+          s.cohesive.history_of(id, spoke.point()),
+          s.cohesive.law_of(id, law < 0 ? 0 : law),
+          law < 0};
+}
+
+/// Sets a point up with no traction. False if it can carry none: on a notch, or once its faces have parted for good.
+/// `jump` is b's displacement less a's.
+template <class X>
+CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
+                             CohesivePoint& point) {
+  const Spoke spoke = inputs.spoke;
+  const FacetId facet = spoke.facet();
+  const FacetLaw& law = inputs.law;
+  const FacetPose pose = pose_of(s, inputs.outline);
+  const std::uint32_t own_marks = inputs.marks >> spoke.point();
+  if (inputs.is_notch || (own_marks & CohesiveStatus::kReleased) != 0) return false;
+
+  const bool failed = (own_marks & CohesiveStatus::kFailed) != 0;
+  point.frame = pose.frame;
+  point.jump = pose.frame.resolve(jump);
+  if (failed && (pose.twisted || std::fabs(point.jump.shear) > 0.5 * pose.length)) {
+    atomic_or(s.cohesive.status[facet].marks, CohesiveStatus::kReleased << spoke.point());
+    s.cohesive.traction[s.cohesive.index(facet, spoke.point())] = 0;
+    return false;
+  }
+  point.traction = {0, 0};
+  point.area = point_area(s, pose, spoke.point());
+  point.compliance = s.clock.dt * s.clock.kick * point.area * (a.inverse_mass + b.inverse_mass);
+  point.inverse_compliance = 1 / point.compliance;
+  point.tolerance = kIterationTolerance * law.strength.normal;
+  // A turn of the facet makes faces that have slipped overlap. Pushing that out would create energy, so only as much
+  // is pushed out as the iterations can have left.
+  if (s.elements.finite) point.jump.normal = larger(point.jump.normal, -point.compliance * point.tolerance);
+  point.friction = law.shared->friction;
+  point.spoke = spoke;
+  point.marks = static_cast<std::uint16_t>(own_marks);
+  point.law = static_cast<std::int8_t>(failed ? kNone : law.shared->kind);
+  if (!failed) {
+    CohesiveLaws::visit(
+        point.law, [&](auto kind) { point.constants.set(kind.prepare_step(law, inputs.history, point.compliance)); });
+  }
+  return true;
+}
+
+CLEAVE_HD FacetVector next_jump(const CohesivePoint& point, Vec2 relative_velocity, double dt) {
+  const FacetVector rate = point.frame.resolve(relative_velocity);
+  return {mul_add(dt, rate.normal, point.jump.normal), mul_add(dt, rate.shear, point.jump.shear)};
+}
+
+struct Correction {
+  Vec2 force;    // to add to copy a, and take from copy b
+  bool notable;  // above the point's tolerance
+};
+
+/// The next jump, were this point to carry nothing. `relative_velocity` is b's less a's.
+CLEAVE_HD FacetVector free_jump(const CohesivePoint& point, Vec2 relative_velocity, double dt) {
+  const FacetVector next = next_jump(point, relative_velocity, dt);
+  return {mul_add(point.compliance, point.traction.normal, next.normal),
+          mul_add(point.compliance, point.traction.shear, next.shear)};
+}
+
+/// Sets the traction from the law's secants, with contact and friction if the faces close.
+CLEAVE_HD Correction update_traction(CohesivePoint& point, FacetVector free, const Secants& secants) {
+  const FacetVector old = point.traction;
+  FacetVector traction{(free.normal > 0 ? secants.normal : point.inverse_compliance) * free.normal,
+                       secants.shear * free.shear};
+  double friction_traction = 0;
+  if (point.friction > 0 && free.normal < 0) {
+    const double limit = -point.friction * traction.normal;
+    friction_traction =
+        larger(-limit, smaller(limit, (free.shear - point.jump.shear) * point.inverse_compliance - traction.shear));
+    traction.shear += friction_traction;
+  }
+  const FacetVector change{traction.normal - old.normal, traction.shear - old.shear};
+
+  point.traction = traction;
+  point.friction_traction = friction_traction;
+  point.softening = static_cast<std::uint8_t>(secants.softening);
+  const bool normal_is_notable = std::fabs(change.normal) > point.tolerance;
+  const bool shear_is_notable = std::fabs(change.shear) > point.tolerance;
+  return {point.frame.compose({point.area * change.normal, point.area * change.shear}),
+          normal_is_notable || shear_is_notable};
+}
+
+/// One Gauss-Seidel visit.
+CLEAVE_HD Correction relax_point(CohesivePoint& point, Vec2 relative_velocity, double dt) {
+  const FacetVector free = free_jump(point, relative_velocity, dt);
+  Secants secants{};
+  if (point.law != kNone) {
+    secants = CohesiveLaws::visit(
+        point.law, [&](auto law) { return law.secants(point.constants.get(law), free, point.compliance); });
+  }
+  return update_traction(point, free, secants);
+}
+
+/// The same, moving the two copies. True if the change was notable.
+CLEAVE_HD bool relax_point(CohesivePoint& point, Copy& a, Copy& b, double dt) {
+  const Correction correction = relax_point(point, b.velocity - a.velocity, dt);
+  a.push(correction.force);
+  b.push(-correction.force);
+  return correction.notable;
+}
+
+/// What unloading would give back; call it after the iterations and before finish_point. A traction answers the next
+/// jump, so a point that is closing already carries less than its law has at the present one, and unloads from there.
+/// Like the kinetic energy, this product of two steps' values is negative where they have opposite signs.
+template <class X>
+CLEAVE_HD double recoverable_energy(const StepView<X>& s, const CohesivePoint& point) {
+  if (point.law == kNone) return 0;
+  const FacetLaw law = s.cohesive.law_of(point.spoke.facet());
+  const History history = s.cohesive.history_of(point.spoke.facet(), point.spoke.point());
+  const double by_law =
+      CohesiveLaws::visit(point.law, [&](auto kind) { return kind.energy(law, history, point.jump).recoverable; });
+  const double by_traction = 0.5 * mul_add(positive_part(point.traction.normal), positive_part(point.jump.normal),
+                                           (point.traction.shear - point.friction_traction) * point.jump.shear);
+  return point.area * smaller(by_law, by_traction);
+}
+
+/// The points of one facet lie at different sites. The thread whose mark completes it breaks it.
+template <class X>
+CLEAVE_HD void mark_point(const StepView<X>& s, Spoke spoke, std::uint32_t mark) {
+  CohesiveStatus& status = s.cohesive.status[spoke.facet()];
+  const std::uint32_t before = atomic_or(status.marks, mark << spoke.point());
+  if (CohesiveStatus::is_broken(before, s.cohesive.points)) return;
+  if (!CohesiveStatus::is_broken(before | mark << spoke.point(), s.cohesive.points)) return;
+  status.broken_at = *s.clock.step + 1;
+  s.cohesive.broken.push(spoke.facet());
+}
+
+/// After the iterations: returns the traction's power, and lets the law remember the jump that results.
+template <class X>
+CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& point, const Copy& a, const Copy& b) {
+  PointPower power;
+  const FacetId facet = point.spoke.facet();
+  const FacetVector traction = point.traction;
+  const FacetVector old_rate = point.frame.resolve(b.old_velocity - a.old_velocity);
+  const FacetVector rate = point.frame.resolve(b.velocity - a.velocity);
+  power.contact.add(point.area * smaller(traction.normal, 0), old_rate.normal, rate.normal);
+  power.cohesive.add(point.area * positive_part(traction.normal), old_rate.normal, rate.normal);
+  power.cohesive.add(point.area * (traction.shear - point.friction_traction), old_rate.shear, rate.shear);
+  if (point.friction > 0) power.friction.add(point.area * point.friction_traction, old_rate.shear, rate.shear);
+  if (s.clock.measuring) {
+    s.cohesive.traction[s.cohesive.index(facet, point.spoke.point())] =
+        static_cast<float>(norm({traction.normal, traction.shear}));
+  }
+  if (point.law == kNone) return power;
+  if (a.held_fast() && b.held_fast() && (point.marks & CohesiveStatus::kSetAside) == 0) {
+    mark_point(s, point.spoke, CohesiveStatus::kSetAside);
+  }
+  if (point.softening == 0) return power;
+  const FacetLaw law = s.cohesive.law_of(facet);
+  History history = s.cohesive.history_of(facet, point.spoke.point());
+  const bool failed = CohesiveLaws::visit(point.law, [&](auto kind) {
+    kind.update_history(law, history, point.softening, next_jump(point, b.velocity - a.velocity, s.clock.dt));
+    return kind.damage(law, history) >= 1;
+  });
+  s.cohesive.store(facet, point.spoke.point(), history);
+  if (failed) mark_point(s, point.spoke, CohesiveStatus::kFailed);
+  return power;
+}
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "kernels/dynamics/step/views.hpp"
+
+// From ids to the values that the physics takes.
+namespace cleave::dynamics {
+
+template <class F, class X, class Values>
+CLEAVE_HD NodalVectors<F::kOrder> gather_nodes(const StepView<X>& s, const Values& values, ElementId element) {
+  NodalVectors<F::kOrder> result;
+  CLEAVE_UNROLL
+  for (int k = 0; k < F::kNodes; ++k) result[k] = values[s.mesh.element_to_nodes[F::kNodes * element + k]];
+  return result;
+}
+
+template <class F, class X>
+CLEAVE_HD TriangleForces<F::kOrder> internal_force(const StepView<X>& s, ElementId element) {
+  return triangle_forces<F::kOrder, F::kFinite>(s.elements.shapes[element], s.elements.lame(element),
+                                                s.elements.thickness, gather_nodes<F>(s, s.nodes.displacement, element),
+                                                s.elements.thermal_strain(element));
+}
+
+/// See side_force.
+template <class F, class X>
+CLEAVE_HD std::array<Vec2, 3> side_forces(const StepView<X>& s, ElementId element) {
+  const Shape<double> shape = s.elements.shapes[element];
+  const auto h = side_gradients<F::kOrder>(shape, gather_nodes<F>(s, s.nodes.displacement, element));
+  const ElementThermalStrain<double> heat = s.elements.thermal_strain(element);
+  std::array<Vec2, 3> side_forces_of;
+  CLEAVE_UNROLL
+  for (int side = 0; side < 3; ++side)
+    side_forces_of[side] = side_force<F::kFinite>(shape, s.elements.lame(element), h[side], side, heat[side]);
+  return side_forces_of;
+}
+
+/// All that a facet's pose takes but the displacements.
+struct FacetOutline {
+  Shape<double> shape;  // of face 0
+  int side;
+  NodeId ends[2][2];  // of each face; only in finite kinematics
+};
+
+template <class X>
+CLEAVE_HD FacetOutline outline_of(const StepView<X>& s, const Facet& facet) {
+  FacetOutline outline{s.elements.shapes[facet.element[0]], facet.side[0]};
+  CLEAVE_UNROLL
+  for (int k = 0; k < 4; ++k) outline.ends[k / 2][k % 2] = s.elements.finite ? s.mesh.node_at(facet, k / 2, k % 2) : 0;
+  return outline;
+}
+
+template <class X>
+CLEAVE_HD FacetPose pose_of(const StepView<X>& s, const FacetOutline& outline) {
+  const auto edge = [&] {
+    return turn_right(outline.shape.area_times(2.0) * outline.shape.gradient(opposite_corner(outline.side)));
+  };
+  if (!s.elements.finite) return facet_pose(edge());
+  const auto& u = s.nodes.displacement;
+  const Vec2 stretch0 = u[outline.ends[0][1]] - u[outline.ends[0][0]];
+  const Vec2 stretch1 = u[outline.ends[1][1]] - u[outline.ends[1][0]];
+  return facet_pose(edge(), stretch0, stretch1);
+}
+
+template <class X>
+CLEAVE_HD FacetPose pose_of(const StepView<X>& s, FacetId id) {
+  return pose_of(s, outline_of(s, s.mesh.facets[id]));
+}
+
+template <class X>
+CLEAVE_HD double point_area(const StepView<X>& s, const FacetPose& pose, int point) {
+  return s.elements.thickness * pose.length * facet_point_weight(s.mesh.order, point);
+}
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,126 @@
+#pragma once
+
+#include "kernels/dynamics/step/cohesive_step.hpp"
+
+// Rigid obstacles, without a penalty: a copy gets just the force that keeps it from entering within this step.
+namespace cleave::dynamics {
+
+/// v(n + 1/2) of an obstacle with a mass, were it to put `force` on the body.
+CLEAVE_HD Vec2 recoil(const Clock& clock, const ObstacleShape& shape, const ObstacleMotion& motion, Vec2 force) {
+  return mul_add(clock.first ? 0.5 * clock.dt : clock.dt, mul_add(-1 / shape.mass, force, clock.gravity),
+                 motion.velocity);
+}
+
+/// Sites need it before their forces are summed, so a mass is taken to feel the last step's force again. Ignoring
+/// that force would make it lag, which feeds energy into whatever it rests on.
+template <class X>
+CLEAVE_HD Vec2 obstacle_velocity(const StepView<X>& s, int obstacle) {
+  const ObstacleShape& shape = s.drives.obstacles[obstacle];
+  const ObstacleMotion& motion = s.drives.obstacle_motion[obstacle];
+  if (shape.mass > 0) return recoil(s.clock, shape, motion, motion.force);
+  return s.drives.sample(*s.clock.step, s.drives.boundary_count + obstacle).half * shape.velocity;
+}
+
+/// A circle is taken as its tangent at the nearest point. A copy that is already inside, as a new crack face can be,
+/// is stopped and not thrown out, which would create energy.
+template <class X>
+CLEAVE_HD ObstacleContact approach(const StepView<X>& s, int obstacle, Vec2 position, Slot copy) {
+  const ObstacleShape& shape = s.drives.obstacles[obstacle];
+  const Vec2 offset = (position - shape.point) - s.drives.obstacle_motion[obstacle].shift;
+  const double distance = shape.is_wall ? dot(offset, shape.normal) : norm(offset);
+  Vec2 normal = shape.normal;
+  if (!shape.is_wall) normal = distance > 0 ? 1 / distance * offset : Vec2{1, 0};
+  const Vec2 velocity = obstacle_velocity(s, obstacle);
+  return {.normal = normal,
+          .clearance = positive_part(distance - shape.radius) / s.clock.dt - dot(velocity, normal),
+          .slide = dot(velocity, turn_right(normal)),
+          .push = 0,
+          .drag = 0,
+          .obstacle = obstacle,
+          .copy = copy};
+}
+
+/// Appends a copy's nearest obstacles to `contacts`, and returns the new count.
+template <class X>
+CLEAVE_HD int find_contacts(const StepView<X>& s, Vec2 position, const Copy& copy, Slot slot,
+                            View<ObstacleContact, X> contacts, int count) {
+  const auto slack = [&](const ObstacleContact& contact) {
+    return dot(copy.velocity, contact.normal) + contact.clearance;
+  };
+  const int first = count;
+  for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
+    const ObstacleContact contact = approach(s, obstacle, position, slot);
+    if (count < first + kContactsPerCopy) {
+      contacts[count++] = contact;
+      continue;
+    }
+    ObstacleContact& farther = contacts[slack(contacts[first]) > slack(contacts[first + 1]) ? first : first + 1];
+    if (slack(contact) < slack(farther)) farther = contact;
+  }
+  return count;
+}
+
+/// One Gauss-Seidel visit, with Coulomb friction. True if the force changed noticeably.
+CLEAVE_HD bool relax_contact(ObstacleContact& contact, Copy& copy, double friction) {
+  const double slack = dot(copy.velocity, contact.normal) + contact.clearance;
+  if (slack >= 0 && contact.push == 0) return false;
+  const auto mobility_along = [&](Vec2 way) { return dot(copy.mobility, {way.x * way.x, way.y * way.y}); };
+  // A copy that its supports keep from moving along the normal belongs to them.
+  const double yields = mobility_along(contact.normal);
+  if (yields <= 1e-12 * (copy.mobility.x + copy.mobility.y)) return false;
+  const double push = positive_part(contact.push - slack / yields);
+  copy.push((push - contact.push) * contact.normal);
+
+  const Vec2 tangent = turn_right(contact.normal);
+  double drag = 0;
+  if (friction > 0 && mobility_along(tangent) > 0) {
+    const double stick = contact.drag - (dot(copy.velocity, tangent) - contact.slide) / mobility_along(tangent);
+    drag = larger(-friction * push, smaller(friction * push, stick));
+    copy.push((drag - contact.drag) * tangent);
+  }
+  const double change = larger(std::fabs(push - contact.push), std::fabs(drag - contact.drag));
+  contact.push = push;
+  contact.drag = drag;
+  return change > kIterationTolerance * push;
+}
+
+/// The obstacle does external work through its own motion; what the copy's motion relative to it takes is lost.
+template <class X>
+CLEAVE_HD void finish_contact(const StepView<X>& s, const ObstacleContact& contact, Copy& copy, SitePower& power) {
+  if (contact.push == 0) return;
+  const Vec2 velocity = obstacle_velocity(s, contact.obstacle);
+  const Vec2 old_velocity = s.drives.obstacle_motion[contact.obstacle].last_velocity;
+  const Vec2 push = contact.push * contact.normal;
+  const Vec2 drag = contact.drag * turn_right(contact.normal);
+  const Vec2 force = push + drag;
+  copy.force += force;
+  power.external.add(force, old_velocity, velocity);
+  power.contact.add(push, old_velocity - copy.old_velocity, velocity - copy.velocity);
+  power.friction.add(drag, old_velocity - copy.old_velocity, velocity - copy.velocity);
+  if (s.clock.measuring || s.drives.obstacles[contact.obstacle].mass > 0) {
+    s.drives.obstacle_force[2 * contact.obstacle].add(force.x);
+    s.drives.obstacle_force[2 * contact.obstacle + 1].add(force.y);
+  }
+}
+
+/// After the sites, once their forces on it are summed.
+template <class X>
+CLEAVE_HD ObstacleReading move_obstacle(const StepView<X>& s, int obstacle) {
+  const ObstacleShape& shape = s.drives.obstacles[obstacle];
+  ObstacleMotion& motion = s.drives.obstacle_motion[obstacle];
+  ObstacleReading reading{
+      {s.drives.obstacle_force[2 * obstacle].take(), s.drives.obstacle_force[2 * obstacle + 1].take()},
+      motion.shift,
+      s.drives.sample(*s.clock.step, s.drives.boundary_count + obstacle).now * shape.velocity};
+  motion.last_velocity = obstacle_velocity(s, obstacle);
+  motion.shift = mul_add(s.clock.dt, motion.last_velocity, motion.shift);
+  if (shape.mass > 0) {
+    const Vec2 velocity = recoil(s.clock, shape, motion, reading.force);
+    reading.velocity = s.clock.mean(motion.velocity, velocity);
+    motion.velocity = velocity;
+    motion.force = reading.force;
+  }
+  return reading;
+}
+
+}  // namespace cleave::dynamics

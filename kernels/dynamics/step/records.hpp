@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+
+#include "kernels/dynamics/problem.hpp"
+#include "kernels/elements/cohesive_facet.hpp"
+#include "topology/incidence.hpp"
+
+// The plain items of the solver's arrays.
+namespace cleave::dynamics {
+
+/// Flags of a site. One with none is *plain*: a single free node.
+enum SiteKind : std::uint8_t {
+  kPlainSite = 0,
+  kSplitSite = 1,   // it has copies
+  kDrivenSite = 2,  // it is on the fixed list of DrivenSites
+};
+
+/// A site with supports or loads, or on the boundary where there are obstacles, or owned by no tile.
+struct DrivenSite {
+  SiteId site;
+  std::int32_t first_action;  // its actions end where the next one's begin
+};
+
+/// A support or a load on one incidence of a site. A site's loads come before its supports.
+struct Action {
+  enum Kind : std::uint8_t { kForce, kPressure, kVelocity, kDisplacement };
+
+  Vec2 vector;    // a force; for a pressure, its side from start to end
+  double amount;  // a support's value; a pressure times the thickness and the point's weight
+  std::int32_t boundary;
+  Slot slot;
+  Kind kind;
+  std::uint8_t part;  // a support's component; for a pressure, 3 x side + point
+};
+
+/// A boundary's or an obstacle's amplitude in step n.
+struct DriveSample {
+  double now, half, next;  // at n, n + 1/2 and n + 1
+  bool active;
+};
+
+struct ObstacleShape {
+  Vec2 point, normal, velocity;
+  double radius, mass, friction;
+  bool is_wall;
+};
+
+struct ObstacleMotion {
+  Vec2 shift;
+  Vec2 last_velocity;  // with which it moved in the last step
+  // With a mass only:
+  Vec2 velocity;  // v(n - 1/2), with every impulse so far
+  Vec2 force;     // on the body, in the last step
+};
+
+/// The work done at one site so far. All but `external` count against the motion.
+struct SiteWork {
+  struct alignas(16) Common {
+    double cohesive, contact;
+  } common;
+  /// Without friction and obstacles, only driven sites have these.
+  struct alignas(16) Rare {
+    double friction, external;
+  } rare;
+};
+
+/// What a measured step sums over elements, cohesive elements and sites, in this order, and then the boundaries'
+/// forces.
+enum LedgerSum {
+  kStrainSum,
+  kThermalSum,
+  kFractureSum,
+  kKineticSum,
+  kGravitySum,  // m g . u
+  kDampingSum,
+  kCohesiveWorkSum,
+  kContactSum,
+  kFrictionSum,
+  kExternalSum,
+  kRecoverableSum,
+  kLedgerSums,
+};
+
+/// One site's share of the sums from kKineticSum on.
+struct SiteTerms : std::array<double, kLedgerSums - kKineticSum> {
+  using Values = std::array<double, kLedgerSums - kKineticSum>;
+
+  CLEAVE_HD double& at(LedgerSum sum) { return (*this)[sum - kKineticSum]; }
+};
+
+struct ObstacleReading {
+  Vec2 force;  // on the body
+  Vec2 shift, velocity;
+};
+
+struct ProbeValues {
+  Vec2 displacement, velocity;
+  double xx, yy, zz, xy;
+};
+
+/// How many measurements can wait on the device, and for how many steps it holds amplitudes.
+inline constexpr int kWaitingRows = 256;
+inline constexpr Step kDriveWindow = 1024;
+
+/// Snapshots are staged in the list of flagged elements, which therefore has room for at least this many ids.
+inline constexpr std::int32_t kLeastStagedIds = 1024;
+
+/// A site with more elements than this takes its working space from an array and not from the stack.
+inline constexpr int kStackValence = 8;
+
+struct WideSite {
+  SiteId site;
+  std::int32_t first_place;  // in those arrays
+};
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "kernels/dynamics/heating.hpp"
+#include "kernels/dynamics/step/gather.hpp"
+
+// The first launch of a heated step: each element's thermal strain, which its forces then read, and the work of its
+// change.
+namespace cleave::dynamics {
+
+/// For how many steps a device holds HeatSamples.
+inline constexpr Step kHeatWindow = 128;
+
+template <class X>
+struct HeatView {
+  View<const HeatSample, X> samples;  // a window that wraps around; they name buffers, not times
+  View<const double, X> buffers;      // each has the temperature change at every site, in the input's numbering
+  std::int64_t site_count;
+  View<const std::array<SiteId, 3>, X> element_to_sites;  // see heated_sites
+  View<const double, X> expansion;                        // of each material
+  View<std::array<double, 3>, X> thermal_strain;
+  View<double, X> work;  // so far, for each element
+};
+
+template <class F, class X>
+struct UpdateThermalStrain {
+  StepView<X> s;
+  HeatView<X> heat;
+
+  /// As with any force, that of step n works through half of the change on either side, and row n has the first half.
+  /// The strain energy is quadratic in the thermal strain, so in small strain this is exact.
+  CLEAVE_HD std::array<double, 1> operator()(ElementId element) const {
+    const Step step = *s.clock.step;
+    const ElementThermalStrain<double> before = thermal_strain_in(step - 1, element);
+    const ElementThermalStrain<double> now = thermal_strain_in(step, element);
+    const ElementThermalStrain<double> after = thermal_strain_in(step + 1, element);
+    heat.thermal_strain[element] = now.strain;
+
+    const auto gains = thermal_energy_slope<F::kOrder, F::kFinite>(
+        s.elements.shapes[element], s.elements.lame(element), s.elements.thickness,
+        gather_nodes<F>(s, s.nodes.displacement, element), now);
+    const auto add_half = [&](double work, const ElementThermalStrain<double>& from,
+                              const ElementThermalStrain<double>& to) {
+      CLEAVE_UNROLL
+      for (int side = 0; side < 3; ++side) work = mul_add(0.5 * gains[side], to.strain[side] - from.strain[side], work);
+      return work;
+    };
+    const double row = add_half(heat.work[element], before, now);
+    heat.work[element] = add_half(row, now, after);
+    return {row};
+  }
+
+ private:
+  [[nodiscard]] CLEAVE_HD ElementThermalStrain<double> thermal_strain_in(Step step, ElementId element) const {
+    const HeatSample sample = heat.samples[step & (kHeatWindow - 1)];
+    const std::array<SiteId, 3> sites = heat.element_to_sites[element];
+    std::array<double, 3> temperature_change;
+    CLEAVE_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      temperature_change[k] = sample.blend(heat.buffers[sample.earlier * heat.site_count + sites[k]],
+                                           heat.buffers[sample.later * heat.site_count + sites[k]]);
+    }
+    const double expansion = heat.expansion[s.elements.to_material.empty() ? 0 : s.elements.to_material[element]];
+    return element_thermal_strain(F::kOrder, s.elements.plane_stress, expansion, temperature_change);
+  }
+};
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,186 @@
+#pragma once
+
+#include "kernels/dynamics/step/site_space.hpp"
+#include "kernels/elements/triangle.hpp"
+#include "topology/cutting/cut_mesh.hpp"
+#include "topology/exec/exact_sum.hpp"
+
+// What the kernels of step n see. The step's number lives on the device, so that recorded launches can be replayed.
+namespace cleave::dynamics {
+
+struct Clock {
+  const Step* step;
+  double dt;
+  double kick;       // velocity gained from a unit acceleration
+  double retention;  // the share of velocity that damping leaves
+  double damping;
+  Vec2 gravity;
+  Vec2 gravity_kick;  // kick x gravity
+  int check_every;
+  bool first;      // n = 0, where the stored velocity is v(0) and not v(-1/2)
+  bool measuring;  // this step has a row in the ledger
+
+  /// The velocity that files show for step n.
+  [[nodiscard]] CLEAVE_HD Vec2 mean(Vec2 old_velocity, Vec2 velocity) const {
+    return first ? old_velocity : 0.5 * (old_velocity + velocity);
+  }
+};
+
+template <class X>
+struct ElementsView {
+  View<const Shape<double>, X> shapes;
+  View<const double, X> mass;
+  View<const std::int32_t, X> to_material;  // empty if there is only one
+  View<const Lame<double>, X> materials;
+  /// None of its facets can crack while its stress_bound is below this. It becomes infinite once none is left to.
+  View<float, X> crack_threshold;
+  double thickness;
+  bool finite;
+  bool plane_stress;
+  ElementId count;
+  View<const std::array<double, 3>, X> thermal_strains;  // of step n; empty without heat
+
+  /// Without heat it is zero, which changes no bit of a stress.
+  [[nodiscard]] CLEAVE_HD ElementThermalStrain<double> thermal_strain(ElementId element) const {
+    return {thermal_strains.empty() ? std::array<double, 3>{} : thermal_strains[element], plane_stress};
+  }
+  [[nodiscard]] CLEAVE_HD Lame<double> lame(ElementId element) const {
+    return materials[to_material.empty() ? 0 : to_material[element]];
+  }
+};
+
+template <class X>
+struct NodesView {
+  View<const Vec2, X> displacement;  // u(n)
+  View<Vec2, X> next_displacement;
+  View<Vec2, X> velocity;
+  View<double, X> inverse_mass;  // 0 for an id that is not in use yet
+  View<Vec2, X> force;           // from the elements; it may share the memory of next_displacement
+  bool accumulates_force;        // so whoever reads a force clears it
+};
+
+template <class X>
+struct SitesView {
+  View<std::uint8_t, X> kind;
+  View<const Vec2, X> position;  // undeformed; empty without obstacles
+  View<SiteWork::Common, X> work;
+  View<SiteWork::Rare, X> rare_work;  // for each site, or for each driven one
+  bool has_rare_work_by_site;
+  View<double, X> damping_work;  // empty without damping
+  WorkList<X> pairs, rings;      // those that are split and not driven: see Star::is_pair
+  View<std::uint8_t, X> effort;  // of a ring's last iterations, by which a GPU groups them; no result depends on it
+  WorkList<X> stale;             // corners; the stale middles are those of the newest cohesive elements
+
+  View<const WideSite, X> wide;
+  std::int32_t wide_count;
+  View<Copy, X> copy_space;
+  View<CohesivePoint, X> point_space;
+  View<ObstacleContact, X> contact_space;
+};
+
+template <class X>
+struct CohesiveView {
+  View<const CohesiveLaw, X> laws;
+  View<const std::int16_t, X> facet_to_law;
+  View<const double, X> strength;
+  View<const double, X> shear_strength;   // empty if it equals the other on every facet
+  View<const double, X> fracture_energy;  // for each facet, or for each law
+  bool has_energy_by_facet;
+  View<CohesiveStatus, X> status;  // zero until its facet cracks
+  View<double, X> history;         // history_width for each point
+  View<float, X> traction;         // for each point, its magnitude in the last measured step
+  int history_width;
+  int points;
+  FacetId facet_count;
+  WorkList<X> inserted;
+  std::int32_t* newest;  // how many of those this step has inserted
+  WorkList<X> broken;
+
+  [[nodiscard]] CLEAVE_HD FacetLaw law_of(FacetId facet) const { return law_of(facet, facet_to_law[facet]); }
+  [[nodiscard]] CLEAVE_HD FacetLaw law_of(FacetId facet, int law) const {
+    const double normal = strength[facet];
+    return {{normal, shear_strength.empty() ? normal : shear_strength[facet],
+             fracture_energy[has_energy_by_facet ? facet : law]},
+            &laws[law]};
+  }
+  [[nodiscard]] CLEAVE_HD std::int64_t index(FacetId facet, int point) const {
+    return std::int64_t{facet} * points + point;
+  }
+
+  [[nodiscard]] CLEAVE_HD History history_of(FacetId facet, int point) const {
+    History values{};
+    CLEAVE_UNROLL
+    for (int k = 0; k < static_cast<int>(values.size()); ++k) {
+      if (k == 0 || k < history_width) values[k] = history[index(facet, point) * history_width + k];
+    }
+    return values;
+  }
+
+  CLEAVE_HD void store(FacetId facet, int point, const History& values) const {
+    CLEAVE_UNROLL
+    for (int k = 0; k < static_cast<int>(values.size()); ++k) {
+      if (k < history_width) history[index(facet, point) * history_width + k] = values[k];
+    }
+  }
+};
+
+template <class X>
+struct DrivesView {
+  View<const DrivenSite, X> sites;  // one more than site_count
+  View<const Action, X> actions;
+  View<const DriveSample, X> samples;  // for each step of a window that wraps around: boundaries, then obstacles
+  View<const ObstacleShape, X> obstacles;
+  View<ObstacleMotion, X> obstacle_motion;
+  View<SharedSum, X> boundary_force;  // x and y of each
+  View<SharedSum, X> obstacle_force;
+  std::int32_t site_count;
+  std::int32_t boundary_count;
+  std::int32_t obstacle_count;
+  Step window_mask;
+
+  [[nodiscard]] CLEAVE_HD const DriveSample& sample(Step step, int drive) const {
+    return samples[std::int64_t{step & window_mask} * (boundary_count + obstacle_count) + drive];
+  }
+};
+
+/// The counters that alternate between steps, so that no launch resets one that it also reads.
+struct NextCounters {
+  Step* step;
+  std::int32_t* flagged;
+  std::int32_t* stale;
+  std::int32_t* newest;
+  std::int32_t* row;
+};
+
+template <class X>
+struct StepView {
+  Clock clock;
+  CutMeshView<X> mesh;
+  ElementsView<X> elements;
+  NodesView<X> nodes;
+  SitesView<X> sites;
+  CohesiveView<X> cohesive;
+  DrivesView<X> drives;
+  WorkList<X> flagged;  // elements near their strength
+  NextCounters next_counters;
+  SharedSum* ledger;        // a sum for each LedgerSum, which only a measured step adds to
+  const std::int32_t* row;  // how many steps have been measured before this one
+};
+
+/// One thread does this in the launch that sums the forces.
+template <class X>
+CLEAVE_HD void begin_step(const StepView<X>& s) {
+  *s.next_counters.step = *s.clock.step + 1;
+  *s.next_counters.flagged = 0;
+  *s.next_counters.stale = 0;
+  *s.next_counters.newest = 0;
+  *s.next_counters.row = *s.row + (s.clock.measuring ? 1 : 0);
+}
+
+template <class X>
+struct BeginStep {
+  StepView<X> s;
+  CLEAVE_HD void operator()(int /*only*/) const { begin_step(s); }
+};
+
+}  // namespace cleave::dynamics

@@ -1,1 +1,0 @@
-cleave_library(structure_kernels cleave_kernels)

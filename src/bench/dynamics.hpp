@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "topology/exec/target.hpp"
+#include "topology/facets.hpp"
+
+namespace cleave::bench {
+
+struct StepBenchmark {
+  std::int64_t elements = 0;
+  double element_steps_per_second = 0;
+  double copy_bytes_per_second = 0;  // read plus written, measured in the same process
+  double roofline_fraction = 0;      // the rate x 200 bytes / the copy rate
+};
+
+/// Steps the intact strip of 36,864 x scale^2 elements, checking for cracks every step.
+StepBenchmark benchmark_step(const Target& wish, int scale, bool finite_kinematics = false);
+
+struct InsertionBenchmark {
+  std::int64_t elements = 0, nodes_initial = 0, nodes = 0, cohesive_inserted = 0;
+  double facets_per_second = 0;
+  std::string topology_hash;  // of the nodes of every element after every batch
+};
+
+/// Cuts every interior facet of a ring of 240,000 x scale^2 elements, in 20 random batches.
+InsertionBenchmark benchmark_insertion(const Target& wish, int scale);
+
+/// Deals the interior facets at random into batches of equal size. Boundary facets get the number `batches`.
+std::vector<std::uint8_t> random_batches(const Facets& facets, int batches, std::uint64_t seed);
+
+}  // namespace cleave::bench

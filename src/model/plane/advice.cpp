@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kernels/materials/elastic.hpp"
+#include "src/model/plane/initial_stress.hpp"
+
+namespace cleave {
+namespace {
+
+Advice::WaveSpeeds wave_speeds(const Material& material, Plane plane) {
+  const auto [lambda, mu] = lame_constants(material.young, material.poisson, plane == Plane::kStress);
+  const double ratio = mu / (lambda + 2 * mu);
+  // Rayleigh's equation in s = (c / shear speed)^2, by bisection: its left side is the smaller below the root.
+  double low = 0;
+  double high = 1;
+  for (int k = 0; k < 60; ++k) {
+    const double s = 0.5 * (low + high);
+    ((2 - s) * (2 - s) < 4 * std::sqrt((1 - s) * (1 - ratio * s)) ? low : high) = s;
+  }
+  const double shear = std::sqrt(mu / material.density);
+  return {std::sqrt((lambda + 2 * mu) / material.density), shear, std::sqrt(low) * shear};
+}
+
+/// Solids' densities fall in a different range in each usual set of units, and so tell what the modulus should be.
+const char* unit_mismatch(const Material& material) {
+  if (material.density >= 100 && material.young < 1e6) return "a density in kg/m^3 with a modulus in MPa or GPa";
+  if (material.density < 1e-4 && material.young > 2e6) return "a density per mm^3 with a modulus in Pa";
+  if (material.density > 0.5 && material.density < 25 && material.young >= 1e9) {
+    return "a density in g/cm^3 with a modulus in Pa";
+  }
+  return nullptr;
+}
+
+void check_material_units(Draft& draft) {
+  for (const Material& material : draft.problem.materials) {
+    const char* mismatch = unit_mismatch(material);
+    if (mismatch == nullptr) continue;
+    draft.warn(
+        *draft.root.find("material"),
+        fmt::format("young = {:g} and density = {:g} look like mixed units: {}. Use one set, such as m, kg, s and "
+                    "Pa, or mm, t, s and MPa",
+                    material.young, material.density, mismatch));
+    return;
+  }
+}
+
+void check_strength_units(Draft& draft) {
+  const Problem& problem = draft.problem;
+  const auto tables = draft.root.tables("cohesive");
+  // By each law's weakest facet, since a great strength in places is a fair way to keep cracks out of them.
+  std::vector<double> failure_strain(tables.size(), -1);
+  for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
+    const std::int16_t law = problem.facet_to_law[facet];
+    if (law < 0) continue;
+    const double young = problem.materials[problem.element_to_material[problem.facets.list[facet].element[0]]].young;
+    const double strain = problem.facet_strength[facet].normal / young;
+    if (failure_strain[law] < 0 || strain < failure_strain[law]) failure_strain[law] = strain;
+  }
+  for (std::size_t law = 0; law < tables.size(); ++law) {
+    if (failure_strain[law] < 0 || (failure_strain[law] > 1e-6 && failure_strain[law] < 0.5)) continue;
+    draft.warn(*tables[law].find("strength"),
+               fmt::format("it is {:.2g} times young, which looks like mixed units. Give both in the same unit",
+                           failure_strain[law]));
+  }
+}
+
+void check_length_units(Draft& draft) {
+  const Advice& advice = draft.model.advice;
+  const double reach =
+      std::ranges::max(advice.wave_speeds, {}, &Advice::WaveSpeeds::pressure).pressure * draft.end_time;
+  const double size = draft.body_size();
+  if (reach < 0.02 * size) {
+    draft.warn(
+        *draft.root.find("time")->find("end"),
+        fmt::format("by then the fastest wave has crossed only {:.2g} of a body {:.3g} across. Unless the run is "
+                    "meant to be that short, these are mixed units: a mesh in mm with values in SI needs "
+                    "mesh.scale = 1e-3",
+                    reach, size));
+  }
+  if (draft.model.steps > 100'000'000) {
+    draft.warn(*draft.root.find("time")->find("end"),
+               fmt::format("the run takes {} steps. Check for mixed units, and for a tiny element", draft.model.steps));
+  }
+}
+
+void check_cracking(Draft& draft) {
+  const Advice& advice = draft.model.advice;
+  const auto cohesive = draft.root.find("cohesive");
+  if (!cohesive) {
+    draft.warn(draft.root, "nothing may crack, since the case has no [[cohesive]]");
+    return;
+  }
+  if (advice.cohesive_zone_elements < 3) {
+    draft.warn(
+        *cohesive,
+        fmt::format("the cohesive zone, {:.3g} long, spans only {:.2g} elements, so the crack pattern depends on the "
+                    "mesh. For 3 or more, use edges of at most {:.2g} where cracks run",
+                    advice.cohesive_zone_length, std::min(advice.cohesive_zone_elements, 2.9),
+                    advice.cohesive_zone_length / 3));
+  }
+  if (const Overload overload = initial_overload(draft); overload.facets > 0) {
+    const Vec2 middle = facet_middle(draft.problem.mesh, draft.problem.facets.list[overload.worst]);
+    draft.warn(
+        *draft.root.find("initial"),
+        fmt::format("the initial stress already exceeds the strength of {} facets, {:.3g} times at ({:g}, {:g}), so "
+                    "they crack at the first step. Use a smaller displacement or a greater strength",
+                    overload.facets, overload.worst_ratio, middle.x, middle.y));
+  }
+  if (draft.problem.check_every >= draft.model.steps && draft.problem.check_every > 1) {
+    draft.warn(*draft.root.find("time")->find("check_every"),
+               "the run has too few steps to look for cracks after the first");
+  }
+}
+
+}  // namespace
+
+void advise(Draft& draft) {
+  const Problem& problem = draft.problem;
+  Advice& advice = draft.model.advice;
+  for (const Material& material : problem.materials) advice.wave_speeds.push_back(wave_speeds(material, problem.plane));
+  advice.nodes = draft.nodes.count;
+  advice.pieces = label_pieces(problem.facets, notched_facets(problem)).count;
+  if (advice.pieces > 1) {
+    draft.warn(
+        *draft.root.find("mesh"),
+        fmt::format("the mesh has {} pieces, which pass through each other: contact acts only between the two faces "
+                    "of a crack. If they should be one body, make them share their nodes",
+                    advice.pieces));
+  }
+  check_cracking(draft);
+  check_material_units(draft);
+  check_strength_units(draft);
+  check_length_units(draft);
+}
+
+}  // namespace cleave

@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "src/model/amplitude.hpp"
+#include "src/model/plane/supports.hpp"
+#include "src/model/selection/selection.hpp"
+
+namespace cleave {
+namespace {
+
+void require_surface(const Draft& draft, const Entry& load, const BoundaryPart& part) {
+  if (part.faces.empty()) {
+    load.refuse("it acts on facets, and the selection has only nodes", "Select a group of lines, or use force");
+  }
+  if (part.buried_facet == kNone) return;
+  const Vec2 middle = facet_middle(draft.problem.mesh, draft.problem.facets.list[part.buried_facet]);
+  load.refuse(fmt::format("the selected facet at ({:g}, {:g}) lies inside the body", middle.x, middle.y),
+              "Cut it with a [[notch]] to load its two faces, or use force");
+}
+
+/// At a face's start (0), end (1) or middle (2), with its outward normal.
+Sample face_sample(const Mesh& mesh, Face face, int point) {
+  return {mesh.node_position(face.element, facet_node(face.side, 0, point)),
+          side_sample(mesh, face.element, face.side).normal};
+}
+
+void add_traction(Draft& draft, const Entry& entry, const BoundaryPart& part, int boundary) {
+  Problem& problem = draft.problem;
+  const auto components = entry.pair("[0, 1e6]");
+  const Expression x(components[0], Variables::kFacet);
+  const Expression y(components[1], Variables::kFacet);
+  require_surface(draft, entry, part);
+  for (const Face face : part.faces) {
+    const double length =
+        norm(problem.mesh.corner(face.element, next_corner(face.side)) - problem.mesh.corner(face.element, face.side));
+    for (int point = 0; point < points_per_facet(problem.order); ++point) {
+      const Sample sample = face_sample(problem.mesh, face, point);
+      const double area = facet_point_weight(problem.order, point) * length * problem.thickness;
+      problem.loads.push_back(
+          {{face.element, facet_node(face.side, 0, point)}, boundary, area * Vec2{x.at(sample), y.at(sample)}});
+    }
+  }
+}
+
+void add_pressure(Draft& draft, const Entry& entry, const BoundaryPart& part, int boundary) {
+  const Expression pressure(entry, Variables::kFacet);
+  require_surface(draft, entry, part);
+  for (const Face face : part.faces) {
+    PressureLoad load{face.element, face.side, boundary};
+    for (int point = 0; point < 3; ++point)
+      load.pressure[point] = pressure.at(face_sample(draft.problem.mesh, face, point));
+    draft.problem.pressures.push_back(load);
+  }
+}
+
+/// Shared by mass among a node's elements, so that the total stays, and all copies accelerate alike, if it splits.
+void add_force(Draft& draft, const Entry& entry, const BoundaryPart& part, int boundary) {
+  const auto components = entry.pair("[0, -100]");
+  const Expression x(components[0], Variables::kPosition);
+  const Expression y(components[1], Variables::kPosition);
+  draft.require_thickness(entry);
+  Vec2 total{};
+  for (const auto& site : part.sites) {
+    const Sample sample{draft.problem.mesh.node_position(site[0].element, site[0].node)};
+    const Vec2 force{x.at(sample), y.at(sample)};
+    double mass = 0;
+    for (const ElementNode at : site) mass += draft.lumped_mass(at);
+    for (const ElementNode at : site)
+      draft.problem.loads.push_back({at, boundary, (draft.lumped_mass(at) / mass) * force});
+    total += force;
+  }
+  if (part.sites.size() > 1) {
+    draft.note(entry,
+               fmt::format("it acts on each of {} nodes, [{:g}, {:g}] in all", part.sites.size(), total.x, total.y));
+  }
+}
+
+/// False if the table has no load keys.
+bool read_loads(Draft& draft, const Entry& table, const BoundaryPart& part, int boundary) {
+  if (const auto entry = table.find("traction")) add_traction(draft, *entry, part, boundary);
+  if (const auto entry = table.find("pressure")) add_pressure(draft, *entry, part, boundary);
+  if (const auto entry = table.find("force")) add_force(draft, *entry, part, boundary);
+  return table.has("traction") || table.has("pressure") || table.has("force");
+}
+
+}  // namespace
+
+bool is_for_heat_alone(const Entry& table) {
+  const auto has = [&](const char* key) { return table.has(key); };
+  return std::ranges::any_of(std::array{"temperature", "flux", "film"}, has) &&
+         std::ranges::none_of(std::array{"fixed", "displacement_x", "displacement_y", "velocity_x", "velocity_y",
+                                         "traction", "pressure", "force"},
+                              has);
+}
+
+void name_boundaries(Draft& draft) {
+  draft.model.boundary_names = draft.names.claim(draft.root, "boundary", [](const Entry& table) {
+    const auto on = table.find("on");
+    return on ? plain_group_name(*on) : std::nullopt;
+  });
+}
+
+void read_boundaries(Draft& draft) {
+  name_boundaries(draft);
+  auto& static_amplitudes = draft.model.static_conditions.amplitudes;
+  for (const Entry& table : draft.root.tables("boundary")) {
+    const auto boundary = static_cast<int>(draft.problem.boundaries.size());
+    if (is_for_heat_alone(table)) {
+      draft.problem.boundaries.emplace_back();
+      static_amplitudes.emplace_back();
+      continue;
+    }
+    draft.problem.boundaries.push_back(read_drive(draft, table));
+    static_amplitudes.push_back(static_amplitude(draft, table, draft.problem.boundaries.back()));
+    const BoundaryPart part = select_boundary(draft, table);
+    const bool holds = read_supports(draft, table, part, boundary);
+    if (!read_loads(draft, table, part, boundary) && !holds) {
+      table.refuse("it has no support and no load",
+                   "Add fixed, displacement_x, displacement_y, velocity_x, velocity_y, traction, pressure or force");
+    }
+  }
+  reconcile_supports(draft);
+}
+
+}  // namespace cleave

@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "src/model/selection/selection.hpp"
+#include "topology/core/elementary.hpp"
+#include "topology/core/random.hpp"
+
+namespace cleave {
+namespace {
+
+CohesiveLaw read_law(const Entry& table) {
+  std::vector<std::string> names;
+  for (const LawDescription& description : law_catalog()) names.emplace_back(description.name);
+  const std::string name = table.get_or("law", names.front()).choice(names);
+  CohesiveLaw law{.kind = static_cast<int>(std::ranges::find(names, name) - names.begin()),
+                  .friction = table.get_or("friction", 0.0).number(kNotNegative)};
+  const auto& keys = law_catalog()[law.kind].keys;
+  for (std::size_t k = 0; k < keys.size(); ++k) {
+    const auto entry = keys[k].fallback ? table.get_or(keys[k].name, *keys[k].fallback) : table.find(keys[k].name);
+    if (!entry) continue;
+    const std::string cure = fmt::format("Use a finite number of {} or more", keys[k].minimum);
+    law.parameters.at(k) =
+        entry->number(keys[k].minimum > 0 ? Range{keys[k].minimum, kMaxMagnitude, cure.c_str()} : kPositive);
+  }
+  for (const LawDescription& other : law_catalog()) {
+    for (const LawKey& key : other.keys) {
+      if (!table.has(key.name) || std::ranges::count(keys, key.name, &LawKey::name) > 0) continue;
+      table.find(key.name)->refuse(fmt::format("this key has no effect on the {} law", name),
+                                   fmt::format("Remove it, or set law = \"{}\"", other.name));
+    }
+  }
+  return law;
+}
+
+/// Pins a selection where it draws lines, and leaves it free where it fills an area.
+void pin_interfaces(Draft& draft, const FacetSelection& selection, std::int16_t law) {
+  const Problem& problem = draft.problem;
+  const auto is_filled = [&](ElementId element) {
+    return std::ranges::all_of(problem.facets.element_to_facets[element], [&](FacetId side) {
+      const std::int16_t side_law = problem.facet_to_law[side];
+      return side_law == law || side_law == kNotch || !problem.facets.list[side].interior();
+    });
+  };
+  for (const FacetId id : selection.facets) {
+    const Facet& facet = problem.facets.list[id];
+    if (selection.is_interface || (!is_filled(facet.element[0]) && !is_filled(facet.element[1]))) {
+      draft.pinned.push_back(facet_corners(problem.mesh, facet));
+    }
+  }
+}
+
+/// The random factor on a facet's two strengths.
+class Scatter {
+ public:
+  explicit Scatter(const Entry& table) {
+    if (const auto scatter = table.find("scatter"); !scatter || scatter->number() != 0) {
+      for (const char* rival : {"weibull_modulus", "weibull_length"})
+        static_cast<void>(table.one_of({"scatter", rival}));
+    }
+    spread_ = table.get_or("scatter", 0.0).number({0, 1 - 1e-9, "Use a fraction from 0 to below 1, such as 0.05"});
+    if (!table.has("weibull_modulus") && !table.has("weibull_length")) return;
+    modulus_ =
+        table.require("weibull_modulus", "10").number({0.5, kMaxMagnitude, "Use 0.5 or more; ceramics have 5 to 20"});
+    length_ = table.require("weibull_length", "1e-3").number(kPositive);
+  }
+
+  [[nodiscard]] double factor(double uniform, double facet_length) const {
+    if (modulus_ == 0) return 1 + spread_ * (2 * uniform - 1);
+    // Inverts P = 1 - exp(-(L / L0) factor^m): a longer facet holds more flaws, and so a weaker one.
+    return portable::pow(-portable::log(1 - uniform) * (length_ / facet_length), 1 / modulus_);
+  }
+
+ private:
+  double spread_ = 0;
+  double modulus_ = 0;  // 0: uniform
+  double length_ = 0;
+};
+
+struct StrengthField {
+  Expression normal;
+  Expression shear;
+  Expression energy;
+  Scatter scatter;
+};
+
+StrengthField read_strength_field(const Entry& table) {
+  const Entry strength = table.require("strength", "129.6e6");
+  return {{strength, Variables::kFacet, kPositive},
+          {table.get_or("shear_strength", strength.value().content), Variables::kFacet, kPositive},
+          {table.require("fracture_energy", "352"), Variables::kFacet, kPositive},
+          Scatter(table)};
+}
+
+/// Rice's estimate, pi E' G / (8 strength^2), with the softer side's modulus.
+double cohesive_zone_length(const Problem& problem, const Facet& facet, const FacetStrength& strength) {
+  const auto modulus = [&](ElementId element) {
+    const Material& material = problem.materials[problem.element_to_material[element]];
+    return problem.plane == Plane::kStress ? material.young
+                                           : material.young / (1 - material.poisson * material.poisson);
+  };
+  return std::numbers::pi / 8 * smaller(modulus(facet.element[0]), modulus(facet.element[1])) *
+         strength.fracture_energy / (strength.normal * strength.normal);
+}
+
+}  // namespace
+
+void read_cohesive_laws(Draft& draft) {
+  Problem& problem = draft.problem;
+  const auto jitter = draft.root.find("mesh")->find("jitter");
+  for (const Entry& table : draft.root.tables("cohesive")) {
+    const auto law = static_cast<std::int16_t>(problem.laws.size());
+    problem.laws.push_back(read_law(table));
+    const FacetSelection selection = select_interior_facets(draft, table, {1, 2});
+    for (const FacetId facet : selection.facets) problem.facet_to_law[facet] = law;
+    if (jitter && jitter->number() > 0) pin_interfaces(draft, selection, law);
+  }
+}
+
+void draw_strengths(Draft& draft) {
+  Problem& problem = draft.problem;
+  Advice& advice = draft.model.advice;
+  const auto seed = draft.root.get_or("seed", std::int64_t{1}).integer(0, INT64_MAX);
+  const auto tables = draft.root.tables("cohesive");
+  if (tables.empty()) return;
+  std::vector<StrengthField> fields;
+  fields.reserve(tables.size());
+  for (const Entry& table : tables) fields.push_back(read_strength_field(table));
+
+  std::vector<bool> is_used(tables.size());
+  problem.facet_strength.resize(problem.facets.list.size());
+  for (FacetId id = 0; id < problem.facets.count(); ++id) {
+    const std::int16_t law = problem.facet_to_law[id];
+    if (law < 0) continue;
+    is_used[law] = true;
+    const Facet& facet = problem.facets.list[id];
+    const StrengthField& field = fields[law];
+    const Sample sample = facet_sample(problem.mesh, facet);
+    const FacetStrength nominal{field.normal.at(sample), field.shear.at(sample), field.energy.at(sample)};
+    const double length = norm(facet_vector(problem.mesh, facet));
+    const double factor = field.scatter.factor(uniform_draw(seed, id), length);
+    problem.facet_strength[id] = {factor * nominal.normal, factor * nominal.shear, nominal.fracture_energy};
+
+    const double zone = cohesive_zone_length(problem, facet, nominal);
+    if (++advice.crackable_facets == 1 || zone / length < advice.cohesive_zone_elements) {
+      advice.cohesive_zone_length = zone;
+      advice.cohesive_zone_elements = zone / length;
+    }
+  }
+  for (std::size_t k = 0; k < tables.size(); ++k) {
+    if (!is_used[k])
+      draft.warn(tables[k], "it has no effect, since later laws cover all its facets. Put the general one first");
+  }
+}
+
+}  // namespace cleave

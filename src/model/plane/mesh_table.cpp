@@ -1,0 +1,241 @@
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <numbers>
+#include <utility>
+
+#include "meshes/generators.hpp"
+#include "meshes/given_mesh.hpp"
+#include "meshes/limits.hpp"
+#include "meshes/mesh_file.hpp"
+#include "meshes/reshape.hpp"
+#include "src/input/text.hpp"
+#include "src/model/draft.hpp"
+#include "src/model/heat/parts.hpp"
+
+namespace cleave {
+namespace {
+
+/// Refuses a mesh that could not even be set up, before the attempt gets the process killed. The solver has its own,
+/// closer check for the run.
+void check_size(double triangles, const Entry& cause) {
+  if (!(triangles <= kMaxElements)) {
+    cause.refuse(fmt::format("the mesh would have {:.4g} triangles, over the limit of {}", triangles, kMaxElements),
+                 "Use a coarser mesh");
+  }
+  constexpr double kBytesPerElement = 150;
+  double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) memory = smaller(memory, static_cast<double>(limit.rlim_cur));
+  if (memory <= 0 || triangles * kBytesPerElement <= memory) return;
+  throw RunError(
+      cause.remark(fmt::format("{:.0f} triangles need {:.1f} GB of memory for the model alone, and there are "
+                               "{:.1f} GB",
+                               triangles, triangles * kBytesPerElement / 1e9, memory / 1e9)),
+      "Use a coarser mesh, or a machine with more memory");
+}
+
+constexpr Range kLength{1e-40, 1e40, "Use a positive length, from 1e-40 to 1e40"};
+
+std::array<int, 2> read_cells(const Entry& table, int least_first, const char* example) {
+  const Entry cells = table.require("cells", example);
+  const auto [first, second] = cells.pair(example);
+  const std::array counts{static_cast<int>(first.integer(least_first, kMaxElements)),
+                          static_cast<int>(second.integer(1, kMaxElements))};
+  check_size(4.0 * counts[0] * counts[1], cells);
+  return counts;
+}
+
+double read_element_size(const Entry& table, double inner, double outer) {
+  const Entry entry = table.require("element_size", fmt::format("{:g}", (outer - inner) / 10));
+  const double size = entry.number(kLength);
+  const double equilateral_area = std::numbers::sqrt3 / 4 * size * size;
+  check_size(std::numbers::pi * (outer - inner) * (outer + inner) / equilateral_area, entry);
+  return size;
+}
+
+/// The generators know no case file, so their errors get its line and key here.
+template <class Generator, class... Arguments>
+Mesh generate(const Entry& table, Generator generator, Arguments... arguments) {
+  try {
+    return generator(arguments...);
+  } catch (const InputError& error) {
+    table.refuse(error.what(), "");
+  }
+}
+
+Mesh generated_mesh(const Entry& table, const std::string& shape) {
+  if (shape == "rectangle") {
+    const Vec2 size = table.require("size", "[0.016, 0.004]").vector(kLength);
+    const auto [nx, ny] = read_cells(table, 1, "[192, 48]");
+    return generate(table, rectangle_mesh, size, nx, ny);
+  }
+  if (shape == "disc") {
+    const double radius = table.require("radius", "0.025").number(kLength);
+    return generate(table, disc_mesh, radius, read_element_size(table, 0, radius));
+  }
+  const Entry radii = table.require("radii", "[0.08, 0.15]");
+  const auto [inner, outer] = radii.vector(kLength);
+  if (inner >= outer) radii.refuse("the inner radius is not below the outer", "Write them as [inner, outer]");
+  if (table.one_of({"cells", "element_size"}) == "element_size") {
+    return generate(table, unstructured_ring_mesh, inner, outer, read_element_size(table, inner, outer));
+  }
+  const auto [around, across] = read_cells(table, 3, "[120, 20]");
+  return generate(table, ring_mesh, inner, outer, around, across);
+}
+
+/// Of the mesh and not of the file's bytes, which would miss the files that it includes.
+std::string fingerprint(const Mesh& mesh) {
+  Fingerprint hash;
+  const auto add_all = [&](const auto& numbers) {
+    hash.add(numbers.size());
+    for (const auto number : numbers) hash.add(static_cast<std::uint64_t>(number));
+  };
+  for (const Vec2 point : mesh.points) {
+    hash.add(std::bit_cast<std::uint64_t>(point.x));
+    hash.add(std::bit_cast<std::uint64_t>(point.y));
+  }
+  for (const auto& triangle : mesh.triangles) add_all(triangle);
+  for (const Edge& seam : mesh.seams) add_all(seam);
+  for (const Group& group : mesh.groups) {
+    hash.add(group.name);
+    add_all(std::array{group.number, group.dimension});
+    add_all(group.points);
+    add_all(group.elements);
+    for (const Edge& edge : group.edges) add_all(edge);
+  }
+  for (const CellArray& array : mesh.cell_arrays) {
+    hash.add(array.name);
+    add_all(array.values);
+  }
+  return hash.text();
+}
+
+/// An Abaqus node set along an edge of a linear mesh means that edge. Left as it is, it would miss the nodes that
+/// T6 elements or refinement put between its members, and a clamped edge would be held at every other node only.
+void extend_node_sets_along_boundary(Mesh& mesh) {
+  if (std::ranges::none_of(mesh.groups, [](const Group& group) { return group.points.size() > 1; })) return;
+  std::vector<Edge> boundary;
+  for (const Facet& facet : find_facets(mesh).list) {
+    if (!facet.interior()) boundary.push_back(facet_corners(mesh, facet));
+  }
+  std::vector<bool> is_member(mesh.points.size());
+  for (Group& group : mesh.groups) {
+    if (group.points.size() < 2 || !group.edges.empty()) continue;
+    for (const SiteId point : group.points) is_member[point] = true;
+    for (const Edge& edge : boundary) {
+      if (is_member[edge[0]] && is_member[edge[1]]) group.edges.push_back(edge);
+    }
+    for (const SiteId point : group.points) is_member[point] = false;
+  }
+}
+
+/// Empty if the file holds a solid.
+Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
+  const Entry entry = *table.find(source);
+  const auto path = draft.files.locate(entry);
+  const ReadOptions options{.split_quads = table.get_or("split_quads", false).flag()};
+  std::optional<double> element_size;
+  if (source == "geometry" && table.has("element_size")) element_size = table.find("element_size")->number(kLength);
+
+  PlaneOrSolid read;
+  if (draft.model.stages.mechanics()) {
+    read = source == "file" ? read_mesh(path, options) : mesh_geometry(path, element_size, options);
+  } else {
+    read = source == "file" ? read_plane_or_solid(path, options) : mesh_plane_or_solid(path, element_size, options);
+  }
+  if (auto* solid = std::get_if<SolidMesh>(&read)) {
+    adopt_solid(draft, std::move(*solid), entry);
+    return {};
+  }
+  auto& file = std::get<MeshFile>(read);
+  entry.value().fingerprint = fingerprint(file.mesh);
+  for (std::string& note : file.notes) draft.model.advice.notes.push_back(std::move(note));
+  if (file.order == 1 && lowercased(path.extension().string()) == ".inp") extend_node_sets_along_boundary(file.mesh);
+  return std::move(file.mesh);
+}
+
+Mesh mesh_from_memory(Draft& draft) {
+  MeshFile checked = check_given_mesh(*std::exchange(draft.given_mesh, std::nullopt), "the given mesh");
+  draft.model.settings["mesh"] = fingerprint(checked.mesh);
+  for (std::string& note : checked.notes) draft.model.advice.notes.push_back(std::move(note));
+  return std::move(checked.mesh);
+}
+
+void scale_mesh(Mesh& mesh, const Entry& scale) {
+  const double factor = read_scale(scale);
+  for (Vec2& point : mesh.points) {
+    point = factor * point;
+    if (norm(point) > kMaxCoordinate) scale.refuse("it makes a coordinate larger than 1e50", "Use a smaller factor");
+  }
+}
+
+}  // namespace
+
+double read_scale(const Entry& scale) {
+  return scale.number({1e-20, 1e20, "Use a positive factor, such as 1e-3 to turn millimeters into meters"});
+}
+
+void read_mesh_table(Draft& draft) {
+  if (!draft.root.has("mesh") && !draft.given_mesh) {
+    draft.root.refuse("the case has no [mesh]", "Add one; `cleave example notched_bar` prints a case to start from");
+  }
+  const Entry table = draft.root.get_or("mesh", Value::Table{});
+  const std::string_view source = table.one_of({"file", "geometry", "generate"});
+  if (draft.given_mesh && !source.empty())
+    table.find(source)->refuse("the mesh is given in memory, so this would be a second one", "Remove this key");
+  if (source.empty() && !draft.given_mesh) {
+    table.refuse("it does not say where the mesh comes from",
+                 R"(Add file = "part.msh", geometry = "part.geo" or generate = "rectangle")");
+  }
+  Problem& problem = draft.problem;
+  std::string subject = source == "file" ? "a mesh file" : "a geometry file";
+  if (draft.given_mesh) {
+    subject = "a mesh in memory";
+    problem.mesh = mesh_from_memory(draft);
+  } else if (source == "generate") {
+    const std::string shape = table.find(source)->choice({"rectangle", "ring", "disc"});
+    subject = "a generated " + shape;
+    problem.mesh = generated_mesh(table, shape);
+    if (const auto split = table.find("split_quads"); split && split->flag()) {
+      split->refuse("this key has no effect on " + subject, "Remove it");
+    }
+  } else {
+    Mesh mesh = mesh_from_file(draft, table, source);
+    if (draft.solid) return;
+    problem.mesh = std::move(mesh);
+  }
+
+  problem.order = static_cast<int>(table.get_or("order", std::int64_t{2}).integer(1, 2));
+  scale_mesh(problem.mesh, table.get_or("scale", 1.0));
+  const Entry refinements = table.get_or("refine", std::int64_t{0});
+  const auto times = refinements.integer(0, 13);
+  if (times > 0) check_size(std::ldexp(problem.mesh.element_count(), 2 * static_cast<int>(times)), refinements);
+  for (int k = 0; k < times; ++k) problem.mesh = refine(problem.mesh);
+
+  for (const char* later : {"jitter", "seed"}) static_cast<void>(table.find(later));
+  table.refuse_unread(subject);
+  problem.facets = find_facets(problem.mesh, (source.empty() ? table : *table.find(source)).value().where);
+  draft.groups.emplace(problem.mesh, problem.facets);
+}
+
+void jitter_mesh(Draft& draft) {
+  const Entry table = *draft.root.find("mesh");
+  const double fraction = table.get_or("jitter", 0.0).number({0, 0.5, "Use a fraction from 0 to 0.5, such as 0.2"});
+  const auto seed = table.get_or("seed", std::int64_t{1}).integer(0, INT64_MAX);
+  if (fraction == 0) return;
+  const Problem& problem = draft.problem;
+  for (const Facet& facet : problem.facets.list) {
+    const auto material = [&](int side) { return problem.element_to_material[facet.element[side]]; };
+    if (facet.interior() && material(0) != material(1)) draft.pinned.push_back(facet_corners(problem.mesh, facet));
+  }
+  const auto before = problem.mesh.points;
+  jitter(draft.problem.mesh, fraction, seed, draft.pinned);
+  if (draft.problem.mesh.points == before) {
+    draft.warn(*table.find("jitter"), "it moves no node, since each lies on a boundary, a notch or an interface");
+  }
+}
+
+}  // namespace cleave

@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "src/model/selection/selection.hpp"
+
+namespace cleave {
+namespace {
+
+/// How far a node may lie off a typed line, in lengths of its facet: enough for coordinates rounded to a few digits.
+constexpr double kSlack = 0.01;
+
+/// The part of the line that a facet covers, as distances from its start.
+struct Stretch {
+  double begin, end;
+  FacetId facet;
+};
+
+std::vector<Stretch> stretches_on_line(const Problem& problem, Vec2 from, Vec2 direction, double length) {
+  std::vector<Stretch> stretches;
+  for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
+    const auto [start, end] = facet_corners(problem.mesh, problem.facets.list[facet]);
+    const Vec2 a = problem.mesh.points[start] - from;
+    const Vec2 b = problem.mesh.points[end] - from;
+    const double low = smaller(dot(a, direction), dot(b, direction));
+    const double high = larger(dot(a, direction), dot(b, direction));
+    const double slack = kSlack * (high - low);
+    const bool is_on_line = std::abs(cross(direction, a)) <= slack && std::abs(cross(direction, b)) <= slack;
+    if (is_on_line && low >= -slack && high <= length + slack) stretches.push_back({low, high, facet});
+  }
+  std::ranges::stable_sort(stretches, {}, &Stretch::begin);
+  return stretches;
+}
+
+[[noreturn]] void refuse_gap(const Draft& draft, const Entry& table, Vec2 gap, Vec2 from, Vec2 to) {
+  const auto nearest = [&](Vec2 target) {
+    return std::ranges::min(draft.problem.mesh.points, {}, [&](Vec2 point) { return norm(point - target); });
+  };
+  table.refuse(fmt::format("the mesh's facets do not cover the line from ({:g}, {:g}) to ({:g}, {:g}): there is a gap "
+                           "after ({:g}, {:g})",
+                           from.x, from.y, to.x, to.y, gap.x, gap.y),
+               fmt::format("A notch must run along element edges and end at nodes; those nearest to its ends are "
+                           "({:g}, {:g}) and ({:g}, {:g}). Move it, or change the mesh",
+                           nearest(from).x, nearest(from).y, nearest(to).x, nearest(to).y));
+}
+
+std::vector<FacetId> facets_on_line(const Draft& draft, const Entry& table) {
+  const Vec2 from = table.require("from", "[0, 0.002]").vector();
+  const Vec2 to = table.require("to", "[0.002, 0.002]").vector();
+  const double length = norm(to - from);
+  if (length == 0) table.find("to")->refuse("the notch has no length", "Give two different points");
+  const Vec2 direction = (1 / length) * (to - from);
+
+  // A chain of facets, each starting where the last ended. The mesh's own edge may be part of it.
+  std::vector<FacetId> facets;
+  double covered = 0;
+  double slack = 0;
+  for (const Stretch& stretch : stretches_on_line(draft.problem, from, direction, length)) {
+    slack = kSlack * (stretch.end - stretch.begin);
+    if (stretch.begin > covered + slack) break;
+    covered = larger(covered, stretch.end);
+    if (draft.problem.facets.list[stretch.facet].interior()) facets.push_back(stretch.facet);
+  }
+  if (covered < length - slack) refuse_gap(draft, table, from + covered * direction, from, to);
+  if (facets.empty())
+    table.refuse("the line lies on the mesh's boundary, where there is nothing to cut", "Remove the notch");
+  std::ranges::sort(facets);
+  return facets;
+}
+
+std::vector<FacetId> notch_facets(Draft& draft, const Entry& table) {
+  if (table.has("from") || table.has("to")) return facets_on_line(draft, table);
+  if (!table.has("on") && !table.has("where")) {
+    table.refuse("it does not say where to cut", "Give from and to, or select facets with on or where");
+  }
+  return select_interior_facets(draft, table, {1}).facets;
+}
+
+}  // namespace
+
+void read_notches(Draft& draft) {
+  Problem& problem = draft.problem;
+  problem.facet_to_law.assign(problem.facets.list.size(), kUnbreakable);
+  // Cut only at the end, so that notches may overlap each other and the mesh's seams.
+  std::vector<FacetId> cut = facets_on_edges(problem.mesh, problem.facets, problem.mesh.seams);
+  std::vector<FacetId> late;
+  for (const Entry& table : draft.root.tables("notch")) {
+    const Entry when = table.get_or("cut", std::string("start"));
+    const bool is_late = when.choice({"start", "after_static"}) == "after_static";
+    if (is_late && !(draft.model.stages.statics && draft.model.stages.time))
+      when.refuse("the notch is cut between [static] and [time], and the case lacks one", "Add it, or remove this key");
+    const auto facets = notch_facets(draft, table);
+    std::ranges::copy(facets, std::back_inserter(is_late ? late : cut));
+    if (const auto name = table.find("name")) {
+      if (name->text().empty() || draft.groups->has_name(name->text())) {
+        name->refuse(fmt::format("{} is empty, or already names a group", name->shown()), "Choose another name");
+      }
+      draft.groups->add_line_group(name->text(), facets);
+    }
+    table.refuse_unread("a notch given by from and to");
+  }
+  std::ranges::sort(cut);
+  std::erase_if(late, [&](FacetId facet) { return std::ranges::binary_search(cut, facet); });
+  cut.insert(cut.end(), late.begin(), late.end());
+  draft.model.static_conditions.late_notches = std::move(late);
+  for (const FacetId facet : cut) {
+    if (facet == kNone || !problem.facets.list[facet].interior()) continue;
+    problem.facet_to_law[facet] = kNotch;
+    draft.pinned.push_back(facet_corners(problem.mesh, problem.facets.list[facet]));
+  }
+  draft.nodes = label_nodes(problem.facets, problem.order, notched_facets(problem));
+}
+
+}  // namespace cleave

@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kernels/statics/loose_pieces.hpp"
+#include "src/model/draft.hpp"
+
+namespace cleave {
+namespace {
+
+void note_loose_pieces(Draft& draft, const Entry& table, const std::vector<statics::LoosePiece>& loose) {
+  constexpr std::size_t kMostNamed = 3;
+  for (std::size_t k = 0; k < std::min(loose.size(), kMostNamed); ++k) {
+    draft.note(table, fmt::format("{} is free to {}. Nothing loads that motion, so it is removed", loose[k].name(),
+                                  loose[k].freedoms()));
+  }
+  if (loose.size() > kMostNamed)
+    draft.note(table, fmt::format("so are those of {} more pieces", loose.size() - kMostNamed));
+}
+
+void check_supports(Draft& draft, const Entry& table) {
+  const Problem frozen = statics::freeze(draft.problem, draft.model.static_conditions);
+  const statics::StaticBody body(frozen);
+  const std::vector<statics::LoosePiece> loose = statics::find_loose_pieces(body);
+  const std::string& solver = draft.model.static_settings.solver;
+  const bool has_obstacles = !frozen.obstacles.empty();
+  const bool on_obstacles = has_obstacles && (solver == "auto" || solver == "relaxation");
+  if (const auto cause = statics::unheld_load(body, loose, on_obstacles)) {
+    std::string cure = "Add a support that stops that motion, or balance the loads";
+    if (draft.model.stages.time) cure += R"(. A load with during = "time" starts after the static stage)";
+    if (has_obstacles && !on_obstacles)
+      cure += R"(. Only solver = "relaxation" or "auto" lets an obstacle hold a body)";
+    table.refuse(*cause, cure);
+  }
+  statics::NodeField held = body.start;
+  body.hold(held, 1);
+  if (!draft.model.heat && statics::norm(held) == 0 && statics::norm(body.loads(held)) == 0) {
+    draft.warn(table, "nothing loads the body at t = 0, so it stays as it is. Velocities and ramps act only in [time]");
+  }
+  if (!on_obstacles) note_loose_pieces(draft, table, loose);
+}
+
+/// What only a motion would feel.
+void warn_of_idle_keys(Draft& draft) {
+  const auto warn_of = [&](const Entry& table, const char* key, const char* text) {
+    const auto entry = table.find(key);
+    if (!entry) return;
+    const auto is_zero = [](const Value& value) { return inline_toml(value) == "0.0"; };
+    const Value& value = entry->value();
+    if (!(value.is<Value::List>() ? std::ranges::all_of(value.items, is_zero) : is_zero(value)))
+      draft.warn(*entry, text);
+  };
+  const char* const idle = "it has no effect without [time]";
+  warn_of(*draft.root.find("model"), "damping", idle);
+  for (const char* kind : {"initial", "obstacle"}) {
+    for (const Entry& table : draft.root.tables(kind)) warn_of(table, "velocity", idle);
+  }
+  const std::vector<Entry> boundaries = draft.root.tables("boundary");
+  for (std::size_t k = 0; k < boundaries.size(); ++k) {
+    for (const char* key : {"velocity_x", "velocity_y"})
+      warn_of(boundaries[k], key, "without [time] it only holds the nodes. To move them, give a displacement");
+    if (draft.model.static_conditions.amplitudes[k] == 0.0) {
+      draft.warn(*boundaries[k].find("amplitude"),
+                 "[static] takes it at t = 0, where it is zero, so this boundary's loads and displacements are too");
+    }
+  }
+}
+
+}  // namespace
+
+void read_static(Draft& draft) {
+  const auto table = draft.root.find("static");
+  if (!table) return;
+  draft.model.static_settings = read_static_settings(*table);
+  const std::string& solver = draft.model.static_settings.solver;
+  if (draft.model.static_settings.viscous && solver != "relaxation" && solver != "auto")
+    table->find("damping")->refuse(fmt::format("this key has no effect on the {} solver", solver), "Remove it");
+  check_supports(draft, *table);
+  if (!draft.model.stages.time) warn_of_idle_keys(draft);
+  for (const Entry& obstacle : draft.root.tables("obstacle")) {
+    if (obstacle.has("mass"))
+      draft.note(obstacle, "it stays where it is in the static stage, and its weight does not act");
+  }
+  // It is only a first guess now, and says nothing of the stress at the start.
+  draft.initial_displacement.clear();
+}
+
+}  // namespace cleave

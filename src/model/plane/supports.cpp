@@ -1,0 +1,162 @@
+#include "src/model/plane/supports.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "src/input/expression.hpp"
+#include "src/model/amplitude.hpp"
+
+namespace cleave {
+namespace {
+
+/// Two formulas for one value may differ by this share of it.
+constexpr double kRoundOff = 1e-12;
+constexpr std::array<std::array<const char*, 2>, 2> kKeys{
+    {{"velocity_x", "velocity_y"}, {"displacement_x", "displacement_y"}}};
+
+const char* key_of(const Support& support) { return kKeys[support.is_displacement ? 1 : 0][support.component]; }
+
+/// The key that gave a support.
+Entry source_of(const Entry& table, const Support& support) {
+  return *table.find(table.has(key_of(support)) ? key_of(support) : "fixed");
+}
+
+void add_supports(Problem& problem, const BoundaryPart& part, Support support, const Expression* value) {
+  const std::size_t first = problem.supports.size();
+  double largest = 0;
+  for (const auto& site : part.sites) {
+    if (value != nullptr) support.value = value->at({problem.mesh.node_position(site[0].element, site[0].node)});
+    largest = larger(largest, std::abs(support.value));
+    for (const ElementNode at : site) {
+      support.at = at;
+      problem.supports.push_back(support);
+    }
+  }
+  // So that sin(pi * x) at x = 1 agrees with a fixed edge there.
+  for (std::size_t k = first; k < problem.supports.size(); ++k) {
+    if (std::abs(problem.supports[k].value) <= kRoundOff * largest) problem.supports[k].value = 0;
+  }
+}
+
+class Reconciler {
+ public:
+  explicit Reconciler(Draft& draft) : draft_(&draft), tables_(draft.root.tables("boundary")) {
+    for (const Entry& table : tables_) amplitudes_.push_back(amplitude_signature(table));
+  }
+
+  /// Both are on one component of one node.
+  void reconcile(const Support& earlier, Support& later) const {
+    const Drive& a = draft_->problem.boundaries[earlier.boundary];
+    const Drive& b = draft_->problem.boundaries[later.boundary];
+    const bool meet_in_time = draft_->model.stages.time && a.end > b.begin && b.end > a.begin;
+    if (earlier.value == 0 && later.value == 0 && earlier.is_displacement == later.is_displacement) return;
+    const bool agree_in_time = !meet_in_time || (earlier.value == 0 && later.value == 0);
+    if (agree_in_time && agree_at_rest(earlier, later)) return;
+    const bool same_amplitude = amplitudes_[earlier.boundary] == amplitudes_[later.boundary];
+    if (earlier.is_displacement == later.is_displacement && same_amplitude &&
+        std::abs(earlier.value - later.value) <= kRoundOff * std::abs(earlier.value)) {
+      later.value = earlier.value;
+      return;
+    }
+    const Vec2 position = draft_->problem.mesh.node_position(later.at.element, later.at.node);
+    source_of(tables_[later.boundary], later)
+        .refuse(
+            fmt::format("conflicting supports on the node at ({:g}, {:g}): {} sets {} = {:g}, and {} sets {} = {:g}{}",
+                        position.x, position.y, title(earlier), key_of(earlier), earlier.value, title(later),
+                        key_of(later), later.value, same_amplitude ? "" : " with another amplitude"),
+            "Make them agree there, leave that node's facet out of one with where, or part them in time with during");
+  }
+
+  void warn_of_jumps() const {
+    double largest = 0;
+    for (const Vec2 displacement : draft_->initial_displacement) largest = larger(largest, norm(displacement));
+    std::vector<bool> is_warned(tables_.size());
+    for (const Support& support : draft_->problem.supports) {
+      const Drive& drive = draft_->problem.boundaries[support.boundary];
+      if (!support.is_displacement || drive.begin > 0 || is_warned[support.boundary]) continue;
+      const double held = support.value * amplitude_at(drive, 0);
+      const double initial = draft_->displacement_of(support.at)[support.component];
+      if (std::abs(held - initial) <= 1e-9 * larger(largest, std::abs(support.value))) continue;
+      is_warned[support.boundary] = true;
+      const Vec2 position = draft_->problem.mesh.node_position(support.at.element, support.at.node);
+      const std::string cure =
+          initial == 0
+              ? "Ramp it up with an amplitude, or give [initial] a displacement that matches"
+              : fmt::format("To hold the nodes where [initial] puts them, use {} = 0", kKeys[0][support.component]);
+      draft_->warn(
+          source_of(tables_[support.boundary], support),
+          fmt::format("at ({:g}, {:g}) it overrules an initial displacement of {:g} with {:g}, which strains the "
+                      "elements there at once. {}",
+                      position.x, position.y, initial, held, cure));
+    }
+  }
+
+ private:
+  /// Where it holds its node in the static stage, if it does.
+  [[nodiscard]] std::optional<double> static_place(const Support& support) const {
+    const auto amplitude = draft_->model.static_conditions.amplitudes[support.boundary];
+    if (!amplitude) return std::nullopt;
+    return support.is_displacement ? *amplitude * support.value
+                                   : draft_->displacement_of(support.at)[support.component];
+  }
+
+  [[nodiscard]] bool agree_at_rest(const Support& a, const Support& b) const {
+    const auto first = static_place(a);
+    const auto second = static_place(b);
+    return !first || !second || std::abs(*first - *second) <= kRoundOff * std::abs(*first);
+  }
+
+  [[nodiscard]] std::string title(const Support& support) const {
+    return fmt::format("\"{}\"", draft_->model.boundary_names[support.boundary]);
+  }
+
+  Draft* draft_;
+  std::vector<Entry> tables_;
+  std::vector<std::string> amplitudes_;
+};
+
+}  // namespace
+
+bool read_supports(Draft& draft, const Entry& table, const BoundaryPart& part, int boundary) {
+  const bool is_fixed = table.has("fixed") && table.find("fixed")->flag();
+  bool has_support = table.has("fixed");
+  for (int component = 0; component < 2; ++component) {
+    const std::string_view key = table.one_of({kKeys[1][component], kKeys[0][component]});
+    const Support support{.boundary = boundary, .component = component, .is_displacement = key != kKeys[0][component]};
+    if (key.empty()) {
+      if (is_fixed) add_supports(draft.problem, part, support, nullptr);
+      continue;
+    }
+    const Entry entry = *table.find(key);
+    if (is_fixed) {
+      entry.refuse("it conflicts with fixed = true, which holds both components",
+                   fmt::format("Replace fixed with {} = 0", kKeys[1][1 - component]));
+    }
+    const Expression value(entry, Variables::kPosition);
+    add_supports(draft.problem, part, support, &value);
+    has_support = true;
+  }
+  return has_support;
+}
+
+void reconcile_supports(Draft& draft) {
+  auto& supports = draft.problem.supports;
+  const auto freedom = [&](std::size_t k) { return std::pair(draft.node_of(supports[k].at), supports[k].component); };
+  std::vector<std::size_t> order(supports.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, freedom);
+
+  const Reconciler reconciler(draft);
+  std::size_t first = 0;
+  for (std::size_t k = 0; k < order.size(); ++k) {
+    if (freedom(order[k]) != freedom(order[first])) first = k;
+    for (std::size_t earlier = first; earlier < k; ++earlier)
+      reconciler.reconcile(supports[order[earlier]], supports[order[k]]);
+  }
+  // With [static] the jumps are known only once it has run.
+  if (draft.model.stages.time && !draft.model.stages.statics) reconciler.warn_of_jumps();
+}
+
+}  // namespace cleave

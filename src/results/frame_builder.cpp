@@ -1,0 +1,139 @@
+#include "src/results/frame_builder.hpp"
+
+#include "kernels/dynamics/heating.hpp"
+#include "kernels/elements/triangle.hpp"
+#include "kernels/materials/cohesive_laws.hpp"
+#include "src/results/fragments.hpp"
+#include "topology/core/hasher.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr std::array<Barycentric, 6> kNodePlaces{
+    {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0.5, 0.5, 0}, {0, 0.5, 0.5}, {0.5, 0, 0.5}}};
+
+/// A node's stress is the mean, by area, of what its own fan's elements give there.
+template <class F>
+void add_points_and_stresses(const Problem& problem, Frame& frame) {
+  const bool plane_stress = problem.plane == Plane::kStress;
+  const std::vector<double> temperature_change = temperature_change_at(problem.heating, frame.time);
+  frame.points.resize(frame.displacement.size());
+  frame.stress.resize(frame.points.size());
+  std::vector<double> weight(frame.points.size());
+  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
+    const NodeId* const nodes = &frame.element_to_nodes[std::size_t{F::kNodes} * element];
+    NodalVectors<F::kOrder> u;
+    for (int k = 0; k < F::kNodes; ++k) u[k] = frame.displacement[nodes[k]];
+    const auto gradients = side_gradients<F::kOrder>(shape_of(problem.mesh, element), u);
+    const Material& material = problem.materials[problem.element_to_material[element]];
+    const Lame<double> lame = lame_constants(material.young, material.poisson, plane_stress);
+    const ElementThermalStrain<double> thermal_strain = thermal_strain_of(problem, temperature_change, element);
+    const double area = problem.mesh.area(element);
+    for (int k = 0; k < F::kNodes; ++k) {
+      const CauchyStress here = cauchy_stress(lame, gradient_at(gradients, kNodePlaces[k]), F::kFinite, plane_stress,
+                                              thermal_strain.at(kNodePlaces[k]));
+      Stress& sum = frame.stress[nodes[k]];
+      sum = {sum.xx + area * here.xx, sum.yy + area * here.yy, sum.zz + area * here.zz, sum.xy + area * here.xy};
+      weight[nodes[k]] += area;
+      frame.points[nodes[k]] = problem.mesh.node_position(element, k);
+    }
+  }
+  for (std::size_t node = 0; node < weight.size(); ++node) {
+    Stress& stress = frame.stress[node];
+    const double share = 1 / weight[node];
+    stress = {share * stress.xx, share * stress.yy, share * stress.zz, share * stress.xy};
+    weight[node] = 0.5 * (stress.xx + stress.yy) + norm({0.5 * (stress.xx - stress.yy), stress.xy});
+  }
+  frame.principal_stress = std::move(weight);
+}
+
+Crack describe_crack(const Problem& problem, const Frame& frame, const dynamics::CohesiveElement& element,
+                     const std::array<float, 3>& traction, Step step) {
+  const Facet& facet = problem.facets.list[element.facet];
+  const auto u = [&](int face, int point) {
+    const int node = facet_node(facet.side[face], face, point);
+    return frame.displacement[frame.element_to_nodes[frame.nodes_per_element * facet.element[face] + node]];
+  };
+  const Vec2 edge = facet_vector(problem.mesh, facet);
+  const FacetPose pose = problem.kinematics == Kinematics::kFinite
+                             ? facet_pose(edge, u(0, 1) - u(0, 0), u(1, 1) - u(1, 0))
+                             : facet_pose(edge);
+  const FacetLaw law{problem.facet_strength[element.facet], &problem.laws[problem.facet_to_law[element.facet]]};
+  const auto [start, end] = facet_corners(problem.mesh, facet);
+  const bool broken = element.status.broken_at <= step;
+  Crack crack{.ends = {problem.mesh.points[start], problem.mesh.points[end]},
+              .displacement = {0.5 * (u(0, 0) + u(1, 0)), 0.5 * (u(0, 1) + u(1, 1))},
+              .strength = law.strength.normal,
+              .inserted_at = element.inserted_at * problem.time_step,
+              .broken_at = broken ? element.status.broken_at * problem.time_step : -1};
+  for (int point = 0; point < points_per_facet(problem.order); ++point) {
+    const double weight = facet_point_weight(problem.order, point);
+    const FacetVector jump = pose.frame.resolve(u(1, point) - u(0, point));
+    crack.opening += weight * jump.normal;
+    crack.slip += weight * jump.shear;
+    crack.traction += weight * traction[point];
+    crack.damage += weight * CohesiveLaws::visit(law.shared->kind,
+                                                 [&](auto kind) { return kind.damage(law, element.history[point]); });
+  }
+  if (broken) crack.damage = 1;
+  return crack;
+}
+
+}  // namespace
+
+Frame build_frame(const Problem& problem, dynamics::Observation observation) {
+  dynamics::State& state = observation.state;
+  Frame frame{.time = state.step * problem.time_step,
+              .nodes_per_element = nodes_per_element(problem.order),
+              .element_to_nodes = std::move(state.nodes.of),
+              .fragment = label_fragments(problem, state).of,
+              .material = problem.element_to_material,
+              .displacement = std::move(state.displacement),
+              .velocity = std::move(state.velocity)};
+  frame.cracks.reserve(state.cohesive.size());
+  for (std::size_t k = 0; k < state.cohesive.size(); ++k) {
+    frame.cracks.push_back(describe_crack(problem, frame, state.cohesive[k], observation.traction[k], state.step));
+  }
+  observation = {};  // before the largest arrays are made
+  visit_formulation(problem.order, problem.kinematics == Kinematics::kFinite,
+                    [&]<class F>(F /*formulation*/) { add_points_and_stresses<F>(problem, frame); });
+  for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
+    if (problem.facet_to_law[facet] != kNotch) continue;
+    const auto [start, end] = facet_corners(problem.mesh, problem.facets.list[facet]);
+    frame.notches.push_back({problem.mesh.points[start], problem.mesh.points[end]});
+  }
+  return frame;
+}
+
+std::int64_t count_crushed(const Frame& frame) {
+  std::int64_t crushed = 0;
+  for (std::size_t first = 0; first < frame.element_to_nodes.size(); first += frame.nodes_per_element) {
+    const auto side = [&](const std::vector<Vec2>& field, int to) {
+      return field[frame.element_to_nodes[first + to]] - field[frame.element_to_nodes[first]];
+    };
+    const Vec2 a = side(frame.points, 1);
+    const Vec2 b = side(frame.points, 2);
+    crushed += cross(a + side(frame.displacement, 1), b + side(frame.displacement, 2)) < 0.58 * cross(a, b) ? 1 : 0;
+  }
+  return crushed;
+}
+
+std::string state_hash(const dynamics::State& state) {
+  Hasher hasher;
+  for (const NodeId node : state.nodes.of) {
+    hasher.add(state.displacement[node]);
+    hasher.add(state.velocity[node]);
+  }
+  for (const dynamics::CohesiveElement& element : state.cohesive) {
+    hasher.add_word(element.facet);
+    hasher.add_word(element.inserted_at);
+    hasher.add_word(element.status.broken_at);
+    hasher.add_word(element.status.marks);
+    for (const History& history : element.history) {
+      for (const double value : history) hasher.add(value);
+    }
+  }
+  return hasher.text();
+}
+
+}  // namespace cleave

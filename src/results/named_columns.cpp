@@ -1,0 +1,47 @@
+#include "src/results/named_columns.hpp"
+
+namespace cleave {
+
+std::vector<std::string> column_names(const Model& model) {
+  std::vector<std::string> columns;
+  const auto add = [&](const std::vector<std::string>& names, std::initializer_list<const char*> quantities) {
+    for (const std::string& name : names) {
+      for (const char* quantity : quantities) columns.push_back(name + '.' + quantity);
+    }
+  };
+  if (model.stages.mechanics()) {
+    add(model.boundary_names, {"fx", "fy"});
+    add(model.obstacle_names, {"fx", "fy", "ux", "uy", "vx", "vy"});
+    add(model.probe_names, {"ux", "uy", "vx", "vy", "sxx", "syy", "sxy"});
+  } else if (model.heat) {
+    for (const heat::Boundary& boundary : model.heat->boundaries)
+      add({model.boundary_names[boundary.boundary]}, {"heat_flow"});
+  }
+  if (model.heat) add(model.probe_names, {"temperature"});
+  return columns;
+}
+
+std::vector<double> column_values(const dynamics::Measurement& measurement, const std::vector<double>& temperatures) {
+  std::vector<double> values;
+  for (const Vec2 force : measurement.boundary_forces) values.insert(values.end(), {force.x, force.y});
+  for (const auto& [force, shift, velocity] : measurement.obstacles) {
+    values.insert(values.end(), {force.x, force.y, shift.x, shift.y, velocity.x, velocity.y});
+  }
+  for (const auto& [u, v, xx, yy, zz, xy] : measurement.probes)
+    values.insert(values.end(), {u.x, u.y, v.x, v.y, xx, yy, xy});
+  values.insert(values.end(), temperatures.begin(), temperatures.end());
+  return values;
+}
+
+std::vector<ProbeReading> probe_readings(const Model& model, const dynamics::Measurement& measurement,
+                                         const std::vector<double>& temperatures) {
+  std::vector<ProbeReading> readings;
+  for (std::size_t k = 0; k < measurement.probes.size(); ++k) {
+    const auto& [u, v, xx, yy, zz, xy] = measurement.probes[k];
+    readings.push_back({model.probe_names[k], u, v, {xx, yy, zz, xy}});
+    if (!temperatures.empty()) readings.back().temperature = temperatures[k];
+  }
+  return readings;
+}
+
+}  // namespace cleave

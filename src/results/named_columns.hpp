@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kernels/dynamics/engine/engine.hpp"
+#include "outputs/snapshot.hpp"
+#include "src/model/model.hpp"
+
+// The history's columns that are named after boundaries, obstacles and probes.
+namespace cleave {
+
+std::vector<std::string> column_names(const Model& model);
+std::vector<double> column_values(const dynamics::Measurement& measurement, const std::vector<double>& temperatures);
+std::vector<ProbeReading> probe_readings(const Model& model, const dynamics::Measurement& measurement,
+                                         const std::vector<double>& temperatures);
+
+}  // namespace cleave

@@ -1,0 +1,1 @@
+cleave_library(run cleave_results cleave_solvers Threads::Threads)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "src/run/run.hpp"
+
+namespace cleave {
+
+/// What `check` and the start of a run say about a case.
+struct Plan {
+  std::string lines;            // each made by `labelled`
+  nlohmann::ordered_json json;  // the keys of `check --json` that this kind of case adds
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+  std::optional<std::string> shortage;  // of memory: a warning in `check`, since a larger machine may run the case
+};
+
+/// What the end of a run says.
+struct Outcome {
+  Summary summary;
+  std::string headline;      // "Finished 200 steps in 1.2 s."
+  std::string lines;         // each made by `labelled`
+  std::string for_paraview;  // a file in the result folder, if there is one
+  bool can_resume = false;   // if it was interrupted
+};
+
+/// A checked case of any kind, as the commands and the library see it. Targets must be resolved.
+class Analysis {
+ public:
+  Analysis() = default;
+  Analysis(const Analysis&) = delete;
+  Analysis& operator=(const Analysis&) = delete;
+  virtual ~Analysis() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual std::string title() const = 0;
+  [[nodiscard]] virtual Plan plan(const Target& target) const = 0;
+  /// Throws InputError before anything is written, or RunError with all it wrote kept.
+  [[nodiscard]] virtual Outcome run(const RunOptions& options) const = 0;
+};
+
+}  // namespace cleave

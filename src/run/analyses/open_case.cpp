@@ -1,0 +1,13 @@
+#include "src/run/analyses/open_case.hpp"
+
+#include "src/run/analyses/plane_analysis.hpp"
+#include "src/run/analyses/structure_analysis.hpp"
+
+namespace cleave {
+
+std::unique_ptr<Analysis> open_case(CaseSource source) {
+  if (source.root.find("member") != nullptr) return open_structure(std::move(source));
+  return plane_analysis(build_model(std::move(source)));
+}
+
+}  // namespace cleave

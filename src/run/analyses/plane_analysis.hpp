@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "src/run/analyses/analysis.hpp"
+
+namespace cleave {
+
+std::unique_ptr<Analysis> plane_analysis(Model model);
+
+}  // namespace cleave

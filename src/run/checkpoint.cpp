@@ -1,0 +1,269 @@
+#include "src/run/checkpoint.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "topology/core/hasher.hpp"
+
+namespace cleave {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
+
+constexpr std::string_view kMagic = "cleave checkpoint\n";
+constexpr std::uint32_t kFormatVersion = 2;
+
+using Settings = std::map<std::string, std::string>;
+
+/// Which case a checkpoint belongs to. The digest guards against a mesher that now gives another mesh.
+struct Identity {
+  Settings settings;
+  Step steps = 0;
+  std::uint64_t mesh_digest = 0;
+};
+
+std::uint64_t digest_of(const Problem& problem) {
+  Hasher hasher;
+  for (const Vec2 point : problem.mesh.points) hasher.add(point);
+  for (const auto& triangle : problem.mesh.triangles) {
+    for (const SiteId corner : triangle) hasher.add_word(corner);
+  }
+  hasher.add(problem.time_step);
+  return hasher.value();
+}
+
+/// Of `size` bytes, given in pieces of whole words but for the last.
+class Digest {
+ public:
+  explicit Digest(std::size_t size) { hasher_.add_word(size); }
+
+  Digest& add(std::string_view bytes) {
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(std::uint64_t)) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, bytes.data() + at, std::min(sizeof word, bytes.size() - at));
+      hasher_.add_word(word);
+    }
+    return *this;
+  }
+
+  [[nodiscard]] std::uint64_t value() const { return hasher_.value(); }
+
+ private:
+  Hasher hasher_;
+};
+
+/// Hands `put` the bytes of each number.
+template <class Put>
+class Writer {
+ public:
+  explicit Writer(Put put) : put_(put) {}
+
+  template <class... Numbers>
+  void operator()(const Numbers&... numbers) {
+    static_assert((std::is_arithmetic_v<Numbers> && ...));
+    (put_(&numbers, sizeof numbers), ...);
+  }
+
+  template <class List, class Each>
+  void list(const List& items, const Each& each) {
+    (*this)(std::uint64_t{items.size()});
+    for (const auto& item : items) each(item);
+  }
+
+  void settings(const Settings& settings) {
+    list(settings, [&](const auto& entry) {
+      list(entry.first, std::ref(*this));
+      list(entry.second, std::ref(*this));
+    });
+  }
+
+ private:
+  Put put_;
+};
+
+[[noreturn]] void refuse_damaged(const std::string& file) {
+  throw InputError({file}, "", "the checkpoint is damaged", "Restore it from a copy, or start again with --overwrite");
+}
+
+class Reader {
+ public:
+  Reader(std::string_view bytes, const std::string& file) : bytes_(bytes), file_(file) {}
+
+  template <class... Numbers>
+  void operator()(Numbers&... numbers) {
+    (take(&numbers, sizeof numbers), ...);
+  }
+
+  template <class List, class Each>
+  void list(List& items, const Each& each) {
+    std::uint64_t count = 0;
+    (*this)(count);
+    if (count > bytes_.size()) refuse_damaged(file_);
+    items.resize(count);
+    for (auto& item : items) each(item);
+  }
+
+  void settings(Settings& settings) {
+    std::vector<std::pair<std::string, std::string>> entries;
+    list(entries, [&](auto& entry) {
+      list(entry.first, std::ref(*this));
+      list(entry.second, std::ref(*this));
+    });
+    settings = {entries.begin(), entries.end()};
+  }
+
+ private:
+  void take(void* to, std::size_t size) {
+    if (size > bytes_.size()) refuse_damaged(file_);
+    std::memcpy(to, bytes_.data(), size);
+    bytes_.remove_prefix(size);
+  }
+
+  std::string_view bytes_;
+  const std::string& file_;
+};
+
+/// The one statement of the format, for writing and for reading.
+template <class Archive>
+void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto& checkpoint) {
+  archive.settings(identity.settings);
+  archive(identity.steps, identity.mesh_digest);
+  auto& record = checkpoint.simulation.record;
+  auto& folder = checkpoint.folder;
+  archive(folder.frame_interval, record.history_interval, folder.frames, folder.history_rows);
+  archive(record.ledger.initial, record.ledger.initial_gravity, record.ledger.largest_external);
+  auto& state = checkpoint.simulation.state;
+  const auto vector = [&](auto& value) { archive(value.x, value.y); };
+  archive(state.step);
+  archive.list(state.displacement, vector);
+  archive.list(state.velocity, vector);
+  archive.list(state.cohesive, [&](auto& element) {
+    archive(element.facet, element.inserted_at, element.status.broken_at, element.status.marks);
+    for (auto& history : element.history) archive(history[0], history[1], history[2]);
+  });
+  archive.list(state.work, [&](auto& work) {
+    archive(work.site, work.cohesive, work.contact, work.friction, work.external, work.damping);
+  });
+  archive.list(state.obstacles, [&](auto& motion) {
+    vector(motion.shift);
+    vector(motion.last_velocity);
+    vector(motion.velocity);
+    vector(motion.force);
+  });
+  if (version < 2) return;
+  archive.list(state.thermal_work, std::ref(archive));
+  const auto text = [&](auto& letters) { archive.list(letters, std::ref(archive)); };
+  archive.list(record.stages, [&](auto& stage) {
+    text(stage.name);
+    text(stage.solver);
+    text(stage.choice);
+    archive(stage.iterations, stage.residual);
+  });
+  archive.list(record.warnings, text);
+}
+
+void require_same_case(const Identity& saved, const Model& model, const std::string& file) {
+  // A later end would slow down the replay of the heat, part of which has been played.
+  const bool may_go_on = !model.heat || model.heat->is_steady();
+  const char* const cure =
+      may_go_on ? "Only time.end may change, to a later time. Undo the change, or start again with --overwrite"
+                : "No key may change in a run that replays heat. Undo the change, or start again with --overwrite";
+  const auto value = [](const Settings& settings, const std::string& key) {
+    const auto found = settings.find(key);
+    return found == settings.end() ? "absent" : found->second;
+  };
+  Settings keys = saved.settings;
+  keys.insert(model.settings.begin(), model.settings.end());
+  std::erase_if(keys, [&](const auto& entry) {
+    if (may_go_on && entry.first == "time.end" && model.steps >= saved.steps) return true;
+    return value(saved.settings, entry.first) == value(model.settings, entry.first);
+  });
+  if (!keys.empty()) {
+    // Every one is named, since a key whose default follows another's may come before the one that was typed.
+    const std::string first = keys.extract(keys.begin()).key();
+    std::string cause = fmt::format("it was {} when the run began, and is {} now", value(saved.settings, first),
+                                    value(model.settings, first));
+    for (const auto& entry : keys) cause += fmt::format("; {} has changed too", entry.first);
+    throw InputError({file}, first, cause, cure);
+  }
+  if (saved.mesh_digest != digest_of(model.problem)) {
+    throw InputError({file}, "mesh", "the case now gives another mesh than the run began with, as another Gmsh would",
+                     "Resume where the run began, or start again with --overwrite");
+  }
+}
+
+/// Numbers the nodes, and tells whether every id and count fits the problem.
+bool attach(dynamics::State& state, const Model& model) {
+  const Problem& problem = model.problem;
+  FacetId previous = kNone;
+  for (const dynamics::CohesiveElement& element : state.cohesive) {
+    if (element.facet <= previous || element.facet >= problem.facets.count()) return false;
+    if (problem.facet_to_law[element.facet] < 0) return false;
+    previous = element.facet;
+  }
+  const std::int64_t sites = count_sites(problem);
+  for (const dynamics::WorkRecord& work : state.work) {
+    if (work.site < 0 || work.site >= sites) return false;
+  }
+  if (!state.thermal_work.empty() && std::ssize(state.thermal_work) != problem.mesh.element_count()) return false;
+  state.nodes = label_nodes(problem.facets, problem.order, dynamics::cut_facets(problem, state.cohesive));
+  return state.step >= 0 && state.step <= model.steps && std::ssize(state.displacement) == state.nodes.count &&
+         std::ssize(state.velocity) == state.nodes.count && state.obstacles.size() == problem.obstacles.size();
+}
+
+}  // namespace
+
+void encode_checkpoint(const Model& model, const Checkpoint& checkpoint, const ByteSink& sink) {
+  const Identity identity{model.settings, model.steps, digest_of(model.problem)};
+  const auto write = [&](auto put) {
+    Writer writer(put);
+    for (const char letter : kMagic) writer(letter);
+    writer(kFormatVersion);
+    visit_fields(writer, kFormatVersion, identity, checkpoint);
+  };
+  std::size_t size = 0;
+  write([&](const void* /*number*/, std::size_t bytes) { size += bytes; });
+
+  constexpr std::size_t kPiece = std::size_t{1} << 18;
+  Digest digest(size);
+  std::vector<char> piece(kPiece + sizeof(std::uint64_t));
+  std::size_t filled = 0;
+  write([&](const void* number, std::size_t bytes) {
+    std::memcpy(&piece[filled], number, bytes);
+    filled += bytes;
+    if (filled < kPiece) return;
+    digest.add({piece.data(), kPiece});
+    sink({piece.data(), kPiece});
+    filled -= kPiece;
+    std::memcpy(piece.data(), &piece[kPiece], filled);
+  });
+  const std::uint64_t value = digest.add({piece.data(), filled}).value();
+  std::memcpy(&piece[filled], &value, sizeof value);
+  sink({piece.data(), filled + sizeof value});
+}
+
+Checkpoint decode_checkpoint(std::string_view bytes, const Model& model, const std::string& file) {
+  std::uint64_t digest = 0;
+  if (!bytes.starts_with(kMagic) || bytes.size() < kMagic.size() + sizeof digest) refuse_damaged(file);
+  Reader(bytes.substr(bytes.size() - sizeof digest), file)(digest);
+  bytes.remove_suffix(sizeof digest);
+  if (digest != Digest(bytes.size()).add(bytes).value()) refuse_damaged(file);
+
+  Reader reader(bytes.substr(kMagic.size()), file);
+  std::uint32_t version = 0;
+  reader(version);
+  if (version == 0) refuse_damaged(file);
+  if (version > kFormatVersion) {
+    throw InputError({file}, "", fmt::format("the checkpoint has format {}, which is newer than this program", version),
+                     "Resume it with the version of cleave that wrote it, or a later one");
+  }
+  Identity identity;
+  Checkpoint checkpoint;
+  visit_fields(reader, version, identity, checkpoint);
+  require_same_case(identity, model, file);
+  if (!attach(checkpoint.simulation.state, model)) refuse_damaged(file);
+  return checkpoint;
+}
+
+}  // namespace cleave

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "outputs/byte_sink.hpp"
+#include "src/run/simulation.hpp"
+
+namespace cleave {
+
+/// What a result folder holds of the steps before a checkpoint.
+struct FolderRecord {
+  double frame_interval = 0;
+  std::int64_t frames = 0;
+  std::int64_t history_rows = 0;
+};
+
+struct Checkpoint {
+  FolderRecord folder;
+  SavedSimulation simulation;  // without its stages' seconds
+};
+
+/// Gives `sink` one piece after another, so that a large one is never in memory twice. The format is in
+/// docs/checkpoints.md.
+void encode_checkpoint(const Model& model, const Checkpoint& checkpoint, const ByteSink& sink);
+
+/// Throws InputError, naming `file`, if the bytes are damaged, or if `model` differs from the case that they were
+/// written for in anything but a later end.
+Checkpoint decode_checkpoint(std::string_view bytes, const Model& model, const std::string& file);
+
+}  // namespace cleave

@@ -1,0 +1,165 @@
+#include "src/run/recorder.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "src/results/fragments.hpp"
+#include "src/results/frame_builder.hpp"
+#include "src/results/named_columns.hpp"
+#include "src/results/summaries.hpp"
+
+namespace cleave {
+
+Recorder::Recorder(Simulation& simulation, std::optional<ResultFolder> folder, const Stopwatch& since_start)
+    : simulation_(simulation),
+      model_(simulation.model()),
+      folder_(std::move(folder)),
+      written_{.frame_interval = model_.output.frame_interval},
+      since_start_(since_start) {
+  begin();
+}
+
+Recorder::Recorder(Simulation& simulation, ResultFolder folder, const FolderRecord& written,
+                   const Stopwatch& since_start)
+    : simulation_(simulation),
+      model_(simulation.model()),
+      folder_(std::move(folder)),
+      written_(written),
+      since_start_(since_start) {
+  result_.history = folder_->rewind(static_cast<int>(written.frames), written.history_rows);
+  begin();
+}
+
+void Recorder::begin() {
+  if (folder_) {
+    folder_->write_case(model_.resolved_case);
+    frames_ = Cadence(written_.frame_interval / simulation_.problem().time_step);
+    checkpoints_ = Cadence(model_.output.checkpoint_every);
+  }
+  first_step_ = simulation_.step();
+  result_.named_columns = column_names(model_);
+  Summary& summary = result_.summary;
+  summary.stages = simulation_.record().stages;
+  summary.seconds.setup = since_start_.seconds();
+  for (const StageSummary& stage : summary.stages) summary.seconds.setup -= stage.seconds;
+  since_setup_ = {};
+}
+
+void Recorder::add_history() {
+  const std::vector<HistoryRow>& all = simulation_.history();
+  std::vector<HistoryRow> rows(all.begin() + std::exchange(rows_taken_, all.size()), all.end());
+  written_.history_rows += std::ssize(rows);
+  result_.history.insert(result_.history.end(), rows.begin(), rows.end());
+  if (folder_ && !rows.empty()) writer_.post([this, rows = std::move(rows)] { folder_->add_history(rows); });
+}
+
+void Recorder::add_frame() {
+  const std::int64_t bytes = make_room_for_snapshot();
+  auto frame = simulation_.advance_observed();
+  add_history();
+  if (simulation_.instability()) return;
+  ++written_.frames;
+  writer_.post(
+      [this, frame = std::move(frame)]() mutable {
+        result_.last_frame = {};
+        keep_frame(frame.get(), folder_.has_value());
+      },
+      bytes);
+}
+
+void Recorder::write_checkpoint() {
+  if (!folder_ || !model_.stages.time) return;
+  add_history();
+  result_.can_resume = true;
+  const std::int64_t bytes = make_room_for_snapshot();
+  const Stopwatch watch;
+  writer_.post(
+      [this, written = written_, saved = simulation_.save()]() mutable {
+        const Checkpoint checkpoint{written, saved.get()};
+        folder_->write_checkpoint([&](const ByteSink& sink) { encode_checkpoint(model_, checkpoint, sink); });
+      },
+      bytes);
+  output_seconds_ += watch.seconds();
+}
+
+RunResult Recorder::finish() {
+  Summary& summary = result_.summary;
+  summary.seconds.stepping = since_setup_.seconds() - output_seconds_ - simulation_.snapshot_seconds();
+  const Step steps_taken = simulation_.step() - first_step_;
+  const bool reached_end = simulation_.is_at_end();
+  if (!simulation_.instability()) {
+    write_checkpoint();  // before the last step, whose motion is not kept
+    make_room_for_snapshot();
+    auto last = simulation_.finish();
+    add_history();
+    writer_.wait_until_done();
+    if (!simulation_.instability()) {
+      result_.last_frame = {};  // the next is the peak of the host's memory
+      HashedFrame hashed = last.get();
+      summary.state_hash = std::move(hashed.state_hash);
+      keep_frame(std::move(hashed.frame), reached_end && frames_.includes(0));
+    }
+  }
+  add_history();
+  writer_.wait_until_done();
+  summary.status = simulation_.instability() ? "unstable" : reached_end ? "finished" : "interrupted";
+  result_.fragments = measure_fragments(simulation_.problem(), result_.last_frame);
+  summarize(steps_taken);
+  stamp_seconds(since_start_, summary);
+  if (folder_) folder_->finish(summary, result_.last_frame, result_.fragments);
+  stamp_seconds(since_start_, summary);
+  return std::move(result_);
+}
+
+/// Snapshots wait for the disk in memory: several of a small mesh, one of a large. Returns the size of one.
+std::int64_t Recorder::make_room_for_snapshot() {
+  constexpr std::int64_t kMostWaitingBytes = 64 << 20;
+  constexpr std::int64_t kBytesPerElement = 100;
+  constexpr std::int64_t kBytesPerCrack = 250;
+  const Stopwatch watch;
+  writer_.wait_until_it_holds_at_most(kMostWaitingBytes);
+  output_seconds_ += watch.seconds();
+  return kBytesPerElement * model_.problem.mesh.element_count() +
+         kBytesPerCrack * simulation_.reading().row.cracks.inserted;
+}
+
+void Recorder::keep_frame(Frame frame, bool write) {
+  result_.last_frame = std::move(frame);
+  if (model_.problem.kinematics == Kinematics::kFinite)
+    most_crushed_ = std::max(most_crushed_, count_crushed(result_.last_frame));
+  if (write) folder_->add_frame(result_.last_frame);
+}
+
+void Recorder::summarize(Step steps_taken) {
+  Summary& summary = result_.summary;
+  const Reading& last = simulation_.reading();
+  summary.steps = last.step;
+  summary.time = last.row.time;
+  summary.energy = last.row.energy;
+  summary.cracks = last.row.cracks;
+  summary.probes = last.probes;
+  summary.elements = model_.problem.mesh.element_count();
+  summary.nodes_initial = model_.advice.nodes;
+  summary.nodes = std::max(summary.nodes_initial, std::ssize(result_.last_frame.points));
+  summary.colors = simulation_.colors();
+  summary.time_step = model_.stages.time ? simulation_.problem().time_step : 0;
+  if (steps_taken > 0) {
+    summary.element_steps_per_second = static_cast<double>(steps_taken * summary.elements) / summary.seconds.stepping;
+  }
+  summary.warnings = simulation_.record().warnings;
+  if (!simulation_.instability()) {
+    if (most_crushed_ > 0) {
+      result_.closing_warnings.push_back(
+          fmt::format("{} elements were crushed to under 58% of their area, where the elastic law collapses, so the "
+                      "result there is not physical. End earlier, or load less.",
+                      most_crushed_));
+    }
+    for (std::string& warning : simulation_.ledger_warnings(result_.history))
+      result_.closing_warnings.push_back(std::move(warning));
+  }
+  summary.warnings.insert(summary.warnings.end(), result_.closing_warnings.begin(), result_.closing_warnings.end());
+  describe_run(model_, simulation_.target(), simulation_.usage(), summary);
+}
+
+}  // namespace cleave

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "outputs/result_folder.hpp"
+#include "src/run/background_queue.hpp"
+#include "src/run/checkpoint.hpp"
+#include "src/run/run.hpp"
+#include "topology/core/stopwatch.hpp"
+
+namespace cleave {
+
+/// Gathers what a simulation finds into a RunResult, and writes it to a result folder if there is one. Files are
+/// written on a background thread. The simulation must outlive it.
+class Recorder {
+ public:
+  /// For a simulation at its start. `folder` must be empty of results.
+  Recorder(Simulation& simulation, std::optional<ResultFolder> folder, const Stopwatch& since_start);
+  /// For one that goes on from the folder's checkpoint. Whatever was written after that checkpoint is dropped.
+  Recorder(Simulation& simulation, ResultFolder folder, const FolderRecord& written, const Stopwatch& since_start);
+
+  /// The steps that the case wants a frame or a checkpoint of. There are none without a folder.
+  [[nodiscard]] const Cadence& frames() const { return frames_; }
+  [[nodiscard]] const Cadence& checkpoints() const { return checkpoints_; }
+
+  /// Takes the rows that the simulation has measured since the last call.
+  void add_history();
+  /// Has the simulation take one step, since that is what gives the frame.
+  void add_frame();
+  void write_checkpoint();
+
+  /// Ends the simulation where it stands, with a checkpoint unless it is unstable, and writes the closing files.
+  RunResult finish();
+
+ private:
+  void begin();
+  std::int64_t make_room_for_snapshot();
+  void keep_frame(Frame frame, bool write);
+  void summarize(Step steps_taken);
+
+  Simulation& simulation_;
+  const Model& model_;
+  std::optional<ResultFolder> folder_;
+  FolderRecord written_;
+  Cadence frames_{0};
+  Cadence checkpoints_{0};
+  Step first_step_ = 0;
+  std::size_t rows_taken_ = 0;
+  std::int64_t most_crushed_ = 0;  // in any frame
+  Stopwatch since_start_;
+  Stopwatch since_setup_;
+  double output_seconds_ = 0;
+  RunResult result_;
+  BackgroundQueue writer_;  // last, so that it ends before anything its tasks use
+};
+
+}  // namespace cleave

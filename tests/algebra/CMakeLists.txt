@@ -1,1 +1,0 @@
-cleave_tests(algebra cleave_kernels)

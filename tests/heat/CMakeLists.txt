@@ -1,1 +1,0 @@
-cleave_tests(heat cleave_solvers)

@@ -1,0 +1,1 @@
+cleave_tests(input cleave_model)

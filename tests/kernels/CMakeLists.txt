@@ -1,0 +1,1 @@
+cleave_tests(kernels cleave_bench cleave_checking)

@@ -1,1 +1,0 @@
-cleave_tests(parity cleave_solvers)

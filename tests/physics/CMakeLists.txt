@@ -1,1 +1,0 @@
-cleave_tests(physics cleave_solvers)

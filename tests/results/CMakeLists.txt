@@ -1,0 +1,1 @@
+cleave_tests(results cleave_run cleave_checking)

@@ -1,0 +1,1 @@
+cleave_tests(run cleave_run cleave_checking)

@@ -1,0 +1,223 @@
+#include "src/run/checkpoint.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+#include "kernels/dynamics/backends/make_engine.hpp"
+#include "src/run/run.hpp"
+#include "tests/support/scratch_folder.hpp"
+#include "tests/support/targets.hpp"
+#include "topology/core/random.hpp"
+
+namespace cleave {
+namespace {
+
+/// A run of two cells, stopped while its one cohesive element softens. Every list of the format has entries.
+const std::filesystem::path kFormatOne = CLEAVE_SOURCE_DIR "/tests/run/format_1";
+
+std::string encoded(const Model& model, const Checkpoint& checkpoint) {
+  std::string bytes;
+  encode_checkpoint(model, checkpoint, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+Model two_cells(const std::vector<std::string>& overrides = {}) {
+  return load_model(kFormatOne / "case.toml", overrides);
+}
+
+Checkpoint checkpoint_at_the_end(const Model& model) {
+  const auto engine = dynamics::make_engine(model.problem, dynamics::initial_state(model.problem), cpu_target());
+  engine->advance(model.steps);
+  return {{0.5, 3, 4},
+          {{0.25, {5, 6, 7}, {{"static", "cg", "asked for", 8, 0.125}}, {"take care"}}, engine->state().get()}};
+}
+
+/// Every field, by a list of its own, so that one which the format forgets shows.
+std::vector<double> numbers_of(const Checkpoint& checkpoint) {
+  const auto& [frame_interval, frames, rows] = checkpoint.folder;
+  const auto& [history_interval, ledger, stages, warnings] = checkpoint.simulation.record;
+  std::vector<double> numbers;
+  const auto add = [&](auto... values) { (numbers.push_back(static_cast<double>(values)), ...); };
+  add(frame_interval, history_interval, frames, rows, ledger.initial, ledger.initial_gravity, ledger.largest_external);
+  const auto add_text = [&](const std::string& text) { numbers.insert(numbers.end(), text.begin(), text.end()); };
+  for (const StageSummary& stage : stages) {
+    add_text(stage.name + '/' + stage.solver + '/' + stage.choice);
+    add(stage.iterations, stage.residual);
+  }
+  for (const std::string& warning : warnings) add_text(warning);
+  const auto& [step, nodes, displacement, velocity, cohesive, work, obstacles, thermal_work] =
+      checkpoint.simulation.state;
+  for (const double heated : thermal_work) add(heated);
+  add(step, nodes.count);
+  for (const NodeId node : nodes.of) {
+    add(node, displacement[node].x, displacement[node].y, velocity[node].x, velocity[node].y);
+  }
+  for (const auto& [facet, inserted_at, status, histories] : cohesive) {
+    add(facet, inserted_at, status.marks, status.broken_at);
+    for (const History& history : histories) numbers.insert(numbers.end(), history.begin(), history.end());
+  }
+  for (const auto& [site, opening, contact, friction, external, damping] : work) {
+    add(site, opening, contact, friction, external, damping);
+  }
+  for (const auto& [shift, last, speed, force] : obstacles)
+    add(shift.x, shift.y, last.x, last.y, speed.x, speed.y, force.x, force.y);
+  return numbers;
+}
+
+/// Appends the digest that docs/checkpoints.md defines.
+std::string sealed(std::string bytes) {
+  std::vector<std::uint64_t> words((bytes.size() + 7) / 8);
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  std::uint64_t digest = scramble(bytes.size());
+  for (const std::uint64_t word : words) digest = scramble(digest ^ word);
+  return bytes.append(reinterpret_cast<const char*>(&digest), sizeof digest);
+}
+
+class SavedCheckpoint : public testing::Test {
+ protected:
+  /// The error's text, or nothing if the bytes load.
+  static std::string refusal(const std::string& saved, const Model& resumed) {
+    try {
+      decode_checkpoint(saved, resumed, "run/checkpoint");
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "";
+  }
+
+  const std::string damaged =
+      "run/checkpoint: the checkpoint is damaged. Restore it from a copy, or start again with --overwrite.";
+  Model model = two_cells();
+  Checkpoint checkpoint = checkpoint_at_the_end(model);
+  std::string bytes = encoded(model, checkpoint);
+};
+
+TEST_F(SavedCheckpoint, ComesBackAsItWasWritten) {
+  ASSERT_EQ(checkpoint.simulation.state.cohesive.size(), 1U);
+  ASSERT_FALSE(checkpoint.simulation.state.work.empty());
+  checkpoint.simulation.state.cohesive[0].status = {.marks = 0x15, .broken_at = 33};
+  checkpoint.simulation.state.work[0].contact = 8;
+  checkpoint.simulation.state.work[0].friction = 9;
+  checkpoint.simulation.state.thermal_work.assign(model.problem.mesh.element_count(), 10);
+  EXPECT_EQ(numbers_of(decode_checkpoint(encoded(model, checkpoint), model, "")), numbers_of(checkpoint));
+}
+
+TEST_F(SavedCheckpoint, ComesBackWhereverItsPiecesEnd) {
+  const std::size_t piece = std::size_t{1} << 18;
+  checkpoint.simulation.record.warnings = {"", "last"};
+  const std::size_t without_text = encoded(model, checkpoint).size();
+  // The text moves every later number, and the end, across the end of the second piece.
+  for (std::size_t size = 2 * piece - 12; size < 2 * piece + 40; ++size) {
+    checkpoint.simulation.record.warnings[0].assign(size - without_text, 'w');
+    const std::string whole = encoded(model, checkpoint);
+    ASSERT_EQ(whole.size(), size);
+    ASSERT_EQ(decode_checkpoint(whole, model, "").record.warnings, checkpoint.simulation.record.warnings);
+  }
+}
+
+TEST_F(SavedCheckpoint, IsRefusedIfAnyByteChanges) {
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    std::string changed = bytes;
+    changed[at] = static_cast<char>(changed[at] ^ 1 << at % 8);
+    ASSERT_EQ(refusal(changed, model), damaged) << "byte " << at;
+  }
+}
+
+TEST_F(SavedCheckpoint, IsRefusedIfItIsCutShortAnywhereOrLonger) {
+  for (std::size_t size = 0; size < bytes.size(); ++size) {
+    ASSERT_EQ(refusal(bytes.substr(0, size), model), damaged) << size << " bytes";
+  }
+  EXPECT_EQ(refusal(bytes + '\0', model), damaged);
+}
+
+TEST_F(SavedCheckpoint, IsRefusedIfItsStateDoesNotFitTheCase) {
+  const auto refusal_after = [&](void (*spoil)(dynamics::State&)) {
+    Checkpoint spoilt = checkpoint;
+    spoil(spoilt.state);
+    return refusal(encoded(model, spoilt), model);
+  };
+  EXPECT_EQ(refusal_after([](dynamics::State& state) { ++state.step; }), damaged);
+  EXPECT_EQ(refusal_after([](dynamics::State& state) { state.velocity.pop_back(); }), damaged);
+  EXPECT_EQ(refusal_after([](dynamics::State& state) { state.cohesive[0].facet = 1000; }), damaged);
+  EXPECT_EQ(refusal_after([](dynamics::State& state) { state.cohesive[0].facet = 0; }), damaged);  // on the boundary
+  EXPECT_EQ(refusal_after([](dynamics::State& state) { state.cohesive.push_back(state.cohesive[0]); }), damaged);
+  EXPECT_EQ(refusal_after([](dynamics::State& state) { state.work[0].site = 1000; }), damaged);
+  EXPECT_EQ(refusal_after([](dynamics::State& state) { state.obstacles.clear(); }), damaged);
+  EXPECT_EQ(refusal_after([](dynamics::State& state) { state.thermal_work.resize(1); }), damaged);
+}
+
+TEST_F(SavedCheckpoint, OfANewerFormatSaysSo) {
+  std::string body = bytes.substr(0, bytes.size() - 8);
+  ASSERT_TRUE(sealed(body) == bytes);
+  body[std::strlen("cleave checkpoint\n")] = 99;
+  EXPECT_EQ(refusal(sealed(body), model),
+            "run/checkpoint: the checkpoint has format 99, which is newer than this program. Resume it with the "
+            "version of cleave that wrote it, or a later one.");
+}
+
+TEST_F(SavedCheckpoint, NamesTheKeyThatChanged) {
+  EXPECT_EQ(refusal(bytes, two_cells({"material.density=2751"})),
+            "run/checkpoint: material.0.density: it was 2750.0 when the run began, and is 2751.0 now. Only time.end "
+            "may change, to a later time. Undo the change, or start again with --overwrite.");
+  EXPECT_THAT(refusal(bytes, two_cells({"material.density=2751", "seed=2"})),
+              testing::HasSubstr("; seed has changed too"));
+  for (const std::string& change : std::vector<std::string>{
+           "time.end=3e-8", "time.step=5e-10", "time.check_every=2", "mesh.order=1", "seed=2", "cohesive.0.beta=3",
+           "boundary.1.velocity_x=-4", "boundary.0.velocity_y=0", "obstacle.0.mass=1", "output.frames=1"}) {
+    const std::string key = change.substr(0, change.find('='));
+    EXPECT_THAT(refusal(bytes, two_cells({change})), testing::StartsWith("run/checkpoint: " + key + ": it was "));
+  }
+}
+
+TEST_F(SavedCheckpoint, FitsALaterEndAndTheSameCaseSpeltAnotherWay) {
+  EXPECT_EQ(refusal(bytes, two_cells({"time.end=1e-6"})), "");
+  EXPECT_EQ(refusal(bytes, two_cells({"material.density=2.75e3", "model.plane=Strain", "mesh.order=2"})), "");
+  EXPECT_EQ(refusal(bytes, parse_model(model.resolved_case, "another name")), "");
+}
+
+TEST_F(SavedCheckpoint, IsRefusedIfTheSameCaseGivesAnotherMesh) {
+  model.problem.mesh.points.back().x += 1e-12;
+  EXPECT_THAT(refusal(bytes, model), testing::StartsWith("run/checkpoint: mesh: the case now gives another mesh"));
+}
+
+// If this fails, users' checkpoints no longer load. Mend the reader, and leave the files as they are.
+TEST(CheckpointOfFormatOne, LoadsAndGoesOnToBreakItsFacet) {
+  const ScratchFolder folder;
+  for (const char* name : {"checkpoint", "history.csv"}) std::filesystem::copy(kFormatOne / name, folder / name);
+  const Model model = two_cells({"time.end=2e-7"});
+  Step first_step = 0;
+  const RunResult resumed = run_model(
+      model,
+      {.output = folder.path(), .target = cpu_target(), .resume = true, .on_progress = [&](const Progress& progress) {
+         first_step = progress.first_step;
+       }});
+  EXPECT_EQ(first_step, 40);
+  EXPECT_EQ(resumed.history.size(), 11U);
+  EXPECT_EQ(resumed.summary.cracks.fragments, 2);
+  // 100 J/m^2 on 0.1 x 1 mm. The bound is that for one facet of any law.
+  EXPECT_NEAR(resumed.summary.energy.fracture, 1e-5, 0.005 * 1e-5);
+  // Round-off in small strain, unless a velocity, a history or the work so far was misread.
+  EXPECT_NEAR(resumed.summary.energy.error, 0, 1e-9);
+  EXPECT_NEAR(resumed.history.back().named[7], -2 * 2e-7, 1e-18);  // the wall's uy, to round-off
+}
+
+// The same holds here. The expected hash is the one that the release gives without a break.
+TEST(ResultFolderOfFormatTwo, ResumesToTheBitsOfItsRelease) {
+  const std::filesystem::path kept = CLEAVE_SOURCE_DIR "/tests/run/format_2";
+  const ScratchFolder folder;
+  std::filesystem::copy(kept / "results", folder.path(), std::filesystem::copy_options::recursive);
+  const RunResult resumed = run_model(load_model(kept / "case.toml", {"time.end=2e-7"}),
+                                      {.output = folder.path(), .target = cpu_target(), .resume = true});
+  EXPECT_EQ(resumed.summary.state_hash, "85bba2526955deff");
+  EXPECT_EQ(resumed.summary.stages.size(), 2U);
+  EXPECT_EQ(resumed.history.size(), 21U);
+  EXPECT_THAT(file_text(folder / "history.csv"), testing::StartsWith(file_text(kept / "results/history.csv")));
+  EXPECT_EQ(file_text(folder / "frames/bulk_00000.vtu"), file_text(kept / "results/frames/bulk_00000.vtu"));
+  EXPECT_THAT(file_text(folder / "frames.pvd"),
+              testing::AllOf(testing::HasSubstr("bulk_00000.vtu"), testing::HasSubstr("bulk_00005.vtu")));
+}
+
+}  // namespace
+}  // namespace cleave

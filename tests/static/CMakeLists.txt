@@ -1,1 +1,0 @@
-cleave_tests(static cleave_solvers)

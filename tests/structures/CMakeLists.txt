@@ -1,1 +1,0 @@
-cleave_tests(structures cleave_structures)

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <omp.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <exception>
+#include <limits>
+
+namespace cleave {
+
+/// Carries an exception out of an OpenMP region, which would otherwise end the process. Of several it keeps the lowest
+/// item's, so that the message does not depend on the threads' timing.
+class ThreadErrors {
+ public:
+  template <class Work>
+  void guard(std::int64_t item, const Work& work) noexcept {
+    try {
+      work();
+    } catch (...) {
+#pragma omp critical(cleave_thread_errors)
+      if (item < item_) {
+        item_ = item;
+        error_ = std::current_exception();
+      }
+    }
+  }
+
+  void rethrow() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  std::int64_t item_ = std::numeric_limits<std::int64_t>::max();
+  std::exception_ptr error_;
+};
+
+/// Calls `work(item)` for each item below `count`, on OpenMP's threads, which take `grain` items at a time.
+/// `work` may throw.
+template <class Index, class Work>
+void parallel_for(Index count, std::int64_t grain, const Work& work) {
+  const auto end = static_cast<std::int64_t>(count);
+  ThreadErrors errors;
+#pragma omp parallel for schedule(dynamic) if (end > grain)
+  for (std::int64_t first = 0; first < end; first += grain) {
+    errors.guard(first, [&] {
+      for (std::int64_t item = first; item < std::min(first + grain, end); ++item) work(static_cast<Index>(item));
+    });
+  }
+  errors.rethrow();
+}
+
+/// For items that take nanoseconds each.
+template <class Index, class Work>
+void parallel_for(Index count, const Work& work) {
+  parallel_for(count, 8192, work);
+}
+
+/// Sets how many threads parallel_for takes on the calling thread, for as long as it lives.
+class ThreadLimit {
+ public:
+  explicit ThreadLimit(int threads) { omp_set_num_threads(threads); }
+  ThreadLimit(const ThreadLimit&) = delete;
+  ThreadLimit& operator=(const ThreadLimit&) = delete;
+  ~ThreadLimit() { omp_set_num_threads(before_); }
+
+ private:
+  int before_ = omp_get_max_threads();
+};
+
+}  // namespace cleave

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "topology/core/buckets.hpp"
+#include "topology/layout/tiles.hpp"
+
+namespace cleave {
+
+/// The corner points of each tile, and in one last bucket the loose ones. Tiles are compact, and nearly all are as
+/// full as `size` allows. Neighboring tiles, and corners that follow each other, lie near each other whatever
+/// the mesh's numbering.
+Buckets<SiteId> partition_corners(const Mesh& mesh, const Buckets<ElementId>& corner_to_elements, TileSize size);
+
+}  // namespace cleave
