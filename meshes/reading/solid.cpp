@@ -12,7 +12,7 @@ namespace cleave {
 namespace {
 
 /// A cell whose height is this fraction of its length has no volume worth the name.
-constexpr double kLeastHeight = 1e-10;
+constexpr double kLeastSolidHeight = 1e-10;
 constexpr int kMostFaces = 5;
 
 /// 1 if the edges from `apex` to a, b and c are right-handed, -1 if left-handed, 0 if flat to within rounding.
@@ -22,7 +22,7 @@ int handedness(Vec3 apex, Vec3 a, Vec3 b, Vec3 c) {
   const double widest = std::max({norm(base), norm(cross(b - apex, c - apex)), norm(cross(c - apex, a - apex))});
   const double rounding = 2.0 * std::numeric_limits<double>::epsilon() * norm(apex);
   const double six_volumes = dot(base, c - apex);
-  if (std::abs(six_volumes) <= widest * (kLeastHeight * length + rounding)) return 0;
+  if (std::abs(six_volumes) <= widest * (kLeastSolidHeight * length + rounding)) return 0;
   return six_volumes > 0.0 ? 1 : -1;
 }
 

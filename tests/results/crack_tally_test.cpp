@@ -61,7 +61,7 @@ TEST(CrackTally, CountsFragmentsWhateverTheOrderOfBreakingAmongHolesNotchesAndPi
       problem.facet_to_law[facet] = random() % 8 == 0 ? kNotch : std::int16_t{0};
       if (problem.facet_to_law[facet] == 0) report.broken.push_back({1 + static_cast<Step>(random() % 30), facet});
     }
-    std::ranges::sort(report.broken);
+    std::ranges::stable_sort(report.broken, {}, &dynamics::CrackEvent::step);
     CrackTally tally(problem);
     tally.add(report);
     std::vector<bool> is_open = notched_facets(problem);

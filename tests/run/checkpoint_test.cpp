@@ -113,7 +113,7 @@ TEST_F(SavedCheckpoint, ComesBackWhereverItsPiecesEnd) {
     checkpoint.simulation.record.warnings[0].assign(size - without_text, 'w');
     const std::string whole = encoded(model, checkpoint);
     ASSERT_EQ(whole.size(), size);
-    ASSERT_EQ(decode_checkpoint(whole, model, "").record.warnings, checkpoint.simulation.record.warnings);
+    ASSERT_EQ(decode_checkpoint(whole, model, "").simulation.record.warnings, checkpoint.simulation.record.warnings);
   }
 }
 
@@ -135,7 +135,7 @@ TEST_F(SavedCheckpoint, IsRefusedIfItIsCutShortAnywhereOrLonger) {
 TEST_F(SavedCheckpoint, IsRefusedIfItsStateDoesNotFitTheCase) {
   const auto refusal_after = [&](void (*spoil)(dynamics::State&)) {
     Checkpoint spoilt = checkpoint;
-    spoil(spoilt.state);
+    spoil(spoilt.simulation.state);
     return refusal(encoded(model, spoilt), model);
   };
   EXPECT_EQ(refusal_after([](dynamics::State& state) { ++state.step; }), damaged);

@@ -7,7 +7,6 @@
 namespace cleave::bench {
 
 Figures measure_relaxation(const Settings& settings, const Target& target) {
-  using kBenchmarkIterations;
   const auto duration = [](const RelaxationTiming& timing) {
     return readable_duration(timing.seconds) + (timing.iterations < kBenchmarkIterations ? "*" : " ");
   };

@@ -96,7 +96,7 @@ TEST(Assembly, NoTwoElementsOfAColorShareANode) {
   }
 }
 
-TEST(algebra::LinearSolver, FollowsChangesOfHeldValuesLoadsAndTheMatrix) {
+TEST(LinearSolver, FollowsChangesOfHeldValuesLoadsAndTheMatrix) {
   using Vector = Array<double, CheckingExec>;
   const std::vector<std::int32_t> springs{0, 1, 1, 2, 2, 3, 3, 4};
   for (const algebra::SolverKind kind : kEveryKind) {
@@ -124,7 +124,7 @@ TEST(algebra::LinearSolver, FollowsChangesOfHeldValuesLoadsAndTheMatrix) {
   }
 }
 
-TEST(algebra::LinearSolver, LeavesASystemThatIsAllHeldAsItIs) {
+TEST(LinearSolver, LeavesASystemThatIsAllHeldAsItIs) {
   algebra::HostSystem system = bench::axial_bar_system(1);
   system.held = {1, 1, 1};
   for (const algebra::SolverKind kind : kEveryKind) {

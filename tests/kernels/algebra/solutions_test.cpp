@@ -122,7 +122,7 @@ TEST(CudaLinearSolver, TheLoopOfLibraryCallsTakesEigensSteps) {
               testing::Pointwise(testing::DoubleNear(1e-10), bench::peer_bicgstab(threads_target(1), system, 6).x));
 }
 
-TEST(algebra::Ordering, FindsTheWidthOfAStripWhateverItsNumbering) {
+TEST(Ordering, FindsTheWidthOfAStripWhateverItsNumbering) {
   const algebra::HostSystem strip = spring_grid(6, 200, 3);
   EXPECT_GT(algebra::given_order(strip.pattern, strip.held).half_band, 1000);
   const algebra::Ordering order = algebra::narrow_order(strip.pattern, strip.held);
