@@ -17,32 +17,32 @@ constexpr int kHalvings = 6;
 /// Keeps the shifts unrelated to anything else that is drawn from the same seed.
 constexpr std::uint64_t kJitterStream = 0x6a6974746572;
 
-std::vector<bool> find_held_sites(const Mesh& mesh, const std::vector<Edge>& pinned) {
-  std::vector<bool> held(mesh.points.size());
-  const auto hold = [&](Edge edge) { held[edge[0]] = held[edge[1]] = true; };
+std::vector<bool> find_fixed_sites(const Mesh& mesh, const std::vector<Edge>& pinned) {
+  std::vector<bool> fixed(mesh.points.size());
+  const auto fix = [&](Edge edge) { fixed[edge[0]] = fixed[edge[1]] = true; };
   const Facets facets = find_facets(mesh);
   for (const Facet& facet : facets.list) {
     const auto differs = [&](const CellArray& array) {
       return array.values[facet.element[0]] != array.values[facet.element[1]];
     };
-    if (!facet.interior() || std::ranges::any_of(mesh.cell_arrays, differs)) hold(facet_corners(mesh, facet));
+    if (!facet.interior() || std::ranges::any_of(mesh.cell_arrays, differs)) fix(facet_corners(mesh, facet));
   }
   std::vector<const Group*> member_of(mesh.triangles.size());
   for (const Group& group : mesh.groups) {
-    for (const SiteId site : group.points) held[site] = true;
-    std::ranges::for_each(group.edges, hold);
+    for (const SiteId site : group.points) fixed[site] = true;
+    std::ranges::for_each(group.edges, fix);
     for (const ElementId element : group.elements) member_of[element] = &group;
     for (const ElementId element : group.elements) {
       for (const FacetId id : facets.element_to_facets[element]) {
         const Facet& facet = facets.list[id];
         const bool border = facet.interior() && member_of[facet.element[0]] != member_of[facet.element[1]];
-        if (border) hold(facet_corners(mesh, facet));
+        if (border) fix(facet_corners(mesh, facet));
       }
     }
   }
-  std::ranges::for_each(mesh.seams, hold);
-  std::ranges::for_each(pinned, hold);
-  return held;
+  std::ranges::for_each(mesh.seams, fix);
+  std::ranges::for_each(pinned, fix);
+  return fixed;
 }
 
 /// Negative if the triangle is inverted.
@@ -68,7 +68,7 @@ void jitter(Mesh& mesh, double fraction, std::uint64_t seed, const std::vector<E
                      "Use a value from 0 to 1, such as 0.2");
   }
   if (fraction == 0.0) return;
-  const std::vector<bool> held = find_held_sites(mesh, pinned);
+  const std::vector<bool> fixed = find_fixed_sites(mesh, pinned);
   const auto site_to_elements = elements_at_corners(mesh);
   std::vector<double> height_floor(mesh.triangles.size());
   std::vector<double> shortest_edge(mesh.points.size(), std::numeric_limits<double>::max());
@@ -83,7 +83,7 @@ void jitter(Mesh& mesh, double fraction, std::uint64_t seed, const std::vector<E
 
   const auto sound = [&](ElementId element) { return least_height(mesh, element) >= height_floor[element]; };
   for (SiteId site = 0; site < site_to_elements.count(); ++site) {
-    if (held[site]) continue;
+    if (fixed[site]) continue;
     const Vec2 home = mesh.points[site];
     Vec2 shift = (fraction * shortest_edge[site]) * draw_shift(seed ^ kJitterStream, site);
     for (int attempt = 0; attempt <= kHalvings; ++attempt, shift = 0.5 * shift) {

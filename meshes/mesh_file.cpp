@@ -19,9 +19,9 @@ bool is_geometry(const std::string& extension) {
 
 Listing list_file(const std::filesystem::path& path, MeshKind kind) {
   const std::string extension = lowercased(path.extension().string());
-  if (extension.starts_with(".msh")) return list_msh_file(path, kind);  // Gmsh also writes .msh2 and .msh4
-  if (extension == ".inp") return list_inp_file(path, kind);
-  if (extension == ".vtu" || extension == ".vtk") return list_vtk_file(path, kind);
+  if (extension.starts_with(".msh")) return gmsh::list_msh_file(path, kind);  // Gmsh also writes .msh2 and .msh4
+  if (extension == ".inp") return abaqus::list_inp_file(path, kind);
+  if (extension == ".vtu" || extension == ".vtk") return vtk::list_vtk_file(path, kind);
   if (is_geometry(extension)) {
     throw InputError({path.string()}, "", "this is a geometry file, not a mesh",
                      "Give it as `geometry` under [mesh], and Gmsh will mesh it");
@@ -36,7 +36,7 @@ Listing list_geometry(const std::filesystem::path& path, std::optional<double> e
     throw InputError({path.string()}, "", "this is not a .geo, .step or .brep file",
                      "If it is a mesh already, give it as `file` under [mesh]");
   }
-  return list_meshed_geometry(path, element_size, kind);
+  return gmsh::list_meshed_geometry(path, element_size, kind);
 }
 
 PlaneOrSolid assemble_either(const Listing& listing, ReadOptions options) {

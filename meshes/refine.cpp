@@ -55,10 +55,10 @@ void refine_nodes(const Group& coarse, EdgeMiddles& middles, Group& fine) {
 
 /// A set of corners that runs along the boundary, as a support on a mesh of T3 does, gains the new corners between
 /// them. A set that has mid-side nodes already says where it runs.
-void fill_in_boundary(const Facets& facets, const Mesh& coarse, const std::vector<FacetId>& rim, Group& fine) {
+void fill_in_boundary(const Facets& facets, const Mesh& coarse, const std::vector<FacetId>& boundary, Group& fine) {
   std::vector<SiteId> sorted = fine.points;
   std::ranges::sort(sorted);
-  for (const FacetId facet : rim) {
+  for (const FacetId facet : boundary) {
     const auto [start, end] = facet_corners(coarse, facets.list[facet]);
     if (std::ranges::binary_search(sorted, start) && std::ranges::binary_search(sorted, end)) {
       fine.points.push_back(static_cast<SiteId>(coarse.points.size()) + facet);
@@ -74,10 +74,10 @@ Mesh refine(const Mesh& mesh) {
   Mesh fine;
   fine.points.reserve(mesh.points.size() + facets.list.size());
   fine.points.assign(mesh.points.begin(), mesh.points.end());
-  std::vector<FacetId> rim;
+  std::vector<FacetId> boundary;
   for (FacetId facet = 0; facet < facets.count(); ++facet) {
     fine.points.push_back(facet_middle(mesh, facets.list[facet]));
-    if (!facets.list[facet].interior()) rim.push_back(facet);
+    if (!facets.list[facet].interior()) boundary.push_back(facet);
   }
 
   fine.triangles.reserve(4 * mesh.triangles.size());
@@ -99,7 +99,7 @@ Mesh refine(const Mesh& mesh) {
     if (coarse.dimension == 0) {
       refine_nodes(coarse, middles, group);
       // Gmsh's numbered groups of points are points of the geometry, never a line.
-      if (coarse.edges.empty() && coarse.number == kNone) fill_in_boundary(facets, mesh, rim, group);
+      if (coarse.edges.empty() && coarse.number == kNone) fill_in_boundary(facets, mesh, boundary, group);
     } else {
       group.edges = middles.halves(coarse.edges);
     }

@@ -1,4 +1,4 @@
-// Points are laid on concentric circles and joined. Cracks would follow those circles, so the points are then shaken,
+// Points are laid on concentric circles and joined. Cracks would follow those circles, so the points are then jittered,
 // joined anew by Delaunay flips, and smoothed.
 
 #include <fmt/format.h>
@@ -16,8 +16,8 @@ namespace cleave {
 namespace {
 
 constexpr double kRowHeight = 0.5 * std::numbers::sqrt3;  // of equilateral triangles, in edge lengths
-constexpr double kShake = 0.9;
-constexpr int kShakes = 2;
+constexpr double kJitterFraction = 0.9;
+constexpr int kJitterRounds = 2;
 constexpr int kSmoothings = 4;
 
 /// Evenly spaced points, counter-clockwise from `phase` of a spacing past the x axis.
@@ -98,9 +98,9 @@ Mesh round_mesh(double inner, double outer, double element_size) {
   }
   for (std::size_t k = 1; k < circles.size(); ++k) join_circles(mesh, circles[k - 1], circles[k]);
 
-  for (int round = 1; round <= kShakes; ++round) {
-    jitter(mesh, kShake, round, {});
-    make_delaunay(mesh, round == kShakes ? kSmoothings : 0);
+  for (int round = 1; round <= kJitterRounds; ++round) {
+    jitter(mesh, kJitterFraction, round, {});
+    make_delaunay(mesh, round == kJitterRounds ? kSmoothings : 0);
   }
   if (inner > 0.0) mesh.groups.push_back(circle_group("inner", circles.front()));
   mesh.groups.push_back(circle_group("outer", circles.back()));

@@ -10,7 +10,7 @@
 #include "meshes/reading/files.hpp"
 #include "meshes/reading/text.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 namespace {
 
 namespace fs = std::filesystem;
@@ -195,4 +195,4 @@ double Deck::real(std::size_t i, double if_blank) const {
   return *value;
 }
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

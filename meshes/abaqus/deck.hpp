@@ -10,7 +10,7 @@
 
 #include "meshes/reading/listing.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 
 /// A line such as `*Element, type=CPS3`. Its name and keys are in lower case, without blanks.
 struct Keyword {
@@ -81,4 +81,4 @@ class Deck {
 /// Without blanks around it, or any quotes.
 std::string unquoted(std::string_view text);
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

@@ -7,7 +7,7 @@
 
 #include "meshes/reading/text.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 namespace {
 
 using Families = std::initializer_list<std::string_view>;
@@ -49,9 +49,9 @@ std::optional<CellKind> solid_kind(std::string_view name) {
 
 }  // namespace
 
-AbaqusType abaqus_type(const std::string& name, MeshKind mesh_kind) {
+ElementType element_type(const std::string& name, MeshKind mesh_kind) {
   const std::string key = lowercased(name);
-  AbaqusType type{.name = name, .axisymmetric = starts_with_any(key, {"cax", "cgax", "dcax", "acax"})};
+  ElementType type{.name = name, .axisymmetric = starts_with_any(key, {"cax", "cgax", "dcax", "acax"})};
   const auto face = static_cast<std::uint8_t>(face_nodes(key));
   const auto line = static_cast<std::uint8_t>(line_nodes(key));
   if (face == 3 || face == 4 || face == 6 || face == 8 || face == 9) {
@@ -75,7 +75,7 @@ AbaqusType abaqus_type(const std::string& name, MeshKind mesh_kind) {
   return type;
 }
 
-void check_usable(const AbaqusType& type, MeshKind mesh_kind, const Location& where) {
+void check_usable(const ElementType& type, MeshKind mesh_kind, const Location& where) {
   const std::string name = excerpt(type.name);
   if (type.role == ElementRole::kSolid) {
     const std::string key = lowercased(type.name);
@@ -93,4 +93,4 @@ void check_usable(const AbaqusType& type, MeshKind mesh_kind, const Location& wh
   }
 }
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

@@ -4,7 +4,7 @@
 
 #include "meshes/reading/listing.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 
 enum class ElementRole {
   kCell,     // a triangle, a quadrilateral or a line; in a solid, also a tetrahedron or a prism
@@ -14,16 +14,16 @@ enum class ElementRole {
   kUnknown,
 };
 
-struct AbaqusType {
+struct ElementType {
   std::string name;
   ElementRole role = ElementRole::kUnknown;
   CellKind kind;  // of a cell
   bool axisymmetric = false;
 };
 
-AbaqusType abaqus_type(const std::string& name, MeshKind mesh_kind);
+ElementType element_type(const std::string& name, MeshKind mesh_kind);
 
 /// Throws InputError unless the type is a cell, or can be ignored.
-void check_usable(const AbaqusType& type, MeshKind mesh_kind, const Location& where);
+void check_usable(const ElementType& type, MeshKind mesh_kind, const Location& where);
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

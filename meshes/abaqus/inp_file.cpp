@@ -8,7 +8,7 @@
 #include "meshes/abaqus/scope.hpp"
 #include "meshes/reading/text.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 namespace {
 
 struct Definition {
@@ -49,7 +49,7 @@ class InpReader {
  public:
   InpReader(const std::filesystem::path& path, MeshKind kind) : scope_{Deck(path), {.kind = kind}} {}
 
-  AbaqusModel read() && {
+  Model read() && {
     bool any_keyword = false;
     while (const auto keyword = scope_.deck.next_keyword()) {
       any_keyword = true;
@@ -142,7 +142,7 @@ class InpReader {
   /// Without an assembly, each part stands where it is. A lone part's sets keep their plain names, and those defined
   /// outside it are its own.
   void place_all_parts() {
-    AbaqusModel& model = scope_.model;
+    Model& model = scope_.model;
     model.instances = std::move(parts_);
     if (model.instances.size() != 1) return;
     model.instances[0].name.clear();
@@ -161,15 +161,15 @@ class InpReader {
   std::deque<Block> parts_;
   std::map<std::string, std::int32_t, std::less<>> name_to_part_;
   std::vector<Keyword> open_;  // the part, or the assembly and perhaps an instance
-  Frame placement_;            // of the open instance
+  CoordinateSystem placement_;            // of the open instance
   bool has_assembly_ = false;
 };
 
 }  // namespace
 
 Listing list_inp_file(const std::filesystem::path& path, MeshKind kind) {
-  const AbaqusModel model = InpReader(path, kind).read();
-  return list_abaqus_model(model);
+  const Model model = InpReader(path, kind).read();
+  return list_model(model);
 }
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

@@ -10,7 +10,7 @@
 #include "meshes/spatial_mesh.hpp"
 #include "topology/core/distinct.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 namespace {
 
 struct PlacedBlock {
@@ -32,7 +32,7 @@ bool visit_run(const TagIndex& index, LabelRun run, Visit visit) {
 
 class ModelLister {
  public:
-  explicit ModelLister(const AbaqusModel& model)
+  explicit ModelLister(const Model& model)
       : listing_{.files = model.files, .notes = model.notes}, kind_(model.kind) {
     for (const Block& instance : model.instances) place(instance);
     place(model.assembly);
@@ -48,7 +48,7 @@ class ModelLister {
   Listing take() && { return std::move(listing_); }
 
  private:
-  void note_once(const AbaqusType& type, const std::string& note) {
+  void note_once(const ElementType& type, const std::string& note) {
     if (noted_types_.insert(lowercased(type.name)).second) listing_.notes.push_back(note);
   }
 
@@ -119,7 +119,7 @@ class ModelLister {
     } else if (part == kWholeElements || !has_sides) {
       add_member(group.cells, id);
     } else if (part == kFreeSides) {
-      add_member(group.outlined_cells, id);
+      add_member(group.boundary_of_cells, id);
     } else if (part < sides) {
       std::vector<std::int32_t> side;
       for (const int k : cell.kind.is_volume() ? faces[part] : std::array{part, (part + 1) % sides, kNone, kNone}) {
@@ -167,6 +167,6 @@ class ModelLister {
 
 }  // namespace
 
-Listing list_abaqus_model(const AbaqusModel& model) { return ModelLister(model).take(); }
+Listing list_model(const Model& model) { return ModelLister(model).take(); }
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

@@ -10,7 +10,7 @@
 #include "meshes/reading/listing.hpp"
 #include "meshes/reading/tag_index.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 
 /// Labels from `first` to `last`. Kept unexpanded, since a set may be defined before its members.
 struct LabelRun {
@@ -47,7 +47,7 @@ struct Block {
   std::vector<std::int32_t> cell_labels;  // the cells' nodes, by label
   TagIndex cell_index;
   TagIndex ignored_elements;
-  std::vector<std::pair<AbaqusType, Location>> types;
+  std::vector<std::pair<ElementType, Location>> types;
   LabelSets node_sets;
   LabelSets element_sets;
   LabelSets surfaces;
@@ -62,7 +62,7 @@ struct Block {
   }
 };
 
-struct AbaqusModel {
+struct Model {
   MeshKind kind = MeshKind::kPlane;
   std::vector<std::string> files;
   Block assembly;               // or all that a file without parts holds
@@ -71,6 +71,6 @@ struct AbaqusModel {
 };
 
 /// One numbering for all the blocks, with their sets as groups.
-Listing list_abaqus_model(const AbaqusModel& model);
+Listing list_model(const Model& model);
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

@@ -8,7 +8,7 @@
 #include "meshes/reading/text.hpp"
 #include "topology/core/distinct.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 namespace {
 
 std::int32_t checked_label(std::int64_t label, const Deck& deck) {
@@ -88,7 +88,7 @@ void define_element(Scope& scope, CellKind kind, std::int32_t label, std::span<c
 }
 
 /// An element goes on to the next line only while it lacks nodes.
-void read_element_nodes(Deck& deck, const AbaqusType& type, std::vector<std::int32_t>& nodes) {
+void read_element_nodes(Deck& deck, const ElementType& type, std::vector<std::int32_t>& nodes) {
   const std::int32_t element = deck.label(0);
   nodes.clear();
   for (std::size_t first = 1;; first = 0) {
@@ -181,7 +181,7 @@ void fill_nodes(Scope& scope, const Keyword& keyword) {
 
 void read_elements(Scope& scope, const Keyword& keyword) {
   Deck& deck = scope.deck;
-  const AbaqusType type = abaqus_type(keyword.required("type"), scope.model.kind);
+  const ElementType type = element_type(keyword.required("type"), scope.model.kind);
   if (keyword.has("offset") || keyword.has("file")) {
     throw InputError(keyword.where, "*element", "offset and file are not supported", "List each element's nodes");
   }
@@ -249,4 +249,4 @@ void generate_elements(Scope& scope, const Keyword& keyword) {
   }
 }
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

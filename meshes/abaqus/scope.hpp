@@ -1,10 +1,10 @@
 #pragma once
 
 #include "meshes/abaqus/deck.hpp"
-#include "meshes/abaqus/frames.hpp"
+#include "meshes/abaqus/coordinate_system.hpp"
 #include "meshes/abaqus/model.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 
 /// Counts all that a file defines, copies included, since a few lines can ask for any amount.
 struct Totals {
@@ -19,11 +19,11 @@ struct Totals {
 /// What the reader of a keyword works on.
 struct Scope {
   Deck deck;
-  AbaqusModel model;
+  Model model;
   Block* block = &model.assembly;  // takes the definitions
   Block* only_part = nullptr;      // while the file has one part and no assembly, its sets can be named from outside
   std::map<std::string, std::int32_t, std::less<>> name_to_instance;  // in lower case
-  Frame system;
+  CoordinateSystem system;
   Totals totals;
 };
 
@@ -45,4 +45,4 @@ LabelSet& set_named(LabelSets& sets, const std::string& name);
 /// Adds a label that is known to exist.
 void add_label(std::vector<LabelRun>& runs, std::int32_t label);
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

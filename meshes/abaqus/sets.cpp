@@ -4,7 +4,7 @@
 #include "meshes/reading/text.hpp"
 #include "topology/core/distinct.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 namespace {
 
 using SetsOfBlock = LabelSets Block::*;
@@ -181,4 +181,4 @@ void read_surface(Scope& scope, const Keyword& keyword) {
   }
 }
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace cleave {
+namespace cleave::gmsh {
 namespace {
 
 struct KnownType {
@@ -34,7 +34,7 @@ constexpr std::array<KnownType, 6> kSolidTypes{{
 
 }  // namespace
 
-CellKind gmsh_cell_kind(std::int64_t type, MeshKind kind, const Location& where) {
+CellKind cell_kind(std::int64_t type, MeshKind kind, const Location& where) {
   const auto* found = std::ranges::find(kPlaneTypes, type, &KnownType::number);
   if (found != kPlaneTypes.end()) return found->kind;
   const auto* solid = std::ranges::find(kSolidTypes, type, &KnownType::number);
@@ -48,4 +48,4 @@ CellKind gmsh_cell_kind(std::int64_t type, MeshKind kind, const Location& where)
                    "Mesh with triangles of order 1 or 2");
 }
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

@@ -2,9 +2,9 @@
 
 #include "meshes/reading/listing.hpp"
 
-namespace cleave {
+namespace cleave::gmsh {
 
 /// What Gmsh's element type number stands for. Throws InputError for a type that this kind of mesh cannot have.
-CellKind gmsh_cell_kind(std::int64_t type, MeshKind kind, const Location& where);
+CellKind cell_kind(std::int64_t type, MeshKind kind, const Location& where);
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

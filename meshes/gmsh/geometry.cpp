@@ -12,7 +12,7 @@
 #include "meshes/reading/files.hpp"
 #include "meshes/reading/text.hpp"
 
-namespace cleave {
+namespace cleave::gmsh {
 namespace {
 
 namespace fs = std::filesystem;
@@ -44,7 +44,7 @@ struct Geometry {
   throw InputError(where, "", "Gmsh reports: " + message, cure);
 }
 
-void check_log(const Geometry& geometry, const GmshLog& log, const char* cure, std::vector<std::string>& notes) {
+void check_log(const Geometry& geometry, const Log& log, const char* cure, std::vector<std::string>& notes) {
   if (!log.errors.empty()) refuse_with_log(geometry, log.errors[0], cure);
   for (const std::string& warning : log.warnings) {
     if (warning.starts_with("---")) break;  // the summary repeats what came before
@@ -67,23 +67,23 @@ double face_area(const Listing& listing) {
 
 /// Catches an element size in the wrong unit before Gmsh spends hours on it. Where the model's box could hold too many
 /// triangles, a coarse mesh measures its area.
-void check_element_size(const GmshSdk& gmsh, const Geometry& geometry) {
+void check_element_size(const Sdk& sdk, const Geometry& geometry) {
   const double size = *geometry.element_size;
   const auto triangles_in = [&](double area) { return area / size / size / (0.25 * std::numbers::sqrt3); };
-  const double width = std::ranges::max(gmsh.extent());
+  const double width = std::ranges::max(sdk.extent());
   if (triangles_in(width * width) <= static_cast<double>(kMaxElements)) return;
-  gmsh.set_option("Mesh.MeshSizeMax", width / 100.0);
+  sdk.set_option("Mesh.MeshSizeMax", width / 100.0);
   std::vector<std::string> ignored;
-  check_log(geometry, gmsh.make_mesh(2), "Repair the geometry", ignored);
-  const double area = face_area(list_model(gmsh, gmsh.entities(2), geometry.kind, geometry.file.file));
+  check_log(geometry, sdk.make_mesh(2), "Repair the geometry", ignored);
+  const double area = face_area(list_model(sdk, sdk.entities(2), geometry.kind, geometry.file.file));
   check_triangle_count(triangles_in(area), geometry.file, "Use a larger mesh.element_size, in the geometry's own unit");
-  gmsh.clear_mesh();
+  sdk.clear_mesh();
 }
 
 /// The same for a solid, whose box is taken to be a tenth full at least.
-void check_cell_size(const GmshSdk& gmsh, const Geometry& geometry) {
+void check_cell_size(const Sdk& sdk, const Geometry& geometry) {
   double cells = 0.1 * 6.0 * std::numbers::sqrt2;
-  for (const double side : gmsh.extent()) cells *= side / *geometry.element_size;
+  for (const double side : sdk.extent()) cells *= side / *geometry.element_size;
   if (cells <= static_cast<double>(kMaxElements)) return;
   throw InputError(
       geometry.file, "",
@@ -102,16 +102,16 @@ constexpr std::array<EntityWords, 4> kWords{{{"point", "Point", "nodes"},
                                              {"volume", "Volume", "elements"}}};
 
 /// 3 for a solid, 1 for a structure with no surface, else 2.
-int dimension_of_body(const GmshSdk& gmsh, const Geometry& geometry) {
-  if (!gmsh.entities(3).empty()) {
+int dimension_of_body(const Sdk& sdk, const Geometry& geometry) {
+  if (!sdk.entities(3).empty()) {
     if (geometry.kind == MeshKind::kSolid) return 3;
     throw InputError(geometry.file, "", "this is a three-dimensional geometry: it has a volume",
                      geometry.kind == MeshKind::kStructure
                          ? "Give a structure as curves and surfaces only"
                          : "Give a plane section of the body, as a surface. A volume serves for [heat] alone");
   }
-  if (!gmsh.entities(2).empty()) return 2;
-  if (geometry.kind == MeshKind::kStructure && !gmsh.entities(1).empty()) return 1;
+  if (!sdk.entities(2).empty()) return 2;
+  if (geometry.kind == MeshKind::kStructure && !sdk.entities(1).empty()) return 1;
   throw InputError(
       geometry.file, "", "the geometry has no surface, so no triangles",
       geometry.kind == MeshKind::kStructure ? "Join its points with curves" : "Close its curves with a Plane Surface");
@@ -119,16 +119,16 @@ int dimension_of_body(const GmshSdk& gmsh, const Geometry& geometry) {
 
 /// What Gmsh would save: once there is a Physical Surface, other surfaces are no part of the body. Likewise volumes,
 /// and a structure's curves.
-std::vector<GmshEntity> entities_of_body(const GmshSdk& gmsh, int dimension, MeshKind kind,
+std::vector<Entity> entities_of_body(const Sdk& sdk, int dimension, MeshKind kind,
                                          std::vector<std::string>& notes) {
-  std::vector<GmshEntity> entities = gmsh.entities(-1);
+  std::vector<Entity> entities = sdk.entities(-1);
   bool is_grouped = false;
   for (int part = dimension; part >= (kind == MeshKind::kStructure ? 1 : dimension); --part) {
-    const bool has_groups = !gmsh.physical_groups(part).empty();
+    const bool has_groups = !sdk.physical_groups(part).empty();
     is_grouped = is_grouped || has_groups;
     if (!is_grouped) continue;
     const auto left_out = std::erase_if(
-        entities, [&](GmshEntity entity) { return entity.dimension == part && gmsh.physical_tags(entity).empty(); });
+        entities, [&](Entity entity) { return entity.dimension == part && sdk.physical_tags(entity).empty(); });
     if (left_out == 0 || !has_groups) continue;
     notes.push_back(fmt::format("Left out {} that no Physical {} names.",
                                 count_of(static_cast<std::int64_t>(left_out), kWords[part].name), kWords[part].group));
@@ -136,47 +136,47 @@ std::vector<GmshEntity> entities_of_body(const GmshSdk& gmsh, int dimension, Mes
   return entities;
 }
 
-bool is_meshed(const GmshSdk& gmsh, int dimension) {
-  return std::ranges::any_of(gmsh.entities(dimension),
-                             [&](GmshEntity entity) { return !gmsh.elements(entity).empty(); });
+bool is_meshed(const Sdk& sdk, int dimension) {
+  return std::ranges::any_of(sdk.entities(dimension),
+                             [&](Entity entity) { return !sdk.elements(entity).empty(); });
 }
 
 Listing mesh_with_gmsh(const Geometry& geometry) {
-  const GmshSdk gmsh;
+  const Sdk sdk;
   const auto limit_size = [&] {
-    if (geometry.element_size) gmsh.set_option("Mesh.MeshSizeMax", *geometry.element_size);
+    if (geometry.element_size) sdk.set_option("Mesh.MeshSizeMax", *geometry.element_size);
   };
   limit_size();  // before the script too, which may mesh itself
   std::vector<std::string> notes;
-  check_log(geometry, gmsh.open(geometry.copy ? geometry.copy->path() : fs::absolute(geometry.file.file)),
+  check_log(geometry, sdk.open(geometry.copy ? geometry.copy->path() : fs::absolute(geometry.file.file)),
             geometry.copy ? "Export the file again" : "Correct the script", notes);
-  const int dimension = dimension_of_body(gmsh, geometry);
-  const std::vector<GmshEntity> entities = entities_of_body(gmsh, dimension, geometry.kind, notes);
+  const int dimension = dimension_of_body(sdk, geometry);
+  const std::vector<Entity> entities = entities_of_body(sdk, dimension, geometry.kind, notes);
 
-  if (is_meshed(gmsh, dimension)) {
+  if (is_meshed(sdk, dimension)) {
     notes.emplace_back("The script makes its own mesh, which is used as it is.");
   } else {
-    gmsh.use_one_thread();  // the script may have asked for more, and the mesh would then differ from run to run
-    if (dimension > 1) gmsh.set_option("Mesh.ElementOrder", 1);  // lines alone may ask for a middle node
-    if (geometry.element_size && dimension == 3) check_cell_size(gmsh, geometry);
-    if (geometry.element_size && dimension == 2) check_element_size(gmsh, geometry);
+    sdk.use_one_thread();  // the script may have asked for more, and the mesh would then differ from run to run
+    if (dimension > 1) sdk.set_option("Mesh.ElementOrder", 1);  // lines alone may ask for a middle node
+    if (geometry.element_size && dimension == 3) check_cell_size(sdk, geometry);
+    if (geometry.element_size && dimension == 2) check_element_size(sdk, geometry);
     if (geometry.element_size && dimension == 1) {
-      const double lines = std::min(std::ranges::max(gmsh.extent()) / *geometry.element_size, 1e18);
+      const double lines = std::min(std::ranges::max(sdk.extent()) / *geometry.element_size, 1e18);
       check_listed_count(static_cast<std::int64_t>(lines), kMaxElements, "lines of this element_size", geometry.file);
     }
     // A CAD file's points have no sizes, and Gmsh would give them a tenth of the model.
-    if (geometry.element_size && geometry.copy) gmsh.set_option("Mesh.MeshSizeFromPoints", 0);
+    if (geometry.element_size && geometry.copy) sdk.set_option("Mesh.MeshSizeFromPoints", 0);
     limit_size();
-    check_log(geometry, gmsh.make_mesh(dimension), "Repair the geometry, or use a smaller element size", notes);
-    for (const GmshEntity entity : entities) {
-      if (entity.dimension != dimension || !gmsh.elements(entity).empty()) continue;
+    check_log(geometry, sdk.make_mesh(dimension), "Repair the geometry, or use a smaller element size", notes);
+    for (const Entity entity : entities) {
+      if (entity.dimension != dimension || !sdk.elements(entity).empty()) continue;
       throw InputError(
           geometry.file, "",
           fmt::format("Gmsh made no {} on {} {}", kWords[dimension].elements, kWords[dimension].name, entity.tag),
           "Check that its curves do not cross, or use a smaller element size");
     }
   }
-  Listing listing = list_model(gmsh, entities, geometry.kind, geometry.file.file);
+  Listing listing = list_model(sdk, entities, geometry.kind, geometry.file.file);
   listing.notes = std::move(notes);
   return listing;
 }
@@ -241,4 +241,4 @@ Listing list_meshed_geometry(const fs::path& path, std::optional<double> element
   return listing;
 }
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

@@ -7,7 +7,7 @@
 #include "meshes/limits.hpp"
 #include "meshes/reading/tag_index.hpp"
 
-namespace cleave {
+namespace cleave::gmsh {
 namespace {
 
 /// The positions of the keys, from the lowest key to the highest.
@@ -19,8 +19,8 @@ std::vector<std::int32_t> sorted_order(const std::vector<Key>& keys) {
   return order;
 }
 
-TagIndex list_nodes(const GmshSdk& gmsh, Listing& listing) {
-  const GmshNodes nodes = gmsh.nodes();
+TagIndex list_nodes(const Sdk& sdk, Listing& listing) {
+  const Nodes nodes = sdk.nodes();
   TagIndex index;
   listing.nodes.reserve(nodes.tags.size());
   for (const std::size_t i : sorted_order(nodes.tags)) {
@@ -31,9 +31,9 @@ TagIndex list_nodes(const GmshSdk& gmsh, Listing& listing) {
   return index;
 }
 
-void list_block(const GmshBlock& block, MeshKind mesh_kind, const TagIndex& node_index, Listing& listing) {
+void list_block(const ElementBlock& block, MeshKind mesh_kind, const TagIndex& node_index, Listing& listing) {
   const Location file{listing.files[0]};
-  const CellKind kind = gmsh_cell_kind(block.type, mesh_kind, file);
+  const CellKind kind = cell_kind(block.type, mesh_kind, file);
   CLEAVE_EXPECT(block.node_tags.size() == block.tags.size() * kind.nodes);
   check_listed_count(std::ssize(listing.cells) + std::ssize(block.tags), kMaxListedCells, "elements", file);
   std::vector<std::int32_t> nodes(kind.nodes);
@@ -68,28 +68,28 @@ void sort_cells(Listing& listing) {
 
 }  // namespace
 
-Listing list_model(const GmshSdk& gmsh, const std::vector<GmshEntity>& entities, MeshKind kind,
+Listing list_model(const Sdk& sdk, const std::vector<Entity>& entities, MeshKind kind,
                    const std::string& file) {
   Listing listing{.files = {file}};
-  const TagIndex node_index = list_nodes(gmsh, listing);
+  const TagIndex node_index = list_nodes(sdk, listing);
   std::map<std::pair<int, int>, std::vector<std::int32_t>> group_to_cells;  // by dimension and tag
-  for (const GmshEntity entity : entities) {
+  for (const Entity entity : entities) {
     const std::int32_t first = listing.cell_count();
-    for (const GmshBlock& block : gmsh.elements(entity)) list_block(block, kind, node_index, listing);
+    for (const ElementBlock& block : sdk.elements(entity)) list_block(block, kind, node_index, listing);
     // A border between partitions carries the groups of the surface that it cuts, though it is in none of them.
-    const auto parent = gmsh.parent(entity);
+    const auto parent = sdk.parent(entity);
     if (parent && parent->dimension != entity.dimension) continue;
-    for (const int tag : gmsh.physical_tags(entity)) {
+    for (const int tag : sdk.physical_tags(entity)) {
       auto& cells = group_to_cells[{entity.dimension, std::abs(tag)}];  // the sign is an orientation
       for (std::int32_t cell = first; cell < listing.cell_count(); ++cell) cells.push_back(cell);
     }
   }
   for (auto& [key, cells] : group_to_cells) {
     const auto [dimension, tag] = key;
-    listing.groups.push_back({.name = gmsh.physical_name({dimension, tag}), .number = tag, .cells = std::move(cells)});
+    listing.groups.push_back({.name = sdk.physical_name({dimension, tag}), .number = tag, .cells = std::move(cells)});
   }
   sort_cells(listing);
   return listing;
 }
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

@@ -5,10 +5,10 @@
 #include "meshes/gmsh/sdk.hpp"
 #include "meshes/reading/listing.hpp"
 
-namespace cleave {
+namespace cleave::gmsh {
 
 /// The mesh on some entities of Gmsh's model, with their physical groups. Nodes and cells go by their tags.
-Listing list_model(const GmshSdk& gmsh, const std::vector<GmshEntity>& entities, MeshKind kind,
+Listing list_model(const Sdk& sdk, const std::vector<Entity>& entities, MeshKind kind,
                    const std::string& file);
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

@@ -13,7 +13,7 @@
 #include "meshes/reading/tag_index.hpp"
 #include "meshes/reading/text.hpp"
 
-namespace cleave {
+namespace cleave::gmsh {
 namespace {
 
 enum class Layout { kVersion2, kVersion40, kVersion41 };
@@ -344,4 +344,4 @@ CheckedMsh check_msh(std::string_view bytes, const std::string& file, MeshKind k
   return MshChecker(bytes, file, kind).check();
 }
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

@@ -6,7 +6,7 @@
 
 #include "meshes/reading/listing.hpp"
 
-namespace cleave {
+namespace cleave::gmsh {
 
 struct CheckedMsh {
   /// For Gmsh to open: the values that were checked, and nothing else. They are binary, in version 2.2 or 4.1, with
@@ -20,4 +20,4 @@ struct CheckedMsh {
 /// part: a wrong header, false counts, a missing end marker, an undefined node.
 CheckedMsh check_msh(std::string_view bytes, const std::string& file, MeshKind kind = MeshKind::kPlane);
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

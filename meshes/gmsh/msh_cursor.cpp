@@ -10,7 +10,7 @@
 #include "meshes/limits.hpp"
 #include "meshes/reading/text.hpp"
 
-namespace cleave {
+namespace cleave::gmsh {
 
 void MshCursor::refuse(const std::string& cause) const {
   throw InputError(where_, "", cause, "The file is damaged: export it again");
@@ -142,4 +142,4 @@ void MshCursor::skip_section() {
   advance(end - offset_);
 }
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

@@ -6,7 +6,7 @@
 
 #include "topology/core/errors.hpp"
 
-namespace cleave {
+namespace cleave::gmsh {
 
 /// Steps through a .msh file, text or binary. Whatever is not there, or is not a number, is an InputError.
 class MshCursor {
@@ -58,4 +58,4 @@ class MshCursor {
   bool swapped_ = false;
 };
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

@@ -9,7 +9,7 @@
 #include "meshes/reading/child_process.hpp"
 #include "meshes/reading/files.hpp"
 
-namespace cleave {
+namespace cleave::gmsh {
 
 Listing list_msh_file(const std::filesystem::path& path, MeshKind kind) {
   const Location file{path.string()};
@@ -39,4 +39,4 @@ Listing list_msh_file(const std::filesystem::path& path, MeshKind kind) {
   return listing;
 }
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

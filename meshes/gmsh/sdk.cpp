@@ -13,11 +13,11 @@ extern "C" {
 /// A function of Gmsh's C interface, with the type that its header gives it.
 #define CLEAVE_GMSH(library, name) function_in<decltype(name)>(library, #name)
 
-namespace cleave {
+namespace cleave::gmsh {
 namespace {
 
 template <class Signature>
-struct GmshFunction {
+struct Function {
   Signature* address;
   const char* name;
 
@@ -36,7 +36,7 @@ struct GmshFunction {
 };
 
 template <class Signature>
-GmshFunction<Signature> function_in(void* library, const char* name) {
+Function<Signature> function_in(void* library, const char* name) {
   void* address = dlsym(library, name);
   if (address == nullptr) throw RunError(fmt::format("the Gmsh library has no {}", name), "Build cleave again");
   return {reinterpret_cast<Signature*>(address), name};
@@ -71,21 +71,21 @@ std::string take_text(void* library, char* text) {
   return copy;
 }
 
-std::vector<GmshEntity> as_entities(const std::vector<int>& pairs) {
-  std::vector<GmshEntity> entities;
+std::vector<Entity> as_entities(const std::vector<int>& pairs) {
+  std::vector<Entity> entities;
   for (std::size_t i = 0; i + 1 < pairs.size(); i += 2) entities.push_back({pairs[i], pairs[i + 1]});
   return entities;
 }
 
 /// Gmsh reports most faults only in its log.
 template <class Action>
-GmshLog logged(void* library, Action action) {
+Log logged(void* library, Action action) {
   CLEAVE_GMSH(library, gmshLoggerStart)();
   const bool succeeded = action();
   Returned<char*> lines;
   CLEAVE_GMSH(library, gmshLoggerGet)(&lines.data, &lines.size);
   CLEAVE_GMSH(library, gmshLoggerStop)();
-  GmshLog log;
+  Log log;
   for (char* text : lines.take(library)) {
     const std::string line = as_utf8(take_text(library, text));
     const std::string_view message = trimmed(std::string_view(line).substr(line.find(':') + 1));
@@ -104,7 +104,7 @@ GmshLog logged(void* library, Action action) {
 
 /// Gmsh 4.9 gave gmshInitialize one more flag. Both are off: no configuration files, and no running as the application.
 template <class Signature>
-void initialize(GmshFunction<Signature> function) {
+void initialize(Function<Signature> function) {
   if constexpr (std::is_invocable_v<Signature, int, char**, int, int*>) {
     function(0, nullptr, 0);
   } else {
@@ -114,7 +114,7 @@ void initialize(GmshFunction<Signature> function) {
 
 }  // namespace
 
-GmshSdk::GmshSdk() : library_(load_library()) {
+Sdk::Sdk() : library_(load_library()) {
   initialize(CLEAVE_GMSH(library_, gmshInitialize));
   set_option("General.Terminal", 0);
   set_option("General.Verbosity", 2);     // errors and warnings
@@ -123,58 +123,58 @@ GmshSdk::GmshSdk() : library_(load_library()) {
   use_one_thread();
 }
 
-void GmshSdk::set_option(const char* name, double value) const {
+void Sdk::set_option(const char* name, double value) const {
   CLEAVE_GMSH(library_, gmshOptionSetNumber)(name, value);
 }
 
-void GmshSdk::use_one_thread() const {
+void Sdk::use_one_thread() const {
   for (const char* option :
        {"General.NumThreads", "Mesh.MaxNumThreads1D", "Mesh.MaxNumThreads2D", "Mesh.MaxNumThreads3D"}) {
     set_option(option, 1);
   }
 }
 
-GmshLog GmshSdk::open(const std::filesystem::path& path) const {
+Log Sdk::open(const std::filesystem::path& path) const {
   return logged(library_, [&] { return CLEAVE_GMSH(library_, gmshOpen).succeeds(path.c_str()); });
 }
 
-GmshLog GmshSdk::make_mesh(int dimension) const {
+Log Sdk::make_mesh(int dimension) const {
   return logged(library_, [&] { return CLEAVE_GMSH(library_, gmshModelMeshGenerate).succeeds(dimension); });
 }
 
-void GmshSdk::clear_mesh() const { CLEAVE_GMSH(library_, gmshModelMeshClear)(nullptr, std::size_t{0}); }
+void Sdk::clear_mesh() const { CLEAVE_GMSH(library_, gmshModelMeshClear)(nullptr, std::size_t{0}); }
 
-std::vector<GmshEntity> GmshSdk::entities(int dimension) const {
+std::vector<Entity> Sdk::entities(int dimension) const {
   Returned<int> pairs;
   CLEAVE_GMSH(library_, gmshModelGetEntities)(&pairs.data, &pairs.size, dimension);
   return as_entities(pairs.take(library_));
 }
 
-std::vector<GmshEntity> GmshSdk::physical_groups(int dimension) const {
+std::vector<Entity> Sdk::physical_groups(int dimension) const {
   Returned<int> pairs;
   CLEAVE_GMSH(library_, gmshModelGetPhysicalGroups)(&pairs.data, &pairs.size, dimension);
   return as_entities(pairs.take(library_));
 }
 
-std::vector<int> GmshSdk::physical_tags(GmshEntity entity) const {
+std::vector<int> Sdk::physical_tags(Entity entity) const {
   Returned<int> tags;
   CLEAVE_GMSH(library_, gmshModelGetPhysicalGroupsForEntity)(entity.dimension, entity.tag, &tags.data, &tags.size);
   return tags.take(library_);
 }
 
-std::string GmshSdk::physical_name(GmshEntity group) const {
+std::string Sdk::physical_name(Entity group) const {
   char* name = nullptr;
   CLEAVE_GMSH(library_, gmshModelGetPhysicalName)(group.dimension, group.tag, &name);
   return take_text(library_, name);
 }
 
-std::optional<GmshEntity> GmshSdk::parent(GmshEntity entity) const {
-  GmshEntity found;
+std::optional<Entity> Sdk::parent(Entity entity) const {
+  Entity found;
   CLEAVE_GMSH(library_, gmshModelGetParent)(entity.dimension, entity.tag, &found.dimension, &found.tag);
   return found.dimension < 0 ? std::nullopt : std::optional(found);
 }
 
-std::array<double, 3> GmshSdk::extent() const {
+std::array<double, 3> Sdk::extent() const {
   struct {
     double x, y, z;
   } low{}, high{};
@@ -182,7 +182,7 @@ std::array<double, 3> GmshSdk::extent() const {
   return {high.x - low.x, high.y - low.y, high.z - low.z};
 }
 
-GmshNodes GmshSdk::nodes() const {
+Nodes Sdk::nodes() const {
   Returned<std::size_t> tags;
   Returned<double> coordinates;
   Returned<double> parameters;
@@ -193,7 +193,7 @@ GmshNodes GmshSdk::nodes() const {
   return {tags.take(library_), coordinates.take(library_)};
 }
 
-std::vector<GmshBlock> GmshSdk::elements(GmshEntity entity) const {
+std::vector<ElementBlock> Sdk::elements(Entity entity) const {
   struct Jagged {
     std::size_t** rows = nullptr;
     std::size_t* sizes = nullptr;
@@ -205,7 +205,7 @@ std::vector<GmshBlock> GmshSdk::elements(GmshEntity entity) const {
   const auto get_elements = CLEAVE_GMSH(library_, gmshModelMeshGetElements);
   get_elements(&types.data, &types.size, &tags.rows, &tags.sizes, &tags.count, &nodes.rows, &nodes.sizes, &nodes.count,
                entity.dimension, entity.tag);
-  std::vector<GmshBlock> blocks;
+  std::vector<ElementBlock> blocks;
   for (const int type : types.take(library_)) {
     const auto take_row = [&](const Jagged& array) {
       return Returned<std::size_t>{array.rows[blocks.size()], array.sizes[blocks.size()]}.take(library_);
@@ -219,4 +219,4 @@ std::vector<GmshBlock> GmshSdk::elements(GmshEntity entity) const {
   return blocks;
 }
 
-}  // namespace cleave
+}  // namespace cleave::gmsh

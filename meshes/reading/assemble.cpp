@@ -11,16 +11,16 @@ namespace {
 
 /// Corners that lie on top of an earlier one. Only those on the boundary can.
 std::int64_t count_coincident_corners(const Mesh& mesh, const Facets& facets) {
-  std::vector<SiteId> rim;
+  std::vector<SiteId> boundary;
   for (const Facet& facet : facets.list) {
-    if (!facet.interior()) rim.push_back(facet_corners(mesh, facet)[0]);
+    if (!facet.interior()) boundary.push_back(facet_corners(mesh, facet)[0]);
   }
-  make_distinct(rim);
+  make_distinct(boundary);
   std::vector<std::pair<double, double>> places;
-  places.reserve(rim.size());
-  for (const SiteId site : rim) places.emplace_back(mesh.points[site].x, mesh.points[site].y);
+  places.reserve(boundary.size());
+  for (const SiteId site : boundary) places.emplace_back(mesh.points[site].x, mesh.points[site].y);
   make_distinct(places);
-  return std::ssize(rim) - std::ssize(places);
+  return std::ssize(boundary) - std::ssize(places);
 }
 
 std::string note_on_strays(const Group& group) {
@@ -34,15 +34,15 @@ std::string note_on_strays(const Group& group) {
 }  // namespace
 
 MeshFile assemble_mesh(const Listing& listing, ReadOptions options) {
-  Body body = build_body(listing, options);
-  const Facets facets = find_facets(body.mesh, {listing.files[0]});
-  SideNodes side_nodes = find_side_nodes(listing, body, facets);
-  body.mesh.groups = build_groups(listing, body, facets, side_nodes);
-  body.mesh.seams = std::move(side_nodes.seams);
+  Triangulation triangulation = triangulate(listing, options);
+  const Facets facets = find_facets(triangulation.mesh, {listing.files[0]});
+  SideNodes side_nodes = find_side_nodes(listing, triangulation, facets);
+  triangulation.mesh.groups = build_groups(listing, triangulation, facets, side_nodes);
+  triangulation.mesh.seams = std::move(side_nodes.seams);
 
-  MeshFile file{std::move(body.mesh), body.order, listing.notes, {listing.files.begin(), listing.files.end()}};
+  MeshFile file{std::move(triangulation.mesh), triangulation.order, listing.notes, {listing.files.begin(), listing.files.end()}};
   auto& notes = file.notes;
-  notes.insert(notes.end(), body.notes.begin(), body.notes.end());
+  notes.insert(notes.end(), triangulation.notes.begin(), triangulation.notes.end());
   if (side_nodes.curved_facets > 0) {
     notes.push_back(fmt::format("Straightened {}.", count_of(side_nodes.curved_facets, "curved side")));
   }

@@ -70,7 +70,7 @@ class Channel {
   }
   void transfer_one(CellArray& array) { transfer(array.name, array.values); }
   void transfer_one(ListedGroup& group) {
-    transfer(group.name, group.number, group.nodes, group.cells, group.outlined_cells, group.undefined_members);
+    transfer(group.name, group.number, group.nodes, group.cells, group.boundary_of_cells, group.undefined_members);
   }
   void transfer_one(Reply& reply) {
     Listing& listing = reply.listing;

@@ -37,7 +37,7 @@ std::uintmax_t checked_size(const fs::path& path, const Location& where) {
   return size;
 }
 
-void refuse_stand_ins(std::string_view bytes, const Location& where) {
+void refuse_other_contents(std::string_view bytes, const Location& where) {
   if (bytes.starts_with("version https://git-lfs")) {
     throw InputError(where, "", "this is a Git LFS pointer, not the file that it stands for",
                      "Run `git lfs pull` in its repository");
@@ -63,7 +63,7 @@ std::string load_file(const fs::path& path) {
     throw InputError(where, "", "the file cannot be read: " + last_system_error(), "Check its permissions");
   }
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
-  refuse_stand_ins(bytes, where);
+  refuse_other_contents(bytes, where);
   return bytes;
 }
 

@@ -7,18 +7,18 @@ namespace cleave {
 namespace {
 
 /// The facet under each line cell; kNone for other cells, and for lines that are no side of a triangle.
-std::vector<FacetId> facets_under_lines(const Listing& listing, const Body& body, const Facets& facets) {
+std::vector<FacetId> facets_under_lines(const Listing& listing, const Triangulation& triangulation, const Facets& facets) {
   std::vector<Edge> edges;
   std::vector<std::int32_t> edge_to_cell;
   for (std::int32_t cell = 0; cell < listing.cell_count(); ++cell) {
     if (listing.cells[cell].kind.shape != CellShape::kLine) continue;
     const auto nodes = listing.nodes_of(listing.cells[cell]);
-    const Edge edge{body.node_to_site[nodes[0]], body.node_to_site[nodes[1]]};
+    const Edge edge{triangulation.node_to_site[nodes[0]], triangulation.node_to_site[nodes[1]]};
     if (edge[0] == kNone || edge[1] == kNone) continue;
     edges.push_back(edge);
     edge_to_cell.push_back(cell);
   }
-  const std::vector<FacetId> found = facets_on_edges(body.mesh, facets, edges);
+  const std::vector<FacetId> found = facets_on_edges(triangulation.mesh, facets, edges);
   std::vector<FacetId> cell_to_facet(listing.cells.size(), kNone);
   for (std::size_t i = 0; i < found.size(); ++i) cell_to_facet[edge_to_cell[i]] = found[i];
   return cell_to_facet;
@@ -26,20 +26,20 @@ std::vector<FacetId> facets_under_lines(const Listing& listing, const Body& body
 
 struct GroupBuilder {
   const Listing& listing;
-  const Body& body;
+  const Triangulation& triangulation;
   const Facets& facets;
   const SideNodes& side_nodes;
   std::vector<FacetId> cell_to_facet;
 
-  [[nodiscard]] Edge edge_of(FacetId facet) const { return facet_corners(body.mesh, facets.list[facet]); }
+  [[nodiscard]] Edge edge_of(FacetId facet) const { return facet_corners(triangulation.mesh, facets.list[facet]); }
 
   [[nodiscard]] Group of_nodes(const ListedGroup& listed) const {
     Group group{.dimension = 0};
     std::vector<FacetId> middles;
     for (const std::int32_t node : listing.nodes_in(listed)) {
       const FacetId facet = side_nodes.node_to_facet[node];
-      if (body.node_to_site[node] != kNone) {
-        group.points.push_back(body.node_to_site[node]);
+      if (triangulation.node_to_site[node] != kNone) {
+        group.points.push_back(triangulation.node_to_site[node]);
       } else if (facet == kNone) {
         ++group.stray_members;
       } else if (facet != kInsideElement) {
@@ -63,7 +63,7 @@ struct GroupBuilder {
         members.push_back(cell_to_facet[cell]);
       }
     }
-    for (const ElementId element : elements_of(listed.outlined_cells)) {
+    for (const ElementId element : elements_of(listed.boundary_of_cells)) {
       for (const FacetId facet : facets.element_to_facets[element]) {
         if (!facets.list[facet].interior()) members.push_back(facet);
       }
@@ -78,7 +78,7 @@ struct GroupBuilder {
   [[nodiscard]] std::vector<ElementId> elements_of(const std::vector<std::int32_t>& cells) const {
     std::vector<ElementId> elements;
     for (const std::int32_t cell : cells) {
-      for (const ElementId element : body.cell_to_elements[cell]) {
+      for (const ElementId element : triangulation.cell_to_elements[cell]) {
         if (element != kNone) elements.push_back(element);
       }
     }
@@ -89,9 +89,9 @@ struct GroupBuilder {
 
 }  // namespace
 
-std::vector<Group> build_groups(const Listing& listing, const Body& body, const Facets& facets,
+std::vector<Group> build_groups(const Listing& listing, const Triangulation& triangulation, const Facets& facets,
                                 const SideNodes& side_nodes) {
-  const GroupBuilder builder{listing, body, facets, side_nodes, facets_under_lines(listing, body, facets)};
+  const GroupBuilder builder{listing, triangulation, facets, side_nodes, facets_under_lines(listing, triangulation, facets)};
   std::vector<Group> groups;
   for (const ListedGroup& listed : listing.groups) {
     std::array by_dimension{builder.of_nodes(listed), builder.of_lines(listed),

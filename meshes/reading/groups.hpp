@@ -2,13 +2,13 @@
 
 #include <vector>
 
-#include "meshes/reading/body.hpp"
+#include "meshes/reading/triangulation.hpp"
 #include "meshes/reading/side_nodes.hpp"
 
 namespace cleave {
 
-/// The listing's groups that have members, in terms of the body, with each member once.
-std::vector<Group> build_groups(const Listing& listing, const Body& body, const Facets& facets,
+/// The listing's groups that have members, in terms of the triangulation, with each member once.
+std::vector<Group> build_groups(const Listing& listing, const Triangulation& triangulation, const Facets& facets,
                                 const SideNodes& side_nodes);
 
 }  // namespace cleave

@@ -48,7 +48,7 @@ struct ListedGroup {
   int number = kNone;
   std::vector<std::int32_t> nodes;
   std::vector<std::int32_t> cells;
-  std::vector<std::int32_t> outlined_cells;  // their sides on the mesh's boundary are the members
+  std::vector<std::int32_t> boundary_of_cells;  // their sides on the mesh's boundary are the members
   std::array<int, 4> undefined_members{};    // by dimension: those that the file names but never defines
 };
 

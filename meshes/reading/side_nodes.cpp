@@ -14,15 +14,15 @@ struct ListedSide {
   std::int32_t end = kNone;
 };
 
-ListedSide listed_side(const Listing& listing, const Body& body, ElementId element, Edge edge) {
-  const ListedCell& cell = listing.cells[body.element_to_cell[element]];
+ListedSide listed_side(const Listing& listing, const Triangulation& triangulation, ElementId element, Edge edge) {
+  const ListedCell& cell = listing.cells[triangulation.element_to_cell[element]];
   const auto nodes = listing.nodes_of(cell);
   const std::size_t corners = cell.kind.corners();
   const std::size_t per_side = cell.kind.order - 1;
   for (std::size_t k = 0; k < corners; ++k) {
     const std::int32_t start = nodes[k];
     const std::int32_t end = nodes[(k + 1) % corners];
-    if (std::minmax(body.node_to_site[start], body.node_to_site[end]) == std::minmax(edge[0], edge[1])) {
+    if (std::minmax(triangulation.node_to_site[start], triangulation.node_to_site[end]) == std::minmax(edge[0], edge[1])) {
       return {nodes.subspan(corners + k * per_side, per_side), start, end};
     }
   }
@@ -52,19 +52,19 @@ bool is_seam(const ListedSide& a, const ListedSide& b) {
 
 }  // namespace
 
-SideNodes find_side_nodes(const Listing& listing, const Body& body, const Facets& facets) {
+SideNodes find_side_nodes(const Listing& listing, const Triangulation& triangulation, const Facets& facets) {
   SideNodes found{.node_to_facet = std::vector<FacetId>(listing.nodes.size(), kNone)};
-  if (body.order == 1) return found;
+  if (triangulation.order == 1) return found;
   for (const ListedCell& cell : listing.cells) {
     if (!cell.kind.is_face()) continue;
     for (const std::int32_t node : listing.nodes_of(cell)) found.node_to_facet[node] = kInsideElement;
   }
   for (FacetId id = 0; id < facets.count(); ++id) {
     const Facet& facet = facets.list[id];
-    const Edge edge = facet_corners(body.mesh, facet);
+    const Edge edge = facet_corners(triangulation.mesh, facet);
     std::array<ListedSide, 2> sides{};
     for (int face = 0; face < (facet.interior() ? 2 : 1); ++face) {
-      sides[face] = listed_side(listing, body, facet.element[face], edge);
+      sides[face] = listed_side(listing, triangulation, facet.element[face], edge);
       for (const std::int32_t node : sides[face].nodes) found.node_to_facet[node] = id;
     }
     if (is_curved(listing, sides[0]) || is_curved(listing, sides[1])) ++found.curved_facets;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "meshes/reading/body.hpp"
+#include "meshes/reading/triangulation.hpp"
 #include "topology/facets.hpp"
 
 namespace cleave {
@@ -17,6 +17,6 @@ struct SideNodes {
   std::int64_t curved_facets = 0;
 };
 
-SideNodes find_side_nodes(const Listing& listing, const Body& body, const Facets& facets);
+SideNodes find_side_nodes(const Listing& listing, const Triangulation& triangulation, const Facets& facets);
 
 }  // namespace cleave

@@ -42,7 +42,7 @@ int handedness(const std::vector<Vec3>& points, const SolidCell& cell) {
 std::string place_of(Vec3 point) { return fmt::format("({:g}, {:g}, {:g})", point.x, point.y, point.z); }
 
 /// Whether two listings of one face run around it the same way.
-bool turn_alike(const SolidFace& a, const SolidFace& b) {
+bool have_same_orientation(const SolidFace& a, const SolidFace& b) {
   const auto corners = b.corners();
   const auto start = static_cast<std::size_t>(std::ranges::find(corners, a.corner[0]) - corners.begin());
   return corners[(start + 1) % corners.size()] == a.corner[1];
@@ -157,7 +157,7 @@ class SolidAssembler {
       const SolidFace face = face_at(sides[item]);
       const SolidFace other = face_at(sides[first[item]]);
       if (is_shared[first[item]]) refuse_face(face, "is the third on one face,");
-      if (turn_alike(face, other)) refuse_face(face, "is folded over its neighbor,");
+      if (have_same_orientation(face, other)) refuse_face(face, "is folded over its neighbor,");
       is_shared[item] = is_shared[first[item]] = true;
       ++mesh_.interior_faces;
       if (pieces.join(face.cell, other.cell)) --mesh_.pieces;
@@ -180,20 +180,20 @@ class SolidAssembler {
   }
 
   void note_seams() {
-    std::vector<SiteId> rim;
+    std::vector<SiteId> boundary;
     for (const SolidFace& face : std::span(mesh_.faces).first(mesh_.boundary_faces)) {
-      rim.insert(rim.end(), face.corners().begin(), face.corners().end());
+      boundary.insert(boundary.end(), face.corners().begin(), face.corners().end());
     }
-    make_distinct(rim);
+    make_distinct(boundary);
     std::vector<Point3> places;
-    places.reserve(rim.size());
-    for (const SiteId site : rim) places.push_back({mesh_.points[site].x, mesh_.points[site].y, mesh_.points[site].z});
+    places.reserve(boundary.size());
+    for (const SiteId site : boundary) places.push_back({mesh_.points[site].x, mesh_.points[site].y, mesh_.points[site].z});
     make_distinct(places);
-    if (places.size() == rim.size()) return;
+    if (places.size() == boundary.size()) return;
     mesh_.notes.push_back(
         fmt::format("Coincident nodes are not merged: the mesh is open along a seam, at {}. In Gmsh, BooleanFragments "
                     "joins volumes.",
-                    count_of(std::ssize(rim) - std::ssize(places), "doubled node")));
+                    count_of(std::ssize(boundary) - std::ssize(places), "doubled node")));
   }
 
   void add_groups(const ListedGroup& listed) {
@@ -212,13 +212,13 @@ class SolidAssembler {
         ++group.stray_members;
       }
     }
-    if (!listed.outlined_cells.empty()) {
-      std::vector<bool> is_outlined(mesh_.cells.size());
-      for (const std::int32_t id : listed.outlined_cells) {
-        if (listing_.cells[id].kind.is_volume()) is_outlined[cell_to_item_[id]] = true;
+    if (!listed.boundary_of_cells.empty()) {
+      std::vector<bool> is_selected(mesh_.cells.size());
+      for (const std::int32_t id : listed.boundary_of_cells) {
+        if (listing_.cells[id].kind.is_volume()) is_selected[cell_to_item_[id]] = true;
       }
       for (std::int32_t face = 0; face < mesh_.boundary_faces; ++face) {
-        if (is_outlined[mesh_.faces[face].cell]) groups[2].elements.push_back(face);
+        if (is_selected[mesh_.faces[face].cell]) groups[2].elements.push_back(face);
       }
     }
     for (Group& group : groups) add_spatial_group(std::move(group), listed, mesh_);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "meshes/reading/body.hpp"
+#include "meshes/reading/triangulation.hpp"
 #include "meshes/reading/text.hpp"
 #include "topology/core/distinct.hpp"
 

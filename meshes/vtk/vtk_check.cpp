@@ -8,7 +8,7 @@
 #include "meshes/limits.hpp"
 #include "meshes/reading/text.hpp"
 
-namespace cleave {
+namespace cleave::vtk {
 namespace {
 
 constexpr std::size_t kAbsent = std::string_view::npos;
@@ -29,7 +29,7 @@ class XmlChecker {
  public:
   XmlChecker(std::string_view bytes, const std::string& file) : bytes_(bytes), file_{file}, room_(bytes.size()) {}
 
-  CheckedVtk check() {
+  CheckedFile check() {
     if (bytes_.rfind("</VTKFile") == kAbsent) {
       throw InputError(file_, "", "the file is truncated: it ends before </VTKFile>", "Copy or export it again");
     }
@@ -126,7 +126,7 @@ void check_legacy(std::string_view bytes, const std::string& file) {
 
 }  // namespace
 
-CheckedVtk check_vtk(std::string_view bytes, const std::string& file) {
+CheckedFile check_vtk(std::string_view bytes, const std::string& file) {
   if (trimmed(bytes).empty()) throw InputError({file}, "", "the file is empty", "Export the mesh again");
   if (bytes.starts_with("# vtk DataFile")) {
     check_legacy(bytes, file);
@@ -137,4 +137,4 @@ CheckedVtk check_vtk(std::string_view bytes, const std::string& file) {
                    "Give the file the extension of its format");
 }
 
-}  // namespace cleave
+}  // namespace cleave::vtk

@@ -22,7 +22,7 @@
 #include "meshes/reading/text.hpp"
 #include "meshes/vtk/vtk_check.hpp"
 
-namespace cleave {
+namespace cleave::vtk {
 namespace {
 
 constexpr int kHighestOrder = 10;
@@ -224,7 +224,7 @@ Listing list_data_set(vtkDataSet& data, MeshKind kind, const Location& file) {
   return listing;
 }
 
-Listing read_with_vtk(const PrivateCopy& copy, CheckedVtk checked, MeshKind kind, const Location& file) {
+Listing read_with_vtk(const PrivateCopy& copy, CheckedFile checked, MeshKind kind, const Location& file) {
   const vtkNew<vtkStringOutputWindow> messages;
   vtkOutputWindow::SetInstance(messages);
   vtkObject::GlobalWarningDisplayOn();
@@ -257,7 +257,7 @@ Listing read_with_vtk(const PrivateCopy& copy, CheckedVtk checked, MeshKind kind
 Listing list_vtk_file(const std::filesystem::path& path, MeshKind kind) {
   const Location file{path.string()};
   std::string bytes = load_file(path);
-  const CheckedVtk checked = check_vtk(bytes, file.file);
+  const CheckedFile checked = check_vtk(bytes, file.file);
   const std::size_t seconds = seconds_to_read(bytes.size());
   if (!checked.xml) respell_integer_types(bytes);
   bytes += '\n';  // VTK's legacy reader takes a number at the very end for a failure
@@ -265,4 +265,4 @@ Listing list_vtk_file(const std::filesystem::path& path, MeshKind kind) {
   return list_in_child({"VTK", file, seconds, [&] { return read_with_vtk(copy, checked, kind, file); }});
 }
 
-}  // namespace cleave
+}  // namespace cleave::vtk

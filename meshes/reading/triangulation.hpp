@@ -9,7 +9,7 @@
 namespace cleave {
 
 /// The distinct triangles of a listing, and where its nodes and cells went.
-struct Body {
+struct Triangulation {
   Mesh mesh;  // points, triangles and cell arrays
   int order = 1;
   std::vector<SiteId> node_to_site;                        // kNone unless the node is a corner
@@ -23,6 +23,6 @@ void check_positions(const Listing& listing, const ListedCell& cell);
 
 /// Lays the triangles in their plane, counter-clockwise and in the file's order. Throws InputError if they make no
 /// body.
-Body build_body(const Listing& listing, ReadOptions options);
+Triangulation triangulate(const Listing& listing, ReadOptions options);
 
 }  // namespace cleave

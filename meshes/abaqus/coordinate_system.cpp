@@ -1,10 +1,10 @@
-#include "meshes/abaqus/frames.hpp"
+#include "meshes/abaqus/coordinate_system.hpp"
 
 #include <cmath>
 
 #include "meshes/circle.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 namespace {
 
 Point3 plus(Point3 a, double scale, Point3 b) {
@@ -27,22 +27,22 @@ Vec2 direction_of(double degrees) {
 }
 
 /// Rodrigues' formula.
-Point3 rotated(Point3 vector, Point3 axis, Vec2 turn) {
+Point3 rotated(Point3 vector, Point3 axis, Vec2 rotation) {
   const Point3 along = plus({}, dot3(vector, axis), axis);
-  return plus(plus(along, turn.x, plus(vector, -1.0, along)), turn.y, cross3(axis, vector));
+  return plus(plus(along, rotation.x, plus(vector, -1.0, along)), rotation.y, cross3(axis, vector));
 }
 
 }  // namespace
 
-Point3 Frame::to_global(Point3 local) const {
+Point3 CoordinateSystem::to_global(Point3 local) const {
   return plus(plus(plus(origin, local[0], axes[0]), local[1], axes[1]), local[2], axes[2]);
 }
 
-Frame read_placement(Deck& deck) {
-  Frame frame;
+CoordinateSystem read_placement(Deck& deck) {
+  CoordinateSystem system;
   while (deck.next_data_line()) {
     if (deck.field_count() <= 3) {
-      frame.origin = plus(frame.origin, 1.0, deck.point(0));
+      system.origin = plus(system.origin, 1.0, deck.point(0));
       continue;
     }
     if (deck.field_count() != 7) {
@@ -52,28 +52,28 @@ Frame read_placement(Deck& deck) {
     if (deck.real(6) == 0.0) continue;
     const Point3 pivot = deck.point(0);
     const Point3 axis = unit(plus(deck.point(3), -1.0, pivot), deck);
-    const Vec2 turn = direction_of(deck.real(6));
-    frame.origin = plus(pivot, 1.0, rotated(plus(frame.origin, -1.0, pivot), axis, turn));
-    for (Point3& direction : frame.axes) direction = rotated(direction, axis, turn);
+    const Vec2 rotation = direction_of(deck.real(6));
+    system.origin = plus(pivot, 1.0, rotated(plus(system.origin, -1.0, pivot), axis, rotation));
+    for (Point3& direction : system.axes) direction = rotated(direction, axis, rotation);
   }
-  return frame;
+  return system;
 }
 
-Frame read_system(Deck& deck) {
-  Frame frame;
-  if (!deck.next_data_line()) return frame;
-  frame.origin = deck.point(0);
-  if (deck.field_count() <= 3) return frame;
-  auto& [x, y, z] = frame.axes;
-  x = plus(deck.point(3), -1.0, frame.origin);
+CoordinateSystem read_system(Deck& deck) {
+  CoordinateSystem system;
+  if (!deck.next_data_line()) return system;
+  system.origin = deck.point(0);
+  if (deck.field_count() <= 3) return system;
+  auto& [x, y, z] = system.axes;
+  x = plus(deck.point(3), -1.0, system.origin);
   if (deck.next_data_line()) {
-    z = unit(cross3(x, plus(deck.point(0), -1.0, frame.origin)), deck);
+    z = unit(cross3(x, plus(deck.point(0), -1.0, system.origin)), deck);
   } else {
     x[2] = 0.0;  // without a third point, z stays as it is
   }
   x = unit(x, deck);
   y = cross3(z, x);
-  return frame;
+  return system;
 }
 
 Point3 to_cartesian(Point3 given, char system) {
@@ -85,4 +85,4 @@ Point3 to_cartesian(Point3 given, char system) {
 
 Point3 between(Point3 a, Point3 b, double fraction) { return plus(a, fraction, plus(b, -1.0, a)); }
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

@@ -2,10 +2,10 @@
 
 #include "meshes/abaqus/deck.hpp"
 
-namespace cleave {
+namespace cleave::abaqus {
 
-/// A Cartesian frame, in global coordinates.
-struct Frame {
+/// Cartesian axes and their origin, in global coordinates.
+struct CoordinateSystem {
   Point3 origin{};
   std::array<Point3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
@@ -13,10 +13,10 @@ struct Frame {
 };
 
 /// Where an *Instance puts its part: a translation, then a rotation about an axis.
-Frame read_placement(Deck& deck);
+CoordinateSystem read_placement(Deck& deck);
 
-/// The frame that a *System sets for the nodes after it.
-Frame read_system(Deck& deck);
+/// The coordinate system that a *System sets for the nodes after it.
+CoordinateSystem read_system(Deck& deck);
 
 /// A node's coordinates, as given under `system=` R, C or S.
 Point3 to_cartesian(Point3 given, char system);
@@ -24,4 +24,4 @@ Point3 to_cartesian(Point3 given, char system);
 /// The point `fraction` of the way from `a` to `b`.
 Point3 between(Point3 a, Point3 b, double fraction);
 
-}  // namespace cleave
+}  // namespace cleave::abaqus

@@ -1,4 +1,4 @@
-#include "meshes/reading/body.hpp"
+#include "meshes/reading/triangulation.hpp"
 
 #include <fmt/format.h>
 
@@ -20,14 +20,14 @@ constexpr double kFlatness = 1e-5;
 /// A triangle whose height is this fraction of its length has no area worth the name.
 constexpr double kLeastHeight = 1e-10;
 
-void survey_faces(const Listing& listing, ReadOptions options, Body& body) {
+void check_face_kinds(const Listing& listing, ReadOptions options, Triangulation& triangulation) {
   std::int64_t triangles = 0;
   std::int64_t quads = 0;
   int lowest_order = std::numeric_limits<int>::max();
   for (const ListedCell& cell : listing.cells) {
     if (!cell.kind.is_face()) continue;
     ++(cell.kind.shape == CellShape::kQuad ? quads : triangles);
-    body.order = std::max<int>(body.order, cell.kind.order);
+    triangulation.order = std::max<int>(triangulation.order, cell.kind.order);
     lowest_order = std::min<int>(lowest_order, cell.kind.order);
   }
   const Location file{listing.files[0]};
@@ -43,34 +43,34 @@ void survey_faces(const Listing& listing, ReadOptions options, Body& body) {
                      "Set split_quads = true under [mesh] to cut each quadrilateral in two");
   }
   check_triangle_count(static_cast<double>(triangles + 2 * quads), file, "Use a coarser mesh");
-  if (quads > 0) body.notes.push_back(fmt::format("Cut {} into triangles.", count_of(quads, "quadrilateral")));
-  if (lowest_order != body.order) {
-    body.notes.push_back(fmt::format("The file mixes elements of order {} and {}; they are joined by their corners.",
-                                     lowest_order, body.order));
-  } else if (body.order > 2) {
-    body.notes.push_back(fmt::format("The elements are of order {}; only their corners are used.", body.order));
+  if (quads > 0) triangulation.notes.push_back(fmt::format("Cut {} into triangles.", count_of(quads, "quadrilateral")));
+  if (lowest_order != triangulation.order) {
+    triangulation.notes.push_back(fmt::format("The file mixes elements of order {} and {}; they are joined by their corners.",
+                                     lowest_order, triangulation.order));
+  } else if (triangulation.order > 2) {
+    triangulation.notes.push_back(fmt::format("The elements are of order {}; only their corners are used.", triangulation.order));
   }
 }
 
 /// The corners, in the file's order of nodes.
-std::vector<Point3> number_corners(const Listing& listing, Body& body) {
-  body.node_to_site.assign(listing.nodes.size(), kNone);
+std::vector<Point3> number_corners(const Listing& listing, Triangulation& triangulation) {
+  triangulation.node_to_site.assign(listing.nodes.size(), kNone);
   for (const ListedCell& cell : listing.cells) {
     if (!cell.kind.is_face()) continue;
     const auto nodes = listing.nodes_of(cell);
     check_positions(listing, cell);
-    for (const std::int32_t node : nodes.first(cell.kind.corners())) body.node_to_site[node] = 0;
+    for (const std::int32_t node : nodes.first(cell.kind.corners())) triangulation.node_to_site[node] = 0;
   }
   std::vector<Point3> corners;
   for (std::size_t node = 0; node < listing.nodes.size(); ++node) {
-    if (body.node_to_site[node] == kNone) continue;
-    body.node_to_site[node] = static_cast<SiteId>(corners.size());
+    if (triangulation.node_to_site[node] == kNone) continue;
+    triangulation.node_to_site[node] = static_cast<SiteId>(corners.size());
     corners.push_back(listing.nodes[node]);
   }
   return corners;
 }
 
-void lay_in_plane(const std::vector<Point3>& corners, const Location& file, Body& body) {
+void project_to_plane(const std::vector<Point3>& corners, const Location& file, Triangulation& triangulation) {
   Point3 extent{};
   int normal = 0;
   for (int axis = 0; axis < 3; ++axis) {
@@ -89,15 +89,15 @@ void lay_in_plane(const std::vector<Point3>& corners, const Location& file, Body
   }
   if (normal != 2) {
     constexpr std::string_view kAxes = "xyz";
-    body.notes.push_back(fmt::format("The mesh lies in a plane of constant {}, so its {} and {} are used as x and y.",
+    triangulation.notes.push_back(fmt::format("The mesh lies in a plane of constant {}, so its {} and {} are used as x and y.",
                                      kAxes[normal], kAxes[first], kAxes[second]));
   }
-  body.mesh.points.reserve(corners.size());
-  for (const Point3& p : corners) body.mesh.points.push_back({p[first], p[second]});
+  triangulation.mesh.points.reserve(corners.size());
+  for (const Point3& p : corners) triangulation.mesh.points.push_back({p[first], p[second]});
 }
 
 /// 1 if counter-clockwise, -1 if clockwise, 0 if flat to within the rounding of its coordinates.
-int winding(const std::vector<Vec2>& points, Triangle triangle) {
+int orientation_of(const std::vector<Vec2>& points, Triangle triangle) {
   const Vec2 a = points[triangle[0]];
   const Vec2 ab = points[triangle[1]] - a;
   const Vec2 ac = points[triangle[2]] - a;
@@ -108,34 +108,34 @@ int winding(const std::vector<Vec2>& points, Triangle triangle) {
   return twice_area > 0.0 ? 1 : -1;
 }
 
-void add_triangle(const Listing& listing, std::int32_t cell, Triangle triangle, Body& body) {
-  const auto& points = body.mesh.points;
-  const int turn = winding(points, triangle);
-  if (turn == 0) {
+void add_triangle(const Listing& listing, std::int32_t cell, Triangle triangle, Triangulation& triangulation) {
+  const auto& points = triangulation.mesh.points;
+  const int orientation = orientation_of(points, triangle);
+  if (orientation == 0) {
     const auto at = [&](int k) { return fmt::format("({}, {})", points[triangle[k]].x, points[triangle[k]].y); };
     throw InputError(listing.where(listing.cells[cell]), "",
                      fmt::format("element {} is degenerate, with zero area: its corners {}, {} and {} are collinear",
                                  listing.cells[cell].origin.tag, at(0), at(1), at(2)),
                      "Repair the geometry there, and mesh again");
   }
-  if (turn < 0) std::swap(triangle[1], triangle[2]);
-  body.cell_to_elements[cell][body.cell_to_elements[cell][0] == kNone ? 0 : 1] = body.mesh.element_count();
-  body.mesh.triangles.push_back(triangle);
-  body.element_to_cell.push_back(cell);
+  if (orientation < 0) std::swap(triangle[1], triangle[2]);
+  triangulation.cell_to_elements[cell][triangulation.cell_to_elements[cell][0] == kNone ? 0 : 1] = triangulation.mesh.element_count();
+  triangulation.mesh.triangles.push_back(triangle);
+  triangulation.element_to_cell.push_back(cell);
 }
 
 /// Cuts along the shorter of the diagonals that lie inside it. The choice ignores which corner is listed first.
-void add_quad(const Listing& listing, std::int32_t cell, std::array<SiteId, 4> quad, Body& body) {
+void add_quad(const Listing& listing, std::int32_t cell, std::array<SiteId, 4> quad, Triangulation& triangulation) {
   const auto half = [&](int k) { return Triangle{quad[k % 4], quad[(k + 1) % 4], quad[(k + 2) % 4]}; };
   for (int k = 0; k < 4; ++k) {
     // Some programs write a triangle as a quadrilateral with a repeated corner.
     if (quad[k] != quad[(k + 1) % 4]) continue;
-    add_triangle(listing, cell, half(k + 1), body);
+    add_triangle(listing, cell, half(k + 1), triangulation);
     return;
   }
-  const auto& points = body.mesh.points;
-  const auto inside = [&](int k) { return winding(points, half(k)) * winding(points, half(k + 2)) > 0; };
-  const auto rank = [&](int k) {
+  const auto& points = triangulation.mesh.points;
+  const auto inside = [&](int k) { return orientation_of(points, half(k)) * orientation_of(points, half(k + 2)) > 0; };
+  const auto diagonal = [&](int k) {
     return std::pair(norm(points[quad[k]] - points[quad[k + 2]]), std::min(quad[k], quad[k + 2]));
   };
   if (!inside(0) && !inside(1)) {
@@ -144,37 +144,37 @@ void add_quad(const Listing& listing, std::int32_t cell, std::array<SiteId, 4> q
                                  listing.cells[cell].origin.tag),
                      "List its corners in order around it, or mesh again");
   }
-  const int k = inside(0) && (!inside(1) || rank(0) < rank(1)) ? 0 : 1;
-  add_triangle(listing, cell, half(k), body);
-  add_triangle(listing, cell, half(k + 2), body);
+  const int k = inside(0) && (!inside(1) || diagonal(0) < diagonal(1)) ? 0 : 1;
+  add_triangle(listing, cell, half(k), triangulation);
+  add_triangle(listing, cell, half(k + 2), triangulation);
 }
 
-void add_faces(const Listing& listing, Body& body) {
-  body.cell_to_elements.assign(listing.cells.size(), {kNone, kNone});
+void add_faces(const Listing& listing, Triangulation& triangulation) {
+  triangulation.cell_to_elements.assign(listing.cells.size(), {kNone, kNone});
   for (std::int32_t cell = 0; cell < listing.cell_count(); ++cell) {
     const auto nodes = listing.nodes_of(listing.cells[cell]);
-    const auto site = [&](int k) { return body.node_to_site[nodes[k]]; };
+    const auto site = [&](int k) { return triangulation.node_to_site[nodes[k]]; };
     const CellShape shape = listing.cells[cell].kind.shape;
-    if (shape == CellShape::kTriangle) add_triangle(listing, cell, {site(0), site(1), site(2)}, body);
-    if (shape == CellShape::kQuad) add_quad(listing, cell, {site(0), site(1), site(2), site(3)}, body);
+    if (shape == CellShape::kTriangle) add_triangle(listing, cell, {site(0), site(1), site(2)}, triangulation);
+    if (shape == CellShape::kQuad) add_quad(listing, cell, {site(0), site(1), site(2), site(3)}, triangulation);
   }
 }
 
 /// For each triangle, the first that has the same corners.
 std::vector<ElementId> first_listings(const Mesh& mesh) {
-  using Filed = std::array<std::int32_t, 3>;  // under its lowest corner: the other two, then the element
-  auto filed = sort_into_buckets<Filed>(mesh.points.size(), [&](auto put) {
+  using Entry = std::array<std::int32_t, 3>;  // under its lowest corner: the other two, then the element
+  auto buckets = sort_into_buckets<Entry>(mesh.points.size(), [&](auto put) {
     for (ElementId element = 0; element < mesh.element_count(); ++element) {
       Triangle corners = mesh.triangles[element];
       std::rotate(corners.begin(), std::ranges::min_element(corners), corners.end());
-      put(corners[0], Filed{corners[1], corners[2], element});
+      put(corners[0], Entry{corners[1], corners[2], element});
     }
   });
   std::vector<ElementId> first(mesh.triangles.size());
-  for (SiteId site = 0; site < filed.count(); ++site) {
-    std::sort(filed.items.begin() + filed.first[site], filed.items.begin() + filed.first[site + 1]);
-    Filed original{kNone, kNone, kNone};
-    for (const Filed& item : filed[site]) {
+  for (SiteId site = 0; site < buckets.count(); ++site) {
+    std::sort(buckets.items.begin() + buckets.first[site], buckets.items.begin() + buckets.first[site + 1]);
+    Entry original{kNone, kNone, kNone};
+    for (const Entry& item : buckets[site]) {
       if (item[0] != original[0] || item[1] != original[1]) original = item;
       first[item[2]] = original[2];
     }
@@ -183,21 +183,21 @@ std::vector<ElementId> first_listings(const Mesh& mesh) {
 }
 
 /// Gmsh 2 lists a triangle once for each group that it is in.
-void drop_repeats(Body& body) {
-  std::vector<ElementId> renumbered = first_listings(body.mesh);
+void drop_repeats(Triangulation& triangulation) {
+  std::vector<ElementId> renumbered = first_listings(triangulation.mesh);
   ElementId kept = 0;
   for (ElementId element = 0; element < std::ssize(renumbered); ++element) {
     if (renumbered[element] != element) {
       renumbered[element] = renumbered[renumbered[element]];
       continue;
     }
-    body.mesh.triangles[kept] = body.mesh.triangles[element];
-    body.element_to_cell[kept] = body.element_to_cell[element];
+    triangulation.mesh.triangles[kept] = triangulation.mesh.triangles[element];
+    triangulation.element_to_cell[kept] = triangulation.element_to_cell[element];
     renumbered[element] = kept++;
   }
-  body.mesh.triangles.resize(kept);
-  body.element_to_cell.resize(kept);
-  for (auto& elements : body.cell_to_elements) {
+  triangulation.mesh.triangles.resize(kept);
+  triangulation.element_to_cell.resize(kept);
+  for (auto& elements : triangulation.cell_to_elements) {
     for (ElementId& element : elements) {
       if (element != kNone) element = renumbered[element];
     }
@@ -217,18 +217,18 @@ void check_positions(const Listing& listing, const ListedCell& cell) {
   }
 }
 
-Body build_body(const Listing& listing, ReadOptions options) {
-  Body body;
-  survey_faces(listing, options, body);
-  lay_in_plane(number_corners(listing, body), {listing.files[0]}, body);
-  add_faces(listing, body);
-  drop_repeats(body);
+Triangulation triangulate(const Listing& listing, ReadOptions options) {
+  Triangulation triangulation;
+  check_face_kinds(listing, options, triangulation);
+  project_to_plane(number_corners(listing, triangulation), {listing.files[0]}, triangulation);
+  add_faces(listing, triangulation);
+  drop_repeats(triangulation);
   for (const CellArray& listed : listing.cell_arrays) {
-    CellArray& array = body.mesh.cell_arrays.emplace_back(CellArray{.name = listed.name});
-    array.values.reserve(body.element_to_cell.size());
-    for (const std::int32_t cell : body.element_to_cell) array.values.push_back(listed.values[cell]);
+    CellArray& array = triangulation.mesh.cell_arrays.emplace_back(CellArray{.name = listed.name});
+    array.values.reserve(triangulation.element_to_cell.size());
+    for (const std::int32_t cell : triangulation.element_to_cell) array.values.push_back(listed.values[cell]);
   }
-  return body;
+  return triangulation;
 }
 
 }  // namespace cleave
