@@ -3,3 +3,9 @@ target_link_libraries(cleave_topology PRIVATE ${CMAKE_DL_LIBS})
 if(CLEAVE_HAS_CUDA)
   target_compile_definitions(cleave_topology PUBLIC CLEAVE_CUDA_LIBRARY_FOLDER="${CUDAToolkit_LIBRARY_DIR}")
 endif()
+
+# iconv is part of glibc, but a conda environment puts GNU libiconv's header in front of it.
+find_library(ICONV_LIBRARY iconv)
+if(ICONV_LIBRARY)
+  target_link_libraries(cleave_topology PRIVATE ${ICONV_LIBRARY})
+endif()

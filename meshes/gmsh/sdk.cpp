@@ -9,6 +9,7 @@ extern "C" {
 
 #include "meshes/reading/text.hpp"
 #include "topology/core/errors.hpp"
+#include "topology/core/text_encoding.hpp"
 
 /// A function of Gmsh's C interface, with the type that its header gives it.
 #define CLEAVE_GMSH(library, name) function_in<decltype(name)>(library, #name)
@@ -87,7 +88,7 @@ Log logged(void* library, Action action) {
   CLEAVE_GMSH(library, gmshLoggerStop)();
   Log log;
   for (char* text : lines.take(library)) {
-    const std::string line = as_utf8(take_text(library, text));
+    const std::string line = decode_name(take_text(library, text));
     const std::string_view message = trimmed(std::string_view(line).substr(line.find(':') + 1));
     if (line.starts_with("Error")) log.errors.emplace_back(message);
     if (line.starts_with("Warning")) log.warnings.emplace_back(message);
@@ -96,7 +97,7 @@ Log logged(void* library, Action action) {
     // A script can silence the log, but not this.
     char* text = nullptr;
     CLEAVE_GMSH(library, gmshLoggerGetLastError)(&text);
-    const std::string last = as_utf8(take_text(library, text));
+    const std::string last = decode_name(take_text(library, text));
     if (!last.empty() || !succeeded) log.errors.push_back(last.empty() ? "it gave no reason" : last);
   }
   return log;

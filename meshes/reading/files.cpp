@@ -8,13 +8,12 @@
 
 #include "meshes/limits.hpp"
 #include "meshes/reading/text.hpp"
+#include "topology/core/text_encoding.hpp"
 
 namespace cleave {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
@@ -45,7 +44,7 @@ void refuse_other_contents(std::string_view bytes, const Location& where) {
   for (const char* signature : {"\x1f\x8b", "PK\x03\x04", "\3757zXZ", "BZh", "\x28\xb5\x2f\xfd"}) {
     if (bytes.starts_with(signature)) throw InputError(where, "", "this is a compressed archive", "Unpack it first");
   }
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+  if (has_utf16_mark(bytes)) {
     throw InputError(where, "", "the file is encoded as UTF-16", "Save it as UTF-8");
   }
   const std::string start = lowercased(trimmed(bytes.substr(0, 256)));
@@ -62,7 +61,7 @@ std::string load_file(const fs::path& path) {
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
     throw InputError(where, "", "the file cannot be read: " + last_system_error(), "Check its permissions");
   }
-  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+  bytes.erase(0, bytes.size() - without_utf8_mark(bytes).size());
   refuse_other_contents(bytes, where);
   return bytes;
 }

@@ -2,6 +2,7 @@
 
 #include "meshes/reading/text.hpp"
 #include "topology/core/distinct.hpp"
+#include "topology/core/text_encoding.hpp"
 
 namespace cleave {
 namespace {
@@ -99,7 +100,7 @@ std::vector<Group> build_groups(const Listing& listing, const Triangulation& tri
     for (Group& group : by_dimension) {
       group.stray_members += listed.undefined_members[group.dimension];
       if (group.points.empty() && group.edges.empty() && group.elements.empty() && group.stray_members == 0) continue;
-      group.name = as_utf8(listed.name);
+      group.name = decode_name(listed.name);
       group.number = listed.number;
       groups.push_back(std::move(group));
     }

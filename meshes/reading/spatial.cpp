@@ -5,6 +5,7 @@
 #include "meshes/reading/triangulation.hpp"
 #include "meshes/reading/text.hpp"
 #include "topology/core/distinct.hpp"
+#include "topology/core/text_encoding.hpp"
 
 namespace cleave {
 
@@ -48,7 +49,7 @@ void add_spatial_group(Group group, const ListedGroup& listed, SpatialMesh& mesh
   make_distinct(group.elements);
   group.stray_members += listed.undefined_members[group.dimension];
   if (group.points.empty() && group.elements.empty() && group.stray_members == 0) return;
-  group.name = as_utf8(listed.name);
+  group.name = decode_name(listed.name);
   group.number = listed.number;
   if (group.stray_members > 0) {
     constexpr std::array kMembers{"node", "line", "face", "element"};

@@ -1,9 +1,10 @@
 #include "meshes/reading/text.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <limits>
+
+#include "topology/core/text_encoding.hpp"
 
 namespace cleave {
 namespace {
@@ -15,22 +16,6 @@ std::optional<Number> number_in(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return value;
-}
-
-/// The length of the UTF-8 character that starts `text`, or 0 if none does.
-std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  std::uint32_t code = lead & (0x7fU >> length);
-  for (const char c : text.substr(1, length - 1)) {
-    if ((c & 0xc0) != 0x80) return 0;
-    code = code << 6 | (c & 0x3f);
-  }
-  const std::uint32_t shortest = length == 2 ? 0x80 : 1U << (5 * length - 4);
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= shortest && code <= 0x10ffff && !surrogate ? length : 0;
 }
 
 }  // namespace
@@ -58,24 +43,9 @@ std::optional<double> real_number_in(std::string_view text) {
   return number_in<double>(respelt);
 }
 
-std::string as_utf8(std::string_view text) {
-  std::string converted;
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    if (length > 0) {
-      converted += text.substr(0, length);
-    } else {
-      const auto code = static_cast<unsigned char>(text[0]);
-      converted += {static_cast<char>(0xc0 | code >> 6), static_cast<char>(0x80 | (code & 0x3f))};
-    }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return converted;
-}
-
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kLength = 60;
-  std::string start = as_utf8(text.substr(0, kLength));
+  std::string start = decode_name(text.substr(0, kLength));
   std::ranges::replace_if(
       start, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
   return '"' + start + (text.size() > kLength ? "...\"" : "\"");

@@ -23,9 +23,6 @@ std::optional<std::int64_t> whole_number_in(std::string_view text);
 /// Also takes Fortran's 1.5D-3, and nan and inf.
 std::optional<double> real_number_in(std::string_view text);
 
-/// Text that is not UTF-8 is taken for Latin-1, as older Windows programs write it.
-std::string as_utf8(std::string_view text);
-
 /// The start of some text from a file, in quotes and safe to print.
 std::string excerpt(std::string_view text);
 

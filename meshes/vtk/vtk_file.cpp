@@ -21,6 +21,7 @@
 #include "meshes/reading/files.hpp"
 #include "meshes/reading/text.hpp"
 #include "meshes/vtk/vtk_check.hpp"
+#include "topology/core/text_encoding.hpp"
 
 namespace cleave::vtk {
 namespace {
@@ -42,7 +43,7 @@ void check_messages(std::string_view messages, const PrivateCopy& copy, const Lo
     if (const auto object = cause.find("): "); object != std::string_view::npos) cause.remove_prefix(object + 3);
     // ParaView attaches remarks to arrays, under keys that only it knows.
     if (cause.starts_with("Could not locate key") || cause.starts_with("Ignoring line in INFORMATION")) continue;
-    refuse_damaged(file, "VTK cannot read it: " + copy.with_name(as_utf8(trimmed(cause)), file.file));
+    refuse_damaged(file, "VTK cannot read it: " + copy.with_name(decode_name(trimmed(cause)), file.file));
   }
 }
 
@@ -200,7 +201,7 @@ void list_integer_arrays(vtkDataSet& data, const Location& file, Listing& listin
   for (int i = 0; i < arrays.GetNumberOfArrays(); ++i) {
     vtkDataArray* array = arrays.GetArray(i);
     if (array == nullptr || array->GetName() == nullptr || array->GetNumberOfComponents() != 1) continue;
-    const std::string name = as_utf8(array->GetName());
+    const std::string name = decode_name(array->GetName());
     // Names such as vtkGhostType and vtkOriginalCellIds are VTK's own bookkeeping.
     if (array->GetDataType() == VTK_FLOAT || array->GetDataType() == VTK_DOUBLE || name.starts_with("vtk")) continue;
     if (array->GetNumberOfTuples() != data.GetNumberOfCells()) {

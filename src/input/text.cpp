@@ -3,57 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 namespace cleave {
 namespace {
 
 bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
-
-void append_utf8(std::string& text, char32_t code) {
-  const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr std::array<char32_t, 4> kLead{0, 0xC0, 0xE0, 0xF0};
-  text += static_cast<char>(kLead[following] | (code >> (6 * following)));
-  for (int k = following - 1; k >= 0; --k) text += static_cast<char>(0x80 | ((code >> (6 * k)) & 0x3F));
-}
-
-bool is_utf8(std::string_view bytes) {
-  int expected = 0;
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (continues_character(c) != (expected > 0) || byte == 0xC0 || byte == 0xC1 || byte > 0xF4) return false;
-    expected = expected > 0 ? expected - 1 : byte >= 0xF0 ? 3 : byte >= 0xE0 ? 2 : byte >= 0xC0 ? 1 : 0;
-  }
-  return expected == 0;
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    return 256 * static_cast<unsigned char>(bytes[big_endian ? at : at + 1]) +
-           static_cast<unsigned char>(bytes[big_endian ? at + 1 : at]);
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if (code >> 10 == 0x36 && at + 3 < bytes.size() && unit(at + 2) >> 10 == 0x37) {  // a surrogate pair
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at) & 0x3FF);
-    }
-    append_utf8(text, code >> 11 == 0x1B ? U'\uFFFD' : code);
-  }
-  return text;
-}
-
-std::string from_windows_1252(std::string_view bytes) {
-  // The bytes 0x80 to 0x9F; all others are their own code points.
-  constexpr std::u32string_view kExtras = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-  std::string text;
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    append_utf8(text, byte >= 0x80 && byte < 0xA0 ? kExtras[byte - 0x80] : byte);
-  }
-  return text;
-}
 
 /// How many letters must be added, dropped, changed or swapped with the next.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -103,18 +57,6 @@ bool matches_glob(std::string_view pattern, std::string_view text) {
     }
   }
   return pattern.find_first_not_of('*', p) == std::string_view::npos;
-}
-
-std::string decode_text(std::string_view bytes) {
-  std::string text;
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    text = from_utf16(bytes.substr(2), bytes[0] == '\xFE');
-  } else {
-    while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-    text = is_utf8(bytes) ? std::string(bytes) : from_windows_1252(bytes);
-  }
-  if (text.ends_with('\x1A')) text.pop_back();  // the end-of-file mark of DOS tools
-  return replace_all(replace_all(replace_all(text, "\r\r\n", "\n"), "\r\n", "\n"), "\r", "\n");
 }
 
 std::string in_quotes(std::string_view text) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "meshes/reading/text.hpp"
+#include "topology/core/text_encoding.hpp"
 
 namespace cleave {
 
@@ -16,10 +17,6 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 /// `*` stands for any text and `?` for any one byte.
 bool matches_glob(std::string_view pattern, std::string_view text);
-
-/// UTF-8 with \n line ends, from what editors and spreadsheets save: UTF-8, UTF-16 with a byte-order mark, or
-/// Windows-1252, with any kind of line end.
-std::string decode_text(std::string_view bytes);
 
 /// The user's text in double quotes, cut short and kept to one line, for a message.
 std::string in_quotes(std::string_view text);
