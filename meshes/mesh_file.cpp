@@ -6,6 +6,7 @@
 #include "meshes/gmsh/geometry.hpp"
 #include "meshes/gmsh/msh_file.hpp"
 #include "meshes/reading/assemble.hpp"
+#include "meshes/reading/files.hpp"
 #include "meshes/reading/spatial.hpp"
 #include "meshes/reading/text.hpp"
 #include "meshes/vtk/vtk_file.hpp"
@@ -19,7 +20,8 @@ bool is_geometry(const std::string& extension) {
 
 Listing list_file(const std::filesystem::path& path, MeshKind kind) {
   const std::string extension = lowercased(path.extension().string());
-  if (extension.starts_with(".msh")) return gmsh::list_msh_file(path, kind);  // Gmsh also writes .msh2 and .msh4
+  // Gmsh also writes .msh2 and .msh4.
+  if (extension.starts_with(".msh")) return gmsh::parse_msh(load_file(path), path.string(), kind);
   if (extension == ".inp") return abaqus::list_inp_file(path, kind);
   if (extension == ".vtu" || extension == ".vtk") return vtk::list_vtk_file(path, kind);
   if (is_geometry(extension)) {

@@ -70,11 +70,11 @@ Number MshCursor::binary_number() {
   return std::bit_cast<Number>(raw);
 }
 
-std::int64_t MshCursor::int32() {
+std::int32_t MshCursor::int32() {
   if (binary_) return binary_number<std::int32_t>();
   const std::int64_t value = whole_word();
   if (value != static_cast<std::int32_t>(value)) refuse(fmt::format("{} does not fit 32 bits", value));
-  return value;
+  return static_cast<std::int32_t>(value);
 }
 
 std::int64_t MshCursor::int64() { return binary_ ? binary_number<std::int64_t>() : whole_word(); }

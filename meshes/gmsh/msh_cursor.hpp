@@ -29,7 +29,7 @@ class MshCursor {
   void end_record();
 
   // Named for their width in a binary file.
-  std::int64_t int32();
+  std::int32_t int32();
   std::int64_t int64();
   double float64();
 

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <filesystem>
+#include <string>
+#include <string_view>
 
 #include "meshes/reading/listing.hpp"
 
 namespace cleave::gmsh {
 
-/// Checks a .msh file, has Gmsh read a private copy in a child process, and checks that it read every element.
-Listing list_msh_file(const std::filesystem::path& path, MeshKind kind);
+/// Parses a .msh file of version 2, 4.0 or 4.1, text or binary, without Gmsh. Nodes and cells keep the order of the
+/// file, whatever their tags, and groups go by dimension and then by tag. The bits of a result depend on that order.
+Listing parse_msh(std::string_view bytes, const std::string& file, MeshKind kind);
 
 }  // namespace cleave::gmsh

@@ -27,6 +27,7 @@ struct CellKind {
   [[nodiscard]] int corners() const { return shape == CellShape::kTetrahedron ? 4 : static_cast<int>(shape); }
   [[nodiscard]] bool is_face() const { return shape == CellShape::kTriangle || shape == CellShape::kQuad; }
   [[nodiscard]] bool is_volume() const { return shape >= CellShape::kTetrahedron; }
+  [[nodiscard]] int dimension() const { return is_volume() ? 3 : is_face() ? 2 : corners() - 1; }
 };
 
 /// Where a file defines a cell, for messages.

@@ -202,7 +202,7 @@ class SolidAssembler {
     for (const std::int32_t id : listed.cells) {
       const ListedCell& cell = listing_.cells[id];
       if (cell.kind.shape == CellShape::kPoint) continue;
-      Group& group = groups[cell.kind.is_volume() ? 3 : cell.kind.is_face() ? 2 : 1];
+      Group& group = groups[cell.kind.dimension()];
       if (Edge ends{}; group.dimension == 1 && place_corners(cell, ends)) {
         group.points.insert(group.points.end(), ends.begin(), ends.end());
         group.edges.push_back({std::min(ends[0], ends[1]), std::max(ends[0], ends[1])});

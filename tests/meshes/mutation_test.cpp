@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "meshes/gmsh/msh_check.hpp"
+#include "meshes/gmsh/msh_file.hpp"
 #include "tests/meshes/samples.hpp"
 
 namespace cleave {
@@ -61,9 +61,9 @@ a.plate, S1
                1000);
 }
 
-TEST(Mutants, OfAGmshFilePassOrFailItsCheck) {
+TEST(Mutants, OfAGmshFileAreParsedOrRefused) {
   for (const char* text : {kSquareMsh2, kSquareMsh41}) {
-    try_mutants(text, 4000, [](const std::string& mutant) { check_msh(mutant, "a.msh"); });
+    try_mutants(text, 4000, [](const std::string& mutant) { gmsh::parse_msh(mutant, "a.msh", MeshKind::kPlane); });
   }
 }
 

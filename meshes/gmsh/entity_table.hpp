@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "meshes/reading/listing.hpp"
+
+namespace cleave::gmsh {
+
+/// Names an entity, or a physical group. Each dimension has tags of its own.
+using DimensionAndTag = std::pair<int, int>;
+
+/// A .msh file puts its elements on entities (points, curves, surfaces and volumes), and its entities in physical
+/// groups. This gathers those facts in whatever order the file gives them, and makes the groups as Gmsh would.
+class EntityTable {
+ public:
+  /// `parent` is the entity that this one was cut from, if the mesh is partitioned.
+  void declare(DimensionAndTag entity, const std::vector<int>& physical_tags = {},
+               std::optional<DimensionAndTag> parent = {});
+  [[nodiscard]] bool is_declared(DimensionAndTag entity) const;
+
+  void name_group(DimensionAndTag group, const std::string& name);
+
+  /// The entity's cells in the listing, for the caller to add to. The reference stays valid.
+  std::vector<std::int32_t>& cells_of(DimensionAndTag entity) { return entities_[entity].cells; }
+
+  /// By dimension, and then by tag.
+  [[nodiscard]] std::vector<ListedGroup> groups() const;
+
+ private:
+  struct Record {
+    bool is_declared = false;
+    std::optional<DimensionAndTag> parent;
+    std::vector<int> physical_tags;
+    std::vector<std::int32_t> cells;
+  };
+
+  std::map<DimensionAndTag, Record> entities_;
+  std::map<DimensionAndTag, std::string> group_to_name_;
+  std::set<std::pair<int, std::string>> names_in_use_;  // with their dimension
+};
+
+/// The sign of a physical tag is an orientation, and no part of the group's number.
+int group_number(std::int64_t physical_tag);
+
+}  // namespace cleave::gmsh
