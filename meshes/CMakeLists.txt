@@ -1,13 +1,27 @@
+include(GNUInstallDirs)
+
 set(vtk_modules CommonCore CommonDataModel IOLegacy IOXML)
 find_package(VTK REQUIRED COMPONENTS ${vtk_modules})
 list(TRANSFORM vtk_modules PREPEND VTK::)
 
+# Gmsh is loaded when a file needs it: linking it would add ninety libraries to every start of the program.
 find_path(GMSH_INCLUDE_DIR gmshc.h REQUIRED)
 find_library(GMSH_LIBRARY gmsh REQUIRED)
 cmake_path(GET GMSH_LIBRARY PARENT_PATH gmsh_library_folder)
 
-cleave_library(meshes cleave_topology)
-target_link_libraries(cleave_meshes PRIVATE ${vtk_modules} Threads::Threads ${CMAKE_DL_LIBS})
-target_include_directories(cleave_meshes SYSTEM PRIVATE ${GMSH_INCLUDE_DIR})
-# Gmsh is loaded when a file needs it: linking it would add ninety libraries to every start of the program.
-set_source_files_properties(gmsh/sdk.cpp PROPERTIES COMPILE_DEFINITIONS CLEAVE_GMSH_FOLDER="${gmsh_library_folder}")
+cleave_library(mesh_code cleave_topology)
+target_link_libraries(cleave_mesh_code PRIVATE ${vtk_modules})
+target_include_directories(cleave_mesh_code SYSTEM PRIVATE ${GMSH_INCLUDE_DIR})
+target_compile_definitions(cleave_mesh_code PRIVATE
+  CLEAVE_GMSH_FOLDER="${gmsh_library_folder}"
+  CLEAVE_BUILD_FOLDER="${CMAKE_BINARY_DIR}"
+  CLEAVE_READER_AS_BUILT="${PROJECT_BINARY_DIR}/cleave-mesh-reader"
+  CLEAVE_READER_VERSION="${PROJECT_VERSION}")
+# The files are short, so most of their time would go into parsing the same headers and optimizing the same templates.
+set_target_properties(cleave_mesh_code PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
+target_compile_options(cleave_mesh_code PRIVATE $<$<CONFIG:Release>:-O2>)
+
+# What others link, so that the program which the code starts is built with them.
+add_library(cleave_meshes INTERFACE)
+target_link_libraries(cleave_meshes INTERFACE cleave_mesh_code)
+add_dependencies(cleave_meshes cleave_mesh_reader)

@@ -23,4 +23,6 @@ dpkg-deb --extract "$package" "$root"
 cd "$root"
 usr/bin/cleave run notched_bar --set 'mesh.cells=[32,8]' --set time.end=2e-7 --quiet
 test -s results/notched_bar/frames.pvd
+# The library looks for this program in a folder beside itself.
+test -x "$(dirname "$(find usr -name libcleave.so)")/cleave/cleave-mesh-reader"
 echo "$package works, and depends on: $depends"

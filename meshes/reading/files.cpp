@@ -89,12 +89,4 @@ PrivateCopy::~PrivateCopy() {
   fs::remove_all(path_.parent_path(), ignored);
 }
 
-std::string PrivateCopy::with_name(std::string message, const std::string& original) const {
-  const std::string& copy = path_.native();
-  for (auto at = message.find(copy); at != std::string::npos; at = message.find(copy, at + original.size())) {
-    message.replace(at, copy.size(), original);
-  }
-  return message;
-}
-
 }  // namespace cleave

@@ -20,9 +20,6 @@ class PrivateCopy {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  /// A library's message, with the user's file named in place of this copy.
-  [[nodiscard]] std::string with_name(std::string message, const std::string& original) const;
-
  private:
   std::filesystem::path path_;
 };

@@ -1,6 +1,7 @@
 #include <exception>
 #include <new>
 
+#include "meshes/child/child_main.hpp"
 #include "src/cli/console.hpp"
 #include "src/cli/request.hpp"
 #include "src/cli/signals.hpp"
@@ -36,4 +37,7 @@ ExitStatus run_program(const std::vector<std::string>& words) {
 }  // namespace
 }  // namespace cleave::cli
 
-int main(int argc, char** argv) { return cleave::cli::run_program({argv + 1, argv + argc}); }
+int main(int argc, char** argv) {
+  cleave::serve_if_child(argc, argv);
+  return cleave::cli::run_program({argv + 1, argv + argc});
+}
