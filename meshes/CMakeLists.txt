@@ -17,9 +17,9 @@ target_compile_definitions(cleave_mesh_code PRIVATE
   CLEAVE_BUILD_FOLDER="${CMAKE_BINARY_DIR}"
   CLEAVE_READER_AS_BUILT="${PROJECT_BINARY_DIR}/cleave-mesh-reader"
   CLEAVE_READER_VERSION="${PROJECT_VERSION}")
-# The files are short, so most of their time would go into parsing the same headers and optimizing the same templates.
-set_target_properties(cleave_mesh_code PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
+# -O3 takes longer to compile, and reads no faster.
 target_compile_options(cleave_mesh_code PRIVATE $<$<CONFIG:Release>:-O2>)
+set_target_properties(cleave_mesh_code PROPERTIES UNITY_BUILD_BATCH_SIZE 22)
 
 # What others link, so that the program which the code starts is built with them.
 add_library(cleave_meshes INTERFACE)

@@ -160,8 +160,8 @@ class InpReader {
   Scope scope_;
   std::deque<Block> parts_;
   std::map<std::string, std::int32_t, std::less<>> name_to_part_;
-  std::vector<Keyword> open_;  // the part, or the assembly and perhaps an instance
-  CoordinateSystem placement_;            // of the open instance
+  std::vector<Keyword> open_;   // the part, or the assembly and perhaps an instance
+  CoordinateSystem placement_;  // of the open instance
   bool has_assembly_ = false;
 };
 

@@ -32,8 +32,7 @@ bool visit_run(const TagIndex& index, LabelRun run, Visit visit) {
 
 class ModelLister {
  public:
-  explicit ModelLister(const Model& model)
-      : listing_{.files = model.files, .notes = model.notes}, kind_(model.kind) {
+  explicit ModelLister(const Model& model) : listing_{.files = model.files, .notes = model.notes}, kind_(model.kind) {
     for (const Block& instance : model.instances) place(instance);
     place(model.assembly);
     for (const PlacedBlock& owner : placed_) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "meshes/abaqus/deck.hpp"
 #include "meshes/abaqus/coordinate_system.hpp"
+#include "meshes/abaqus/deck.hpp"
 #include "meshes/abaqus/model.hpp"
 
 namespace cleave::abaqus {

@@ -15,9 +15,9 @@ inline constexpr std::string_view kChildFlag = "--serve-as-mesh-reader";
 inline constexpr int kChildDescriptor = 3;
 
 struct ChildReply {
-  enum class Outcome : char { kNone, kListed, kBadInput, kFailed };
+  enum class Outcome : char { kListed, kBadInput, kFailed };
 
-  Outcome outcome = Outcome::kNone;
+  Outcome outcome = Outcome::kFailed;
   std::string message;
   Listing listing;
 };

@@ -22,10 +22,10 @@ namespace {
 
 [[noreturn]] void fail_to_start(const ChildTask& task, const std::string& program, int error) {
   const bool is_shortage = error == EAGAIN || error == ENOMEM || error == EMFILE || error == ENFILE;
-  throw RunError(fmt::format("cannot start {} to run {}: {}", program, task.library(),
-                             std::generic_category().message(error)),
-                 is_shortage ? "Raise the limits on processes, open files or memory"
-                             : "Check that the program may be run, or install cleave again");
+  throw RunError(
+      fmt::format("cannot start {} to run {}: {}", program, task.library(), std::generic_category().message(error)),
+      is_shortage ? "Raise the limits on processes, open files or memory"
+                  : "Check that the program may be run, or install cleave again");
 }
 
 /// Starts the program with `socket` as its channel, and gives 0 or an errno. Not by fork, which is unsafe in a process

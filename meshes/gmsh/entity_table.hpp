@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,10 +23,13 @@ class EntityTable {
                std::optional<DimensionAndTag> parent = {});
   [[nodiscard]] bool is_declared(DimensionAndTag entity) const;
 
-  void name_group(DimensionAndTag group, const std::string& name);
+  /// False if the group has a name already, which it keeps.
+  bool name_group(DimensionAndTag group, const std::string& name);
 
   /// The entity's cells in the listing, for the caller to add to. The reference stays valid.
   std::vector<std::int32_t>& cells_of(DimensionAndTag entity) { return entities_[entity].cells; }
+  /// The same for version 2, whose elements name their own group. Each group stands as an entity.
+  std::vector<std::int32_t>& cells_of_group(DimensionAndTag group);
 
   /// By dimension, and then by tag.
   [[nodiscard]] std::vector<ListedGroup> groups() const;
@@ -35,14 +37,14 @@ class EntityTable {
  private:
   struct Record {
     bool is_declared = false;
-    std::optional<DimensionAndTag> parent;
+    bool is_partition_border = false;
     std::vector<int> physical_tags;
     std::vector<std::int32_t> cells;
   };
 
   std::map<DimensionAndTag, Record> entities_;
   std::map<DimensionAndTag, std::string> group_to_name_;
-  std::set<std::pair<int, std::string>> names_in_use_;  // with their dimension
+  std::map<int, int> dimension_to_highest_number_;  // among the groups of declared entities
 };
 
 /// The sign of a physical tag is an orientation, and no part of the group's number.

@@ -110,8 +110,7 @@ int dimension_of_body(const Sdk& sdk, const ChildTask& task) {
 
 /// What Gmsh would save: once there is a Physical Surface, other surfaces are no part of the body. Likewise volumes,
 /// and a structure's curves.
-std::vector<Entity> entities_of_body(const Sdk& sdk, int dimension, MeshKind kind,
-                                         std::vector<std::string>& notes) {
+std::vector<Entity> entities_of_body(const Sdk& sdk, int dimension, MeshKind kind, std::vector<std::string>& notes) {
   std::vector<Entity> entities = sdk.entities(-1);
   bool is_grouped = false;
   for (int part = dimension; part >= (kind == MeshKind::kStructure ? 1 : dimension); --part) {
@@ -128,8 +127,7 @@ std::vector<Entity> entities_of_body(const Sdk& sdk, int dimension, MeshKind kin
 }
 
 bool is_meshed(const Sdk& sdk, int dimension) {
-  return std::ranges::any_of(sdk.entities(dimension),
-                             [&](Entity entity) { return !sdk.elements(entity).empty(); });
+  return std::ranges::any_of(sdk.entities(dimension), [&](Entity entity) { return !sdk.elements(entity).empty(); });
 }
 
 }  // namespace

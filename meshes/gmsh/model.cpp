@@ -68,8 +68,7 @@ void sort_cells(Listing& listing) {
 
 }  // namespace
 
-Listing list_model(const Sdk& sdk, const std::vector<Entity>& entities, MeshKind kind,
-                   const std::string& file) {
+Listing list_model(const Sdk& sdk, const std::vector<Entity>& entities, MeshKind kind, const std::string& file) {
   Listing listing{.files = {file}};
   const TagIndex node_index = list_nodes(sdk, listing);
   std::map<std::pair<int, int>, std::vector<std::int32_t>> group_to_cells;  // by dimension and tag

@@ -119,9 +119,15 @@ class MshParser {
         throw InputError(where, "", fmt::format("this name is over the limit of {} bytes", kMaxNameBytes),
                          "Shorten it");
       }
-      entities_.name_group({static_cast<int>(*dimension), static_cast<int>(*tag)},
-                           std::string(text.substr(open + 1, text.size() - open - 2)));
+      name_group({static_cast<int>(*dimension), static_cast<int>(*tag)},
+                 std::string(text.substr(open + 1, text.size() - open - 2)));
     }
+  }
+
+  void name_group(DimensionAndTag group, const std::string& name) {
+    // In version 2, Gmsh gives a name only to the first group of each dimension that asks for it.
+    if (name.empty() || (layout_ == Layout::kVersion2 && names_in_use_.contains({group.first, name}))) return;
+    if (entities_.name_group(group, name)) names_in_use_.emplace(group.first, name);
   }
 
   /// A node's or an element's number in the file.
@@ -189,16 +195,13 @@ class MshParser {
   }
 
   /// An element names its own physical group. Its entity is ignored, since other programs put elements of different
-  /// groups on one entity: each group stands as an entity of its own.
+  /// groups on one entity.
   void read_element_2(std::int64_t number, std::int64_t type, std::int64_t tags) {
     const CellKind kind = cell_kind(type, kind_, in_.where());
     const DimensionAndTag group{kind.dimension(), tags > 0 ? group_number(in_.int32()) : 0};
     for (std::int64_t i = 1; i < tags; ++i) in_.int32();
     const std::int32_t cell = read_cell(kind, number);
-    if (group.second == 0) return;  // in no group
-    std::vector<std::int32_t>& cells = entities_.cells_of(group);
-    if (cells.empty()) entities_.declare(group, {group.second});
-    cells.push_back(cell);
+    if (group.second != 0) entities_.cells_of_group(group).push_back(cell);
   }
 
   // Version 4 lists its entities, and then has a block of nodes or of elements for each.
@@ -214,7 +217,7 @@ class MshParser {
     if (partitioned) {
       in_.count(in_.int64(), 1, "partitions");
       const std::vector<int> ghosts = read_list(2, "ghost entities");  // a tag and a partition for each
-      for (std::size_t i = 0; i < ghosts.size(); i += 2) ghost_tags_.insert(ghosts[i]);
+      for (std::size_t i = 0; i < ghosts.size(); i += 2) ghosts_.emplace(model_dimension_, ghosts[i]);
     }
     std::array<std::int64_t, 4> counts{};
     for (std::int64_t& count : counts) count = in_.count(in_.int64(), 5, "entities");
@@ -224,6 +227,7 @@ class MshParser {
   }
 
   void read_entity(int dimension, bool partitioned) {
+    model_dimension_ = std::max(model_dimension_, dimension);
     const int tag = in_.int32();
     std::optional<DimensionAndTag> parent;
     if (partitioned) {
@@ -261,7 +265,8 @@ class MshParser {
   }
 
   void read_node_block(BlockHeader block) {
-    entities_.declare({block.dimension, block.entity});  // to Gmsh, having nodes declares an entity
+    const DimensionAndTag entity{block.dimension, block.entity};
+    if (!ghosts_.contains(entity)) entities_.declare(entity);  // to Gmsh, having nodes declares an entity
     const bool tags_first = layout_ == Layout::kVersion41;
     for (std::int64_t i = 0; tags_first && i < block.size; ++i) read_node_tag();
     for (std::int64_t i = 0; i < block.size; ++i) {
@@ -290,7 +295,7 @@ class MshParser {
       const Location where{in_.where().file, line};
       const auto [dimension, tag] = entity;
       if (entities_.is_declared(entity)) continue;
-      if (ghost_tags_.contains(tag)) {
+      if (ghosts_.contains(entity)) {
         throw InputError(where, "", "this file is one partition of a mesh, with ghost cells from its neighbors",
                          "Save the whole mesh in one file, with Mesh.PartitionSplitMeshFiles = 0");
       }
@@ -311,7 +316,9 @@ class MshParser {
   TagIndex nodes_;
   EntityTable entities_;
   std::map<DimensionAndTag, int> entity_to_first_line_;  // of those that have elements
-  std::set<int> ghost_tags_;
+  std::set<std::pair<int, std::string>> names_in_use_;   // with their dimension
+  std::set<DimensionAndTag> ghosts_;                     // they hold copies of the elements of other partitions
+  int model_dimension_ = -1;
   bool has_entities_ = false;
   bool has_elements_ = false;
 };

@@ -1,6 +1,5 @@
 #include "meshes/gmsh/sdk.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 extern "C" {
@@ -12,7 +11,8 @@ extern "C" {
 #include "topology/core/text_encoding.hpp"
 
 /// A function of Gmsh's C interface, with the type that its header gives it.
-#define CLEAVE_GMSH(library, name) function_in<decltype(name)>(library, #name)
+#define CLEAVE_GMSH(library, name) \
+  Function<decltype(name)> { (library).find<decltype(name)>(#name), #name }
 
 namespace cleave::gmsh {
 namespace {
@@ -36,21 +36,13 @@ struct Function {
   }
 };
 
-template <class Signature>
-Function<Signature> function_in(void* library, const char* name) {
-  void* address = dlsym(library, name);
-  if (address == nullptr) throw RunError(fmt::format("the Gmsh library has no {}", name), "Build cleave again");
-  return {reinterpret_cast<Signature*>(address), name};
-}
-
-/// Only the version that we were compiled against, since the functions change between versions.
-void* load_library() {
-  const std::string name = fmt::format("libgmsh.so.{}.{}", GMSH_API_VERSION_MAJOR, GMSH_API_VERSION_MINOR);
-  if (void* library = dlopen((CLEAVE_GMSH_FOLDER "/" + name).c_str(), RTLD_LAZY)) return library;
-  if (void* library = dlopen(name.c_str(), RTLD_LAZY)) return library;
-  throw RunError(fmt::format("this file needs the Gmsh library, which cannot be loaded: {}", dlerror()),
-                 fmt::format("Install Gmsh {}.{}, or build cleave again against the one that you have",
-                             GMSH_API_VERSION_MAJOR, GMSH_API_VERSION_MINOR));
+/// Only the version that we were compiled against, since the functions change between versions. The build's own copy
+/// comes first, since another build of the same version may give another mesh.
+SharedLibrary load_library() {
+  const std::string version = fmt::format("{}.{}", GMSH_API_VERSION_MAJOR, GMSH_API_VERSION_MINOR);
+  return {"libgmsh.so." + version, CLEAVE_GMSH_FOLDER, "this file needs the Gmsh library",
+          fmt::format("Install Gmsh {}, or build cleave again against the one that you have", version),
+          SharedLibrary::Search::kFolderFirst};
 }
 
 /// An array that Gmsh allocates and we must free.
@@ -59,14 +51,14 @@ struct Returned {
   T* data = nullptr;
   std::size_t size = 0;
 
-  std::vector<T> take(void* library) {
+  std::vector<T> take(const SharedLibrary& library) {
     std::vector<T> copy(data, data + size);
     CLEAVE_GMSH(library, gmshFree).address(static_cast<void*>(data));
     return copy;
   }
 };
 
-std::string take_text(void* library, char* text) {
+std::string take_text(const SharedLibrary& library, char* text) {
   std::string copy = text == nullptr ? "" : text;
   CLEAVE_GMSH(library, gmshFree).address(text);
   return copy;
@@ -80,7 +72,7 @@ std::vector<Entity> as_entities(const std::vector<int>& pairs) {
 
 /// Gmsh reports most faults only in its log.
 template <class Action>
-Log logged(void* library, Action action) {
+Log logged(const SharedLibrary& library, Action action) {
   CLEAVE_GMSH(library, gmshLoggerStart)();
   const bool succeeded = action();
   Returned<char*> lines;
@@ -124,9 +116,7 @@ Sdk::Sdk() : library_(load_library()) {
   use_one_thread();
 }
 
-void Sdk::set_option(const char* name, double value) const {
-  CLEAVE_GMSH(library_, gmshOptionSetNumber)(name, value);
-}
+void Sdk::set_option(const char* name, double value) const { CLEAVE_GMSH(library_, gmshOptionSetNumber)(name, value); }
 
 void Sdk::use_one_thread() const {
   for (const char* option :

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "topology/core/shared_library.hpp"
+
 namespace cleave::gmsh {
 
 /// A point, curve, surface or volume of Gmsh's model; or a physical group of them.
@@ -59,7 +61,7 @@ class Sdk {
   [[nodiscard]] std::vector<ElementBlock> elements(Entity entity) const;
 
  private:
-  void* library_;
+  SharedLibrary library_;
 };
 
 }  // namespace cleave::gmsh

@@ -40,7 +40,8 @@ MeshFile assemble_mesh(const Listing& listing, ReadOptions options) {
   triangulation.mesh.groups = build_groups(listing, triangulation, facets, side_nodes);
   triangulation.mesh.seams = std::move(side_nodes.seams);
 
-  MeshFile file{std::move(triangulation.mesh), triangulation.order, listing.notes, {listing.files.begin(), listing.files.end()}};
+  MeshFile file{
+      std::move(triangulation.mesh), triangulation.order, listing.notes, {listing.files.begin(), listing.files.end()}};
   auto& notes = file.notes;
   notes.insert(notes.end(), triangulation.notes.begin(), triangulation.notes.end());
   if (side_nodes.curved_facets > 0) {

@@ -8,7 +8,8 @@ namespace cleave {
 namespace {
 
 /// The facet under each line cell; kNone for other cells, and for lines that are no side of a triangle.
-std::vector<FacetId> facets_under_lines(const Listing& listing, const Triangulation& triangulation, const Facets& facets) {
+std::vector<FacetId> facets_under_lines(const Listing& listing, const Triangulation& triangulation,
+                                        const Facets& facets) {
   std::vector<Edge> edges;
   std::vector<std::int32_t> edge_to_cell;
   for (std::int32_t cell = 0; cell < listing.cell_count(); ++cell) {
@@ -92,7 +93,8 @@ struct GroupBuilder {
 
 std::vector<Group> build_groups(const Listing& listing, const Triangulation& triangulation, const Facets& facets,
                                 const SideNodes& side_nodes) {
-  const GroupBuilder builder{listing, triangulation, facets, side_nodes, facets_under_lines(listing, triangulation, facets)};
+  const GroupBuilder builder{listing, triangulation, facets, side_nodes,
+                             facets_under_lines(listing, triangulation, facets)};
   std::vector<Group> groups;
   for (const ListedGroup& listed : listing.groups) {
     std::array by_dimension{builder.of_nodes(listed), builder.of_lines(listed),

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "meshes/reading/triangulation.hpp"
 #include "meshes/reading/side_nodes.hpp"
+#include "meshes/reading/triangulation.hpp"
 
 namespace cleave {
 

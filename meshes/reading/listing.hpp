@@ -50,7 +50,7 @@ struct ListedGroup {
   std::vector<std::int32_t> nodes;
   std::vector<std::int32_t> cells;
   std::vector<std::int32_t> boundary_of_cells;  // their sides on the mesh's boundary are the members
-  std::array<int, 4> undefined_members{};    // by dimension: those that the file names but never defines
+  std::array<int, 4> undefined_members{};       // by dimension: those that the file names but never defines
 };
 
 /// What a file lists, whatever its format, before any check of the geometry. Every index is in range.

@@ -22,7 +22,8 @@ ListedSide listed_side(const Listing& listing, const Triangulation& triangulatio
   for (std::size_t k = 0; k < corners; ++k) {
     const std::int32_t start = nodes[k];
     const std::int32_t end = nodes[(k + 1) % corners];
-    if (std::minmax(triangulation.node_to_site[start], triangulation.node_to_site[end]) == std::minmax(edge[0], edge[1])) {
+    if (std::minmax(triangulation.node_to_site[start], triangulation.node_to_site[end]) ==
+        std::minmax(edge[0], edge[1])) {
       return {nodes.subspan(corners + k * per_side, per_side), start, end};
     }
   }

@@ -187,7 +187,8 @@ class SolidAssembler {
     make_distinct(boundary);
     std::vector<Point3> places;
     places.reserve(boundary.size());
-    for (const SiteId site : boundary) places.push_back({mesh_.points[site].x, mesh_.points[site].y, mesh_.points[site].z});
+    for (const SiteId site : boundary)
+      places.push_back({mesh_.points[site].x, mesh_.points[site].y, mesh_.points[site].z});
     make_distinct(places);
     if (places.size() == boundary.size()) return;
     mesh_.notes.push_back(

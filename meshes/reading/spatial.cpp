@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "meshes/reading/triangulation.hpp"
 #include "meshes/reading/text.hpp"
+#include "meshes/reading/triangulation.hpp"
 #include "topology/core/distinct.hpp"
 #include "topology/core/text_encoding.hpp"
 

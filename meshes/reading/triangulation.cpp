@@ -45,10 +45,12 @@ void check_face_kinds(const Listing& listing, ReadOptions options, Triangulation
   check_triangle_count(static_cast<double>(triangles + 2 * quads), file, "Use a coarser mesh");
   if (quads > 0) triangulation.notes.push_back(fmt::format("Cut {} into triangles.", count_of(quads, "quadrilateral")));
   if (lowest_order != triangulation.order) {
-    triangulation.notes.push_back(fmt::format("The file mixes elements of order {} and {}; they are joined by their corners.",
-                                     lowest_order, triangulation.order));
+    triangulation.notes.push_back(
+        fmt::format("The file mixes elements of order {} and {}; they are joined by their corners.", lowest_order,
+                    triangulation.order));
   } else if (triangulation.order > 2) {
-    triangulation.notes.push_back(fmt::format("The elements are of order {}; only their corners are used.", triangulation.order));
+    triangulation.notes.push_back(
+        fmt::format("The elements are of order {}; only their corners are used.", triangulation.order));
   }
 }
 
@@ -89,8 +91,9 @@ void project_to_plane(const std::vector<Point3>& corners, const Location& file, 
   }
   if (normal != 2) {
     constexpr std::string_view kAxes = "xyz";
-    triangulation.notes.push_back(fmt::format("The mesh lies in a plane of constant {}, so its {} and {} are used as x and y.",
-                                     kAxes[normal], kAxes[first], kAxes[second]));
+    triangulation.notes.push_back(
+        fmt::format("The mesh lies in a plane of constant {}, so its {} and {} are used as x and y.", kAxes[normal],
+                    kAxes[first], kAxes[second]));
   }
   triangulation.mesh.points.reserve(corners.size());
   for (const Point3& p : corners) triangulation.mesh.points.push_back({p[first], p[second]});
@@ -119,7 +122,8 @@ void add_triangle(const Listing& listing, std::int32_t cell, Triangle triangle, 
                      "Repair the geometry there, and mesh again");
   }
   if (orientation < 0) std::swap(triangle[1], triangle[2]);
-  triangulation.cell_to_elements[cell][triangulation.cell_to_elements[cell][0] == kNone ? 0 : 1] = triangulation.mesh.element_count();
+  triangulation.cell_to_elements[cell][triangulation.cell_to_elements[cell][0] == kNone ? 0 : 1] =
+      triangulation.mesh.element_count();
   triangulation.mesh.triangles.push_back(triangle);
   triangulation.element_to_cell.push_back(cell);
 }

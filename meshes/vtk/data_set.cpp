@@ -228,7 +228,8 @@ Listing read_and_list(const ChildTask& task) {
   check_messages(messages->GetOutput(), task);
   if (data == nullptr) refuse_damaged(file, "VTK finds no data set in it");
   if (is_xml && data->GetNumberOfCells() != task.announced_cells) {
-    refuse_damaged(file, fmt::format("VTK read {} of the file's {} cells", data->GetNumberOfCells(), task.announced_cells));
+    refuse_damaged(file,
+                   fmt::format("VTK read {} of the file's {} cells", data->GetNumberOfCells(), task.announced_cells));
   }
   return list_data_set(*data, task.kind, file);
 }

@@ -41,7 +41,11 @@ Listing list_vtk_file(const std::filesystem::path& path, MeshKind kind) {
   bytes += '\n';  // VTK's legacy reader takes a number at the very end for a failure
   const PrivateCopy copy(std::exchange(bytes, {}), "mesh");
   return list_in_child({.format = checked.xml ? ChildTask::Format::kVtkXml : ChildTask::Format::kVtkLegacy,
-.kind = kind, .file = file.file, .copy = copy.path(), .announced_cells = checked.cells, .cpu_seconds = seconds});
+                        .kind = kind,
+                        .file = file.file,
+                        .copy = copy.path(),
+                        .announced_cells = checked.cells,
+                        .cpu_seconds = seconds});
 }
 
 }  // namespace cleave::vtk

@@ -1,6 +1,6 @@
 #include <bit>
 
-#include "meshes/reading/child_process.hpp"
+#include "meshes/gmsh/msh_file.hpp"
 #include "tests/meshes/samples.hpp"
 
 namespace cleave {
@@ -35,6 +35,74 @@ TEST(Msh, KeepsTheFilesOrderAndCountsARepeatedTriangleOnce) {
   EXPECT_THAT(group_list(file), Contains("8/2/1"));
 }
 
+/// The bits of a result depend on this order. No tag, entity or name here is in the order of the file.
+TEST(Msh, ListsNodesAndCellsAsTheFileDoesAndGroupsByDimensionThenTag) {
+  const std::string names = "$PhysicalNames\n3\n2 9 \"a\"\n2 4 \"b\"\n1 6 \"c\"\n$EndPhysicalNames\n";
+  const std::string version_2 = "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n" + names + R"($Nodes
+4
+40 0 0 0
+10 1 0 0
+30 1 1 0
+20 0 1 0
+$EndNodes
+$Elements
+3
+7 2 2 9 2 30 20 40
+5 1 2 6 1 10 40
+3 2 2 4 1 40 10 30
+$EndElements
+)";
+  const std::string version_4 = "$MeshFormat\n4.1 0 8\n$EndMeshFormat\n" + names + R"($Entities
+0 1 2 0
+1 0 0 0 1 0 0 1 -6 0
+2 0 0 0 1 1 0 1 9 0
+1 0 0 0 1 1 0 1 4 0
+$EndEntities
+$Nodes
+2 4 10 40
+2 2 0 2
+40
+10
+0 0 0
+1 0 0
+1 1 0 2
+30
+20
+1 1 0
+0 1 0
+$EndNodes
+$Elements
+3 3 3 7
+2 2 2 1
+7 30 20 40
+1 1 1 1
+5 10 40
+2 1 2 1
+3 40 10 30
+$EndElements
+)";
+  for (const std::string& text : {version_2, version_4}) {
+    const Listing listing = gmsh::parse_msh(text, "a.msh", MeshKind::kPlane);
+    EXPECT_THAT(listing.node_tags, ElementsAre(40, 10, 30, 20));
+    EXPECT_THAT(listing.nodes, ElementsAre(Point3{0, 0, 0}, Point3{1, 0, 0}, Point3{1, 1, 0}, Point3{0, 1, 0}));
+    EXPECT_THAT(listing.cell_nodes, ElementsAre(2, 3, 0, 1, 0, 0, 1, 2));
+    std::vector<std::string> groups;
+    for (const ListedGroup& group : listing.groups) {
+      ASSERT_EQ(group.cells.size(), 1);
+      groups.push_back(group.name + std::to_string(group.number) + " has " +
+                       std::to_string(listing.cells[group.cells[0]].origin.tag));
+    }
+    EXPECT_THAT(groups, ElementsAre("c6 has 5", "b4 has 3", "a9 has 7"));
+  }
+}
+
+TEST(Msh, ReadsAGroupThatMixesLinearAndQuadraticTriangles) {
+  const std::string text = edited(kSquareMsh2, "$Nodes\n4\n", "$Nodes\n7\n5 0.5 0.5 0\n6 0.5 1 0\n7 0 0.5 0\n");
+  const MeshFile file = read_text("a.msh", edited(text, "3 2 2 2 1 1 3 4", "3 9 2 1 1 1 3 4 5 6 7"));
+  EXPECT_THAT(group_list(file), ElementsAre("base/1/1", "lower/2/2"));
+  EXPECT_THAT(file.notes, ElementsAre(HasSubstr("mixes elements of order 1 and 2")));
+}
+
 TEST(Msh, NeedsNoEntitiesSection) {
   const std::string bare = edited(kSquareMsh41, "$Entities\n0 0 1 0\n1 0 0 0 1 1 0 1 7 0\n$EndEntities\n", "");
   EXPECT_EQ(read_text("a.msh", edited(bare, "2 1 0 4", "0 3 0 4")).mesh.element_count(), 2);
@@ -60,6 +128,15 @@ Mesh.Binary = 0; Mesh.SaveParametric = 0; PartitionMesh 3; Save "partitioned_t6.
     EXPECT_EQ(describe_mesh(file).interior_facets, expected.interior_facets);
     EXPECT_THAT(group_list(file), ElementsAre("left/1/3", "plate/2/" + std::to_string(expected.triangles), "5/0/1"));
   }
+}
+
+TEST(Msh, RefusesOnePartitionWithItsGhostCells) {
+  ScratchFolder folder;
+  mesh_geometry(folder.write("plate.geo", std::string(kPlateGeo) + R"(Mesh 2;
+Mesh.PartitionCreateGhostCells = 1; Mesh.PartitionSplitMeshFiles = 1; PartitionMesh 2; Save "part.msh";
+)"),
+                0.4);
+  EXPECT_THAT(input_error_of([&] { read_mesh(folder / "part_1.msh"); }), HasSubstr("with ghost cells"));
 }
 
 /// Typed out, since Gmsh can no longer write version 4.0 in binary.
@@ -103,7 +180,10 @@ TEST(Msh, NamesTheLineOfEachFault) {
   EXPECT_THAT(fault(kSquareMsh2, "2.2 0 8", "3 0 8"), HasSubstr(":2: version 3"));
   EXPECT_THAT(fault(kSquareMsh41, "1 2 1 2\n", "1 3 1 2\n"), HasSubstr("announces 3 elements but has 2"));
   EXPECT_THAT(fault(kSquareMsh41, "\n0 1 0\n", "\n2 2 0\n"), HasSubstr(":28: element 2 is degenerate"));
-  EXPECT_THAT(fault(kSquareMsh41, "2 1 2 2\n", "2 5 2 2\n"), HasSubstr("a.msh: Gmsh cannot read it"));
+  EXPECT_THAT(fault(kSquareMsh41, "2 1 2 2\n", "2 5 2 2\n"),
+              HasSubstr("a.msh:26: these elements lie on surface 5, which the file's list of entities does not have"));
+  EXPECT_THAT(fault(kSquareMsh41, "2 1 2 2\n", "1 1 2 2\n"),
+              HasSubstr(":26: elements of type 2 have dimension 2, so they cannot lie on curve 1"));
 }
 
 TEST(Msh, IsRefusedWhereverItIsCutShort) {
@@ -165,16 +245,6 @@ TEST(Geometry, RefusesWhatGivesNoPlaneMesh) {
   EXPECT_THAT(geometry_refusal_of("a.geo", kPlateGeo, 1e-6), HasSubstr("over the limit of 250000000"));
   EXPECT_THAT(geometry_refusal_of("a.geo", kPlateGeo, -1.0), HasSubstr("mesh.element_size: -1 is out of range"));
   EXPECT_THAT(geometry_refusal_of("a.msh", kSquareMsh2), HasSubstr("give it as `file`"));
-}
-
-TEST(ChildProcess, TurnsACrashOrAnExitIntoAnError) {
-  const auto outcome = [](const std::function<Listing()>& list) {
-    return input_error_of([&] { list_in_child({"Gmsh", {"a.msh"}, 10, list}); });
-  };
-  EXPECT_EQ(outcome([]() -> Listing { std::abort(); }),
-            "a.msh: Gmsh crashed on this file. Check that it opens in Gmsh itself, or export it again.");
-  EXPECT_THAT(outcome([]() -> Listing { std::exit(0); }), HasSubstr("Gmsh quit before it gave a mesh"));
-  EXPECT_THAT(outcome([]() -> Listing { throw std::bad_alloc(); }), HasSubstr("Gmsh gave up on this file"));
 }
 
 }  // namespace

@@ -10,11 +10,16 @@
 namespace cleave {
 
 SharedLibrary::SharedLibrary(const std::string& file, const std::string& folder, const std::string& need,
-                             const std::string& cure)
-    : file_(file), handle_(dlopen(file.c_str(), RTLD_LAZY)) {
+                             const std::string& cure, Search search)
+    : file_(file) {
+  const auto open_in_folder = [&] {
+    return folder.empty() ? nullptr : dlopen((folder + "/" + file).c_str(), RTLD_LAZY);
+  };
+  if (search == Search::kFolderFirst) handle_ = open_in_folder();
+  if (handle_ == nullptr) handle_ = dlopen(file.c_str(), RTLD_LAZY);
   if (handle_ != nullptr) return;
   const std::string fault = dlerror();
-  if (!folder.empty()) handle_ = dlopen((folder + "/" + file).c_str(), RTLD_LAZY);
+  if (search == Search::kSystemFirst) handle_ = open_in_folder();
   if (handle_ == nullptr) throw RunError(fmt::format("{}, which cannot be loaded: {}", need, fault), cure);
 }
 

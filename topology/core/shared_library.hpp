@@ -7,9 +7,12 @@ namespace cleave {
 /// A library that is loaded only when it is needed, and then stays. Both steps throw RunError.
 class SharedLibrary {
  public:
-  /// Looks where the system does, then in `folder`, where the build found it; that may be empty. `need` is as in
+  enum class Search { kSystemFirst, kFolderFirst };
+
+  /// Looks where the system does, and in `folder`, where the build found it; that may be empty. `need` is as in
   /// "cholesky needs cuBLAS".
-  SharedLibrary(const std::string& file, const std::string& folder, const std::string& need, const std::string& cure);
+  SharedLibrary(const std::string& file, const std::string& folder, const std::string& need, const std::string& cure,
+                Search search = Search::kSystemFirst);
 
   template <class Function>
   [[nodiscard]] Function* find(const char* name) const {
@@ -23,7 +26,7 @@ class SharedLibrary {
   [[nodiscard]] void* address(const char* name) const;
 
   std::string file_;
-  void* handle_;
+  void* handle_ = nullptr;
 };
 
 }  // namespace cleave

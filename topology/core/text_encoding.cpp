@@ -28,7 +28,7 @@ class Converter {
     std::string text;
     std::array<char, 1024> buffer;
     for (bool has_advanced = true; has_advanced && !bytes.empty();) {
-      char* in = const_cast<char*>(bytes.data());  // iconv only reads it
+      char* in = const_cast<char*>(bytes.data());                       // iconv only reads it
       std::size_t in_left = std::min(bytes.size(), buffer.size() / 4);  // so that the result always fits
       char* out = buffer.data();
       std::size_t out_left = buffer.size();

@@ -40,9 +40,9 @@ TEST(TextEncoding, TakesEveryKindOfLineEnd) { EXPECT_EQ(decode_text("a\r\nb\rc\r
 
 TEST(TextEncoding, TakesOnlyTheInvalidBytesOfANameForLatin1) {
   EXPECT_EQ(decode_name("côté caf\xE9"), "côté café");
-  EXPECT_EQ(decode_name("\xC0\xAF"), "À¯");                              // an overlong form
-  EXPECT_EQ(decode_name("\xED\xA1\xA1"), "í¡¡");                         // a surrogate
-  EXPECT_EQ(decode_name("\xF4\xA1\xA1\xA1"), "ô¡¡¡");                    // past the end of Unicode
+  EXPECT_EQ(decode_name("\xC0\xAF"), "À¯");            // an overlong form
+  EXPECT_EQ(decode_name("\xED\xA1\xA1"), "í¡¡");       // a surrogate
+  EXPECT_EQ(decode_name("\xF4\xA1\xA1\xA1"), "ô¡¡¡");  // past the end of Unicode
 }
 
 }  // namespace

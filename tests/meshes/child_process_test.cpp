@@ -1,0 +1,63 @@
+#include "meshes/child/child_process.hpp"
+
+#include <csignal>
+#include <future>
+
+#include "meshes/child/child_main.hpp"
+#include "tests/meshes/samples.hpp"
+
+namespace cleave {
+namespace {
+
+const std::string kSquareGeo = "SetFactory(\"OpenCASCADE\");\nRectangle(1) = {0, 0, 0, 1, 1};\n";
+
+std::string script_refusal_of(const std::string& script, std::optional<std::size_t> cpu_seconds = {}) {
+  ScratchFolder folder;
+  const ChildTask task{.file = folder.write("a.geo", script), .cpu_seconds = cpu_seconds};
+  return input_error_of([&] { list_in_child(task); }, folder.path());
+}
+
+// In a script's command, $PPID is the child that runs Gmsh.
+
+TEST(ChildProcess, TurnsACrashAnExitOrAHangIntoAnError) {
+  EXPECT_EQ(script_refusal_of("SystemCall \"kill -ABRT $PPID\";\n"),
+            "a.geo: Gmsh crashed on this file. Check that it opens in Gmsh itself, or export it again.");
+  EXPECT_THAT(script_refusal_of("Exit;\n"), HasSubstr("Gmsh quit before it gave a mesh"));
+  EXPECT_THAT(script_refusal_of("For i In {1:1e15}\nEndFor\n", 1), HasSubstr("Gmsh hung on this file"));
+}
+
+TEST(ChildProcess, TurnsALibrarysExceptionIntoAnError) {
+  const ChildReply reply = reply_to({.file = "a.geo"}, [](const ChildTask&) -> Listing { throw std::bad_alloc(); });
+  EXPECT_EQ(reply.outcome, ChildReply::Outcome::kBadInput);
+  EXPECT_THAT(reply.message, HasSubstr("a.geo: Gmsh gave up on this file"));
+}
+
+TEST(ChildProcess, CanBeInterruptedThoughItsParentBlocksAndIgnoresTheSignal) {
+  sigset_t blocked, before;
+  sigemptyset(&blocked);
+  sigaddset(&blocked, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &blocked, &before);
+  const auto handler = std::signal(SIGTERM, SIG_IGN);
+  EXPECT_THAT([] { script_refusal_of("SystemCall \"kill -TERM $PPID\";\n"); },
+              testing::ThrowsMessage<RunError>(HasSubstr("Gmsh was interrupted")));
+  static_cast<void>(std::signal(SIGTERM, handler));
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+TEST(ChildProcess, ServesSeveralThreadsAtOnce) {
+  ScratchFolder folder;
+  const auto script = folder.write("a.geo", kSquareGeo);
+  const auto grid = folder.write("a.vtu", kSquareVtu);
+  std::vector<std::future<MeshFile>> meshes;
+  for (int cuts = 1; cuts <= 3; ++cuts) {
+    meshes.push_back(std::async(std::launch::async, [&, cuts] { return mesh_geometry(script, 0.05 / cuts); }));
+    meshes.push_back(std::async(std::launch::async, [&] { return read_mesh(grid); }));
+  }
+  for (int cuts = 1; cuts <= 3; ++cuts) {
+    EXPECT_EQ(describe_mesh(meshes[2 * cuts - 2].get()).boundary_facets, 80 * cuts);
+    EXPECT_EQ(meshes[2 * cuts - 1].get().mesh.element_count(), 2);
+  }
+}
+
+}  // namespace
+}  // namespace cleave
