@@ -17,8 +17,7 @@ target_compile_definitions(cleave_mesh_code PRIVATE
   CLEAVE_BUILD_FOLDER="${CMAKE_BINARY_DIR}"
   CLEAVE_READER_AS_BUILT="${PROJECT_BINARY_DIR}/cleave-mesh-reader"
   CLEAVE_READER_VERSION="${PROJECT_VERSION}")
-# -O3 takes longer to compile, and reads no faster.
-target_compile_options(cleave_mesh_code PRIVATE $<$<CONFIG:Release>:-O2>)
+# Two batches: the files are short, so most of their time goes into the same headers and templates.
 set_target_properties(cleave_mesh_code PROPERTIES UNITY_BUILD_BATCH_SIZE 22)
 
 # What others link, so that the program which the code starts is built with them.

@@ -14,6 +14,18 @@ prefix="$scratch/moved here"
 "$prefix/bin/cleave" run notched_bar --set 'mesh.cells=[32,8]' --set time.end=2e-7 --quiet
 test -s results/notched_bar/frames.pvd
 
+# Gmsh runs in a child process. The program is its own, even alone; the library must find the installed one.
+kalthoff=(kalthoff mesh.element_size=5 time.end=1e-7)
+cp "$prefix/bin/cleave" alone
+./alone run "${kalthoff[0]}" --set "${kalthoff[1]}" --set "${kalthoff[2]}" --device cpu --quiet
+cat >caller.cpp <<'EOF'
+#include <cleave/cleave.hpp>
+int main(int, char** words) { cleave::run_case(words[1], {.set = {words[2], words[3]}, .device = "cpu"}); }
+EOF
+libraries=$(dirname "$prefix"/lib*/libcleave.so)
+"$compiler" -std=c++20 -I"$prefix/include" caller.cpp -L"$libraries" -Wl,-rpath,"$libraries" -lcleave -o caller
+./caller "${kalthoff[@]}"
+
 # Whatever is installed or exported is a promise to keep.
 [[ $(cd "$prefix/include" && find . -type f) == ./cleave/cleave.hpp ]]
 exported=$(nm --dynamic --defined-only --demangle "$prefix"/lib*/libcleave.so)

@@ -44,6 +44,26 @@ TEST(ChildProcess, CanBeInterruptedThoughItsParentBlocksAndIgnoresTheSignal) {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
+TEST(ChildProcess, SaysWhenItsProgramIsMissingOrBrokenThoughAMshFileNeedsNone) {
+  namespace fs = std::filesystem;
+  ScratchFolder folder;
+  fs::copy_file("/proc/self/exe", folder / "tests");  // away from the build folder, it has no reader
+  const auto output_of = [&](const std::string& test) {
+    const std::string log = folder / "log";
+    const std::string command = "'" + (folder / "tests").string() + "' --gtest_filter=" + test + " >'" + log + "'";
+    return std::system(command.c_str()) == 0 ? "passed" : file_text(log);  // NOLINT(bugprone-command-processor)
+  };
+  const std::string needs_child = "Geometry.MeshesStepAndBrepFiles";
+  EXPECT_EQ(output_of("Msh.ReadsBinaryVersion40InEitherByteOrder"), "passed");
+  EXPECT_THAT(output_of(needs_child), HasSubstr("need the program cleave-mesh-reader, which is in neither"));
+  const auto reader = folder.write("cleave/cleave-mesh-reader", "#!/bin/sh\necho 'libvtk is missing' >&2\n");
+  EXPECT_THAT(output_of(needs_child), HasSubstr("Permission denied. Check that the program may be run"));
+  fs::permissions(reader, fs::perms::owner_all);
+  EXPECT_THAT(output_of(needs_child), HasSubstr(": libvtk is missing. Install cleave again."));
+  folder.write("cleave/cleave-mesh-reader", "#!/bin/sh\necho 'mesh reader of cleave 0.0.1' >&3\n");
+  EXPECT_THAT(output_of(needs_child), HasSubstr("of another version"));
+}
+
 TEST(ChildProcess, ServesSeveralThreadsAtOnce) {
   ScratchFolder folder;
   const auto script = folder.write("a.geo", kSquareGeo);
