@@ -96,7 +96,8 @@ void Deck::include(const Keyword& keyword) {
 std::string_view Deck::peek(OpenFile& file) {
   const std::string_view text = file.text;
   while (file.offset < text.size()) {
-    const std::string_view line = trimmed(text.substr(file.offset, line_end(text, file.offset) - file.offset));
+    file.peeked_end = line_end(text, file.offset);
+    const std::string_view line = trimmed(text.substr(file.offset, file.peeked_end - file.offset));
     if (!line.empty() && !line.starts_with("**")) return line;
     pass(file);
   }
@@ -104,7 +105,7 @@ std::string_view Deck::peek(OpenFile& file) {
 }
 
 void Deck::pass(OpenFile& file) {
-  const std::size_t end = line_end(file.text, file.offset);
+  const std::size_t end = file.peeked_end;
   file.offset = end + (file.text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
   if (file.line < std::numeric_limits<int>::max()) ++file.line;
 }

@@ -57,12 +57,14 @@ class Deck {
     std::int32_t index = 0;  // in files_
     std::string text;
     std::size_t offset = 0;
+    std::size_t peeked_end = 0;
     int line = 0;
   };
 
   void open(const std::filesystem::path& path);
   /// The next line of this file that is neither blank nor a comment, without passing it.
   static std::string_view peek(OpenFile& file);
+  /// Moves past the line that peek() has just given.
   static void pass(OpenFile& file);
   Keyword read_keyword();
   void split_fields(std::string_view line);
