@@ -65,14 +65,15 @@ std::string_view take_utf8(std::string_view& bytes) {
   return all.substr(0, all.size() - bytes.size());
 }
 
-/// A file that has been through two conversions to DOS has \r\r\n.
+/// Each conversion of a file to DOS puts one more \r before its \n. Up to three count as one line end.
 std::string with_unix_line_ends(std::string_view text) {
   std::string result;
   result.reserve(text.size());
   for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r')) {
     result.append(text.substr(0, at)) += '\n';
     text.remove_prefix(at);
-    text.remove_prefix(text.starts_with("\r\r\n") ? 3 : text.starts_with("\r\n") ? 2 : 1);
+    const std::size_t next = text.substr(0, 4).find_first_not_of('\r');
+    text.remove_prefix(next != std::string_view::npos && text[next] == '\n' ? next + 1 : 1);
   }
   return result.append(text);
 }

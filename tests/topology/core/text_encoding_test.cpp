@@ -36,7 +36,9 @@ TEST(TextEncoding, KeepsCharactersWholeInALongText) {
   EXPECT_EQ(decode_name(text + '\xE9'), text + "é");
 }
 
-TEST(TextEncoding, TakesEveryKindOfLineEnd) { EXPECT_EQ(decode_text("a\r\nb\rc\r\r\nd\n\r\x1A"), "a\nb\nc\nd\n\n"); }
+TEST(TextEncoding, TakesEveryKindOfLineEnd) {
+  EXPECT_EQ(decode_text("a\r\nb\rc\r\r\nd\r\r\r\n\r\x1A"), "a\nb\nc\nd\n\n");
+}
 
 TEST(TextEncoding, TakesOnlyTheInvalidBytesOfANameForLatin1) {
   EXPECT_EQ(decode_name("côté caf\xE9"), "côté café");
