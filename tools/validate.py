@@ -3,6 +3,7 @@
 
 Exits 1 if a figure misses its reference, unless the page explains that miss.
 Needs only Python's standard library and a built cleave.
+With no GPU, the convergence study is skipped unless it is asked for by name.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from validation import ROOT
 from validation.figures import table
 from validation.pictures import IMAGES
 from validation.runs import Runner
-from validation.sections import all_sections, ledger
+from validation.sections import GPU_SECTIONS, all_sections, ledger
 
 PAGE = ROOT / "docs" / "validation.md"
 SECTIONS = all_sections()
@@ -44,6 +45,9 @@ def main() -> int:
     IMAGES.mkdir(exist_ok=True)
     runner, missed = Runner(options), []
     for name in options.sections or SECTIONS:
+        if name in GPU_SECTIONS and not options.sections and not runner.has_gpu():
+            print(f"skipping {name}, which needs a GPU; name it to run it on the CPU all the same", file=sys.stderr)
+            continue
         runner.used.clear()
         figures = list(SECTIONS[name](runner))
         figures += ledger(runner.used)

@@ -7,9 +7,11 @@ from statistics import fmean, median
 from .figures import Figure, above, band, below, near, shown
 from .pictures import save_chart, save_picture
 from .runs import Point, Run, Runner, planar, read_csv
-from .sections import section
+from .sections import needs_gpu, section
 
 BAR_HISTORY = "output.history=96"
+BAR_CELLS, BAR_STEP = (192, 48), 2e-9  # as in cases/notched_bar.toml
+REFINEMENTS = (1, 2, 4, 8)
 
 
 def tip_mm(row: dict[str, float]) -> float:
@@ -65,25 +67,53 @@ def notched_bar_ppr(run: Runner) -> Iterator[Figure]:
     yield from bar_figures(bar)
 
 
+def refined_bar(run: Runner, times: int, variant: str, *overrides: str) -> Run:
+    """The notched bar with `times` as many cells each way, and a step that is as much shorter."""
+    refined = [f"mesh.cells=[{BAR_CELLS[0] * times},{BAR_CELLS[1] * times}]", f"time.step={BAR_STEP / times}"]
+    return run("notched_bar", f"x{times}_{variant}", *refined, "output.frames=0", *overrides)
+
+
+def percent_lost(run: Run) -> float:
+    return 100 * (run.end["contact"] + run.end["numerical"]) / run.end["initial"]
+
+
 @section
-def notched_bar_meshes(run: Runner) -> Iterator[Figure]:
-    bars = [
-        run("notched_bar", "coarse", BAR_HISTORY, "mesh.cells=[96,24]"),
-        run("notched_bar", "", BAR_HISTORY),
-        run("notched_bar", "fine", BAR_HISTORY, "mesh.cells=[384,96]"),
-    ]
-    save_picture(bars[-1], "notched_bar_fine")
-    curves = {f"{bar.summary['elements']:,} elements": tip_curve(bar) for bar in bars}
-    save_chart("notched_bar_meshes", "time, µs", "crack tip, mm", curves)
-    yield near("elements of the finest", bars[-1].summary["elements"], 147_456)
-    for label, bar in zip(curves, bars, strict=True):
-        straight_cut = 352 * 1e-3 * (tip_mm(bar.end) - 2) * 1e-3
-        yield below(f"{label}: speed from 8 to 16 µs, m/s", tip_speed(bar, 8e-6, 16e-6), 939)
-        yield Figure(f"{label}: tip at 24 µs, mm", shown(tip_mm(bar.end)))
-        yield Figure(
-            f"{label}: `fracture`, mJ; over a straight cut's",
-            f"{shown(1e3 * bar.end['fracture'])}; {bar.end['fracture'] / straight_cut:.2f}",
-        )
+@needs_gpu
+def convergence(run: Runner) -> Iterator[Figure]:
+    curves, means = {}, []
+    for times in REFINEMENTS:
+        bars = [
+            refined_bar(run, times, f"seed{seed}", f"seed={seed}", "time.end=16e-6", "output.history=64")
+            for seed in (1, 2, 3)
+        ]
+        label = f"{BAR_CELLS[0] * times:,} x {BAR_CELLS[1] * times} cells"
+        tips, spent = [tip_mm(bar.end) for bar in bars], [1e3 * bar.end["fracture"] for bar in bars]
+        yield Figure(f"{label}: tip, mm", ", ".join(f"{tip:.2f}" for tip in tips))
+        yield Figure(f"{label}: `fracture`, mJ", ", ".join(f"{energy:.2f}" for energy in spent))
+        yield Figure(f"{label}: energy lost, %", ", ".join(f"{percent_lost(bar):.1f}" for bar in bars))
+        curves[label] = tip_curve(bars[0])
+        means.append((fmean(tips), fmean(spent)))
+    save_chart("convergence", "time, µs", "crack tip, mm", curves)
+    for name, coarser, finest in zip(("tip", "`fracture`"), means[-2], means[-1], strict=True):
+        yield below(f"change of the mean {name} in the last refinement, %", 100 * abs(finest / coarser - 1), 3)
+    yield below("finest: speed from 8 to 16 µs, m/s", max(tip_speed(bar, 8e-6, 16e-6) for bar in bars), 939)
+
+    whole = refined_bar(run, REFINEMENTS[-1], "whole")
+    save_picture(whole, "notched_bar_converged", halve=False)
+    yield Figure("finest, to 24 µs: elements; steps", f"{whole.summary['elements']:,}; {whole.summary['steps']:,}")
+    yield Figure(
+        "finest, to 24 µs: inserted; broken",
+        f"{shown(whole.end['cohesive_inserted'])}; {shown(whole.end['cohesive_broken'])}",
+    )
+    yield Figure(
+        "finest, to 24 µs: `fracture`, mJ; energy lost, %",
+        f"{1e3 * whole.end['fracture']:.2f}; {percent_lost(whole):.1f}",
+    )
+    seconds = whole.summary["seconds"]  # printed only, since the page holds nothing that depends on the machine
+    print(
+        f"the finest bar to 24 µs on {whole.summary['device']}: "
+        f"{seconds['stepping']:.2f} s of stepping, {seconds['total']:.2f} s in all"
+    )
 
 
 @section

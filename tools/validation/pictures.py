@@ -43,14 +43,18 @@ def read_png(path: Path) -> list[bytearray]:
     return [row[3:] for row in rows[1:]]
 
 
-def save_picture(run: Run, name: str) -> None:
-    """Copies a run's cracks.png at half the size and in 256 colors, which keeps the repository small."""
+def halved(upper: bytearray, lower: bytearray) -> bytearray:
+    """One row of the means of 2 x 2 pixels."""
+    sums = [a + b for a, b in zip(upper, lower, strict=True)]
+    return bytearray((sums[i + c] + sums[i + c + 3]) // 4 for i in range(0, len(sums) - 5, 6) for c in range(3))
+
+
+def save_picture(run: Run, name: str, *, halve: bool = True) -> None:
+    """Copies a run's cracks.png in 256 colors and, as a rule, at half the size, which keeps the repository small."""
     rows = read_png(run.folder / "cracks.png")
-    pixels = []
-    for upper, lower in zip(rows[0::2], rows[1::2], strict=False):
-        sums = [a + b for a, b in zip(upper, lower, strict=True)]
-        channels = [[(a + b) // 4 | 7 for a, b in zip(sums[c::6], sums[c + 3 :: 6], strict=False)] for c in range(3)]
-        pixels.append(list(zip(*channels, strict=True)))
+    if halve:
+        rows = [halved(upper, lower) for upper, lower in zip(rows[0::2], rows[1::2], strict=False)]
+    pixels = [[(r | 7, g | 7, b | 7) for r, g, b in zip(row[0::3], row[1::3], row[2::3], strict=True)] for row in rows]
     colors = [color for color, _ in Counter(pixel for row in pixels for pixel in row).most_common()]
     palette = colors[:256]
     index = {color: min(range(len(palette)), key=lambda i: math.dist(palette[i], color)) for color in colors}

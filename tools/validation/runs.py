@@ -95,6 +95,14 @@ class Runner:
         self.done: set[str] = set()
         self.used: list[Run] = []
 
+    def has_gpu(self) -> bool:
+        """Whether the program, left to choose, runs on a GPU."""
+        command = [self.options.program, "check", case_file("single_facet"), "--json"]
+        process = subprocess.run(command, capture_output=True, text=True, check=False)
+        if process.returncode != 0:
+            sys.exit(f"{self.options.program} check failed:\n{process.stderr}")
+        return not json.loads(process.stdout)["device"].startswith("cpu")
+
     def __call__(self, case: str, variant: str = "", *overrides: str) -> Run:
         name = f"{case}-{variant}" if variant else case
         folder = self.options.results / name

@@ -10,12 +10,19 @@ from .runs import Run, Runner
 
 Section = Callable[[Runner], Iterator[Figure]]
 _SECTIONS: dict[str, Section] = {}
+GPU_SECTIONS: set[str] = set()
 
 
 def section(function: Section) -> Section:
     """Its figures fill the page's table of the same name."""
     if _SECTIONS.setdefault(function.__name__, function) is not function:
         raise ValueError(f"two sections are named {function.__name__}")
+    return function
+
+
+def needs_gpu(function: Section) -> Section:
+    """Marks a section that would take hours on a CPU, where it runs only if it is asked for by name."""
+    GPU_SECTIONS.add(function.__name__)
     return function
 
 
