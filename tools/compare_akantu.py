@@ -33,13 +33,20 @@ KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_THRESHOL
 class Comparison:
     case: str
     akantu_checks_every: int
-    center_line_only: bool
+    center_line_only: bool = False
+    gripped: bool = True  # held in y along its top and bottom
     overrides: tuple[str, ...] = ()
 
 
 COMPARISONS = {
-    "notched_bar": Comparison("notched_bar", 10, center_line_only=False, overrides=("cohesive.scatter=0",)),
+    "notched_bar": Comparison("notched_bar", 10, overrides=("cohesive.scatter=0",)),
     "straight_crack": Comparison("straight_crack", 1, center_line_only=True),
+    "expanding_plate": Comparison(
+        "expanding_plate",
+        1,
+        gripped=False,
+        overrides=("cohesive.scatter=0", "mesh.jitter=0.2", "time.step=6e-10"),
+    ),
 }
 
 
@@ -109,8 +116,8 @@ def run_cleave(program: Path, comparison: Comparison, folder: Path, *overrides: 
     )
 
 
-def akantu_model(comparison: Comparison, start: Path) -> tuple[Any, Any]:
-    """The mesh and the model, from cleave's first frame: its notch is cut already, and its strip is stretched."""
+def akantu_model(comparison: Comparison, start: Path, penalty: float) -> tuple[Any, Any]:
+    """The mesh and the model, from cleave's first frame: it has the notch, the jitter and the initial fields."""
     import akantu
     import numpy
 
@@ -119,7 +126,7 @@ def akantu_model(comparison: Comparison, start: Path) -> tuple[Any, Any]:
         f"material elastic [\n name = bulk\n rho = {case_value(start, 'density')}\n E = {case_value(start, 'young')}\n"
         f" nu = {case_value(start, 'poisson')}\n]\n"
         f"material cohesive_linear [\n name = cracks\n sigma_c = {case_value(start, 'strength')}\n"
-        f" G_c = {case_value(start, 'fracture_energy')}\n beta = 1\n penalty = {PENALTY}\n]\n",
+        f" G_c = {case_value(start, 'fracture_energy')}\n beta = 1\n penalty = {penalty}\n]\n",
         encoding="utf-8",
     )
     akantu.parseInput(str(materials))
@@ -127,6 +134,7 @@ def akantu_model(comparison: Comparison, start: Path) -> tuple[Any, Any]:
     points = numpy.reshape(frame["Points"], (-1, 3))[:, :2]
     triangles = numpy.reshape(frame["connectivity"], (-1, 6))
     displacement = numpy.reshape(frame["displacement"], (-1, 3))[:, :2]
+    velocity = numpy.reshape(frame["velocity"], (-1, 3))[:, :2]
     del frame
 
     mesh = akantu.Mesh(2)
@@ -146,15 +154,17 @@ def akantu_model(comparison: Comparison, start: Path) -> tuple[Any, Any]:
     model.initFull(_analysis_method=akantu._explicit_lumped_mass, _is_extrinsic=True)
     model.setTimeStep(case_value(start, "step"))
     model.getDisplacement()[:] = displacement
-    model.getBlockedDOFs()[:, 1] = (points[:, 1] == bottom) | (points[:, 1] == top)
+    model.getVelocity()[:] = velocity
+    if comparison.gripped:
+        model.getBlockedDOFs()[:, 1] = (points[:, 1] == bottom) | (points[:, 1] == top)
     model.assembleInternalForces()
     return mesh, model
 
 
-def step_akantu(comparison: Comparison, start: Path, steps: int) -> Outcome:
+def step_akantu(comparison: Comparison, start: Path, steps: int, penalty: float) -> Outcome:
     import akantu
 
-    mesh, model = akantu_model(comparison, start)
+    mesh, model = akantu_model(comparison, start, penalty)
     began = time.perf_counter()
     for step in range(steps):
         if step % comparison.akantu_checks_every == 0:
@@ -181,9 +191,10 @@ def step_akantu(comparison: Comparison, start: Path, steps: int) -> Outcome:
     )
 
 
-def run_akantu(name: str, start: Path, steps: int) -> Outcome:
+def run_akantu(name: str, start: Path, steps: int, penalty: float) -> Outcome:
     """In a process of its own, since Akantu's input parser is global and its memory is to be measured."""
     command: list[str | Path] = [sys.executable, __file__, name, "--steps", str(steps), "--akantu-from", start]
+    command += ["--penalty", str(penalty)]
     cpu_seconds, peak_bytes = measured(command, KEEP_FREED_MEMORY | {"OMP_NUM_THREADS": "1"})
     fields = json.loads((start / "akantu.json").read_text(encoding="utf-8"))
     return Outcome(**fields | {"cpu_seconds": cpu_seconds, "peak_bytes": peak_bytes})
@@ -217,21 +228,22 @@ def print_table(name: str, ours: Outcome, theirs: Outcome) -> None:
     print(flush=True)
 
 
-def compare(name: str, program: Path, steps: int | None) -> None:
+def compare(name: str, program: Path, steps: int | None, penalty: float) -> None:
     comparison = COMPARISONS[name]
     with tempfile.TemporaryDirectory() as scratch:
         start = Path(scratch) / "start"
         run_cleave(program, comparison, start, "output.frames=1", "time.end=2e-8")
         end = [] if steps is None else [f"time.end={steps * case_value(start, 'step')}"]
         ours = run_cleave(program, comparison, Path(scratch) / "run", "output.frames=0", *end)
-        print_table(name, ours, run_akantu(name, start, ours.steps))
+        print_table(name, ours, run_akantu(name, start, ours.steps, penalty))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"{' or '.join(COMPARISONS)} (default: both)")
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(COMPARISONS)} (default: all)")
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "cleave", help="default: build/cleave")
     parser.add_argument("--steps", type=int, help="stop after this many (default: each case's end)")
+    parser.add_argument("--penalty", type=float, default=PENALTY, help=f"Akantu's, in Pa/m (default: {PENALTY:g})")
     parser.add_argument("--akantu-from", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     for name in options.cases:
@@ -239,16 +251,18 @@ def main() -> None:
             parser.error(f"there is no comparison {name}. Choose from {', '.join(COMPARISONS)}")
     if options.steps is not None and options.steps < 1:
         parser.error("--steps must be at least 1")
+    if not 0 <= options.penalty < float("inf"):
+        parser.error("--penalty must be a finite number, and not negative")
     if importlib.util.find_spec("akantu") is None:
         parser.error("this Python has no Akantu. See --help for how to install it")
     if options.akantu_from:
-        outcome = step_akantu(COMPARISONS[options.cases[0]], options.akantu_from, options.steps)
+        outcome = step_akantu(COMPARISONS[options.cases[0]], options.akantu_from, options.steps, options.penalty)
         (options.akantu_from / "akantu.json").write_text(json.dumps(asdict(outcome)), encoding="utf-8")
         return
     if not options.program.is_file():
         parser.error(f"there is no {options.program}. Build it with tools/build.sh, or name it with --program")
     for name in options.cases or COMPARISONS:
-        compare(name, options.program.resolve(), options.steps)
+        compare(name, options.program.resolve(), options.steps, options.penalty)
 
 
 if __name__ == "__main__":
