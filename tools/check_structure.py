@@ -72,8 +72,8 @@ def upward_includes(files: list[str]) -> Iterator[str]:
 
 def clashing_types(files: list[str]) -> Iterator[str]:
     command = [
-        *("ctags", "--output-format=json", "--language-force=C++", "--kinds-C++=csug", "--fields-C++=+{specialization}"),
-        *("-D", "alignas(x)=", "-f", "-", *files),
+        *("ctags", "--output-format=json", "--language-force=C++", "--kinds-C++=csug"),
+        *("--fields-C++=+{specialization}", "-D", "alignas(x)=", "-f", "-", *files),
     ]
     definitions: dict[str, set[str]] = defaultdict(set)
     for line in subprocess.check_output(command, text=True).splitlines():
