@@ -67,6 +67,7 @@ std::string summary_json(const Summary& summary) {
                                 {"crack_length", summary.cracks.length},
                                 {"crack_extent", summary.cracks.extent ? Json(*summary.cracks.extent) : Json()},
                                 {"fragments", summary.cracks.fragments},
+                                {"overlap", {{"depth", summary.overlap.depth}, {"area", summary.overlap.area}}},
                                 {"energy", energy_json(summary.energy)},
                                 {"probes", probes_json(summary)},
                                 {"element_steps_per_second", summary.element_steps_per_second}});

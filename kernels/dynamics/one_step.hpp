@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/contact/general_contact.hpp"
 #include "kernels/dynamics/step/measures.hpp"
 #include "kernels/dynamics/step/thermal_strain.hpp"
 
@@ -11,7 +12,8 @@ namespace cleave::dynamics {
 /// `F` is the element's order and kinematics, and `X` the back end. The schedule decides which thread does what, and
 /// no bit depends on it. With `kMeasure` the same launches also add up their terms of the energy ledger.
 template <class F, bool kMeasure, class X, class Schedule>
-void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const HeatView<X>& heat, const RowsView<X>& rows) {
+void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const HeatView<X>& heat, const RowsView<X>& rows,
+              contact::GeneralContact<X>& contact) {
   if (!heat.thermal_strain.empty()) {
     launch_with_terms<kMeasure>(exec, "warm_elements", s.elements.count, UpdateThermalStrain<F, X>{s, heat},
                                 s.ledger + kThermalSum);
@@ -27,6 +29,8 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const HeatView<
   // A site does these three on its own [advance_site]. They leave u(n) as it is, so at the same time:
   // 5. Insert a cohesive element on each facet that the stress of u(n) overloads [insert_if_overloaded]...
   schedule.template move_nodes_and_check_facets<F, kMeasure>(s);
+  // Faces that were never neighbors have no site in common, so contact corrects 3 and 4 for them [contact::Jacobi].
+  contact.push_apart(s);
   if (rows.obstacle_count > 0) exec.for_each("move_obstacles", rows.obstacle_count, MoveObstacles<X>{s, rows});
 
   // ...and give each fan of elements that this parts a node of its own [regroup_site].

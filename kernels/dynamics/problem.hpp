@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <limits>
 #include <vector>
@@ -85,6 +86,37 @@ struct Probe {
   std::array<double, 3> barycentric;
 };
 
+/// A notch or a seam whose faces touch.
+struct ClosedNotch {
+  FacetId facet;
+  double friction;
+};
+
+/// A bit for each of Contact::rules that has an element among its first groups, and among its second.
+struct ContactRoles {
+  std::uint64_t first = 0, second = 0;
+};
+inline constexpr int kMaxContactRules = 64;
+
+struct ContactRule {
+  double friction = 0;
+  bool is_reported = false;  // the force of its second groups on its first is measured
+};
+
+/// Which faces touch, beyond the two of one crack.
+struct Contact {
+  bool is_general = false;                     // any two free faces do
+  std::vector<ClosedNotch> closed_notches;     // in facet order; these touch even if it is not
+  std::vector<ContactRule> rules;              // the last that fits a pair of elements gives its friction
+  std::vector<ContactRoles> element_to_roles;  // empty if every rule is for all elements
+
+  [[nodiscard]] bool is_on() const { return is_general || !closed_notches.empty(); }
+  [[nodiscard]] std::size_t reported_rules() const {
+    return static_cast<std::size_t>(
+        std::count_if(rules.begin(), rules.end(), [](ContactRule rule) { return rule.is_reported; }));
+  }
+};
+
 /// The temperature over the stress-free one, through a dynamic run. It is linear in time between its `times`, and held
 /// before the first and after the last. With none, there is no heat.
 struct Heating {
@@ -122,6 +154,7 @@ struct Problem {
   std::vector<PressureLoad> pressures;
   std::vector<Obstacle> obstacles;
   std::vector<Probe> probes;
+  Contact contact;
   Heating heating;
 
   double time_step = 0;

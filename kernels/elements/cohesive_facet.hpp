@@ -44,7 +44,8 @@ struct CohesiveStatus {
   enum Mark : std::uint32_t {
     kFailed = 1U << 0,    // at its final opening
     kSetAside = 1U << 3,  // both its nodes are held fast, so the facet breaks without it
-    kReleased = 1U << 6,  // its faces have slid apart, and no longer touch
+    kReleased = 1U << 6,  // its faces have slid apart, and no longer touch node to node
+    kFree = 1U << 9,      // general contact has taken its faces over
   };
 
   std::uint32_t marks;

@@ -76,8 +76,9 @@ Outcome run_with_progress(const Analysis& analysis, RunOptions options, bool qui
 ExitStatus execute(const RunRequest& request) {
   RunOptions options{.overwrite = request.overwrite, .resume = request.resume};  // starts the clock
   options.target = claim_target(request.target);
-  const auto analysis = open_case(load_case_source(request.case_name, request.overrides));
-  options.output = request.output.empty() ? std::filesystem::path("results") / analysis->name() : request.output;
+  CaseSource source = load_case_source(request.case_name, request.overrides);
+  options.output = request.output.empty() ? std::filesystem::path("results") / source.name : request.output;
+  const auto analysis = open_case(std::move(source), options);
 
   const Plan plan = analysis->plan(options.target);
   if (!request.quiet) tell(describe_plan(*analysis, plan, options.target));

@@ -52,7 +52,7 @@ inline namespace v1 {
 Result run_case(const std::string& file_or_name, const Options& options) {
   try {
     RunOptions run = to_run_options(options);
-    const auto analysis = open_case(load_case_source(file_or_name, options.set));
+    const auto analysis = open_case(load_case_source(file_or_name, options.set), run);
     run.target = resolve_target(run.target);
     return to_result(analysis->run(run).summary);
   } catch (const InputError& error) {

@@ -13,7 +13,7 @@ std::vector<void (*)(Draft&)> stages_after_mesh(const Draft& draft) {
   }
   return {read_heat_table, read_model_table, read_materials, read_notches,        read_cohesive_laws, jitter_mesh,
           draw_strengths,  read_time,        read_output,    read_initial_fields, read_boundaries,    read_obstacles,
-          read_probes,     place_heat,       read_static,    advise_on_stages};
+          read_contact,    read_probes,      place_heat,     read_static,         advise_on_stages};
 }
 
 }  // namespace

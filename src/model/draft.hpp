@@ -69,6 +69,8 @@ void name_boundaries(Draft& draft);
 /// Also names them.
 void read_boundaries(Draft& draft);
 void read_obstacles(Draft& draft);
+/// Also refuses bodies that overlap at the start.
+void read_contact(Draft& draft);
 void read_probes(Draft& draft);
 /// Lays the heat problem on the mesh, with its boundaries.
 void place_heat(Draft& draft);

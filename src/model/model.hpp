@@ -61,6 +61,7 @@ struct Model {
 
   /// In the order of the problem's lists; entries that the case leaves unnamed get a default name.
   std::vector<std::string> boundary_names;
+  std::vector<std::string> contact_names;  // of the rules that are reported
   std::vector<std::string> obstacle_names;
   std::vector<std::string> probe_names;
 

@@ -54,7 +54,8 @@ void read_model_table(Draft& draft) {
   problem.kinematics = is_finite ? Kinematics::kFinite : Kinematics::kSmall;
   problem.gravity = table.vector_or_zero("gravity");
   problem.damping = table.get_or("damping", 0.0).number(kNotNegative);
-  static_cast<void>(table.get_or("contact", std::string("crack_faces")).choice({"crack_faces"}));
+  const Entry contact = table.get_or("contact", std::string(is_finite ? "all" : "crack_faces"));
+  problem.contact.is_general = contact.choice({"all", "crack_faces"}) == "all";
 }
 
 void read_time(Draft& draft) {

@@ -11,6 +11,7 @@ std::vector<std::string> column_names(const Model& model) {
   };
   if (model.stages.mechanics()) {
     add(model.boundary_names, {"fx", "fy"});
+    add(model.contact_names, {"fx", "fy"});
     add(model.obstacle_names, {"fx", "fy", "ux", "uy", "vx", "vy"});
     add(model.probe_names, {"ux", "uy", "vx", "vy", "sxx", "syy", "sxy"});
   } else if (model.heat) {

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <fstream>
 
+#include "outputs/file_names.hpp"
+#include "src/input/text.hpp"
 #include "topology/core/hasher.hpp"
 
 namespace cleave {
@@ -12,7 +15,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
 constexpr std::string_view kMagic = "cleave checkpoint\n";
-constexpr std::uint32_t kFormatVersion = 2;
+constexpr std::uint32_t kFormatVersion = 3;
 
 using Settings = std::map<std::string, std::string>;
 
@@ -61,7 +64,7 @@ class Writer {
 
   template <class... Numbers>
   void operator()(const Numbers&... numbers) {
-    static_assert((std::is_arithmetic_v<Numbers> && ...));
+    static_assert(((std::is_arithmetic_v<Numbers> || std::is_enum_v<Numbers>)&&...));
     (put_(&numbers, sizeof numbers), ...);
   }
 
@@ -161,6 +164,15 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
     archive(stage.iterations, stage.residual);
   });
   archive.list(record.warnings, text);
+  if (version < 3) return;
+  archive.list(state.contact.forces, [&](auto& last) {
+    archive(last.side, last.place, last.target_side, last.target_place, last.kind);
+    vector(last.force);
+  });
+  auto& work = state.contact.work;
+  archive(work.contact, work.friction, work.cohesive, work.external, work.damping);
+  archive(folder.overlap.depth, folder.overlap.time, folder.overlap.is_in_slit);
+  vector(folder.overlap.place);
 }
 
 void require_same_case(const Identity& saved, const Model& model, const std::string& file) {
@@ -177,6 +189,9 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
   keys.insert(model.settings.begin(), model.settings.end());
   std::erase_if(keys, [&](const auto& entry) {
     if (may_go_on && entry.first == "time.end" && model.steps >= saved.steps) return true;
+    // A key that is newer than the checkpoint has the default that keeps things as they were.
+    if (!saved.settings.contains(entry.first) && matches_glob("notch.*.contact", entry.first))
+      return entry.second == "false";
     return value(saved.settings, entry.first) == value(model.settings, entry.first);
   });
   if (!keys.empty()) {
@@ -205,6 +220,13 @@ bool attach(dynamics::State& state, const Model& model) {
   const std::int64_t sites = count_sites(problem);
   for (const dynamics::WorkRecord& work : state.work) {
     if (work.site < 0 || work.site >= sites) return false;
+  }
+  for (const contact::LastForce& last : state.contact.forces) {
+    const auto is_point = [&](std::int32_t side, int place) {
+      return side >= 0 && side / 3 < problem.mesh.element_count() && place >= 0 && place <= problem.order;
+    };
+    if (!is_point(last.side, last.place) || last.kind > contact::PairKind::kObstacle) return false;
+    if (last.kind != contact::PairKind::kObstacle && !is_point(last.target_side, last.target_place)) return false;
   }
   if (!state.thermal_work.empty() && std::ssize(state.thermal_work) != problem.mesh.element_count()) return false;
   state.nodes = label_nodes(problem.facets, problem.order, dynamics::cut_facets(problem, state.cohesive));
@@ -264,6 +286,16 @@ Checkpoint decode_checkpoint(std::string_view bytes, const Model& model, const s
   require_same_case(identity, model, file);
   if (!attach(checkpoint.simulation.state, model)) refuse_damaged(file);
   return checkpoint;
+}
+
+void keep_first_defaults(CaseSource& source, const std::filesystem::path& folder) {
+  Value* const table = source.root.find("model");
+  if (source.root.find("member") != nullptr || (table != nullptr && table->find("contact") != nullptr)) return;
+  // Whatever else is wrong with the file, decoding it will say.
+  std::ifstream file(folder / file_names::kCheckpoint, std::ios::binary);
+  std::uint32_t version = 0;
+  file.ignore(kMagic.size()).read(reinterpret_cast<char*>(&version), sizeof version);
+  if (file && version < 3) apply_override(source.root, "model.contact=crack_faces");
 }
 
 }  // namespace cleave

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "outputs/byte_sink.hpp"
+#include "src/results/overlap_watch.hpp"
 #include "src/run/simulation.hpp"
 
 namespace cleave {
@@ -13,6 +14,7 @@ struct FolderRecord {
   double frame_interval = 0;
   std::int64_t frames = 0;
   std::int64_t history_rows = 0;
+  DeepestOverlap overlap;  // of those frames
 };
 
 struct Checkpoint {
@@ -27,5 +29,9 @@ void encode_checkpoint(const Model& model, const Checkpoint& checkpoint, const B
 /// Throws InputError, naming `file`, if the bytes are damaged, or if `model` differs from the case that they were
 /// written for in anything but a later end.
 Checkpoint decode_checkpoint(std::string_view bytes, const Model& model, const std::string& file);
+
+/// A resumed run keeps the defaults that it started with. Where the case leaves out a key whose default has changed
+/// since the checkpoint in `folder` was written, this fills in the old one.
+void keep_first_defaults(CaseSource& source, const std::filesystem::path& folder);
 
 }  // namespace cleave

@@ -8,6 +8,7 @@
 #include "src/results/frame_builder.hpp"
 #include "src/results/named_columns.hpp"
 #include "src/results/summaries.hpp"
+#include "topology/core/parallel.hpp"
 
 namespace cleave {
 
@@ -27,6 +28,7 @@ Recorder::Recorder(Simulation& simulation, ResultFolder folder, const FolderReco
       folder_(std::move(folder)),
       written_(written),
       since_start_(since_start) {
+  overlap_ = written.overlap;
   result_.history = folder_->rewind(static_cast<int>(written.frames), written.history_rows);
   begin();
 }
@@ -62,6 +64,7 @@ void Recorder::add_frame() {
   ++written_.frames;
   writer_.post(
       [this, frame = std::move(frame)]() mutable {
+        const ThreadLimit threads(1);  // the others are stepping
         result_.last_frame = {};
         keep_frame(frame.get(), folder_.has_value());
       },
@@ -76,6 +79,7 @@ void Recorder::write_checkpoint() {
   const Stopwatch watch;
   writer_.post(
       [this, written = written_, saved = simulation_.save()]() mutable {
+        written.overlap = overlap_;
         const Checkpoint checkpoint{written, saved.get()};
         folder_->write_checkpoint([&](const ByteSink& sink) { encode_checkpoint(model_, checkpoint, sink); });
       },
@@ -84,6 +88,7 @@ void Recorder::write_checkpoint() {
 }
 
 RunResult Recorder::finish() {
+  const ThreadLimit threads(simulation_.target().threads);
   Summary& summary = result_.summary;
   summary.seconds.stepping = since_setup_.seconds() - output_seconds_ - simulation_.snapshot_seconds();
   const Step steps_taken = simulation_.step() - first_step_;
@@ -128,6 +133,7 @@ void Recorder::keep_frame(Frame frame, bool write) {
   result_.last_frame = std::move(frame);
   if (model_.problem.kinematics == Kinematics::kFinite)
     most_crushed_ = std::max(most_crushed_, count_crushed(result_.last_frame));
+  overlap_.add(model_.problem, result_.last_frame);
   if (write) folder_->add_frame(result_.last_frame);
 }
 
@@ -149,6 +155,9 @@ void Recorder::summarize(Step steps_taken) {
   }
   summary.warnings = simulation_.record().warnings;
   if (!simulation_.instability()) {
+    summary.overlap = {overlap_.depth, overlapped_area(model_.problem, result_.last_frame, overlap_)};
+    if (auto warning = overlap_warning(model_.problem, overlap_, summary.overlap.area))
+      result_.closing_warnings.push_back(std::move(*warning));
     if (most_crushed_ > 0) {
       result_.closing_warnings.push_back(
           fmt::format("{} elements were crushed to under 58% of their area, where the elastic law collapses, so the "

@@ -41,6 +41,14 @@ CLEAVE_HD void atomic_clear(std::uint32_t& target, std::uint32_t bits) {
 #endif
 }
 
+CLEAVE_HD std::int32_t atomic_swap(std::int32_t& target, std::int32_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicExch(&target, value);
+#else
+  return std::atomic_ref(target).exchange(value, std::memory_order_relaxed);
+#endif
+}
+
 /// Stores `value` if the target holds `expected`.
 CLEAVE_HD std::int32_t atomic_swap_if(std::int32_t& target, std::int32_t expected, std::int32_t value) {
 #ifdef __CUDA_ARCH__

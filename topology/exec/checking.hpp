@@ -22,6 +22,8 @@ class CheckingExec : public HostExec<CheckingExec> {
 
   [[nodiscard]] std::uint32_t seed() const { return seed_; }
 
+  static void copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
+
   template <class Work>
   void for_each(const char* name, std::int32_t count, const Work& work) {
     std::vector<std::int32_t> items(count);

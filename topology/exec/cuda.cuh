@@ -5,6 +5,7 @@
 #include <mutex>
 #include <string>
 #include <unordered_map>
+#include <utility>
 
 #include "topology/core/errors.hpp"
 #include "topology/exec/cuda_kernels.cuh"
@@ -56,7 +57,7 @@ class CudaExec {
     cudaStreamSynchronize(stream_);
     for (const auto& [key, graph] : graphs_) cudaGraphExecDestroy(graph);
     for (cudaEvent_t event : events_) cudaEventDestroy(event);
-    cudaFree(select_space_);
+    cudaFree(cub_space_);
     cudaFree(tickets_);
     cudaStreamDestroy(stream_);
   }
@@ -109,14 +110,14 @@ class CudaExec {
 
   template <class Work>
   void for_each(const char* name, std::int32_t count, const Work& work) {
-    launch(name, for_each_kernel<Work>, {blocks_for(count), kBlockThreads}, start_, count, work);
+    launch(name, for_each_kernel<Work>, {blocks_for(count), kBlockThreads}, start_, halt_, count, work);
   }
 
   template <class Work>
   void for_each(const char* name, Extent extent, const Work& work) {
     const auto kernel = for_each_listed_kernel<Work>;
     const int blocks = listed_blocks(kernel, extent.most(), BriefWork<Work> ? 1 : 2);
-    launch(name, kernel, {blocks, kBlockThreads}, start_, extent, work);
+    launch(name, kernel, {blocks, kBlockThreads}, start_, halt_, extent, work);
   }
 
   /// Three jobs that do not depend on each other. The first two begin while the last launch still runs, and call
@@ -127,7 +128,7 @@ class CudaExec {
       const auto kernel = for_each_of_three_kernel<kSums, First, Second, Third>;
       const int blocks = listed_blocks(kernel, std::max({a.most(), b.most(), c.most()}), 2);
       launch(name, kernel, {blocks, kBlockThreads}, Job<First>{name, a, first.work}, Job<Second>{name, b, second.work},
-             Job<Third>{name, c, third.work}, tickets_, sums);
+             Job<Third>{name, c, third.work}, tickets_, sums, halt_);
     };
     if (!profile_) return launch_jobs(first.name, first.extent, second.extent, third.extent);
     launch_jobs(first.name, first.extent, {}, {});
@@ -145,10 +146,21 @@ class CudaExec {
   template <class Terms>
   void sum(const char* name, Extent extent, const Terms& terms, SharedSum* sums) {
     const auto kernel = sum_kernel<Terms>;
-    launch(name, kernel, {listed_blocks(kernel, extent.most(), 1), kBlockThreads}, start_, extent, terms, sums);
+    launch(name, kernel, {listed_blocks(kernel, extent.most(), 1), kBlockThreads}, start_, halt_, extent, terms, sums);
   }
 
-  /// Defined in cuda_select.cuh, since CUB's selection is slow to compile and few files need it.
+  template <class Launches>
+  void unless(const std::int32_t* halt, const Launches& launches) {
+    halt_ = halt;
+    launches();
+    halt_ = nullptr;
+  }
+
+  // These three are defined in cuda_collectives.cuh, since they are slow to compile and few files need them.
+  template <class Method>
+  void iterate(const char* name, Extent extent, const Method& method);
+  template <class Value>
+  void scan(const char* name, Value* values, std::int32_t count);
   template <class Keep>
   void select(const char* name, std::int32_t first, std::int32_t count, const Keep& keep, std::int32_t* out,
               std::int32_t* kept);
@@ -174,6 +186,12 @@ class CudaExec {
     check_cuda(cudaGraphLaunch(graphs_.at(key), stream_));
   }
 
+  void forget_records() {
+    wait();
+    for (const auto& [key, graph] : graphs_) cudaGraphExecDestroy(graph);
+    graphs_.clear();
+  }
+
   struct Grid {
     int blocks;
     int threads;
@@ -188,11 +206,15 @@ class CudaExec {
     cudaLaunchAttribute overlap{};
     overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t config{dim3(grid.blocks), dim3(grid.threads), grid.shared_bytes,
-                                    stream_,           &overlap,           can_overlap(kernel) ? 1U : 0U};
+    const cudaLaunchConfig_t config{dim3(grid.blocks), dim3(grid.threads),
+                                    grid.shared_bytes, stream_,
+                                    &overlap,          can_overlap(kernel) && !follows_grid_ ? 1U : 0U};
+    follows_grid_ = false;
     timed(name, [&] { check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...)); });
   }
 
+  /// For a kernel of one's own to test with is_halted.
+  [[nodiscard]] const std::int32_t* halt() const { return halt_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   Usage& usage() { return usage_; }
 
@@ -213,10 +235,25 @@ class CudaExec {
       if (cudaStreamEndCapture(stream_, &graph) == cudaSuccess) cudaGraphDestroy(graph);
       cudaGetLastError();
       start_ = LaunchStart::kAfter;
+      halt_ = nullptr;
       throw;
     }
     check_cuda(cudaStreamEndCapture(stream_, &graph));
     return graph;
+  }
+
+  /// Calls a CUB algorithm twice: to ask for its working space, and then with it.
+  template <class Algorithm>
+  void run_cub(const char* name, const Algorithm& algorithm) {
+    make_current();
+    std::size_t bytes = 0;
+    check_cuda(algorithm(nullptr, bytes));
+    if (bytes > cub_bytes_) {
+      release(std::exchange(cub_space_, nullptr), std::exchange(cub_bytes_, 0));
+      cub_space_ = allocate(bytes);
+      cub_bytes_ = bytes;
+    }
+    timed(name, [&] { check_cuda(algorithm(cub_space_, bytes)); });
   }
 
   static int blocks_for(std::int32_t items) { return (items + kBlockThreads - 1) / kBlockThreads; }
@@ -259,14 +296,16 @@ class CudaExec {
   bool profile_;
   bool overlaps_launches_ = false;
   LaunchStart start_ = LaunchStart::kAfter;
+  const std::int32_t* halt_ = nullptr;
+  bool follows_grid_ = false;  // the last launch synchronized its whole grid, and cannot be overlapped
   int multiprocessors_ = 0;
   cudaStream_t stream_ = nullptr;
   std::unordered_map<std::int64_t, cudaGraphExec_t> graphs_;
   std::vector<cudaEvent_t> events_;
   std::vector<const char*> timed_;  // launches whose events are not yet read
   unsigned* tickets_ = nullptr;     // see deal_to_warps
-  void* select_space_ = nullptr;
-  std::size_t select_bytes_ = 0;
+  void* cub_space_ = nullptr;
+  std::size_t cub_bytes_ = 0;
   Usage usage_;
 };
 

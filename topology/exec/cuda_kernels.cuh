@@ -19,6 +19,9 @@ enum class LaunchStart {
   kBeside,  // it does not wait, but ends no sooner
 };
 
+/// See `unless` in launch.hpp. The launch that may set the flag must have ended.
+__device__ __forceinline__ bool is_halted(const std::int32_t* halt) { return halt != nullptr && *halt != 0; }
+
 class LaunchGuard {
  public:
   __device__ __forceinline__ explicit LaunchGuard(LaunchStart start) : start_(start) {
@@ -38,9 +41,11 @@ class LaunchGuard {
 };
 
 template <class Work>
-__global__ __launch_bounds__(kBlockThreads) void for_each_kernel(LaunchStart start, std::int32_t count,
+__global__ __launch_bounds__(kBlockThreads) void for_each_kernel(LaunchStart start, const std::int32_t* halt,
+                                                                 std::int32_t count,
                                                                  const __grid_constant__ Work work) {
   const LaunchGuard guard(start);
+  if (is_halted(halt)) return;
   const auto item = static_cast<std::int32_t>(blockIdx.x * kBlockThreads + threadIdx.x);
   if (item < count) work(item);
 }
@@ -87,10 +92,10 @@ __device__ __forceinline__ void deal_to_warps(std::int32_t count, const Visit& v
 }
 
 template <class Work>
-__global__ __launch_bounds__(kBlockThreads,
-                             BriefWork<Work> ? 8 : 4) void for_each_listed_kernel(LaunchStart start, Extent extent,
-                                                                                  const __grid_constant__ Work work) {
+__global__ __launch_bounds__(kBlockThreads, BriefWork<Work> ? 8 : 4) void for_each_listed_kernel(
+    LaunchStart start, const std::int32_t* halt, Extent extent, const __grid_constant__ Work work) {
   const LaunchGuard guard(start);
+  if (is_halted(halt)) return;
   deal_to_warps<Work>(extent.count(), work, spread_warp(), grid_warps());
 }
 
@@ -131,8 +136,9 @@ class ThreadSums {
 template <int kSums, class First, class Second, class Third>
 __global__ __launch_bounds__(kBlockThreads, kSums > 0 ? 2 : 4) void for_each_of_three_kernel(
     const __grid_constant__ Job<First> first, const __grid_constant__ Job<Second> second,
-    const __grid_constant__ Job<Third> third, unsigned* tickets, SharedSum* sums) {
+    const __grid_constant__ Job<Third> third, unsigned* tickets, SharedSum* sums, const std::int32_t* halt) {
   __threadfence();  // so that nothing is read from a cache that an earlier launch filled
+  if (is_halted(halt)) return await_earlier_launches();
   const int blocks = static_cast<int>(gridDim.x);
   const auto from = [](int home) { return spread_warp() - home + (spread_warp() < home ? grid_warps() : 0); };
   const std::int32_t second_count = second.extent.count();
@@ -154,11 +160,10 @@ constexpr int resident_sum_blocks() {
 }
 
 template <class Terms>
-__global__ __launch_bounds__(kBlockThreads,
-                             resident_sum_blocks<Terms>()) void sum_kernel(LaunchStart start, Extent extent,
-                                                                           const __grid_constant__ Terms terms,
-                                                                           SharedSum* sums) {
+__global__ __launch_bounds__(kBlockThreads, resident_sum_blocks<Terms>()) void sum_kernel(
+    LaunchStart start, const std::int32_t* halt, Extent extent, const __grid_constant__ Terms terms, SharedSum* sums) {
   const LaunchGuard guard(start);
+  if (is_halted(halt)) return;
   ThreadSums<std::tuple_size_v<decltype(terms(0))>> own;
   deal_to_warps<Terms>(
       extent.count(), [&](std::int32_t item) { own.add(terms(item)); }, spread_warp(), grid_warps());

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <numeric>
 
 #include "topology/exec/launch.hpp"
 
@@ -42,6 +43,27 @@ class HostExec {
     }
     *kept = found;
   }
+
+  static void scan(const char* /*name*/, std::int32_t* values, std::int32_t count) {
+    std::inclusive_scan(values, values + count, values);
+  }
+
+  template <class Method>
+  void iterate(const char* name, Extent extent, const Method& method) {
+    Self& self = static_cast<Self&>(*this);
+    for (int k = 0; extent.count() > 0; ++k) {
+      self.for_each(name, extent, [&](std::int32_t item) { method.update(k, item); });
+      self.for_each(name, extent, [&](std::int32_t item) { method.exchange(item); });
+      if (method.is_done(k)) return;
+    }
+  }
+
+  template <class Launches>
+  static void unless(const std::int32_t* halt, const Launches& launches) {
+    if (halt == nullptr || *halt == 0) launches();
+  }
+
+  static void forget_records() {}
 
   template <class Launches>
   static void beside_last(const Launches& launches) {

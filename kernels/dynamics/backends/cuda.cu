@@ -2,7 +2,7 @@
 #include "kernels/dynamics/engine/stepper.hpp"
 #include "kernels/dynamics/schedules/tile_forces.cuh"
 #include "kernels/dynamics/schedules/warp_sites.cuh"
-#include "topology/exec/cuda_select.cuh"
+#include "topology/exec/cuda_collectives.cuh"
 
 namespace cleave::dynamics {
 

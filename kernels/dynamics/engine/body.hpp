@@ -34,7 +34,7 @@ class Body {
                          crack_threshold_.view(), problem_.thickness, problem_.kinematics == Kinematics::kFinite,
                          problem_.plane == Plane::kStress, shapes_.size()},
             .nodes = {displacement[parity].read(), displacement[1 - parity].view(), velocity.view(),
-                      inverse_mass.view(), displacement[1 - parity].view(), false},
+                      inverse_mass.view(), displacement[1 - parity].view(), false, obstacle_force_.view()},
             .sites = {kind_.view(),
                       position_.read(),
                       work_.view(),
@@ -59,6 +59,7 @@ class Body {
                          status_.view(),
                          history_.view(),
                          traction_.view(),
+                         point_force_.view(),
                          history_width_,
                          points_per_facet(problem_.order),
                          facet_to_law_.size(),
@@ -124,6 +125,9 @@ class Body {
         traction_(
             Array<float, X>::reserved_zeros(exec, std::size_t(strength_.size()) * points_per_facet(problem.order))),
         history_(Array<double, X>::reserved_zeros(exec, std::size_t(traction_.size()) * history_width_)),
+        point_force_(Array<PointForce, X>::reserved_zeros(exec, problem.contact.is_on() ? traction_.size() : 0)),
+        obstacle_force_(Array<Vec2, X>::reserved_zeros(
+            exec, problem.contact.is_on() && !problem.obstacles.empty() ? velocity.size() : 0)),
         inserted_(exec, strength_.size()),
         broken_(exec, strength_.size()) {}
 
@@ -182,6 +186,8 @@ class Body {
   Array<CohesiveStatus, X> status_;
   Array<float, X> traction_;
   Array<double, X> history_;
+  Array<PointForce, X> point_force_;
+  Array<Vec2, X> obstacle_force_;
   Array<FacetId, X> inserted_;
   Array<FacetId, X> broken_;
 };

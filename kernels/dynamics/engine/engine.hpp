@@ -13,7 +13,7 @@ namespace cleave::dynamics {
 struct Measurement {
   Step step = 0;
   std::array<double, kLedgerSums> sums{};
-  std::vector<Vec2> boundary_forces;  // on the body
+  std::vector<Vec2> boundary_forces;  // on the body; then those of the contact rules that are reported
   std::vector<ObstacleReading> obstacles;
   std::vector<ProbeValues> probes;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/contact/tables.hpp"
 #include "kernels/dynamics/engine/temperatures.hpp"
 #include "kernels/dynamics/step/site_space.hpp"
 #include "kernels/dynamics/step/tables.hpp"
@@ -42,7 +43,9 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
   std::size_t per_facet = 2 * kId + sizeof(Step) + sizeof(std::int16_t) + points * sizeof(Spoke);
   if (problem.materials.size() > 1) per_element += kId;
   if (problem.damping > 0) per_site += sizeof(double);
-  if (!problem.obstacles.empty()) per_site += sizeof(Vec2);
+  if (!problem.obstacles.empty() || problem.contact.is_on()) per_site += sizeof(Vec2);
+  if (!problem.obstacles.empty() && problem.contact.is_on()) per_incidence += sizeof(Vec2);
+  if (!problem.laws.empty() && problem.contact.is_on()) per_facet += points * sizeof(PointForce);
   if (has_rare_work_by_site(problem)) per_site += sizeof(SiteWork::Rare);
   if (!problem.laws.empty()) {
     const StrengthVariety variety = strength_variety(problem);
@@ -60,7 +63,8 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
   }
   return static_cast<std::int64_t>(elements * (per_element + nodes_per_element(problem.order) * per_incidence) +
                                    sites * per_site + facets * per_facet + other_bytes(problem) +
-                                   heat_footprint(problem) + problem.mesh.points.size() * kId);
+                                   heat_footprint(problem) + contact::first_footprint(problem) +
+                                   problem.mesh.points.size() * kId);
 }
 
 }  // namespace cleave::dynamics

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/contact/tables.hpp"
 #include "kernels/dynamics/step/views.hpp"
 #include "topology/core/buckets.hpp"
 #include "topology/core/permutation.hpp"
@@ -41,6 +42,7 @@ State renumber(const Numbering& numbering, DeviceState state, const std::vector<
   NodeRenumbering nodes(numbering, std::exchange(state.nodes, {}));
   State result{
       .step = state.step, .obstacles = std::move(state.obstacles), .thermal_work = std::move(state.thermal_work)};
+  result.contact = contact::renumbered(std::move(state.contact), numbering.element_to_input);
   result.displacement = nodes.to_canonical(std::exchange(state.displacement, {}));
   result.velocity = nodes.to_canonical(std::exchange(state.velocity, {}));
   result.nodes = std::move(nodes.labels);

@@ -21,6 +21,7 @@ struct DeviceState {
   std::vector<CohesiveElement> cohesive;
   std::vector<ObstacleMotion> obstacles;
   std::vector<double> thermal_work;  // already in the input's order
+  contact::State contact;
 };
 
 class NodeRenumbering {

@@ -10,7 +10,8 @@ template <class X>
 class Rows {
  public:
   Rows(X& exec, const Problem& problem, const Numbering& numbering)
-      : sums_(Array<SharedSum, X>::zeros(exec, kLedgerSums + 2 * problem.boundaries.size())),
+      : sums_(Array<SharedSum, X>::zeros(
+            exec, kLedgerSums + 2 * (problem.boundaries.size() + problem.contact.reported_rules()))),
         totals_(exec, std::size_t{kWaitingRows} * sums_.size()),
         obstacles_(exec, kWaitingRows * problem.obstacles.size()),
         probes_(exec, kWaitingRows * problem.probes.size()) {

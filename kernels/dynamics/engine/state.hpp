@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "kernels/contact/records.hpp"
 #include "kernels/dynamics/step/records.hpp"
 #include "topology/connectivity.hpp"
 
@@ -30,6 +31,7 @@ struct State {
   std::vector<WorkRecord> work;           // in site order, leaving out sites that have none
   std::vector<ObstacleMotion> obstacles;
   std::vector<double> thermal_work;  // for each element; empty where there has been none
+  contact::State contact;
 };
 
 /// The value at each node: that of the last field on any of its elements, else zero.

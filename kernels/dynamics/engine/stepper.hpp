@@ -38,6 +38,13 @@ struct IsSplitAndFree {
   }
 };
 
+inline std::int32_t count_free_facets(const State& state) {
+  const auto is_free = [](const CohesiveElement& element) {
+    return (element.status.marks & CohesiveStatus::kFree) != 0;
+  };
+  return static_cast<std::int32_t>(std::ranges::count_if(state.cohesive, is_free));
+}
+
 /// Holds a problem's arrays on back end `X`, and launches one_step on them by schedule `S`.
 template <class X, class S>
 class Stepper final : public Engine {
@@ -50,12 +57,14 @@ class Stepper final : public Engine {
         schedule_(*exec_, problem, layout, elements),
         body_(*exec_, problem, layout, elements, start),
         temperatures_(*exec_, problem, layout.numbering, start),
+        contact_(*exec_, problem, layout.numbering, start.contact, count_free_facets(start)),
         transfer_(*exec_, body_),
         numbering_(std::make_shared<const Numbering>(std::move(layout.numbering))) {
     transfer_.load(start, *numbering_, parity_);
+    if (contact_.is_on()) contact_.catch_up(view(parity_, false, false));
     // Between them these use every kernel of the time loop.
     for (const StepGroup group : {StepGroup{1, 0, false, true}, StepGroup{1, 1, false, false}}) {
-      exec_->record(group.key(), [&] { launch(group); });
+      exec_->record(key_of(group), [&] { launch(group); });
     }
     exec_->wait();
     exec_->usage().forget_times();
@@ -64,11 +73,10 @@ class Stepper final : public Engine {
   [[nodiscard]] Step step() const override { return step_; }
 
   void advance(Step steps) override {
-    constexpr Step kLongestReplay = 32;
     for (const Step end = step_ + steps; step_ < end;) {
       // Far enough ahead that few uploads come between the replays.
       if (!body_.drives.is_prepared(step_ + kLongestReplay)) body_.drives.prepare(std::min(end, step_ + kDriveWindow));
-      take_steps(step_ == starting_step_ ? 1 : std::min(kLongestReplay, end - step_), false);
+      take_steps(step_ == starting_step_ ? 1 : std::min(replay_length(), end - step_), false);
     }
   }
 
@@ -96,6 +104,7 @@ class Stepper final : public Engine {
   std::future<State> state() override {
     DeviceState state = transfer_.fetch_state(step_, parity_);
     state.thermal_work = temperatures_.work(*numbering_);
+    state.contact = contact_.state();
     return std::async(std::launch::deferred, canonical_state, numbering_, std::move(state), transfer_.fetch_work());
   }
 
@@ -113,6 +122,10 @@ class Stepper final : public Engine {
   void halt() override {
     exec_->clear(body_.velocity.data(), body_.velocity.size() * sizeof(Vec2));
     starting_step_ = step_;
+    if (!contact_.is_on()) return;
+    contact_.look_ahead(view(parity_, false, false));
+    contact_.wait();
+    contact_.catch_up(view(parity_, false, false));
   }
 
   void plan_cuts(std::span<const std::uint8_t> facet_to_batch) override {
@@ -148,6 +161,8 @@ class Stepper final : public Engine {
   Usage& usage() override { return exec_->usage(); }
 
  private:
+  static constexpr Step kLongestReplay = 32;
+
   [[nodiscard]] StepView<X> view(int parity, bool first, bool measuring) const {
     StepView<X> s = body_.view(parity, first, measuring);
     s.elements.thermal_strains = temperatures_.thermal_strain();
@@ -160,28 +175,45 @@ class Stepper final : public Engine {
     Step count;
     int parity;
     bool first, measuring;
-
-    [[nodiscard]] std::int64_t key() const { return count << 3 | parity << 2 | (first ? 2 : 0) | (measuring ? 1 : 0); }
   };
+
+  [[nodiscard]] std::int64_t key_of(const StepGroup& group) const {
+    return group.count << 4 | group.parity << 3 | (group.first ? 4 : 0) | (group.measuring ? 2 : 0) |
+           (contact_.has_pairs() ? 1 : 0);
+  }
+
+  /// While contact keeps halting the steps, few are queued at a time, and they end where faces can go free.
+  [[nodiscard]] Step replay_length() const {
+    return replay_length_ == kLongestReplay ? kLongestReplay : replay_length_ - step_ % contact::kStepsBetweenFreeings;
+  }
 
   void launch(const StepGroup& group) {
     visit_formulation(problem_.order, problem_.kinematics == Kinematics::kFinite, [&]<class F>(F /*formulation*/) {
       const auto step = group.measuring ? one_step<F, true, X, S> : one_step<F, false, X, S>;
       for (Step k = 0; k < group.count; ++k) {
-        const StepView<X> s = view((group.parity + k) % 2, group.first, group.measuring);
-        step(*exec_, schedule_, s, temperatures_.view(), body_.rows.view(s.row));
+        const int parity = (group.parity + k) % 2;
+        const StepView<X> s = view(parity, group.first, group.measuring);
+        exec_->unless(contact_.halt(), [&] {
+          step(*exec_, schedule_, s, temperatures_.view(), body_.rows.view(s.row), contact_);
+          if (contact_.is_on()) contact_.look_ahead(view(1 - parity, false, false));
+        });
       }
     });
   }
 
-  /// At least one of them, and all unless a heated run must first bring in other temperatures.
+  /// At least one of them, and all unless a heated run must first bring in other temperatures, or contact halts them.
   void take_steps(Step most, bool measuring) {
-    const Step count = temperatures_.prepare(step_, most);
+    Step count = temperatures_.prepare(step_, most);
     body_.drives.prepare(step_ + count);
     const StepGroup group{count, parity_, step_ == starting_step_, measuring};
-    exec_->replay(group.key(), [&] { launch(group); });
+    exec_->replay(key_of(group), [&] { launch(group); });
+    if (contact_.is_on()) count = contact_.wait() - step_;
     step_ += count;
     parity_ = (parity_ + count) % 2;
+    if (!contact_.is_on()) return;
+    contact_.catch_up(view(parity_, false, false));
+    replay_length_ = std::clamp(contact_.was_halted() ? replay_length_ / 2 : 2 * replay_length_,
+                                Step{contact::kStepsBetweenFreeings}, kLongestReplay);
   }
 
   /// Sites are listed as they split. Now and then the list is put back in memory order, where like sites lie together.
@@ -203,9 +235,11 @@ class Stepper final : public Engine {
   Step step_;
   Step starting_step_ = 0;  // its stored velocity is v(n), and not v(n - 1/2)
   int parity_ = 0;
+  Step replay_length_ = kLongestReplay;
   S schedule_;
   Body<X> body_;
   Temperatures<X> temperatures_;
+  contact::GeneralContact<X> contact_;
   Transfer<X> transfer_;
   std::shared_ptr<const Numbering> numbering_;
   double snapshot_seconds_ = 0;

@@ -58,7 +58,8 @@ __device__ __forceinline__ void note_damage(const TilesView<CudaExec>& tiles, co
 template <class F, bool kMeasure>
 __global__ __launch_bounds__(kTileElements,
                              4) void tile_forces_kernel(const __grid_constant__ StepView<CudaExec> s,
-                                                        const __grid_constant__ TilesView<CudaExec> tiles) {
+                                                        const __grid_constant__ TilesView<CudaExec> tiles,
+                                                        const std::int32_t* halt) {
   constexpr int kSitesPerThread = kBlockTile.sites() / kTileElements;
   extern __shared__ Vec2 shared[];
   __shared__ TileHeader header;
@@ -89,7 +90,7 @@ __global__ __launch_bounds__(kTileElements,
   const int incidences = tile.diagonal.back();
 
   await_earlier_launches();
-  if (blockIdx.x == 0 && thread == kTileElements - 1) begin_step(s);
+  if (blockIdx.x == 0 && thread == kTileElements - 1 && !is_halted(halt)) begin_step(s);
   if (had_copies) stage_leaders(s, memory, first_incidence, incidences);
   int kinds[kSitesPerThread];
   CLEAVE_UNROLL
@@ -115,13 +116,15 @@ __global__ __launch_bounds__(kTileElements,
     // On the guess that the later tile is as damaged as this one.
     if (later < tiles.count) prefetch_tile(s, tiles, later, had_plain_sites, thread % kWarpThreads);
   }
-  int own_kinds = 0;  // a byte each
+  const bool halts = is_halted(halt);  // asked for with the other loads, and before anything is written
+  int own_kinds = 0;                   // a byte each
   CLEAVE_UNROLL
   for (int k = 0; k < kSitesPerThread; ++k) {
     own_kinds |= kinds[k] << 8 * k;
     any_kind |= kinds[k];
   }
   __pipeline_wait_prior(0);
+  if (halts) return;
   if (__syncthreads_or(any_kind & kSplitSite) != 0) {
     if (!had_copies) {
       stage_leaders(s, memory, header.traits.first_incidence, header.tile.diagonal.back());
@@ -155,7 +158,8 @@ template <class F, bool kMeasure>
 void launch_tile_forces(CudaExec& exec, const StepView<CudaExec>& s, const TilesView<CudaExec>& tiles) {
   const std::size_t bytes = TileMemory::bytes(tiles);
   allow_shared_bytes(tile_forces_kernel<F, kMeasure>, bytes);
-  exec.launch("tile_forces", tile_forces_kernel<F, kMeasure>, {tiles.count, kTileElements, bytes}, s, tiles);
+  exec.launch("tile_forces", tile_forces_kernel<F, kMeasure>, {tiles.count, kTileElements, bytes}, s, tiles,
+              exec.halt());
 }
 
 }  // namespace cleave::dynamics

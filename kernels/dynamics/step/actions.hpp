@@ -83,10 +83,7 @@ CLEAVE_HD void book_action(const StepView<X>& s, const Star& star, const Action&
     return;
   }
   power.external.add(force, copy.old_velocity, copy.velocity);
-  if (s.clock.measuring) {
-    s.drives.boundary_force[2 * action.boundary].add(force.x);
-    s.drives.boundary_force[2 * action.boundary + 1].add(force.y);
-  }
+  if (s.clock.measuring) add_vector(s.drives.boundary_force, action.boundary, force);
 }
 
 }  // namespace cleave::dynamics

@@ -49,9 +49,11 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
   const bool failed = (own_marks & CohesiveStatus::kFailed) != 0;
   point.frame = pose.frame;
   point.jump = pose.frame.resolve(jump);
-  if (failed && (pose.twisted || std::fabs(point.jump.shear) > 0.5 * pose.length)) {
+  const bool is_free = (own_marks & CohesiveStatus::kFree) != 0;
+  if (failed && (is_free || pose.twisted || std::fabs(point.jump.shear) > 0.5 * pose.length)) {
     atomic_or(s.cohesive.status[facet].marks, CohesiveStatus::kReleased << spoke.point());
     s.cohesive.traction[s.cohesive.index(facet, spoke.point())] = 0;
+    if (!s.cohesive.force.empty()) s.cohesive.force[s.cohesive.index(facet, spoke.point())] = {};
     return false;
   }
   point.traction = {0, 0};
@@ -173,6 +175,10 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
   if (s.clock.measuring) {
     s.cohesive.traction[s.cohesive.index(facet, point.spoke.point())] =
         static_cast<float>(norm({traction.normal, traction.shear}));
+  }
+  if (!s.cohesive.force.empty()) {
+    s.cohesive.force[s.cohesive.index(facet, point.spoke.point())] = {
+        point.area * traction.normal, point.area * traction.shear, point.area * point.friction_traction};
   }
   if (point.law == kNone) return power;
   if (a.held_fast() && b.held_fast() && (point.marks & CohesiveStatus::kSetAside) == 0) {

@@ -41,12 +41,23 @@ CLEAVE_HD void add_damping(const Clock& clock, Vec2 old_velocity, Vec2 velocity,
   power.add(clock.damping / inverse_mass * clock.mean(old_velocity, velocity), old_velocity, velocity);
 }
 
-/// The kinetic energy is m v(n - 1/2) . v(n + 1/2) / 2, the form that central differences conserve.
+/// m v(n - 1/2) . v(n + 1/2) / 2, the form that central differences conserve.
+CLEAVE_HD double kinetic_energy(const Clock& clock, Vec2 old_velocity, Vec2 velocity, double mass) {
+  return 0.5 * mass * dot(clock.first ? 2.0 * old_velocity - velocity : old_velocity, velocity);
+}
+
 CLEAVE_HD void measure_node(const Clock& clock, Vec2 displacement, Vec2 old_velocity, Vec2 velocity,
                             double inverse_mass, SiteTerms& terms) {
   const double mass = 1 / inverse_mass;
-  terms.at(kKineticSum) += 0.5 * mass * dot(clock.first ? 2.0 * old_velocity - velocity : old_velocity, velocity);
+  terms.at(kKineticSum) += kinetic_energy(clock, old_velocity, velocity, mass);
   terms.at(kGravitySum) += mass * dot(clock.gravity, displacement);
+}
+
+/// `sums` has x and y of each of several vectors.
+template <class Sums>
+CLEAVE_HD void add_vector(const Sums& sums, std::int32_t which, Vec2 vector) {
+  sums[2 * which].add(vector.x);
+  sums[2 * which + 1].add(vector.y);
 }
 
 template <class X>

@@ -21,18 +21,29 @@ CLEAVE_HD Vec2 obstacle_velocity(const StepView<X>& s, int obstacle) {
   return s.drives.sample(*s.clock.step, s.drives.boundary_count + obstacle).half * shape.velocity;
 }
 
-/// A circle is taken as its tangent at the nearest point. A copy that is already inside, as a new crack face can be,
-/// is stopped and not thrown out, which would create energy.
+struct ObstacleSurface {
+  Vec2 normal;  // toward the body
+  double gap;   // negative inside
+};
+
+/// A circle is taken as its tangent at the nearest point.
 template <class X>
-CLEAVE_HD ObstacleContact approach(const StepView<X>& s, int obstacle, Vec2 position, Slot copy) {
+CLEAVE_HD ObstacleSurface locate(const StepView<X>& s, int obstacle, Vec2 position) {
   const ObstacleShape& shape = s.drives.obstacles[obstacle];
   const Vec2 offset = (position - shape.point) - s.drives.obstacle_motion[obstacle].shift;
   const double distance = shape.is_wall ? dot(offset, shape.normal) : norm(offset);
   Vec2 normal = shape.normal;
   if (!shape.is_wall) normal = distance > 0 ? 1 / distance * offset : Vec2{1, 0};
+  return {normal, distance - shape.radius};
+}
+
+/// A copy that is already inside, as a new crack face can be, is stopped and not thrown out, which would create energy.
+template <class X>
+CLEAVE_HD ObstacleContact approach(const StepView<X>& s, int obstacle, Vec2 position, Slot copy) {
+  const auto [normal, gap] = locate(s, obstacle, position);
   const Vec2 velocity = obstacle_velocity(s, obstacle);
   return {.normal = normal,
-          .clearance = positive_part(distance - shape.radius) / s.clock.dt - dot(velocity, normal),
+          .clearance = positive_part(gap) / s.clock.dt - dot(velocity, normal),
           .slide = dot(velocity, turn_right(normal)),
           .push = 0,
           .drag = 0,
@@ -94,13 +105,12 @@ CLEAVE_HD void finish_contact(const StepView<X>& s, const ObstacleContact& conta
   const Vec2 drag = contact.drag * turn_right(contact.normal);
   const Vec2 force = push + drag;
   copy.force += force;
+  if (!s.nodes.obstacle_force.empty()) s.nodes.obstacle_force[copy.node] += force;
   power.external.add(force, old_velocity, velocity);
   power.contact.add(push, old_velocity - copy.old_velocity, velocity - copy.velocity);
   power.friction.add(drag, old_velocity - copy.old_velocity, velocity - copy.velocity);
-  if (s.clock.measuring || s.drives.obstacles[contact.obstacle].mass > 0) {
-    s.drives.obstacle_force[2 * contact.obstacle].add(force.x);
-    s.drives.obstacle_force[2 * contact.obstacle + 1].add(force.y);
-  }
+  if (s.clock.measuring || s.drives.obstacles[contact.obstacle].mass > 0)
+    add_vector(s.drives.obstacle_force, contact.obstacle, force);
 }
 
 /// After the sites, once their forces on it are summed.

@@ -89,6 +89,11 @@ struct SiteTerms : std::array<double, kLedgerSums - kKineticSum> {
   CLEAVE_HD double& at(LedgerSum sum) { return (*this)[sum - kKineticSum]; }
 };
 
+/// What a cohesive point put on the copy of face 0 in this step, in its facet's frame. `shear` includes `friction`.
+struct PointForce {
+  double normal, shear, friction;
+};
+
 struct ObstacleReading {
   Vec2 force;  // on the body
   Vec2 shift, velocity;

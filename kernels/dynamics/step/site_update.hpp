@@ -150,6 +150,7 @@ class SiteUpdate {
     for (int slot = 0; slot < star_.valence; ++slot) {
       const Copy& copy = space_.copies[slot];
       if (copy.node == kNone) continue;
+      if (!s_.nodes.obstacle_force.empty()) s_.nodes.obstacle_force[copy.node] = {0, 0};
       const Vec2 position = s_.sites.position[star_.site] + s_.nodes.displacement[copy.node];
       contacts_ = find_contacts(s_, position, copy, static_cast<Slot>(slot), space_.contacts, contacts_);
     }

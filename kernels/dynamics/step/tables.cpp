@@ -185,7 +185,8 @@ SiteTables tabulate_sites(const Problem& problem, const Layout& layout) {
       tables.wide_places += layout.valence(site);
     }
     if (Star::between(layout.sites[site], layout.sites[site + 1], site, layout.site_count()).is_pair()) ++tables.pairs;
-    if (!problem.obstacles.empty()) tables.position.push_back(site_position(problem, layout, site));
+    if (!problem.obstacles.empty() || problem.contact.is_on())
+      tables.position.push_back(site_position(problem, layout, site));
   }
   tables.driven.push_back({kNone, static_cast<std::int32_t>(tables.actions.size())});
   return tables;

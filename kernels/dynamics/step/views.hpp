@@ -57,12 +57,13 @@ struct NodesView {
   View<double, X> inverse_mass;  // 0 for an id that is not in use yet
   View<Vec2, X> force;           // from the elements; it may share the memory of next_displacement
   bool accumulates_force;        // so whoever reads a force clears it
+  View<Vec2, X> obstacle_force;  // in this step; only for general contact
 };
 
 template <class X>
 struct SitesView {
   View<std::uint8_t, X> kind;
-  View<const Vec2, X> position;  // undeformed; empty without obstacles
+  View<const Vec2, X> position;  // undeformed; empty without obstacles and contact
   View<SiteWork::Common, X> work;
   View<SiteWork::Rare, X> rare_work;  // for each site, or for each driven one
   bool has_rare_work_by_site;
@@ -89,6 +90,7 @@ struct CohesiveView {
   View<CohesiveStatus, X> status;  // zero until its facet cracks
   View<double, X> history;         // history_width for each point
   View<float, X> traction;         // for each point, its magnitude in the last measured step
+  View<PointForce, X> force;       // for each point; only for general contact
   int history_width;
   int points;
   FacetId facet_count;

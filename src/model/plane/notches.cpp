@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "src/model/selection/selection.hpp"
 
@@ -76,6 +77,15 @@ std::vector<FacetId> notch_facets(Draft& draft, const Entry& table) {
   return select_interior_facets(draft, table, {1}).facets;
 }
 
+/// The friction of a closed flaw, or nothing for a slit.
+std::optional<double> read_closing(const Entry& table) {
+  if (table.get_or("contact", false).flag()) return table.get_or("friction", 0.0).number(kNotNegative);
+  if (const auto friction = table.find("friction"); friction && friction->number(kNotNegative) > 0)
+    friction->refuse("the faces of this notch pass each other, so they cannot rub",
+                     "Add contact = true, or remove this key");
+  return std::nullopt;
+}
+
 }  // namespace
 
 void read_notches(Draft& draft) {
@@ -84,12 +94,18 @@ void read_notches(Draft& draft) {
   // Cut only at the end, so that notches may overlap each other and the mesh's seams.
   std::vector<FacetId> cut = facets_on_edges(problem.mesh, problem.facets, problem.mesh.seams);
   std::vector<FacetId> late;
+  std::map<FacetId, std::optional<double>> friction;  // of each closed one; the later notch wins
+  for (const FacetId seam : cut) {
+    if (problem.contact.is_general) friction[seam] = 0.0;
+  }
   for (const Entry& table : draft.root.tables("notch")) {
     const Entry when = table.get_or("cut", std::string("start"));
     const bool is_late = when.choice({"start", "after_static"}) == "after_static";
     if (is_late && !(draft.model.stages.statics && draft.model.stages.time))
       when.refuse("the notch is cut between [static] and [time], and the case lacks one", "Add it, or remove this key");
     const auto facets = notch_facets(draft, table);
+    const std::optional<double> own_friction = read_closing(table);
+    for (const FacetId facet : facets) friction[facet] = own_friction;
     std::ranges::copy(facets, std::back_inserter(is_late ? late : cut));
     if (const auto name = table.find("name")) {
       if (name->text().empty() || draft.groups->has_name(name->text())) {
@@ -107,6 +123,10 @@ void read_notches(Draft& draft) {
     if (facet == kNone || !problem.facets.list[facet].interior()) continue;
     problem.facet_to_law[facet] = kNotch;
     draft.pinned.push_back(facet_corners(problem.mesh, problem.facets.list[facet]));
+  }
+  for (const auto& [facet, value] : friction) {
+    if (value && facet != kNone && problem.facet_to_law[facet] == kNotch)
+      problem.contact.closed_notches.push_back({facet, *value});
   }
   draft.nodes = label_nodes(problem.facets, problem.order, notched_facets(problem));
 }

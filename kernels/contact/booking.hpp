@@ -1,0 +1,200 @@
+#pragma once
+
+#include "kernels/contact/last_forces.hpp"
+#include "kernels/contact/solver.hpp"
+
+// Moves the nodes that contact has pushed, and books the work. Their sites have already booked every other force with
+// the velocity before contact, so each of those gets its work through the change as well.
+namespace cleave::contact {
+
+using dynamics::Power;
+
+/// Two sums for each term of Work, for the halves of the step, and then the change of the kinetic energy.
+inline constexpr int kWorkSums = 11;
+using WorkTerms = std::array<double, kWorkSums>;
+
+CLEAVE_HD WorkTerms terms_of(const dynamics::SitePower& power, double kinetic = 0) {
+  return {power.contact.before,
+          power.contact.after,
+          power.friction.before,
+          power.friction.after,
+          power.cohesive.before,
+          power.cohesive.after,
+          power.external.before,
+          power.external.after,
+          power.damping.before,
+          power.damping.after,
+          kinetic};
+}
+
+/// An item for each point.
+template <class X>
+struct MoveNodes {
+  StepView<X> s;
+  ContactView<X> c;
+
+  CLEAVE_HD WorkTerms operator()(std::int32_t point) const {
+    c.first_force[point] = kNone;
+    const Mover mover = c.outline.movers[point];
+    if (mover.crowd == 0) return {};
+    const Vec2 gain = gain_of(mover, c.scales.quantum);
+    const Vec2 change = components(freedom_of(s, c.outline, point), gain);
+    const Vec2 old_velocity = c.outline.points[point].old_velocity;
+    const Vec2 site_velocity = s.nodes.velocity[mover.node];
+    const Vec2 velocity = site_velocity + change;
+    dynamics::move_node(s, mover.node, s.nodes.displacement[mover.node], velocity);
+
+    dynamics::SitePower power;
+    book_actions(point, -1 / (s.clock.kick * mover.inverse_mass) * gain, velocity, change, power.external);
+    if (!s.cohesive.force.empty()) book_cohesive_points(point, change, power);
+    if (!s.nodes.obstacle_force.empty()) book_obstacles(point, change, power);
+    if (s.clock.damping > 0) {
+      Power booked;
+      dynamics::add_damping(s.clock, old_velocity, site_velocity, mover.inverse_mass, booked);
+      dynamics::add_damping(s.clock, old_velocity, velocity, mover.inverse_mass, power.damping);
+      power.damping.add(Power{-booked.before, -booked.after});
+    }
+    if (!s.clock.measuring) return terms_of(power);
+    const auto kinetic = [&](Vec2 next) {
+      return dynamics::kinetic_energy(s.clock, old_velocity, next, 1 / mover.inverse_mass);
+    };
+    return terms_of(power, kinetic(velocity) - kinetic(site_velocity));
+  }
+
+ private:
+  /// The first support of a component takes `reaction` there.
+  CLEAVE_HD void book_actions(std::int32_t point, Vec2 reaction, Vec2 velocity, Vec2 change, Power& external) const {
+    unsigned unclaimed = 3;
+    for_each_action_on(s, c.outline, point, [&](const Star& star, const dynamics::Action& action, const auto& sample) {
+      if (action.kind < dynamics::Action::kVelocity) {
+        external.after += dot(dynamics::load_force(s, star, action, sample.now), change);
+        return;
+      }
+      const Vec2 force = components(unclaimed & 1U << action.part, reaction);
+      unclaimed &= ~(1U << action.part);
+      external.add(force, c.outline.points[point].old_velocity, velocity);
+      if (s.clock.measuring) dynamics::add_vector(s.drives.boundary_force, action.boundary, force);
+    });
+  }
+
+  CLEAVE_HD void book_cohesive_points(std::int32_t point, Vec2 change, dynamics::SitePower& power) const {
+    const NodeId node = c.outline.movers[point].node;
+    const auto book = [&](FacetId facet, int facet_point, int face) {
+      const dynamics::PointForce force = s.cohesive.force[s.cohesive.index(facet, facet_point)];
+      if (force.normal == 0 && force.shear == 0) return;
+      const FacetVector rate = dynamics::pose_of(s, facet).frame.resolve(face == 1 ? change : -change);
+      power.contact.after += smaller(force.normal, 0) * rate.normal;
+      power.cohesive.after +=
+          mul_add(positive_part(force.normal), rate.normal, (force.shear - force.friction) * rate.shear);
+      power.friction.after += force.friction * rate.shear;
+    };
+    const std::int32_t side = c.outline.face_at(point).side;
+    const int element_node = c.outline.element_node(point);
+    if (element_node >= 3) {
+      const FacetId facet = s.mesh.element_to_facets[side];
+      book(facet, 2, s.mesh.facets[facet].element[0] == side / 3 ? 0 : 1);
+      return;
+    }
+    const Star star = Star::of(s.mesh, s.mesh.site_of(side / 3, element_node));
+    for (int k = 0; k < star.spokes; ++k) {
+      const Spoke spoke = s.mesh.spokes[star.first_spoke + k];
+      const bool is_a = star.node(s.mesh.leaders[star.first_incidence + spoke.slot[0]]) == node;
+      const bool is_b = star.node(s.mesh.leaders[star.first_incidence + spoke.slot[1]]) == node;
+      if (is_a != is_b) book(spoke.facet(), spoke.point(), is_b ? 1 : 0);
+    }
+  }
+
+  /// The nearest obstacle tells the push from the drag.
+  CLEAVE_HD void book_obstacles(std::int32_t point, Vec2 change, dynamics::SitePower& power) const {
+    const Vec2 force = s.nodes.obstacle_force[c.outline.movers[point].node];
+    if (force == Vec2{0, 0}) return;
+    const auto surface = [&](int obstacle) { return dynamics::locate(s, obstacle, c.outline.position(point)); };
+    int nearest = 0;
+    for (int obstacle = 1; obstacle < s.drives.obstacle_count; ++obstacle) {
+      if (surface(obstacle).gap < surface(nearest).gap) nearest = obstacle;
+    }
+    const Vec2 tangent = turn_right(surface(nearest).normal);
+    const Vec2 drag = s.drives.obstacles[nearest].friction > 0 ? dot(force, tangent) * tangent : Vec2{0, 0};
+    power.contact.after -= dot(force - drag, change);
+    power.friction.after -= dot(drag, change);
+  }
+};
+
+/// Once the nodes have moved. An item for each constraint.
+template <class X>
+struct BookConstraints {
+  StepView<X> s;
+  ContactView<X> c;
+
+  /// The first eight of WorkTerms.
+  CLEAVE_HD std::array<double, 8> operator()(std::int32_t item) const {
+    const Constraint& constraint = c.constraints[item];
+    const Vec2 force = constraint.force;
+    if (!(force.x > 0)) {
+      c.last_forces[item].force = {0, 0};
+      return {};
+    }
+    c.last_forces[item] = name_force(c.outline, constraint.pair, force);
+    chain_force(c, constraint.pair.point, item);
+
+    Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return c.outline.points[k].old_velocity; });
+    Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[c.outline.movers[k].node]; });
+    Power external;
+    if (constraint.pair.kind() == PairKind::kObstacle) {
+      const int obstacle = constraint.pair.target();
+      const Vec2 old_own = s.drives.obstacle_motion[obstacle].last_velocity,
+                 own = dynamics::obstacle_velocity(s, obstacle);
+      external.add(from_frame(constraint, force), old_own, own);
+      old_velocity -= old_own;
+      velocity -= own;
+      if (s.clock.measuring || s.drives.obstacles[obstacle].mass > 0)
+        dynamics::add_vector(s.drives.obstacle_force, obstacle, from_frame(constraint, force));
+    } else if (s.clock.measuring && constraint.pair.kind() != PairKind::kStop) {
+      report(constraint);
+    }
+    const Vec2 before = to_frame(constraint, old_velocity), after = to_frame(constraint, velocity);
+    return {-force.x * before.x, -force.x * after.x, -force.y * before.y, -force.y * after.y, 0, 0,
+            external.before,     external.after};
+  }
+
+ private:
+  CLEAVE_HD void report(const Constraint& constraint) const {
+    const ElementId own = c.outline.element_of(constraint.pair.point),
+                    other = c.outline.element_of(constraint.pair.target());
+    const std::uint64_t on_own = c.rules_from(own, other), on_other = c.rules_from(other, own);
+    for (int rule = 0; rule < c.rule_count; ++rule) {
+      const double sign = static_cast<double>(on_own >> rule & 1U) - static_cast<double>(on_other >> rule & 1U);
+      if (c.rules[rule].force_sum == kNone || sign == 0) continue;
+      dynamics::add_vector(s.drives.boundary_force, c.rules[rule].force_sum,
+                           sign * from_frame(constraint, constraint.force));
+    }
+  }
+};
+
+/// Adds the step's work to the totals, and gives those to a measured step's ledger. An item for each term of Work, and
+/// one for the rest.
+template <class X>
+struct CloseBooks {
+  dynamics::Clock clock;
+  SharedSum* ledger;
+  ContactView<X> c;
+
+  CLEAVE_HD void operator()(int term) const {
+    Counters& counters = *c.counters;
+    if (term == kWorkSums / 2) {
+      const double kinetic = c.sums[kWorkSums - 1].take();
+      if (clock.measuring) ledger[dynamics::kKineticSum].add(kinetic);
+      counters.last_forces = counters.constraints;
+      for (int k = 0; k < kMostIterations; ++k) counters.largest_change[k] = counters.largest_force[k] = 0;
+      return;
+    }
+    Work& work = counters.work;
+    double* const totals[] = {&work.contact, &work.friction, &work.cohesive, &work.external, &work.damping};
+    const dynamics::LedgerSum sums[] = {dynamics::kContactSum, dynamics::kFrictionSum, dynamics::kCohesiveWorkSum,
+                                        dynamics::kExternalSum, dynamics::kDampingSum};
+    const double row = Power{c.sums[2 * term].take(), c.sums[2 * term + 1].take()}.book(clock, *totals[term]);
+    if (clock.measuring) ledger[sums[term]].add(row);
+  }
+};
+
+}  // namespace cleave::contact

@@ -1,0 +1,274 @@
+#pragma once
+
+#include "kernels/contact/last_forces.hpp"
+#include "kernels/contact/search.hpp"
+#include "kernels/contact/stencil.hpp"
+#include "kernels/dynamics/step/obstacle_contact.hpp"
+
+// Which of the listed pairs may touch in a step, and how. It is found from u(n) and v(n - 1/2), before the step begins.
+namespace cleave::contact {
+
+/// True for just one of a vector and its opposite. It picks one of two sides by their geometry, since ids differ from
+/// one schedule to another. Its line is oblique, so that symmetric meshes do not sit on it.
+CLEAVE_HD bool leads(Vec2 direction) { return dot(direction, {0.8317, 0.5552}) > 0; }
+
+/// Decides whether a vertex or a segment touches a segment. Each answer leaves the gap in `slack.x`.
+template <class X>
+class Toucher {
+ public:
+  CLEAVE_HD Toucher(const ContactView<X>& c, double dt, Constraint& constraint)
+      : c_(c), outline_(c.outline), dt_(dt), constraint_(constraint) {}
+
+  [[nodiscard]] CLEAVE_HD bool vertex_touches(std::int32_t vertex, std::int32_t segment) const {
+    const Point point = outline_.points[vertex], start = outline_.points[segment], end = outline_.points[segment + 1];
+    const Face& face = outline_.face_at(segment);
+    const Disc own = outline_.disc(vertex), first = outline_.disc(segment);
+    const Vec2 tangent = first.tangent, normal = turn_right(tangent);
+    const Vec2 center = center_of(point.position, own);
+    const double gap = dot(center - start.position, normal) - radius_of(own);
+    const double reach = reach_of(smaller(face.size, outline_.face_at(vertex).size),
+                                  point.old_velocity - start.old_velocity, point.old_velocity - end.old_velocity);
+    if (!(gap <= reach) || !is_within(c_.range(face), point.position, start.position, end.position)) return false;
+
+    const Disc last = outline_.disc(outline_.next_vertex(segment));
+    const Vec2 from_start = center - center_of(start.position, first);
+    const Vec2 from_end = center - center_of(end.position, last);
+    const bool is_before = dot(from_start, tangent) < (first.is_convex ? 0 : -reach);
+    const bool is_beyond = dot(from_end, tangent) > (last.is_convex ? 0 : reach);
+    const bool is_facing = dot(own.inward, normal) > 0 && gap > -kDeepest * face.size;
+    if (!(is_facing && gap < 0 && crosses(vertex, segment, from_start, from_end))) {
+      // The next segment sees to the corner at this one's end.
+      if (is_before) return corners_touch(vertex, segment, from_start, reach);
+      const bool is_nearer_another = (first.is_convex && cross(from_start, first.inward) < 0) ||
+                                     (last.is_convex && cross(from_end, last.inward) > 0);
+      if (is_beyond || !is_facing || is_nearer_another) return false;
+    }
+
+    const double along =
+        clamped(dot(point.position - start.position, tangent) / dot(end.position - start.position, tangent), 0, 1);
+    constraint_.movers[0] = vertex;
+    if (own.is_smooth && lie_flat(vertex, segment)) {
+      constraint_.stencil = Stencil::kPointOnParabola;
+      constraint_.normal = take_parabola(1, 1, segment, along);
+      constraint_.slack.x = dot(offset() + own.inset * own.inward, constraint_.normal) - radius_of(own);
+      return true;
+    }
+    constraint_.stencil = Stencil::kPointOnSegment;
+    constraint_.movers[1] = segment;
+    constraint_.movers[2] = outline_.mover_of(segment + 1);
+    constraint_.along[1] = along;
+    constraint_.normal = normal;
+    constraint_.slack.x = gap;
+    return true;
+  }
+
+  /// In the middle of where they overlap. With the constraints at their ends, that makes Simpson's rule.
+  [[nodiscard]] CLEAVE_HD bool segments_touch(std::int32_t own, std::int32_t other) const {
+    if (!lie_flat(own, other) || !(is_in_range(own, other) || is_in_range(other, own))) return false;
+    const Vec2 tangent = outline_.disc(other).tangent;
+    const auto place = [&](std::int32_t point) {
+      return dot(outline_.position(point) - outline_.position(other), tangent);
+    };
+    const double high = place(own), low = place(own + 1), length = place(other + 1);
+    const double from = larger(low, 0), to = smaller(high, length);
+    constexpr double kNegligible = 0.02;
+    const bool ends_meet = std::fabs(low) < kNegligible * length && std::fabs(high - length) < kNegligible * length;
+    if (ends_meet || !(to - from > kNegligible * length)) return false;
+
+    const double middle = 0.5 * (from + to);
+    constraint_.stencil = Stencil::kParabolaOnParabola;
+    const Vec2 own_normal = take_parabola(0, 0, own, (high - middle) / (high - low));
+    constraint_.normal = unit(take_parabola(1, 3, other, middle / length) - own_normal);
+    const double gap = constraint_.slack.x = dot(offset(), constraint_.normal);
+    const double size = smaller(outline_.face_at(own).size, outline_.face_at(other).size);
+    const Vec2 velocity = relative(constraint_, [&](std::int32_t k) { return outline_.points[k].old_velocity; });
+    return gap > -kDeepest * size && gap <= reach_of(size, velocity, velocity);
+  }
+
+  /// Twice what the last step's velocities would close, and enough for what one step can add to them.
+  [[nodiscard]] CLEAVE_HD double reach_of(double size, Vec2 a, Vec2 b) const {
+    return mul_add(2 * dt_, std::sqrt(larger(dot(a, a), dot(b, b))), kInset * size);
+  }
+
+ private:
+  static CLEAVE_HD Vec2 center_of(Vec2 position, const Disc& disc) {
+    return mul_add(disc.inset, disc.inward, position);
+  }
+  static CLEAVE_HD double radius_of(const Disc& disc) {
+    return positive_part(disc.inset * dot(disc.inward, turn_left(disc.tangent)));
+  }
+
+  /// From the second side to the first. Weights add up to zero, so it is taken from one point, for less round-off.
+  [[nodiscard]] CLEAVE_HD Vec2 offset() const {
+    const Vec2 origin = outline_.position(constraint_.movers[0]);
+    return relative(constraint_, [&](std::int32_t k) { return outline_.position(k) - origin; });
+  }
+
+  /// Whether either vertex of one segment is in range of the other, as the search would find it.
+  [[nodiscard]] CLEAVE_HD bool is_in_range(std::int32_t ends, std::int32_t segment) const {
+    const auto is_near = [&](std::int32_t vertex) {
+      return outline_.element_of(vertex) != outline_.element_of(segment) &&
+             segment != outline_.previous_vertex(vertex) &&
+             is_within(c_.range(outline_.face_at(segment)), outline_.position(vertex), outline_.position(segment),
+                       outline_.position(segment + 1));
+    };
+    return is_near(ends) || is_near(outline_.next_vertex(ends));
+  }
+
+  /// A face with a corner at both ends slides past other corners, and snags less if it is straight.
+  [[nodiscard]] CLEAVE_HD bool is_curved(std::int32_t point) const {
+    if (!may_be_curved(outline_, point)) return false;
+    const std::int32_t start = point - outline_.place_of(point);
+    return outline_.disc(start).is_smooth || outline_.disc(outline_.next_vertex(start + 1)).is_smooth;
+  }
+
+  [[nodiscard]] CLEAVE_HD bool lie_flat(std::int32_t a, std::int32_t b) const {
+    return is_curved(a) && is_curved(b) && dot(outline_.disc(a).tangent, outline_.disc(b).tangent) < -0.99;
+  }
+
+  /// Makes the face of `segment` one side of the constraint, and returns its outward normal there.
+  [[nodiscard]] CLEAVE_HD Vec2 take_parabola(int side, int first_mover, std::int32_t segment, double along) const {
+    const std::int32_t start = segment - outline_.place_of(segment);
+    const double z = constraint_.along[side] = segment == start ? along - 1 : along;
+    CLEAVE_UNROLL
+    for (int k = 0; k < 3; ++k) constraint_.movers[first_mover + k] = outline_.mover_of(start + k);
+    const Vec2 middle = outline_.position(start + 1);
+    return turn_right(
+        unit(mul_add(z - 0.5, outline_.position(start) - middle, (z + 0.5) * (outline_.position(start + 2) - middle))));
+  }
+
+  /// Whether `direction` leaves a convex vertex past the ends of both its segments.
+  [[nodiscard]] CLEAVE_HD bool is_off_corner(std::int32_t vertex, Vec2 direction) const {
+    const Disc& disc = outline_.disc(vertex);
+    return disc.is_convex && dot(direction, disc.tangent) < 0 &&
+           dot(direction, outline_.disc(outline_.previous_vertex(vertex)).tangent) > 0;
+  }
+
+  /// Disc against disc. Each corner may find the other, and the one that leads takes the constraint.
+  [[nodiscard]] CLEAVE_HD bool corners_touch(std::int32_t vertex, std::int32_t other, Vec2 apart, double reach) const {
+    if (!leads(apart) || !is_off_corner(other, apart) || !is_off_corner(vertex, -apart)) return false;
+    constraint_.stencil = Stencil::kPointOnPoint;
+    constraint_.movers[0] = vertex;
+    constraint_.movers[1] = other;
+    constraint_.normal = unit(apart);
+    constraint_.slack.x = norm(apart) - radius_of(outline_.disc(vertex)) - radius_of(outline_.disc(other));
+    return constraint_.slack.x <= reach;
+  }
+
+  /// Whether a segment at `vertex` runs through this one, and that vertex is the end that is nearest to getting out.
+  /// Without this, two tips that have crossed would go on through each other, like scissors.
+  [[nodiscard]] CLEAVE_HD bool crosses(std::int32_t vertex, std::int32_t segment, Vec2 from_start,
+                                       Vec2 from_end) const {
+    const Vec2 tangent = outline_.disc(segment).tangent, normal = turn_right(tangent);
+    const double depth = -dot(from_start, normal);
+    if (depth <= 0) return false;
+    const auto runs_through = [&](std::int32_t own, std::int32_t far_vertex, double way) {
+      const Vec2 run = way * (outline_.position(own + 1) - outline_.position(own));
+      if (dot(run, normal) <= depth || far_vertex == segment || far_vertex == outline_.next_vertex(segment))
+        return false;
+      const Vec2 to_surface = depth / dot(run, normal) * run;
+      const Vec2 out = turn_right(outline_.disc(own).tangent);
+      return dot(from_start + to_surface, tangent) > 0 && dot(from_end + to_surface, tangent) < 0 &&
+             depth <= larger(dot(from_start, out), dot(from_end, out));
+    };
+    const std::int32_t before = outline_.previous_vertex(vertex);
+    return runs_through(vertex, outline_.next_vertex(vertex), 1) || runs_through(before, before, -1);
+  }
+
+  const ContactView<X>& c_;
+  const OutlineView<X>& outline_;
+  double dt_;
+  Constraint& constraint_;
+};
+
+/// The last rule that fits the two elements gives it. With none, a crack or a notch does: the smaller of two.
+template <class X>
+CLEAVE_HD double friction_between(const ContactView<X>& c, const Face& a, const Face& b) {
+  if (c.rule_count > 0) {
+    const std::uint64_t fits = c.rules_from(a.side / 3, b.side / 3) | c.rules_from(b.side / 3, a.side / 3);
+    for (int rule = c.rule_count - 1; rule >= 0; --rule) {
+      if ((fits >> rule & 1U) != 0) return c.rules[rule].friction;
+    }
+  }
+  const auto has_own = [](const Face& face) {
+    return face.kind == FaceKind::kCrack || face.kind == FaceKind::kClosedNotch;
+  };
+  return has_own(a) && has_own(b) ? smaller(a.friction, b.friction) : larger(a.friction, b.friction);
+}
+
+/// One that finds no room is still counted, so that the host can make room and look again.
+template <class X>
+CLEAVE_HD void add_constraint(const ContactView<X>& c, Constraint& constraint) {
+  constraint.force = last_force(c, constraint.pair);
+  const std::int32_t place = atomic_add(c.counters->found, 1);
+  if (place < c.constraint_room) c.constraints[place] = constraint;
+}
+
+/// An item for each pair.
+template <class X>
+struct FindConstraints {
+  ContactView<X> c;
+  double dt;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const OutlineView<X>& outline = c.outline;
+    Constraint constraint{.pair = c.pairs[item]};
+    const Toucher<X> toucher(c, dt, constraint);
+    std::int32_t point = constraint.pair.point, target = constraint.pair.target();
+    if (constraint.pair.kind() == PairKind::kSegment) {
+      if (!toucher.vertex_touches(point, target)) return;
+    } else if (constraint.pair.kind() == PairKind::kOverlap) {
+      if (!leads(outline.disc(point).tangent - outline.disc(target).tangent))
+        constraint.pair = Pair::of(target, point, PairKind::kOverlap);
+      if (!toucher.segments_touch(constraint.pair.point, constraint.pair.target())) return;
+    } else {
+      constraint.stencil = Stencil::kPointOnPoint;
+      constraint.movers[0] = point;
+      constraint.movers[1] = outline.mover_of(target);
+    }
+    if (constraint.pair.kind() != PairKind::kStop)
+      constraint.friction = friction_between(c, outline.face_at(point), outline.face_at(target));
+    if (!c.is_near.empty())
+      for_each_weight(constraint, [&](int k, double /*weight*/) { c.is_near[constraint.movers[k]] = 1; });
+    add_constraint(c, constraint);
+  }
+};
+
+/// Sites have met the obstacles before contact moves their nodes again, so those nodes meet them once more. An item for
+/// each point.
+template <class X>
+struct FindObstacleConstraints {
+  StepView<X> s;
+  ContactView<X> c;
+
+  CLEAVE_HD void operator()(std::int32_t point) const {
+    if (c.is_near[point] == 0) return;
+    for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
+      Constraint constraint{.friction = s.drives.obstacles[obstacle].friction,
+                            .pair = Pair::of(point, obstacle, PairKind::kObstacle),
+                            .movers = {point},
+                            .stencil = Stencil::kPoint};
+      const Vec2 velocity = c.outline.points[point].old_velocity - s.drives.obstacle_motion[obstacle].last_velocity;
+      const double reach =
+          Toucher<X>(c, s.clock.dt, constraint).reach_of(c.outline.face_at(point).size, velocity, velocity);
+      if (dynamics::locate(s, obstacle, c.outline.position(point)).gap <= reach) add_constraint(c, constraint);
+    }
+  }
+};
+
+/// One thread does this once the others have looked ahead.
+template <class X>
+struct CloseLookAhead {
+  ContactView<X> c;
+  const Step* step;
+
+  CLEAVE_HD void operator()(int /*only*/) const {
+    Counters& counters = *c.counters;
+    counters.constraints = counters.found;
+    counters.halt = static_cast<std::int32_t>(counters.needs | (counters.found > c.constraint_room ? kRoom : 0U));
+    counters.next_step = *step;
+    counters.found = 0;
+  }
+};
+
+}  // namespace cleave::contact

@@ -1,0 +1,234 @@
+#pragma once
+
+#include <bit>
+
+#include "kernels/contact/booking.hpp"
+#include "kernels/contact/constraints.hpp"
+
+namespace cleave::contact {
+
+/// Contact between any free faces, on back end `X`. It owns the arrays, which grow with the outline, and launches the
+/// kernels. Where the problem has none, it holds and launches nothing.
+///
+/// Each step ends by looking ahead to the next. If that finds that the host must search again or make room, it sets a
+/// flag under which the steps that are already queued do nothing. `catch_up` sees to the cause.
+template <class X>
+class GeneralContact {
+ public:
+  GeneralContact(X& exec, const Problem& problem, const Numbering& numbering, const State& start,
+                 std::int32_t free_facets)
+      : exec_(exec),
+        order_(problem.order),
+        is_on_(problem.contact.is_on()),
+        is_general_(problem.contact.is_general),
+        has_obstacles_(!problem.obstacles.empty()) {
+    if (!is_on_) return;
+    Tables tables = tabulate(problem, numbering);
+    scales_ = tables.scales;
+    first_faces_ = tables.first_faces;
+    closed_notches_ = {exec, std::move(tables.closed_notches)};
+    rules_ = {exec, std::move(tables.rules)};
+    roles_ = {exec, std::move(tables.element_to_roles)};
+    sums_ = Array<SharedSum, X>::zeros(exec, kWorkSums);
+    last_forces_ = {exec, renumbered(start, numbering.input_to_element).forces};
+    seen_ = {.halt = kNewFaces, .free_facets = free_facets, .last_forces = last_forces_.size(), .work = start.work};
+    counters_ = {exec, std::vector{seen_}};
+  }
+
+  [[nodiscard]] bool is_on() const { return is_on_; }
+  /// The launches of a step differ by this.
+  [[nodiscard]] bool has_pairs() const { return seen_.pairs > 0; }
+  /// For `unless`.
+  [[nodiscard]] const std::int32_t* halt() const { return is_on_ ? &counters_.data()->halt : nullptr; }
+  /// Whether the last catch_up had anything to do.
+  [[nodiscard]] bool was_halted() const { return was_halted_; }
+
+  /// Corrects v(n + 1/2) and u(n + 1) of the nodes that would overlap.
+  void push_apart(const StepView<X>& s) {
+    if (!is_on_) return;
+    const ContactView<X> c = view();
+    if (has_pairs()) {
+      const Extent constraints = listed(c.counters->constraints, constraints_.size());
+      exec_.for_each("contact_start", constraints, StartConstraints<X>{s, c});
+      exec_.iterate("contact_iterations", constraints, Jacobi<X>{c, s.clock.kick});
+      exec_.sum("contact_nodes", all_points(), MoveNodes<X>{s, c}, c.sums);
+      exec_.sum("contact_work", constraints, BookConstraints<X>{s, c}, c.sums);
+    }
+    if (has_pairs() || s.clock.measuring)
+      exec_.for_each("contact_totals", kWorkSums / 2 + 1, CloseBooks<X>{s.clock, s.ledger, c});
+  }
+
+  /// Finds the constraints of the step that `next` is the view of.
+  void look_ahead(const StepView<X>& next) {
+    if (!is_on_) return;
+    const ContactView<X> c = view();
+    Extent watched = all_points();
+    if (is_general_ && !next.cohesive.laws.empty()) {
+      watched.also_listed = next.cohesive.inserted.count;
+      watched.capacity = static_cast<std::int32_t>(
+          std::min<std::int64_t>(std::int64_t{watched.capacity} + next.cohesive.facet_count, INT32_MAX / 2));
+    }
+    exec_.for_each("contact_outline", watched, WatchOutline<X>{next, c});
+    if (has_pairs()) {
+      exec_.for_each("contact_discs", all_points(), FitDiscs<X>{c});
+      exec_.for_each("contact_pairs", listed(c.counters->pairs, pairs_.size()), FindConstraints<X>{c, next.clock.dt});
+      if (has_obstacles_) exec_.for_each("contact_obstacles", all_points(), FindObstacleConstraints<X>{next, c});
+    }
+    exec_.for_each("contact_needs", 1, CloseLookAhead<X>{c, next.clock.step});
+  }
+
+  /// Waits for the steps that are queued, and returns the first that was not taken.
+  Step wait() {
+    counters_.download({&seen_, 1});
+    return seen_.next_step;
+  }
+
+  /// After `wait`, readies the step that it returned.
+  void catch_up(const StepView<X>& next) {
+    was_halted_ = seen_.halt != 0;
+    while (seen_.halt != 0) {
+      const auto needs = static_cast<std::uint32_t>(std::exchange(seen_.halt, 0));
+      seen_.needs = 0;
+      if ((needs & kNewFaces) != 0) trace_outline(next);
+      if ((needs & (kNewFaces | kSearch)) != 0) {
+        search(next);
+      } else {
+        make_room_for_constraints();
+        counters_.upload({&seen_, 1});
+      }
+      look_ahead(next);
+      wait();
+    }
+  }
+
+  /// In the solver's numbering.
+  [[nodiscard]] State state() const {
+    if (!is_on_) return {};
+    State state{std::vector<LastForce>(seen_.last_forces), seen_.work};
+    last_forces_.download(state.forces);
+    return state;
+  }
+
+ private:
+  static Extent listed(const std::int32_t& count, std::int32_t capacity) { return {0, &count, 1, capacity}; }
+  [[nodiscard]] Extent all_points() const { return listed(counters_.data()->points, points_.size()); }
+
+  [[nodiscard]] ContactView<X> view() const {
+    return {{order_, faces_.view(), points_.view(), searched_at_.view(), movers_.view(), driven_.view(), discs_.view()},
+            pairs_.view(),
+            constraints_.view(),
+            last_forces_.view(),
+            first_force_.view(),
+            is_near_.view(),
+            pairs_.size(),
+            constraints_.size(),
+            counters_.data(),
+            sums_.data(),
+            scales_,
+            is_general_,
+            closed_notches_.read(),
+            closed_notches_.size(),
+            rules_.read(),
+            rules_.size(),
+            roles_.read()};
+  }
+
+  /// Its values are lost if it grows. A small array doubles, since each growth makes a GPU record its steps again.
+  template <class T>
+  void make_room(Array<T, X>& array, std::int64_t size) {
+    if (size <= array.size() && size >= 0) return;
+    if (size < 0 || size > kMostPoints) {
+      throw RunError("contact has over a billion points or pairs",
+                     R"(Use a coarser mesh, or model.contact = "crack_faces")");
+    }
+    exec_.forget_records();
+    array = {};
+    array = {exec_, static_cast<std::size_t>(size + std::max(size / 8, std::min<std::int64_t>(size, 1 << 16)))};
+  }
+
+  void make_room_for_constraints() {
+    make_room(constraints_, seen_.constraints);
+    if (last_forces_.size() >= constraints_.size()) return;
+    Array<LastForce, X> larger(exec_, constraints_.size());
+    if (seen_.last_forces > 0) exec_.copy(larger.data(), last_forces_.data(), seen_.last_forces * sizeof(LastForce));
+    last_forces_ = std::move(larger);
+  }
+
+  void trace_outline(const StepView<X>& s) {
+    const std::int64_t faces = first_faces_ + 2 * std::int64_t{seen_.free_facets};
+    const std::int64_t points = (order_ + 1) * faces;
+    make_room(points_, points);
+    make_room(searched_at_, points);
+    make_room(movers_, points);
+    make_room(driven_, points);
+    make_room(first_force_, points);
+    make_room(is_near_, has_obstacles_ ? points : 0);
+    make_room(discs_, order_ * faces);
+    make_room(faces_, faces);
+    make_room(sides_, faces);
+    seen_.faces = static_cast<std::int32_t>(faces);
+    seen_.points = static_cast<std::int32_t>(points);
+    const ContactView<X> c = view();
+    exec_.select("contact_faces", 0, 3 * s.elements.count, IsOnOutline<X>{s}, sides_.data(), &c.counters->faces);
+    exec_.for_each("contact_links", seen_.faces, LinkFaces<X>{s, c, sides_.read()});
+    exec_.for_each("contact_links", seen_.last_forces, ChainForces<X>{c});
+  }
+
+  void search(const StepView<X>& s) {
+    seen_.pairs = 0;
+    seen_.levels = 0;
+    counters_.upload({&seen_, 1});
+    const auto buckets = std::max(static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint32_t>(seen_.points))),
+                                  GridView<X>::kFewestBuckets);
+    make_room(bounds_, buckets + 1);
+    const auto grid = [&] {
+      return GridView<X>{scales_.skin, buckets, bounds_.view(), entries_.view(), &counters_.data()->levels};
+    };
+    exec_.clear(bounds_.data(), (buckets + 1) * sizeof(std::int32_t));
+    exec_.for_each("contact_grid", seen_.points, StartSearch<X>{s, view()});
+    exec_.for_each("contact_grid", seen_.points, FileSegments<X>{view(), grid(), true});
+    exec_.scan("contact_grid", bounds_.data(), buckets + 1);
+    std::int32_t entries = 0;
+    bounds_.download({&entries, 1}, buckets);
+    make_room(entries_, entries);
+    exec_.for_each("contact_grid", seen_.points, FileSegments<X>{view(), grid(), false});
+    for (;;) {
+      exec_.for_each("contact_search", seen_.points, ListPairs<X>{s, view(), grid()});
+      wait();
+      if (seen_.pairs >= 0 && seen_.pairs <= pairs_.size()) return;
+      make_room(pairs_, std::exchange(seen_.pairs, 0));
+      counters_.upload({&seen_, 1});
+    }
+  }
+
+  X& exec_;
+  int order_;
+  bool is_on_, is_general_, has_obstacles_;
+  bool was_halted_ = false;
+  Scales scales_{};
+  std::int64_t first_faces_ = 0;
+  Counters seen_{};  // as the host last saw them
+
+  Array<ClosedNotch, X> closed_notches_;
+  Array<Rule, X> rules_;
+  Array<ContactRoles, X> roles_;
+  Array<Counters, X> counters_;
+  Array<SharedSum, X> sums_;
+
+  Array<std::int32_t, X> sides_;
+  Array<Face, X> faces_;
+  Array<Point, X> points_;
+  Array<Vec2, X> searched_at_;
+  Array<Mover, X> movers_;
+  Array<std::int32_t, X> driven_;
+  Array<Disc, X> discs_;
+  Array<std::uint8_t, X> is_near_;
+
+  Array<std::int32_t, X> bounds_, entries_;
+  Array<Pair, X> pairs_;
+  Array<Constraint, X> constraints_;
+  Array<LastForce, X> last_forces_;
+  Array<std::int32_t, X> first_force_;
+};
+
+}  // namespace cleave::contact

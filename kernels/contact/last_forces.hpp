@@ -1,0 +1,52 @@
+#pragma once
+
+#include "kernels/contact/views.hpp"
+
+// Each step's iterations start from the last step's forces, which a chain for each point holds.
+namespace cleave::contact {
+
+template <class X>
+CLEAVE_HD LastForce name_force(const OutlineView<X>& outline, Pair pair, Vec2 force) {
+  const bool is_obstacle = pair.kind() == PairKind::kObstacle;
+  return {force,
+          outline.face_at(pair.point).side,
+          is_obstacle ? pair.target() : outline.face_at(pair.target()).side,
+          kNone,
+          static_cast<std::int8_t>(outline.place_of(pair.point)),
+          static_cast<std::int8_t>(is_obstacle ? 0 : outline.place_of(pair.target())),
+          pair.kind()};
+}
+
+template <class X>
+CLEAVE_HD Vec2 last_force(const ContactView<X>& c, Pair pair) {
+  std::int32_t place = c.first_force[pair.point];
+  if (place == kNone) return {0, 0};
+  const LastForce name = name_force(c.outline, pair, {});
+  for (; place != kNone; place = c.last_forces[place].next) {
+    const LastForce& last = c.last_forces[place];
+    if (last.target_side == name.target_side && last.target_place == name.target_place && last.kind == name.kind)
+      return last.force;
+  }
+  return {0, 0};
+}
+
+template <class X>
+CLEAVE_HD void chain_force(const ContactView<X>& c, std::int32_t point, std::int32_t place) {
+  c.last_forces[place].next = atomic_swap(c.first_force[point], place);
+}
+
+/// After the faces have been numbered anew. An item for each last force.
+template <class X>
+struct ChainForces {
+  ContactView<X> c;
+
+  CLEAVE_HD void operator()(std::int32_t place) const {
+    const LastForce& last = c.last_forces[place];
+    if (!(last.force.x > 0)) return;
+    const std::int32_t count = c.counters->faces;
+    const std::int32_t face = lower_bound(count, last.side, [&](std::int32_t k) { return c.outline.faces[k].side; });
+    if (face < count) chain_force(c, c.outline.point_at(face, last.place), place);
+  }
+};
+
+}  // namespace cleave::contact

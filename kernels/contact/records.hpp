@@ -1,0 +1,157 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/dynamics/step/records.hpp"
+
+// The plain items of general contact. docs/contact.md has the method and its words.
+namespace cleave::contact {
+
+/// A cut facet's faces go free once they have moved this share of its length against each other. Until then its
+/// cohesive points hold them node to node, and contact treats it as whole.
+inline constexpr double kFreeingJump = 1e-3;
+/// Faces go free only in steps that are multiples of this, since each time needs a search.
+inline constexpr int kStepsBetweenFreeings = 4;
+
+// These are shares of a face's size.
+inline constexpr double kInset = 0.005;  // of a vertex's disc
+inline constexpr double kDeepest = 0.1;  // a node that lies deeper behind a face is taken to be on its far side
+
+inline constexpr int kMostIterations = 16;
+/// Iterations end once the largest change is this share of the largest force, both as velocities.
+inline constexpr double kTolerance = 1e-3;
+
+enum class FaceKind : std::uint8_t {
+  kBoundary,
+  kClosedNotch,
+  kCrack,
+  kSlit,   // of an open notch: it touches all but other slits
+  kInert,  // it only completes the outline, where contact is for closed notches alone
+};
+
+/// A side of an element that lies on the outline, with the body on its left. It has a *point* for each node, from its
+/// start to its end, and a straight *segment* from each point to the next. A point that starts one is a *vertex*.
+struct Face {
+  std::int32_t side;            // 3 x element + side
+  std::int32_t next, previous;  // faces
+  float size;                   // its element's shortest edge
+  double friction;              // of its law or notch
+  FaceKind kind;
+};
+
+struct Point {
+  Vec2 position;      // at step n
+  Vec2 old_velocity;  // v(n - 1/2)
+};
+
+/// What contacts do to a point's node. Sums are integers, so that their order does not matter.
+struct alignas(32) Mover {
+  std::int64_t gain[2];  // of velocity, were it free, in Scales::quantum
+  double inverse_mass;
+  std::int32_t crowd;  // the sum of its weights in the contacts that push, in kCrowdUnit
+  NodeId node;
+};
+inline constexpr double kCrowdUnit = 0x1p-16;
+
+/// A circle within the body that touches both segments at a vertex. It gives coincident corners a normal.
+struct Disc {
+  Vec2 tangent;  // of the segment that starts here
+  Vec2 inward;   // the bisector, along which its center lies
+  double inset;
+  bool is_convex;
+  bool is_smooth;  // the outline turns by only a few degrees
+};
+
+enum class PairKind : std::uint8_t {
+  kSegment,   // a vertex and a segment
+  kOverlap,   // two segments that may lie flat on each other
+  kStop,      // a vertex, and the end of a supported face at its site
+  kObstacle,  // a point and an obstacle; the search does not list these
+};
+
+/// What the search lists. A segment goes by the point that starts it.
+struct Pair {
+  std::int32_t point;
+  std::uint32_t target_and_kind;
+
+  static CLEAVE_HD Pair of(std::int32_t point, std::int32_t target, PairKind kind) {
+    return {point, static_cast<std::uint32_t>(target) << 2 | static_cast<std::uint32_t>(kind)};
+  }
+  [[nodiscard]] CLEAVE_HD std::int32_t target() const { return static_cast<std::int32_t>(target_and_kind >> 2); }
+  [[nodiscard]] CLEAVE_HD PairKind kind() const { return static_cast<PairKind>(target_and_kind & 3); }
+};
+inline constexpr std::int64_t kMostPoints = std::int64_t{1} << 30;
+
+/// How a constraint weighs its movers. The first side's weights add up to 1, and the second's to -1.
+enum class Stencil : std::uint8_t {
+  kPoint,
+  kPointOnPoint,
+  kPointOnSegment,
+  kPointOnParabola,
+  kParabolaOnParabola,
+};
+inline constexpr int kMostMovers = 6;
+
+/// A pair that is near enough to touch within this step. Vectors in its frame have the normal part in x.
+struct Constraint {
+  Vec2 normal;  // toward the first side
+  Vec2 force;   // on the first side, in its frame
+  Vec2 change;  // of that, which the movers have yet to take
+  /// Before contact, its normal velocity less the least that is allowed, and its sliding velocity.
+  Vec2 slack;
+  double along[2];  // where it lies on each side
+  double friction;
+  Pair pair;
+  std::int32_t movers[kMostMovers];
+  std::uint16_t freedom;  // two bits for each mover: free in x, and in y
+  Stencil stencil;
+  enum class Status : std::uint8_t { kIdle, kJoining, kPushing, kVoid } status;
+};
+
+/// A constraint's force in the last step, from which the next one starts. It names its points by side and place,
+/// which outlive searches and splits.
+struct LastForce {
+  Vec2 force;
+  std::int32_t side, target_side;  // the latter is the obstacle, if it is one
+  std::int32_t next;               // of the same point
+  std::int8_t place, target_place;
+  PairKind kind;
+};
+
+/// The work so far, by where the ledger books it. The last three are what contact has added to the work of other
+/// forces, by changing the velocities after those were booked.
+struct Work {
+  double contact, friction, cohesive, external, damping;
+};
+
+/// What a checkpoint needs of contact.
+struct State {
+  std::vector<LastForce> forces;  // sorted
+  Work work{};
+};
+
+struct Scales {
+  double skin;        // a point may move so far between searches
+  double most_inset;  // of any disc
+  double speed;       // of the fastest wave, roughly; a power of two
+  double quantum;     // of velocity
+};
+
+/// Why the steps must wait for the host.
+enum Need : std::uint32_t { kNewFaces = 1, kSearch = 2, kRoom = 4 };
+
+struct Counters {
+  std::int32_t halt;  // the needs, once a step has found them all
+  std::uint32_t needs;
+  Step next_step;
+  std::int32_t free_facets;
+  std::int32_t faces, points, pairs;
+  std::int32_t found;        // constraints, with any that had no room
+  std::int32_t constraints;  // that had
+  std::int32_t last_forces;
+  std::uint32_t levels;  // of the grid that hold any segment, a bit each
+  std::int32_t largest_change[kMostIterations], largest_force[kMostIterations];  // the bits of floats
+  Work work;
+};
+
+}  // namespace cleave::contact

@@ -1,0 +1,77 @@
+#include "kernels/contact/tables.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "topology/core/permutation.hpp"
+
+namespace cleave::contact {
+namespace {
+
+std::int64_t count_first_faces(const Problem& problem) {
+  std::int64_t faces = 0;
+  for (FacetId facet = 0; facet < problem.facets.count(); ++facet)
+    faces += !problem.facets.list[facet].interior() ? 1 : problem.facet_to_law[facet] == kNotch ? 2 : 0;
+  return faces;
+}
+
+Scales scales_of(const Problem& problem) {
+  std::vector<float> lengths(problem.facets.list.size());
+  for (std::size_t k = 0; k < lengths.size(); ++k)
+    lengths[k] = static_cast<float>(norm(facet_vector(problem.mesh, problem.facets.list[k])));
+  const double shortest = std::ranges::min(lengths);
+  const auto tenth = lengths.begin() + std::ssize(lengths) / 10;
+  std::ranges::nth_element(lengths, tenth);
+  double fastest = 0;
+  for (const Material& material : problem.materials)
+    fastest = larger(fastest, std::sqrt(material.young / material.density));
+  const double speed = std::ldexp(2.0, std::ilogb(fastest));
+  // The shortest edge sets the step, and so how far a point moves in one. A quantum moves it far less than the
+  // round-off of its position, and 2^63 of them are far faster than anything can be.
+  return {.skin = 0.1 * shortest, .most_inset = 8 * kInset * *tenth, .speed = speed, .quantum = 0x1p-57 * speed};
+}
+
+}  // namespace
+
+Tables tabulate(const Problem& problem, const Numbering& numbering) {
+  const Contact& contact = problem.contact;
+  Tables tables{.closed_notches = contact.closed_notches,
+                .first_faces = count_first_faces(problem),
+                .scales = scales_of(problem)};
+  if (!contact.closed_notches.empty()) {
+    const auto input_to_facet = inverse_permutation(numbering.facet_to_input);
+    for (ClosedNotch& notch : tables.closed_notches) notch.facet = input_to_facet[notch.facet];
+    std::ranges::sort(tables.closed_notches, {}, &ClosedNotch::facet);
+  }
+  auto next_sum = static_cast<std::int32_t>(problem.boundaries.size());
+  for (const ContactRule& rule : contact.rules)
+    tables.rules.push_back({rule.friction, rule.is_reported ? next_sum++ : kNone});
+  if (!contact.element_to_roles.empty()) {
+    for (const ElementId input : numbering.element_to_input)
+      tables.element_to_roles.push_back(contact.element_to_roles[input]);
+  }
+  return tables;
+}
+
+std::size_t first_footprint(const Problem& problem) {
+  if (!problem.contact.is_on()) return 0;
+  constexpr std::size_t kBytesPerPoint = 260;
+  return kBytesPerPoint * points_per_facet(problem.order) * count_first_faces(problem) +
+         sizeof(ContactRoles) * problem.contact.element_to_roles.size();
+}
+
+State renumbered(State state, const std::vector<ElementId>& element_map) {
+  std::erase_if(state.forces, [](const LastForce& last) { return !(last.force.x > 0); });
+  const auto renumber = [&](std::int32_t& side) { side = 3 * element_map[side / 3] + side % 3; };
+  for (LastForce& last : state.forces) {
+    renumber(last.side);
+    if (last.kind != PairKind::kObstacle) renumber(last.target_side);
+    last.next = kNone;
+  }
+  std::ranges::sort(state.forces, {}, [](const LastForce& last) {
+    return std::tuple(last.side, last.place, last.kind, last.target_side, last.target_place);
+  });
+  return state;
+}
+
+}  // namespace cleave::contact

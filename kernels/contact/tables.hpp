@@ -1,0 +1,29 @@
+#pragma once
+
+#include "kernels/contact/records.hpp"
+#include "topology/layout/layout.hpp"
+
+// A problem's contact in a layout's numbering, and the way back.
+namespace cleave::contact {
+
+struct Rule {
+  double friction;
+  std::int32_t force_sum;  // its place among the boundaries' forces, or kNone
+};
+
+struct Tables {
+  std::vector<ClosedNotch> closed_notches;  // sorted
+  std::vector<Rule> rules;
+  std::vector<ContactRoles> element_to_roles;
+  std::int64_t first_faces = 0;  // on the boundary and on notches
+  Scales scales{};
+};
+Tables tabulate(const Problem& problem, const Numbering& numbering);
+
+/// About what contact takes of a device's memory until cracks open. It then grows with their faces.
+std::size_t first_footprint(const Problem& problem);
+
+/// Keeps the forces that push, and gives them the elements of another numbering.
+State renumbered(State state, const std::vector<ElementId>& element_map);
+
+}  // namespace cleave::contact

@@ -1,0 +1,118 @@
+#pragma once
+
+#include "kernels/contact/tables.hpp"
+#include "kernels/dynamics/step/views.hpp"
+
+namespace cleave::contact {
+
+using dynamics::StepView;
+
+/// The free faces of the mesh as it is cut. They form closed loops.
+template <class X>
+struct OutlineView {
+  int order;
+  View<Face, X> faces;  // sorted by side
+  View<Point, X> points;
+  View<Vec2, X> searched_at;     // each point's position at the last search
+  View<Mover, X> movers;         // for each point; see mover_of
+  View<std::int32_t, X> driven;  // for each point, its site's place among the driven ones, or kNone
+  View<Disc, X> discs;           // for each vertex
+
+  [[nodiscard]] CLEAVE_HD std::int32_t point_at(std::int32_t face, int place) const {
+    return (order + 1) * face + place;
+  }
+  [[nodiscard]] CLEAVE_HD std::int32_t face_of(std::int32_t point) const { return order == 2 ? point / 3 : point / 2; }
+  [[nodiscard]] CLEAVE_HD int place_of(std::int32_t point) const { return point - point_at(face_of(point), 0); }
+  [[nodiscard]] CLEAVE_HD const Face& face_at(std::int32_t point) const { return faces[face_of(point)]; }
+  [[nodiscard]] CLEAVE_HD ElementId element_of(std::int32_t point) const { return face_at(point).side / 3; }
+  [[nodiscard]] CLEAVE_HD bool is_vertex(std::int32_t point) const { return place_of(point) < order; }
+  [[nodiscard]] CLEAVE_HD Vec2 position(std::int32_t point) const { return points[point].position; }
+  [[nodiscard]] CLEAVE_HD Disc& disc(std::int32_t vertex) const { return discs[vertex - face_of(vertex)]; }
+
+  [[nodiscard]] CLEAVE_HD std::int32_t next_vertex(std::int32_t vertex) const {
+    return is_vertex(vertex + 1) ? vertex + 1 : point_at(face_at(vertex).next, 0);
+  }
+  [[nodiscard]] CLEAVE_HD std::int32_t previous_vertex(std::int32_t vertex) const {
+    return place_of(vertex) > 0 ? vertex - 1 : point_at(face_at(vertex).previous, order - 1);
+  }
+
+  /// A face's end shares its node with the next one's start, unless a cut that is not yet free parts them. The start
+  /// then stands for both.
+  [[nodiscard]] CLEAVE_HD std::int32_t mover_of(std::int32_t point) const {
+    if (is_vertex(point)) return point;
+    const std::int32_t start = point_at(face_at(point).next, 0);
+    return movers[start].node == movers[point].node ? start : point;
+  }
+
+  /// Which of its element's nodes a point is.
+  [[nodiscard]] CLEAVE_HD int element_node(std::int32_t point) const {
+    const int side = face_at(point).side % 3;
+    const int place = place_of(point);
+    return place == 0 ? side : place == order ? next_corner(side) : 3 + side;
+  }
+};
+
+/// What the kernels of contact see, beside the step's view.
+template <class X>
+struct ContactView {
+  OutlineView<X> outline;
+  View<Pair, X> pairs;
+  View<Constraint, X> constraints;
+  View<LastForce, X> last_forces;
+  View<std::int32_t, X> first_force;  // for each point, the head of its chain of last_forces
+  View<std::uint8_t, X> is_near;      // for each point, whether a constraint has it; only with obstacles
+  std::int32_t pair_room, constraint_room;
+  Counters* counters;
+  SharedSum* sums;  // see WorkTerms
+  Scales scales;
+  bool is_general;
+  View<const ClosedNotch, X> closed_notches;
+  std::int32_t closed_notch_count;
+  View<const Rule, X> rules;
+  int rule_count;
+  View<const ContactRoles, X> roles;
+
+  /// No point that is farther than this from a segment of that face touches it.
+  [[nodiscard]] CLEAVE_HD double range(const Face& face) const { return kDeepest * face.size + scales.most_inset; }
+
+  /// The rules that have `a` among their first groups and `b` among their second, a bit each.
+  [[nodiscard]] CLEAVE_HD std::uint64_t rules_from(ElementId a, ElementId b) const {
+    return roles.empty() ? ~std::uint64_t{0} : roles[a].first & roles[b].second;
+  }
+};
+
+CLEAVE_HD Vec2 turn_left(Vec2 a) { return {-a.y, a.x}; }
+
+CLEAVE_HD Vec2 unit(Vec2 a) {
+  const double length = norm(a);
+  return length > 0 ? 1 / length * a : Vec2{1, 0};
+}
+
+CLEAVE_HD double clamped(double value, double low, double high) { return larger(low, smaller(high, value)); }
+
+CLEAVE_HD bool is_within(double distance, Vec2 point, Vec2 start, Vec2 end) {
+  const Vec2 run = end - start;
+  const Vec2 offset = point - start;
+  const double along = dot(offset, run);
+  const double squared = distance * distance;
+  if (along <= 0) return dot(offset, offset) <= squared;
+  if (along >= dot(run, run)) return dot(point - end, point - end) <= squared;
+  return cross(run, offset) * cross(run, offset) <= squared * dot(run, run);
+}
+
+/// The first place in a sorted list whose key is not below `wanted`.
+template <class KeyAt>
+CLEAVE_HD std::int32_t lower_bound(std::int32_t count, std::int32_t wanted, const KeyAt& key_at) {
+  std::int32_t low = 0;
+  for (std::int32_t high = count; low < high;) {
+    const std::int32_t middle = low + (high - low) / 2;
+    if (key_at(middle) < wanted) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+}  // namespace cleave::contact

@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include "src/model/draft.hpp"
+#include "topology/overlap.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr double kDeepestAtStart = 0.08;
+
+void read_roles(Draft& draft, const std::vector<Entry>& tables) {
+  if (std::ranges::none_of(tables, [](const Entry& table) { return table.has("between"); })) return;
+  std::vector<ContactRoles>& roles = draft.problem.contact.element_to_roles;
+  roles.resize(draft.problem.mesh.triangles.size());
+  std::uint64_t bit = 1;
+  for (const Entry& table : tables) {
+    if (const auto between = table.find("between")) {
+      const auto sides = between->pair(R"(["platen", "rock"])");
+      for (int k = 0; k < 2; ++k) {
+        for (const Group* group : draft.groups->match(sides[k], {2})) {
+          for (const ElementId element : group->elements)
+            (k == 0 ? roles[element].first : roles[element].second) |= bit;
+        }
+      }
+    } else {
+      for (ContactRoles& own : roles) own = {own.first | bit, own.second | bit};
+    }
+    bit <<= 1;
+  }
+}
+
+/// Two meshes of one curve cut across each other by a few percent of an edge. Contact holds such an overlap, but could
+/// not tell a deeper one from a body that lies on the far side of a face.
+void refuse_initial_overlap(const Draft& draft) {
+  const Problem& problem = draft.problem;
+  std::vector<bool> is_outer(problem.mesh.triangles.size());
+  for (const Facet& facet : problem.facets.list) {
+    if (!facet.interior()) is_outer[facet.element[0]] = true;
+  }
+  const auto place = [&](ElementId element, int node) {
+    return problem.mesh.node_position(element, node) + draft.displacement_of({element, node});
+  };
+  const Labels pieces = label_pieces(problem.facets, std::vector<bool>(problem.facets.list.size()));
+  // A piece may lie wholly within another, where no outline crosses.
+  if (pieces.count > 1) is_outer.assign(is_outer.size(), true);
+  const Overlap overlap = measure_overlap({problem.mesh, problem.order, place}, is_outer);
+  if (overlap.depth <= kDeepestAtStart) return;
+  draft.root.find("mesh")->refuse(
+      fmt::format("the mesh overlaps itself at ({:g}, {:g}), by {:.2g} of an edge there", overlap.place.x,
+                  overlap.place.y, overlap.depth),
+      R"(Move the bodies apart, or mesh their curved sides finer. To let them pass through each other, set model.contact = "crack_faces")");
+}
+
+}  // namespace
+
+void read_contact(Draft& draft) {
+  Contact& contact = draft.problem.contact;
+  const std::vector<Entry> tables = draft.root.tables("contact");
+  if (!tables.empty() && !contact.is_general)
+    tables[0].refuse(R"(it has no effect while model.contact is "crack_faces")",
+                     R"(Set contact = "all" under [model], or remove it)");
+  if (tables.size() > kMaxContactRules)
+    tables[kMaxContactRules].refuse(
+        fmt::format("there are {} of these tables", tables.size()),
+        fmt::format("Use at most {}; one pattern, such as \"grain*\", can name many groups", kMaxContactRules));
+  for (const Entry& table : tables) {
+    const auto name = table.find("name");
+    if (name && !table.has("between"))
+      name->refuse("the forces between all elements add up to zero",
+                   R"(Name two groups, as in between = ["platen", "rock"])");
+    if (name) draft.model.contact_names.push_back(name->text());
+    contact.rules.push_back({table.get_or("friction", 0.0).number(kNotNegative), name.has_value()});
+  }
+  read_roles(draft, tables);
+  if (contact.is_general) refuse_initial_overlap(draft);
+}
+
+}  // namespace cleave

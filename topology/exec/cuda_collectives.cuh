@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cooperative_groups.h>
+#include <thrust/iterator/counting_iterator.h>
+
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
+
+#include "topology/exec/cuda.cuh"
+
+// The launches of CudaExec in which all items depend on each other.
+namespace cleave {
+
+template <class Keep>
+void CudaExec::select(const char* name, std::int32_t first, std::int32_t count, const Keep& keep, std::int32_t* out,
+                      std::int32_t* kept) {
+  const thrust::counting_iterator<std::int32_t> items(first);
+  run_cub(name, [&](void* space, std::size_t& bytes) {
+    return cub::DeviceSelect::If(space, bytes, items, out, kept, count, keep, stream_);
+  });
+}
+
+template <class Value>
+void CudaExec::scan(const char* name, Value* values, std::int32_t count) {
+  run_cub(name, [&](void* space, std::size_t& bytes) {
+    return cub::DeviceScan::InclusiveSum(space, bytes, values, values, count, stream_);
+  });
+}
+
+inline constexpr int kIterateThreads = 256;
+
+/// All the iterations are one launch, so that it can end as soon as they are done.
+template <class Method>
+__global__ __launch_bounds__(kIterateThreads, 4) void iterate_kernel(const std::int32_t* halt, Extent extent,
+                                                                     const __grid_constant__ Method method) {
+  if (is_halted(halt)) return;
+  const std::int32_t count = extent.count();
+  // A block's barrier is several times quicker than the grid's.
+  const bool is_one_block = count <= kIterateThreads;
+  if (count == 0 || (is_one_block && blockIdx.x > 0)) return;
+  const auto for_each = [&](const auto& work) {
+    const auto threads = static_cast<std::int32_t>(gridDim.x * kIterateThreads);
+    for (auto item = static_cast<std::int32_t>(blockIdx.x * kIterateThreads + threadIdx.x); item < count;
+         item += threads)
+      work(item);
+    if (is_one_block) {
+      __threadfence();
+      __syncthreads();
+    } else {
+      cooperative_groups::this_grid().sync();
+    }
+  };
+  for (int k = 0;; ++k) {
+    for_each([&](std::int32_t item) { method.update(k, item); });
+    for_each([&](std::int32_t item) { method.exchange(item); });
+    if (method.is_done(k)) return;
+  }
+}
+
+template <class Method>
+void CudaExec::iterate(const char* name, Extent extent, const Method& method) {
+  make_current();
+  const auto kernel = iterate_kernel<Method>;
+  int resident = 0;
+  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, kIterateThreads, 0));
+  const int blocks = std::min(resident * multiprocessors_, extent.most() / kIterateThreads + 1);
+  cudaLaunchAttribute together{};
+  together.id = cudaLaunchAttributeCooperative;
+  together.val.cooperative = 1;
+  const cudaLaunchConfig_t config{dim3(blocks), dim3(kIterateThreads), 0, stream_, &together, 1};
+  timed(name, [&] { check_cuda(cudaLaunchKernelEx(&config, kernel, halt_, extent, method)); });
+  follows_grid_ = true;
+}
+
+}  // namespace cleave
