@@ -16,6 +16,7 @@ inline constexpr const char* kSummary = "summary.json";
 inline constexpr const char* kFragments = "fragments.csv";
 inline constexpr const char* kFragmentSizes = "fragment_sizes.csv";
 inline constexpr const char* kPicture = "cracks.png";
+inline constexpr const char* kDeformedPicture = "deformed.png";
 inline constexpr const char* kReport = "report.html";
 // Of a structure.
 inline constexpr const char* kNodes = "nodes.csv";
@@ -28,7 +29,7 @@ inline constexpr const char* kStructure = "structure.vtu";
 /// Written as the run goes. The checkpoint and the collection come first, since they refer to the others.
 inline constexpr std::array kRunning{kCheckpoint, kCollection, kHistory, kFrameLog};
 /// Written when it stops.
-inline constexpr std::array kFinal{kSummary, kFragments, kFragmentSizes, kPicture,     kReport,   kNodes,
-                                   kMembers, kMembranes, kReactions,     kConvergence, kStructure};
+inline constexpr std::array kFinal{kSummary, kFragments, kFragmentSizes, kPicture,   kDeformedPicture, kReport,
+                                   kNodes,   kMembers,   kMembranes,     kReactions, kConvergence,     kStructure};
 
 }  // namespace cleave::file_names

@@ -41,18 +41,13 @@ struct LogLine {
 
 std::string format_log_line(const LogLine& line) {
   if (!line.preview) return fmt::format("{} {}\n", line.number, line.time);
-  return fmt::format("{} {} {} {} {}\n", line.number, line.time, line.preview->low, line.preview->high,
-                     line.preview->png_base64);
+  return fmt::format("{} {} {}\n", line.number, line.time, line.preview->json);
 }
 
 std::optional<LogLine> parse_log_line(std::string_view text) {
   LogLine line;
   if (!take_number(text, ' ', line.number) || !take_number(text, ' ', line.time)) return std::nullopt;
-  Preview preview{.time = line.time};
-  if (take_number(text, ' ', preview.low) && take_number(text, ' ', preview.high)) {
-    preview.png_base64 = text;
-    line.preview = std::move(preview);
-  }
+  line.preview = parse_preview(line.time, text);
   return line;
 }
 

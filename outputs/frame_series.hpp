@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "outputs/pictures.hpp"
+#include "outputs/preview.hpp"
 #include "outputs/snapshot.hpp"
 #include "outputs/vtu.hpp"
 

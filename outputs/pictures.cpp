@@ -1,7 +1,10 @@
 #include "outputs/pictures.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "outputs/raster.hpp"
@@ -9,69 +12,34 @@
 namespace cleave {
 namespace {
 
-constexpr Rgb kBackground{255, 255, 255};
-constexpr Rgb kOutlineColor{70, 80, 96};
-constexpr std::array<Rgb, 11> kFragmentColors{{{158, 196, 228},
-                                               {250, 196, 138},
-                                               {166, 214, 168},
-                                               {240, 164, 160},
-                                               {198, 180, 222},
-                                               {246, 228, 150},
-                                               {146, 210, 208},
-                                               {240, 190, 214},
-                                               {208, 184, 160},
-                                               {204, 222, 146},
-                                               {196, 202, 214}}};
+constexpr int kSamplesPerSide = 2;
 
-Rgb mix(const Rgb& from, const Rgb& to, float fraction) {
-  return {from[0] + fraction * (to[0] - from[0]), from[1] + fraction * (to[1] - from[1]),
-          from[2] + fraction * (to[2] - from[2])};
+/// A body, rasterized finely enough for smooth edges.
+struct Scene {
+  Pose pose;
+  Viewport view;
+  Viewport fine;
+  BodyRaster body;
+
+  [[nodiscard]] bool has_overlap() const { return std::ranges::find(body.overlap, 1) != body.overlap.end(); }
+};
+
+Scene make_scene(const Pose& pose) {
+  const Bounds bounds =
+      pose.is_deformed() ? with_surroundings(main_bounds(pose), pose.frame) : bounds_of(pose.frame.points);
+  Viewport view = fit_viewport(bounds, {.longest_side = 1600, .area = 1e6, .margin = 16});
+  view.width = std::max(view.width, Legend::kLeastWidth);
+  const Viewport fine = view.refined(kSamplesPerSide);
+  return {pose, view, fine, rasterize_body(pose, fine)};
 }
 
-/// Leaves out the extremes, which a crack tip would otherwise set. Takes in zero, so that round-off in a uniform
-/// stress is not spread over the whole scale.
-StressRange robust_range(const Frame& frame, const BodyRaster& body) {
-  if (frame.principal_stress.empty() && !frame.temperature.empty()) {
-    // A temperature has no singular points, and its zero means nothing.
-    const auto [low, high] = std::ranges::minmax(frame.temperature);
-    return {low, std::max(high, low + 1e-4 * std::abs(low))};
-  }
-  constexpr std::size_t kEnoughSamples = 20'000;
-  const std::size_t stride = body.element.size() / kEnoughSamples + 1;
-  std::vector<float> samples;
-  for (std::size_t pixel = 0; pixel < body.element.size(); pixel += stride) {
-    const float stress = body.principal_stress[pixel];
-    if (body.element[pixel] != BodyRaster::kOutside && std::isfinite(stress)) samples.push_back(stress);
-  }
-  if (samples.empty()) return {0, 0};
-  const auto in_order = [&](std::ptrdiff_t place) {
-    std::nth_element(samples.begin(), samples.begin() + place, samples.end());
-    return static_cast<double>(samples[place]);
-  };
-  const std::ptrdiff_t left_out = std::ssize(samples) / 500;
-  return {std::min(in_order(left_out), 0.0), std::max(in_order(std::ssize(samples) - 1 - left_out), 0.0)};
-}
-
-/// From 0 to 1.
-float place_in(StressRange range, float stress) {
-  if (range.high == range.low) return 0;
-  return static_cast<float>(std::clamp((stress - range.low) / (range.high - range.low), 0.0, 1.0));
-}
-
-Rgb stress_color(StressRange range, float stress) {
-  if (!std::isfinite(stress)) return kNotFiniteColor;
-  const float place = place_in(range, stress) * (kStressColors.size() - 1);
-  const std::size_t below = std::min(static_cast<std::size_t>(place), kStressColors.size() - 2);
-  return mix(kStressColors[below], kStressColors[below + 1], place - static_cast<float>(below));
-}
-
-bool is_shattered(const Frame& frame, const BodyRaster& body) {
+bool is_shattered(const Scene& scene) {
   std::size_t inside = 0;
   std::size_t in_lesser_fragments = 0;
-  for (const std::int32_t element : body.element) {
+  for (const std::int32_t element : scene.body.element) {
     if (element == BodyRaster::kOutside) continue;
     ++inside;
-    if (frame.fragment[element] >= 2) ++in_lesser_fragments;
+    if (scene.pose.frame.fragment[element] >= 2) ++in_lesser_fragments;
   }
   return 10 * in_lesser_fragments > inside;
 }
@@ -85,62 +53,97 @@ bool is_outline(const BodyRaster& body, const Viewport& view, int column, int ro
   return inside(-1, 0) || inside(1, 0) || inside(0, -1) || inside(0, 1);
 }
 
-std::uint8_t nearest_byte(float value) { return static_cast<std::uint8_t>(std::rint(value)); }
+bool is_in_obstacle(const Frame& frame, Vec2 at) {
+  return std::ranges::any_of(frame.obstacles, [&](const PlacedObstacle& obstacle) {
+    const Vec2 offset = at - obstacle.point;
+    return obstacle.radius > 0 ? dot(offset, offset) < obstacle.radius * obstacle.radius
+                               : dot(offset, obstacle.normal) < 0;
+  });
+}
 
-}  // namespace
+Rgb sample_color(const Scene& scene, const std::optional<ColorScale>& colors, int column, int row) {
+  const auto& [pose, view, fine, body] = scene;
+  const std::size_t sample = fine.index(column, row);
+  const std::int32_t element = body.element[sample];
+  if (element == BodyRaster::kOutside) {
+    if (is_outline(body, fine, column, row)) return kOutlineColor;
+    const bool shows_obstacles = pose.is_deformed() && !pose.frame.obstacles.empty();
+    return shows_obstacles && is_in_obstacle(pose.frame, fine.from_pixels({column + 0.5, row + 0.5}))
+               ? kObstacleColor
+               : kBackgroundColor;
+  }
+  if (body.overlap[sample] != 0) return kOverlapColor;
+  if (is_between_fragments(pose.frame, body, fine, column, row)) return kOutlineColor;
+  return colors ? colors->color_of(body.shading[sample])
+                : kPieceColors[pose.frame.fragment[element] % kPieceColors.size()];
+}
 
-CrackPicture draw_cracks(const Frame& frame) {
-  constexpr int kSamplesPerSide = 2;
-  const Viewport view = fit_viewport(frame.points, {.longest_side = 1600, .area = 1e6, .margin = 16});
-  const Viewport fine = view.refined(kSamplesPerSide);
-  const BodyRaster body = rasterize_body(frame, fine);
-  const LineRaster lines = rasterize_lines(frame, view, 2.2);
-  CrackPicture picture{.image = {.width = view.width, .height = view.height, .channels = 3},
-                       .by_fragment = is_shattered(frame, body),
-                       .range = robust_range(frame, body),
-                       .stretch = view.scale.y / view.scale.x};
+std::vector<Legend::Note> scene_notes(const Scene& scene, LastStage stage) {
+  const auto& [pose, view, fine, body] = scene;
+  std::vector<Legend::Note> notes;
+  if (pose.magnification > 1) {
+    notes.push_back({fmt::format("displacements magnified {} times", short_number(pose.magnification, 6))});
+  } else if (stage != LastStage::kHeat) {
+    notes.push_back({pose.is_deformed() ? "true displacements" : "undeformed"});
+  }
+  if (stage == LastStage::kTime || pose.frame.time > 0) notes.push_back({"t = " + short_number(pose.frame.time, 4)});
+  const double stretch = std::max(view.scale.y / view.scale.x, view.scale.x / view.scale.y);
+  if (stretch > 1.01) {
+    notes.push_back(
+        {fmt::format("{} stretched {} times", view.scale.y > view.scale.x ? 'y' : 'x', short_number(stretch))});
+  }
+  if (body.unseen > 0) notes.push_back({short_number(100 * body.unseen) + "% of the body is out of view"});
+  if (scene.has_overlap()) notes.push_back({"overlap", kOverlapColor});
+  if (pose.is_deformed() && !pose.frame.obstacles.empty()) notes.push_back({"obstacle", kObstacleColor});
+  if (!pose.frame.notches.empty()) notes.push_back({"notch", kNotchColor});
+  return notes;
+}
 
-  const auto sample_color = [&](int column, int row) {
-    const std::size_t sample = fine.index(column, row);
-    const std::int32_t element = body.element[sample];
-    if (element == BodyRaster::kOutside) return is_outline(body, fine, column, row) ? kOutlineColor : kBackground;
-    if (picture.by_fragment) return kFragmentColors[frame.fragment[element] % kFragmentColors.size()];
-    return stress_color(picture.range, body.principal_stress[sample]);
-  };
-  picture.image.bytes.reserve(3 * view.pixels());
+Picture paint_scene(const Scene& scene, std::optional<ColorScale> colors, LastStage stage) {
+  const Viewport& view = scene.view;
+  const LineRaster lines = rasterize_lines(scene.pose, view, scene.pose.is_deformed() ? 1.3 : 2.2);
+  Legend legend{colors, view.scale.x, scene_notes(scene, stage)};
+  Image image = draw_legend(legend, view.width);
+  image.height += view.height;
+  image.bytes.reserve(image.bytes.size() + 3 * view.pixels());
   for (int row = 0; row < view.height; ++row) {
     for (int column = 0; column < view.width; ++column) {
       Rgb color{};
       for (int sample = 0; sample < kSamplesPerSide * kSamplesPerSide; ++sample) {
-        const Rgb next = sample_color(kSamplesPerSide * column + sample % kSamplesPerSide,
+        const Rgb next = sample_color(scene, colors, kSamplesPerSide * column + sample % kSamplesPerSide,
                                       kSamplesPerSide * row + sample / kSamplesPerSide);
         color = mix(color, next, 1.0F / static_cast<float>(sample + 1));  // a running mean
       }
       color = mix(color, kCrackColor, lines.cracks[view.index(column, row)]);
       color = mix(color, kNotchColor, lines.notches[view.index(column, row)]);
-      for (const float channel : color) picture.image.bytes.push_back(nearest_byte(channel));
+      for (const float channel : color) image.bytes.push_back(nearest_byte(channel));
     }
   }
-  return picture;
+  return {std::move(image), view, std::move(legend)};
 }
 
-Preview draw_preview(const Frame& frame) {
-  const Viewport view = fit_viewport(frame.points, {.longest_side = 1100, .area = 2.4e5, .margin = 2});
-  const BodyRaster body = rasterize_body(frame, view);
-  const LineRaster lines = rasterize_lines(frame, view, 1.4);
-  const StressRange range = robust_range(frame, body);
+/// A round factor that brings the largest displacement to at most a twentieth of the body, or 1 if it shows as it is.
+double visible_magnification(const Frame& frame) {
+  const double factor = 0.05 * bounds_of(frame.points).longest_side() / largest_displacement(frame);
+  return factor >= 5 && factor < 1e12 ? round_length(factor) : 1;  // beyond that it is round-off
+}
 
-  Image image{view.width, 2 * view.height, 1, std::vector<std::uint8_t>(2 * view.pixels())};
-  for (std::size_t pixel = 0; pixel < view.pixels(); ++pixel) {
-    const float notch = lines.notches[pixel];
-    image.bytes[pixel] = nearest_byte(notch > lines.cracks[pixel] ? 128 + Preview::kLineLevels * notch
-                                                                  : Preview::kLineLevels * lines.cracks[pixel]);
-    if (body.element[pixel] == BodyRaster::kOutside) continue;
-    const float stress = body.principal_stress[pixel];
-    image.bytes[view.pixels() + pixel] =
-        std::isfinite(stress) ? nearest_byte(1 + (Preview::kStressLevels - 1) * place_in(range, stress)) : 255;
+}  // namespace
+
+Picture draw_cracks(const Frame& frame, LastStage stage) {
+  const Scene scene = make_scene({frame});
+  return paint_scene(scene, is_shattered(scene) ? std::nullopt : std::optional(shading_scale(frame, scene.body)),
+                     stage);
+}
+
+Picture draw_deformed(const Frame& frame, LastStage stage) {
+  const auto paint = [&](const Scene& scene) { return paint_scene(scene, shading_scale(frame, scene.body), stage); };
+  const double factor = stage == LastStage::kStatic && frame.obstacles.empty() ? visible_magnification(frame) : 1;
+  if (factor > 1) {
+    const Scene magnified = make_scene({frame, factor});
+    if (!magnified.has_overlap() && magnified.body.unseen == 0) return paint(magnified);
   }
-  return {frame.time, range.low, range.high, encode_base64(encode_png(image))};
+  return paint(make_scene({frame, 1}));
 }
 
 }  // namespace cleave

@@ -1,53 +1,27 @@
 #pragma once
 
-#include <array>
-#include <string>
-
+#include "outputs/legend.hpp"
+#include "outputs/palette.hpp"
 #include "outputs/png.hpp"
 #include "outputs/snapshot.hpp"
+#include "outputs/viewport.hpp"
 
-// Pictures of the undeformed body, so that the cracks stay put and flying fragments stay in view.
+// The pictures of a run's last state.
 
 namespace cleave {
 
-/// Red, green and blue from 0 to 255.
-using Rgb = std::array<float, 3>;
-
-/// From low to high stress; all light enough for dark cracks to stand out.
-inline constexpr std::array<Rgb, 5> kStressColors{
-    {{108, 163, 212}, {184, 219, 235}, {253, 246, 212}, {250, 182, 104}, {217, 72, 48}}};
-inline constexpr Rgb kCrackColor{16, 20, 30};
-inline constexpr Rgb kNotchColor{122, 31, 162};
-inline constexpr Rgb kNotFiniteColor{255, 0, 200};
-
-struct StressRange {
-  double low = 0;
-  double high = 1;
+struct Picture {
+  Image image;  // the view, above its legend
+  Viewport view;
+  Legend legend;
 };
 
-struct CrackPicture {
-  Image image;
-  bool by_fragment = false;  // else by the largest principal stress, over `range`
-  StressRange range;
-  double stretch = 1;  // the scale of y over that of x
-};
+/// The picture of cracks.png: the undeformed body, so that every crack shows where it grew. It is shaded by fragment
+/// once the body is in more than two sizeable pieces.
+Picture draw_cracks(const Frame& frame, LastStage stage = LastStage::kTime);
 
-/// The picture of cracks.png. It is shaded by fragment once the body is in more than two sizeable pieces.
-CrackPicture draw_cracks(const Frame& frame);
-
-/// A small picture that the report colors in the browser, so that all frames can share one scale. It is a gray PNG in
-/// two halves. In the upper, 0 is outside the body, 1 to kStressLevels span `low` to `high`, and 255 is not finite.
-/// In the lower, 0 to kLineLevels is a crack's opacity, and 128 more than that is a notch's.
-struct Preview {
-  static constexpr int kStressLevels = 80;
-  static constexpr int kLineLevels = 15;
-
-  double time = 0;
-  double low = 0;
-  double high = 0;
-  std::string png_base64;
-};
-
-Preview draw_preview(const Frame& frame);
+/// The picture of deformed.png, with the obstacles and any overlap. Displacements are true, but for a static result in
+/// which they would not show: that is magnified, if it has no obstacles and if doing so makes nothing overlap.
+Picture draw_deformed(const Frame& frame, LastStage stage = LastStage::kTime);
 
 }  // namespace cleave

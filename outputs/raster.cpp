@@ -1,14 +1,10 @@
 #include "outputs/raster.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
 
 namespace cleave {
 namespace {
-
-bool is_finite(Vec2 point) { return std::isfinite(point.x) && std::isfinite(point.y); }
 
 /// The pixels whose middles lie in a box, cut to the view. Empty if `last` is before `first`.
 struct PixelBox {
@@ -27,39 +23,55 @@ PixelBox pixels_within(const Viewport& view, Vec2 low, Vec2 high) {
 
 struct Vertex {
   Vec2 at;  // pixels
-  double stress;
+  std::int32_t node;
 };
 
 class BodyPainter {
  public:
-  BodyPainter(const Frame& frame, const Viewport& view)
-      : frame_(frame),
+  BodyPainter(const Pose& pose, const Viewport& view, bool with_speed)
+      : pose_(pose),
         view_(view),
-        raster_{std::vector(view.pixels(), BodyRaster::kOutside), std::vector(view.pixels(), 0.0F)} {}
+        raster_{.element = std::vector(view.pixels(), BodyRaster::kOutside),
+                .shading = std::vector(view.pixels(), 0.0F),
+                .speed = std::vector(with_speed ? view.pixels() : 0, 0.0F),
+                .overlap = std::vector<std::uint8_t>(view.pixels())},
+        layers_(view.pixels()) {}
 
   BodyRaster paint() && {
-    for (std::int32_t element = 0; element < std::ssize(frame_.fragment); ++element) paint_element(element);
+    double unseen = 0;
+    double whole = 0;
+    for (std::int32_t element = 0; element < pose_.element_count(); ++element) {
+      const double weight = pose_.weight(element);
+      whole += weight;
+      if (!paint_element(element)) unseen += weight;
+    }
+    if (unseen > 0) raster_.unseen = unseen / whole;
+    if (pose_.is_deformed()) mark_overlap();
     return std::move(raster_);
   }
 
  private:
-  [[nodiscard]] Vertex vertex(std::int32_t element, int local_node) const {
-    const auto node =
-        frame_.element_to_nodes[static_cast<std::size_t>(element) * frame_.nodes_per_element + local_node];
-    return {view_.to_pixels(frame_.points[node]), frame_.shading()[node]};
-  }
+  [[nodiscard]] Vertex vertex(std::int32_t node) const { return {view_.to_pixels(pose_.position(node)), node}; }
 
-  void paint_element(std::int32_t element) {
-    const Vertex a = vertex(element, 0);
-    const Vertex b = vertex(element, 1);
-    const Vertex c = vertex(element, 2);
+  /// False if none of it shows.
+  bool paint_element(std::int32_t element) {
+    const std::int32_t* nodes = pose_.nodes_of(element);
+    const Vertex a = vertex(nodes[0]);
+    const Vertex b = vertex(nodes[1]);
+    const Vertex c = vertex(nodes[2]);
     const double twice_area = std::abs(cross(b.at - a.at, c.at - a.at));
-    if (!std::isfinite(twice_area)) return;
+    if (!std::isfinite(twice_area)) return false;
+    if (pose_.is_deformed() && !(pose_.can_draw(a.node, b.node) && pose_.can_draw(a.node, c.node))) return false;
+    if (std::max({a.at.x, b.at.x, c.at.x}) < 0 || std::min({a.at.x, b.at.x, c.at.x}) > view_.width ||
+        std::max({a.at.y, b.at.y, c.at.y}) < 0 || std::min({a.at.y, b.at.y, c.at.y}) > view_.height) {
+      return false;
+    }
     constexpr double kTwiceAreaThatShowsMidsides = 32;
-    if (frame_.nodes_per_element == 6 && twice_area > kTwiceAreaThatShowsMidsides) {
-      const Vertex ab = vertex(element, 3);
-      const Vertex bc = vertex(element, 4);
-      const Vertex ca = vertex(element, 5);
+    if (pose_.frame.nodes_per_element == 6 && twice_area > kTwiceAreaThatShowsMidsides &&
+        pose_.can_draw(a.node, nodes[3]) && pose_.can_draw(b.node, nodes[4]) && pose_.can_draw(c.node, nodes[5])) {
+      const Vertex ab = vertex(nodes[3]);
+      const Vertex bc = vertex(nodes[4]);
+      const Vertex ca = vertex(nodes[5]);
       fill(element, a, ab, ca);
       fill(element, ab, b, bc);
       fill(element, ca, bc, c);
@@ -73,6 +85,7 @@ class BodyPainter {
     const double longest_squared = std::max({side_ab, side_bc, side_ca});
     const bool thinner_than_a_pixel = twice_area * twice_area <= longest_squared;
     if (thinner_than_a_pixel) trace(element, longest_squared == side_bc ? c : a, longest_squared == side_ca ? c : b);
+    return true;
   }
 
   void fill(std::int32_t element, const Vertex& a, const Vertex& b, const Vertex& c) {
@@ -86,10 +99,11 @@ class BodyPainter {
         const Vec2 from_a = Vec2{column + 0.5, row + 0.5} - a.at;
         const double weight_b = cross(from_a, c.at - a.at) * inverse_area;
         const double weight_c = cross(b.at - a.at, from_a) * inverse_area;
-        if (weight_b >= -kSlack && weight_c >= -kSlack && weight_b + weight_c <= 1 + kSlack) {
-          set(view_.index(column, row), element,
-              a.stress + weight_b * (b.stress - a.stress) + weight_c * (c.stress - a.stress));
-        }
+        if (!(weight_b >= -kSlack && weight_c >= -kSlack && weight_b + weight_c <= 1 + kSlack)) continue;
+        const std::size_t pixel = view_.index(column, row);
+        set(pixel, element, {a.node, b.node, c.node}, weight_b, weight_c);
+        const bool is_within = weight_b > kSlack && weight_c > kSlack && weight_b + weight_c < 1 - kSlack;
+        if (is_within && layers_[pixel] < 2) ++layers_[pixel];
       }
     }
   }
@@ -97,33 +111,64 @@ class BodyPainter {
   /// Claims the empty pixels along a side, for an element that may slip between their middles.
   void trace(std::int32_t element, const Vertex& from, const Vertex& to) {
     const Vec2 along = to.at - from.at;
-    const int samples = 1 + static_cast<int>(std::max(std::abs(along.x), std::abs(along.y)));
+    const double length = std::max(std::abs(along.x), std::abs(along.y));
+    const int samples = 1 + static_cast<int>(std::min<double>(length, view_.width + view_.height));
     for (int sample = 0; sample < samples; ++sample) {
       const double fraction = (sample + 0.5) / samples;
       const Vec2 at = from.at + fraction * along;
-      const std::size_t pixel = view_.index(std::clamp(static_cast<int>(at.x), 0, view_.width - 1),
-                                            std::clamp(static_cast<int>(at.y), 0, view_.height - 1));
-      if (raster_.element[pixel] != BodyRaster::kOutside) continue;
-      set(pixel, element, from.stress + fraction * (to.stress - from.stress));
+      if (!(at.x >= 0 && at.x < view_.width && at.y >= 0 && at.y < view_.height)) continue;
+      const std::size_t pixel = view_.index(static_cast<int>(at.x), static_cast<int>(at.y));
+      if (raster_.element[pixel] == BodyRaster::kOutside)
+        set(pixel, element, {from.node, to.node, to.node}, fraction, 0);
     }
   }
 
-  void set(std::size_t pixel, std::int32_t element, double stress) {
+  void set(std::size_t pixel, std::int32_t element, std::array<std::int32_t, 3> nodes, double weight_b,
+           double weight_c) {
+    const auto interpolate = [&](const auto& field) {
+      const auto first = field[nodes[0]];
+      return first + weight_b * (field[nodes[1]] - first) + weight_c * (field[nodes[2]] - first);
+    };
     raster_.element[pixel] = element;
-    raster_.principal_stress[pixel] = static_cast<float>(stress);
+    raster_.shading[pixel] = static_cast<float>(interpolate(pose_.frame.shading()));
+    if (!raster_.speed.empty()) raster_.speed[pixel] = static_cast<float>(norm(interpolate(pose_.frame.velocity)));
   }
 
-  const Frame& frame_;
+  void mark_overlap() {
+    const std::size_t up = view_.width;
+    for (int row = 0; row + 1 < view_.height; ++row) {
+      for (int column = 0; column + 1 < view_.width; ++column) {
+        const std::size_t pixel = view_.index(column, row);
+        if (layers_[pixel] < 2) continue;
+        const std::array block{pixel, pixel + 1, pixel + up, pixel + up + 1};
+        if (std::ranges::any_of(block, [&](std::size_t next) { return layers_[next] < 2; })) continue;
+        for (const std::size_t next : block) raster_.overlap[next] = 1;
+      }
+    }
+  }
+
+  const Pose& pose_;
   const Viewport& view_;
   BodyRaster raster_;
+  std::vector<std::uint8_t> layers_;  // how many elements hold each pixel's middle, up to 2
 };
 
-/// Keeps the greater opacity where lines meet, so that joints are no darker than the lines.
+/// Calls `visit` with the ends, in pixels, of each line that shows a crack or a notched facet.
+template <class Cut, class Visit>
+void for_each_line(const Pose& pose, const Viewport& view, const Cut& cut, Visit visit) {
+  if (!pose.is_deformed()) return visit(std::array{view.to_pixels(cut.ends[0]), view.to_pixels(cut.ends[1])});
+  for (const auto& [from, to] : cut.faces) {
+    if (pose.can_draw(from, to))
+      visit(std::array{view.to_pixels(pose.position(from)), view.to_pixels(pose.position(to))});
+  }
+}
+
+}  // namespace
+
 void draw_line(std::vector<float>& opacities, const Viewport& view, const std::array<Vec2, 2>& ends, double width,
                double opacity) {
-  const Vec2 a = view.to_pixels(ends[0]);
-  const Vec2 b = view.to_pixels(ends[1]);
-  if (!is_finite(a) || !is_finite(b)) return;
+  const auto& [a, b] = ends;
+  if (!std::isfinite(a.x + a.y + b.x + b.y)) return;
   const double reach = 0.5 * std::max(width, 1.0) + 0.5;
   const double peak = opacity * std::min(width, 1.0);
   const PixelBox box = pixels_within(view, {std::min(a.x, b.x) - reach, std::min(a.y, b.y) - reach},
@@ -140,60 +185,41 @@ void draw_line(std::vector<float>& opacities, const Viewport& view, const std::a
   }
 }
 
-}  // namespace
-
-Viewport fit_viewport(std::span<const Vec2> points, PictureSize size) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  Vec2 low{kInfinity, kInfinity};
-  Vec2 high = -low;
-  for (const Vec2 point : points) {
-    if (!is_finite(point)) continue;
-    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
-    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
-  }
-  if (!(low.x < high.x && low.y < high.y && is_finite(high - low))) {
-    low = {0, 0};
-    high = {4, 1};
-  }
-  constexpr double kThinnestShown = 1.0 / 20;
-  const Vec2 extent = high - low;
-  const double longest = std::max(extent.x, extent.y);
-  const Vec2 shape{std::max(extent.x / longest, kThinnestShown), std::max(extent.y / longest, kThinnestShown)};
-  const Vec2 body = std::min(size.longest_side, std::sqrt(size.area / (shape.x * shape.y))) * shape;
-  return {.width = static_cast<int>(std::lround(body.x)) + 2 * size.margin,
-          .height = static_cast<int>(std::lround(body.y)) + 2 * size.margin,
-          .center = 0.5 * (low + high),
-          .scale = {body.x / extent.x, body.y / extent.y}};
+BodyRaster rasterize_body(const Pose& pose, const Viewport& view, bool with_speed) {
+  return BodyPainter(pose, view, with_speed).paint();
 }
 
-BodyRaster rasterize_body(const Frame& frame, const Viewport& view) { return BodyPainter(frame, view).paint(); }
-
-LineRaster rasterize_lines(const Frame& frame, const Viewport& view, double width) {
+LineRaster rasterize_lines(const Pose& pose, const Viewport& view, double width) {
+  const Frame& frame = pose.frame;
   double broken_length = 0;
   double damaged_length = 0;
   for (const Crack& crack : frame.cracks) {
-    const double length = norm(view.to_pixels(crack.ends[1]) - view.to_pixels(crack.ends[0]));
-    (crack.broken_at >= 0 ? broken_length : damaged_length) += length;
+    for_each_line(pose, view, crack, [&](const std::array<Vec2, 2>& ends) {
+      (crack.broken_at >= 0 ? broken_length : damaged_length) += norm(ends[1] - ends[0]);
+    });
   }
   const auto fitting_width = [&](double widest, double length) {
     constexpr double kMostCovered = 0.2;
-    constexpr double kThinnest = 0.5;
+    const double thinnest = pose.is_deformed() ? 0.3 : 0.5;
     const double room = kMostCovered * static_cast<double>(view.pixels());
-    return widest * length > room ? std::max(room / length, kThinnest) : widest;
+    return widest * length > room ? std::max(room / length, thinnest) : widest;
   };
   const double broken_width = fitting_width(width, broken_length);
   const double damaged_width = fitting_width(0.65 * width, damaged_length);
 
   LineRaster lines{std::vector(view.pixels(), 0.0F), std::vector(view.pixels(), 0.0F)};
   for (const Crack& crack : frame.cracks) {
-    if (crack.broken_at >= 0) {
-      draw_line(lines.cracks, view, crack.ends, broken_width, 1);
-    } else {
-      const double damage = crack.damage > 0 ? std::min(crack.damage, 1.0) : 0;  // NaN counts as none
-      draw_line(lines.cracks, view, crack.ends, damaged_width, 0.18 + 0.52 * damage);
-    }
+    const bool is_broken = crack.broken_at >= 0;
+    const double damage = crack.damage > 0 ? std::min(crack.damage, 1.0) : 0;  // NaN counts as none
+    for_each_line(pose, view, crack, [&](const std::array<Vec2, 2>& ends) {
+      draw_line(lines.cracks, view, ends, is_broken ? broken_width : damaged_width,
+                is_broken ? 1 : 0.18 + 0.52 * damage);
+    });
   }
-  for (const auto& notch : frame.notches) draw_line(lines.notches, view, notch, 1.5 * width, 1);
+  for (const NotchedFacet& notch : frame.notches) {
+    for_each_line(pose, view, notch,
+                  [&](const std::array<Vec2, 2>& ends) { draw_line(lines.notches, view, ends, 1.5 * width, 1); });
+  }
   return lines;
 }
 

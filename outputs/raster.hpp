@@ -1,49 +1,39 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "outputs/snapshot.hpp"
+#include "outputs/pose.hpp"
+#include "outputs/viewport.hpp"
 
 namespace cleave {
-
-/// Maps the undeformed body onto a grid of pixels. Pixel (i, j) spans i to i + 1 and j to j + 1, with j upward.
-struct Viewport {
-  int width = 0;
-  int height = 0;
-  Vec2 center{};     // of the body
-  Vec2 scale{1, 1};  // pixels to a unit of length; they differ only for a body too thin to see
-
-  [[nodiscard]] Vec2 to_pixels(Vec2 point) const {
-    return {(point.x - center.x) * scale.x + 0.5 * width, (point.y - center.y) * scale.y + 0.5 * height};
-  }
-  [[nodiscard]] std::size_t pixels() const { return static_cast<std::size_t>(width) * height; }
-  [[nodiscard]] std::size_t index(int column, int row) const { return static_cast<std::size_t>(row) * width + column; }
-  /// The same view with each pixel cut in `factor` x `factor`.
-  [[nodiscard]] Viewport refined(int factor) const {
-    return {width * factor, height * factor, center, static_cast<double>(factor) * scale};
-  }
-};
-
-/// In pixels, for the body without its margin.
-struct PictureSize {
-  double longest_side = 0;
-  double area = 0;
-  int margin = 0;
-};
-
-Viewport fit_viewport(std::span<const Vec2> points, PictureSize size);
 
 /// What lies at the middle of each pixel.
 struct BodyRaster {
   static constexpr std::int32_t kOutside = -1;
   std::vector<std::int32_t> element;
-  std::vector<float> principal_stress;
+  std::vector<float> shading;  // see Frame::shading
+  std::vector<float> speed;    // empty unless asked for
+  /// 1 where a deformed body lies on itself or on another, over at least two pixels each way: faces that merely touch
+  /// do not count.
+  std::vector<std::uint8_t> overlap;
+  double unseen = 0;  // the share of the body's area that is out of view, or that cannot be drawn
 };
 
 /// Parts thinner than a pixel are drawn one pixel wide.
-BodyRaster rasterize_body(const Frame& frame, const Viewport& view);
+BodyRaster rasterize_body(const Pose& pose, const Viewport& view, bool with_speed = false);
+
+/// Whether a pixel of the body has another fragment to its right or above it.
+inline bool is_between_fragments(const Frame& frame, const BodyRaster& body, const Viewport& view, int column,
+                                 int row) {
+  if (column + 1 == view.width || row + 1 == view.height) return false;
+  const std::int32_t here = body.element[view.index(column, row)];
+  const auto differs = [&](std::int32_t next) {
+    return next != here && next != BodyRaster::kOutside && frame.fragment[next] != frame.fragment[here];
+  };
+  return differs(body.element[view.index(column + 1, row)]) || differs(body.element[view.index(column, row + 1)]);
+}
 
 /// How opaque the lines over each pixel are, from 0 to 1.
 struct LineRaster {
@@ -52,6 +42,11 @@ struct LineRaster {
 };
 
 /// Antialiased lines, `width` pixels wide, or thinner where there are so many that they would hide the body.
-LineRaster rasterize_lines(const Frame& frame, const Viewport& view, double width);
+/// A deformed body has one on each face of a crack.
+LineRaster rasterize_lines(const Pose& pose, const Viewport& view, double width);
+
+/// With `ends` in pixels. Keeps the greater opacity where lines meet, so that joints are no darker than the lines.
+void draw_line(std::vector<float>& opacities, const Viewport& view, const std::array<Vec2, 2>& ends, double width,
+               double opacity);
 
 }  // namespace cleave

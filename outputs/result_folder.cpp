@@ -104,9 +104,13 @@ void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<c
     replace_file(folder / file_names::kFragmentSizes, fragment_sizes_csv(sizes));
   }
 
-  const CrackPicture picture = draw_cracks(last);
-  const std::string png = encode_png(picture.image);
-  replace_file(folder / file_names::kPicture, png);
+  const std::string cracks_png = encode_png(draw_cracks(last, summary.last_stage).image);
+  replace_file(folder / file_names::kPicture, cracks_png);
+  std::string deformed_png;
+  if (summary.last_stage != LastStage::kHeat) {
+    deformed_png = encode_png(draw_deformed(last, summary.last_stage).image);
+    replace_file(folder / file_names::kDeformedPicture, deformed_png);
+  }
 
   std::vector<Preview> previews = files_->frames.previews();
   if (!last.points.empty() && (previews.empty() || previews.back().time < last.time)) {
@@ -117,8 +121,8 @@ void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<c
                                                           .history = files_->history,
                                                           .sizes = sizes,
                                                           .previews = previews,
-                                                          .picture = picture,
-                                                          .picture_png = png}));
+                                                          .cracks_png = cracks_png,
+                                                          .deformed_png = deformed_png}));
   // Last, so that a script that finds it finds all the others too.
   replace_file(folder / file_names::kSummary, summary_json(summary_by_now()));
 }

@@ -37,7 +37,7 @@ class ResultFolder {
   void add_frame(const Frame& frame, const Grid* bulk = nullptr);
   void add_history(std::span<const HistoryRow> rows);
 
-  /// Writes summary.json, fragments.csv, fragment_sizes.csv, cracks.png and report.html, whatever the run's status.
+  /// Writes summary.json, fragments.csv, fragment_sizes.csv, the pictures and report.html, whatever the run's status.
   /// `last` need not have been added, and may be empty. The time this takes is added to the seconds it reports.
   void finish(const Summary& summary, const Frame& last, std::span<const Fragment> fragments);
 

@@ -15,6 +15,9 @@ struct Stress {
   double xx = 0, yy = 0, zz = 0, xy = 0;
 };
 
+/// The nodes at the two ends of each of a cut facet's two faces.
+using FaceNodes = std::array<std::array<std::int32_t, 2>, 2>;
+
 /// One cohesive element.
 struct Crack {
   std::array<Vec2, 2> ends{};          // undeformed
@@ -26,6 +29,19 @@ struct Crack {
   double strength = 0;
   double inserted_at = 0;  // s
   double broken_at = -1;   // s; -1 while it holds
+  FaceNodes faces{};
+};
+
+struct NotchedFacet {
+  std::array<Vec2, 2> ends{};  // undeformed
+  FaceNodes faces{};
+};
+
+/// A rigid obstacle, where it is now.
+struct PlacedObstacle {
+  Vec2 point{};       // on the wall, or the circle's center
+  Vec2 normal{};      // a wall's, of unit length, toward the body
+  double radius = 0;  // 0 for a wall
 };
 
 /// The body at one time, in the canonical numbering: elements as in the input, nodes in order of first use.
@@ -39,10 +55,11 @@ struct Frame {
   std::vector<Vec2> displacement;
   std::vector<Vec2> velocity;
   std::vector<Stress> stress;
-  std::vector<double> principal_stress;      // the largest in the plane
-  std::vector<double> temperature;           // empty without heat
-  std::vector<Crack> cracks;                 // in facet order
-  std::vector<std::array<Vec2, 2>> notches;  // the undeformed ends of notched facets
+  std::vector<double> principal_stress;  // the largest in the plane
+  std::vector<double> temperature;       // empty without heat
+  std::vector<Crack> cracks;             // in facet order
+  std::vector<NotchedFacet> notches;
+  std::vector<PlacedObstacle> obstacles;
 
   /// What pictures are shaded by: the stress, or in a run of heat alone the temperature.
   [[nodiscard]] const std::vector<double>& shading() const {

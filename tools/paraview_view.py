@@ -29,7 +29,7 @@ import numpy as np
 Proxy = Any  # ParaView makes its classes at run time
 
 # The colors of cracks.png.
-STRESS_COLORS = [(108, 163, 212), (184, 219, 235), (253, 246, 212), (250, 182, 104), (217, 72, 48)]
+STRESS_COLORS = [(108, 163, 212), (184, 219, 235), (240, 238, 230), (250, 182, 104), (217, 72, 48)]
 CRACK_COLOR = [0.06, 0.08, 0.12]
 DAMAGE_COLOR = [0.42, 0.44, 0.48]
 FIELDS = {"principal_stress": "POINTS", "displacement": "POINTS", "velocity": "POINTS", "fragment": "CELLS"}

@@ -6,7 +6,6 @@ const named = (curves, ...names) => curves.filter((curve) => names.includes(curv
 const isEverNonzero = (curve) => curve.y.some((value) => value !== 0);
 
 const isHeat = data.lastStage === "heat";
-const shadedBy = isHeat ? "temperature" : "largest principal stress";
 
 const timeCursors = [];
 function addTimeChart(section, title, curves) {
@@ -72,21 +71,10 @@ function showValues(section) {
 function nameSections() {
   byId("picture-title").textContent = isHeat ? "Temperature" : "Stress in equilibrium";
   byId("picture").alt = byId("picture-title").textContent;
+  byId("player").querySelector("h2").textContent = isHeat ? "Temperature over time" : "The body in equilibrium";
   if (!isHeat) return;
   byId("line-key").style.display = "none";
-  byId("shading").textContent = shadedBy;
-  byId("player").querySelector("h2").textContent = "Temperature over time";
   byId("named").querySelector("h2").textContent = "Heat flows and probes";
-}
-
-function showCaption() {
-  const {byFragment, low, high, stretch} = data.picture;
-  const shading = byFragment ? "fragment" :
-      `${shadedBy}, from ${formatNumber(low, 3)} (blue) to ${formatNumber(high, 3)} (red)`;
-  let caption = `The undeformed body, shaded by ${shading}.`;
-  const times = Math.max(stretch, 1 / stretch);
-  if (times > 1.01) caption += ` The pictures stretch ${stretch > 1 ? "y" : "x"} ${formatNumber(times, 3)} times.`;
-  byId("caption").textContent = caption;
 }
 
 if (data.lastStage === "time") {
@@ -96,7 +84,6 @@ if (data.lastStage === "time") {
   nameSections();
 }
 showNamedColumns();
-showCaption();
-if (data.previews.length > (data.lastStage === "time" ? 0 : 1)) {
-  startPlayer(byId("player"), data.previews, data.palette, (time) => timeCursors.forEach((moveTo) => moveTo(time)));
+if (data.previews.length > (isHeat ? 1 : 0)) {
+  startPlayer(byId("player"), data, (time) => timeCursors.forEach((moveTo) => moveTo(time)));
 }

@@ -8,9 +8,12 @@
 #include <vector>
 
 #include "outputs/energy_terms.hpp"
+#include "outputs/palette.hpp"
+#include "outputs/png.hpp"
 #include "outputs/readable.hpp"
 #include "outputs/report/curves.hpp"
 #include "outputs/report/html.hpp"
+#include "outputs/viewport.hpp"
 #include "report_assets.hpp"
 
 namespace cleave {
@@ -54,31 +57,30 @@ std::string history_json(const ReportContent& content) {
 
 /// Evenly spaced, with the first and the last, and as many as fit.
 std::vector<const Preview*> previews_that_fit(std::span<const Preview> previews) {
-  constexpr std::size_t kMostBytes = 3'000'000;
+  constexpr std::size_t kMostBytes = 6'000'000;
   for (std::size_t stride = 1;; ++stride) {
     std::vector<const Preview*> kept;
     std::size_t bytes = 0;
     for (std::size_t index = 0; index < previews.size(); ++index) {
       if (index % stride != 0 && index + 1 != previews.size()) continue;
       kept.push_back(&previews[index]);
-      bytes += previews[index].png_base64.size();
+      bytes += previews[index].json.size();
     }
     if (bytes <= kMostBytes || kept.size() <= 2) return kept;
   }
 }
 
 std::string pictures_json(const ReportContent& content) {
-  const std::string previews = json_list(previews_that_fit(content.previews), [](const Preview* preview) {
-    return fmt::format("\n{{\"time\":{},\"low\":{},\"high\":{},\"png\":{}}}", plot_number(preview->time),
-                       plot_number(preview->low), plot_number(preview->high), script_string(preview->png_base64));
-  });
-  const CrackPicture& picture = content.picture;
-  return fmt::format(R"("palette":{{"stress":{},"crack":{},"notch":{},"notFinite":{},"stressLevels":{},)"
-                     R"("lineLevels":{}}},"picture":{{"byFragment":{},"low":{},"high":{},"stretch":{}}},"previews":{})",
-                     json_list(kStressColors, color_json), color_json(kCrackColor), color_json(kNotchColor),
-                     color_json(kNotFiniteColor), Preview::kStressLevels, Preview::kLineLevels, picture.by_fragment,
-                     plot_number(picture.range.low), plot_number(picture.range.high), plot_number(picture.stretch),
-                     previews);
+  const std::string palette = fmt::format(
+      R"({{"stress":{},"speed":{},"pieces":{},"outline":{},"crack":{},"notch":{},"overlap":{},"obstacle":{},)"
+      R"("notFinite":{},"valueLevels":{},"lineLevels":{},"overlapFlag":{},"notchFlag":{},"thinnest":{}}})",
+      json_list(kStressColors, color_json), json_list(kSpeedColors, color_json), json_list(kPieceColors, color_json),
+      color_json(kOutlineColor), color_json(kCrackColor), color_json(kNotchColor), color_json(kOverlapColor),
+      color_json(kObstacleColor), color_json(kNotFiniteColor), Preview::kValueLevels, Preview::kLineLevels,
+      Preview::kOverlap, Preview::kNotch, kThinnestShown);
+  return fmt::format(
+      R"("palette":{},"previews":{})", palette,
+      json_list(previews_that_fit(content.previews), [](const Preview* preview) { return '\n' + preview->json; }));
 }
 
 std::string data_json(const ReportContent& content) {
@@ -198,8 +200,10 @@ std::string framed_page(const Summary& summary, const PageParts& parts) {
 
 std::string report_html(const ReportContent& content) {
   const Summary& summary = content.summary;
-  const std::string sections = fill_in(
-      report_assets::kPage, {{"timings", timings_html(summary)}, {"picture", encode_base64(content.picture_png)}});
+  // Over time, the player shows the deformed body.
+  const std::string_view png = summary.last_stage == LastStage::kStatic ? content.deformed_png : content.cracks_png;
+  const std::string sections =
+      fill_in(report_assets::kPage, {{"timings", timings_html(summary)}, {"picture", encode_base64(png)}});
   return framed_page(summary, {facts_html(summary), sections, data_json(content), report_assets::kScript});
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "outputs/fragment_sizes.hpp"
-#include "outputs/pictures.hpp"
+#include "outputs/preview.hpp"
 #include "outputs/snapshot.hpp"
 
 namespace cleave {
@@ -27,8 +27,8 @@ struct ReportContent {
   std::span<const HistoryRow> history;
   std::span<const SizeClass> sizes;
   std::span<const Preview> previews;
-  const CrackPicture& picture;
-  std::string_view picture_png;
+  std::string_view cracks_png;
+  std::string_view deformed_png;
 };
 
 /// One page that needs no other file, of a few megabytes at most. All that depends on the machine and the clock is on

@@ -47,6 +47,14 @@ void add_points_and_stresses(const Problem& problem, Frame& frame) {
   frame.principal_stress = std::move(weight);
 }
 
+FaceNodes face_nodes(const Frame& frame, const Facet& facet) {
+  const auto node = [&](int face, int point) {
+    const std::size_t first = static_cast<std::size_t>(frame.nodes_per_element) * facet.element[face];
+    return frame.element_to_nodes[first + facet_node(facet.side[face], face, point)];
+  };
+  return {{{node(0, 0), node(0, 1)}, {node(1, 0), node(1, 1)}}};
+}
+
 Crack describe_crack(const Problem& problem, const Frame& frame, const dynamics::CohesiveElement& element,
                      const std::array<float, 3>& traction, Step step) {
   const Facet& facet = problem.facets.list[element.facet];
@@ -65,7 +73,8 @@ Crack describe_crack(const Problem& problem, const Frame& frame, const dynamics:
               .displacement = {0.5 * (u(0, 0) + u(1, 0)), 0.5 * (u(0, 1) + u(1, 1))},
               .strength = law.strength.normal,
               .inserted_at = element.inserted_at * problem.time_step,
-              .broken_at = broken ? element.status.broken_at * problem.time_step : -1};
+              .broken_at = broken ? element.status.broken_at * problem.time_step : -1,
+              .faces = face_nodes(frame, facet)};
   for (int point = 0; point < points_per_facet(problem.order); ++point) {
     const double weight = facet_point_weight(problem.order, point);
     const FacetVector jump = pose.frame.resolve(u(1, point) - u(0, point));
@@ -94,13 +103,18 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation) {
   for (std::size_t k = 0; k < state.cohesive.size(); ++k) {
     frame.cracks.push_back(describe_crack(problem, frame, state.cohesive[k], observation.traction[k], state.step));
   }
+  for (std::size_t k = 0; k < state.obstacles.size(); ++k) {
+    const Obstacle& obstacle = problem.obstacles[k];
+    frame.obstacles.push_back({obstacle.point + state.obstacles[k].shift, obstacle.normal, obstacle.radius});
+  }
   observation = {};  // before the largest arrays are made
   visit_formulation(problem.order, problem.kinematics == Kinematics::kFinite,
                     [&]<class F>(F /*formulation*/) { add_points_and_stresses<F>(problem, frame); });
   for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
     if (problem.facet_to_law[facet] != kNotch) continue;
     const auto [start, end] = facet_corners(problem.mesh, problem.facets.list[facet]);
-    frame.notches.push_back({problem.mesh.points[start], problem.mesh.points[end]});
+    frame.notches.push_back({.ends = {problem.mesh.points[start], problem.mesh.points[end]},
+                             .faces = face_nodes(frame, problem.facets.list[facet])});
   }
   return frame;
 }

@@ -16,8 +16,8 @@ TEST_F(RunCommand, WritesEveryFileAndSaysWhichToOpen) {
   const Exit exit = cleave({"run", "bar.toml"});
   ASSERT_THAT(exit, exits_with(0));
   const auto files = contents("results/bar");
-  for (const char* name : {"frames.pvd", "history.csv", "fragments.csv", "report.html", "cracks.png", "case.toml",
-                           "checkpoint", "summary.json"})
+  for (const char* name : {"frames.pvd", "history.csv", "fragments.csv", "report.html", "cracks.png", "deformed.png",
+                           "case.toml", "checkpoint", "summary.json"})
     EXPECT_TRUE(files.contains(name) && !files.at(name).empty()) << name;
   const Words frames = listed_frames("results/bar");
   EXPECT_EQ(frames.size(), 2 * 5);  // bulk and cracks, at 0 to 4 microseconds

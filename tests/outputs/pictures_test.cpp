@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "outputs/lettering.hpp"
 #include "outputs/raster.hpp"
 #include "tests/outputs/samples.hpp"
 
@@ -15,12 +16,24 @@ namespace {
 
 constexpr PictureSize kTestPicture{.longest_side = 400, .area = 1e6, .margin = 4};
 
-/// At fractions of the picture's width and height.
-Rgb color_at(const Image& image, double across, double up) {
-  const int pixel = static_cast<int>(up * image.height) * image.width + static_cast<int>(across * image.width);
-  const auto channel = [&](int k) { return static_cast<float>(image.bytes[3 * pixel + k]); };
+/// At a point of the plane.
+Rgb color_at(const Picture& picture, Vec2 point) {
+  const Vec2 at = picture.view.to_pixels(point);
+  const int legend_rows = picture.image.height - picture.view.height;
+  const std::size_t pixel = picture.view.index(static_cast<int>(at.x), legend_rows + static_cast<int>(at.y));
+  const auto channel = [&](int k) { return static_cast<float>(picture.image.bytes.at(3 * pixel + k)); };
   return {channel(0), channel(1), channel(2)};
 }
+
+Viewport test_view(const Frame& frame) { return fit_viewport(bounds_of(frame.points), kTestPicture); }
+
+std::string notes_of(const Picture& picture) {
+  std::string text;
+  for (const Legend::Note& note : picture.legend.notes) text += note.text + ';';
+  return text;
+}
+
+constexpr Rgb kNeutral = kStressColors[2];
 
 std::ptrdiff_t pixels_inside(const BodyRaster& body) {
   return std::ssize(body.element) - std::count(body.element.begin(), body.element.end(), BodyRaster::kOutside);
@@ -29,11 +42,11 @@ std::ptrdiff_t pixels_inside(const BodyRaster& body) {
 TEST(Raster, FillsTheBodyWithoutGapsAndInterpolatesALinearField) {
   for (const SampleGrid grid : {SampleGrid{.order = 1}, SampleGrid{.order = 2}, SampleGrid{40, 10}}) {
     const Frame frame = sample_frame(0, grid);
-    const Viewport view = fit_viewport(frame.points, kTestPicture);
-    const BodyRaster body = rasterize_body(frame, view);
+    const Viewport view = test_view(frame);
+    const BodyRaster body = rasterize_body({frame}, view);
     EXPECT_EQ(pixels_inside(body), 400 * 100);
     for (int column = 0; column < 400; ++column) {
-      ASSERT_NEAR(body.principal_stress[view.index(4 + column, 37)], (column + 0.5) / 100,
+      ASSERT_NEAR(body.shading[view.index(4 + column, 37)], (column + 0.5) / 100,
                   1e-6);  // a float's round-off
     }
   }
@@ -42,13 +55,13 @@ TEST(Raster, FillsTheBodyWithoutGapsAndInterpolatesALinearField) {
 TEST(Raster, APartThinnerThanAPixelStaysUnbroken) {
   Frame frame = sample_frame(0, {.size = {4, 1e-4}});
   frame.points.push_back({0, 1});  // as if the rest of the body reached there
-  const BodyRaster body = rasterize_body(frame, fit_viewport(frame.points, kTestPicture));
+  const BodyRaster body = rasterize_body({frame}, test_view(frame));
   EXPECT_EQ(pixels_inside(body), 400);
 }
 
 TEST(Raster, AThinBarIsStretchedUntilItShows) {
-  const Viewport lying = fit_viewport(sample_frame(0, {.size = {1, 1e-3}}).points, kTestPicture);
-  const Viewport standing = fit_viewport(sample_frame(0, {.size = {1e-3, 1}}).points, kTestPicture);
+  const Viewport lying = test_view(sample_frame(0, {.size = {1, 1e-3}}));
+  const Viewport standing = test_view(sample_frame(0, {.size = {1e-3, 1}}));
   EXPECT_THAT((std::array{lying.width, lying.height, standing.width, standing.height}), ElementsAre(408, 28, 28, 408));
 }
 
@@ -57,36 +70,33 @@ TEST(Raster, ALineCoversItsOwnAreaAtAnyAngle) {
     Frame frame = sample_frame(0, {.size = {4, 4}});
     frame.cracks = {{.ends = {{{1, 1}, {1 + 2 * std::cos(angle), 1 + 2 * std::sin(angle)}}}, .broken_at = 0}};
     double ink = 0;
-    for (const float opacity : rasterize_lines(frame, fit_viewport(frame.points, kTestPicture), 2).cracks)
-      ink += opacity;
+    for (const float opacity : rasterize_lines({frame}, test_view(frame), 2).cracks) ink += opacity;
     EXPECT_NEAR(ink, 200 * 2 + std::numbers::pi, 10) << angle;  // with round ends; coverage by distance errs by 2%
   }
 }
 
 TEST(CrackPicture, ShowsStressCracksAndNotchesWhereTheyAre) {
   Frame frame = sample_frame(0);
-  frame.notches = {{{{0, 0.5}, {1, 0.5}}}};
+  frame.notches = {{.ends = {{{0, 0.5}, {1, 0.5}}}}};
   frame.cracks = {{.ends = {{{1, 0.5}, {1.9, 0.5}}}, .damage = 1, .broken_at = 0},
                   {.ends = {{{2, 0}, {2, 0.3}}}, .damage = 0.3}};
-  const CrackPicture picture = draw_cracks(frame);
-  EXPECT_FALSE(picture.by_fragment);
-  EXPECT_EQ(color_at(picture.image, 0.1, 0.5), kNotchColor);
-  EXPECT_EQ(color_at(picture.image, 0.4, 0.5), kCrackColor);
-  const float intact = color_at(picture.image, 0.5, 0.8)[0];
-  EXPECT_THAT(color_at(picture.image, 0.5, 0.2)[0], AllOf(testing::Lt(intact - 30), testing::Gt(intact / 2)));
-  const Rgb low = color_at(picture.image, 0.02, 0.8);
-  const Rgb high = color_at(picture.image, 0.98, 0.8);
-  EXPECT_GT(low[2], low[0]);
-  EXPECT_GT(high[0], high[2]);
+  const Picture picture = draw_cracks(frame);
+  EXPECT_TRUE(picture.legend.colors);
+  EXPECT_EQ(color_at(picture, {0.4, 0.5}), kNotchColor);
+  EXPECT_EQ(color_at(picture, {1.6, 0.5}), kCrackColor);
+  const float intact = color_at(picture, {2, 0.8})[0];
+  EXPECT_THAT(color_at(picture, {2, 0.2})[0], AllOf(testing::Lt(intact - 30), testing::Gt(intact / 2)));
+  const Rgb high = color_at(picture, {3.9, 0.8});
+  EXPECT_GT(high[0], high[2] + 100);
 }
 
 TEST(CrackPicture, AShatteredBodyIsShadedByFragment) {
   Frame frame = sample_frame(0, {.rows = 1});
   frame.fragment = {0, 0, 1, 1, 2, 2, 3, 3};
-  const CrackPicture picture = draw_cracks(frame);
-  EXPECT_TRUE(picture.by_fragment);
-  EXPECT_EQ(color_at(picture.image, 0.05, 0.5), color_at(picture.image, 0.2, 0.5));
-  EXPECT_NE(color_at(picture.image, 0.2, 0.5), color_at(picture.image, 0.3, 0.5));
+  const Picture picture = draw_cracks(frame);
+  EXPECT_FALSE(picture.legend.colors);
+  EXPECT_EQ(color_at(picture, {0.2, 0.5}), color_at(picture, {0.8, 0.5}));
+  EXPECT_NE(color_at(picture, {0.8, 0.5}), color_at(picture, {1.2, 0.5}));
 }
 
 TEST(CrackPicture, MarksWhatIsNotFiniteInAValidPng) {
@@ -105,11 +115,106 @@ TEST(CrackPicture, MarksWhatIsNotFiniteInAValidPng) {
   reader->SetFileName((scratch / "cracks.png").c_str());
   reader->Update();
   const int* size = reader->GetOutput()->GetDimensions();
-  ASSERT_THAT((std::array{size[0], size[1]}), ElementsAre(1632, 432));
+  const Picture picture = draw_cracks(frame);
+  ASSERT_THAT((std::array{size[0], size[1]}), ElementsAre(1632, picture.image.height));
   const auto* bytes = static_cast<const std::uint8_t*>(reader->GetOutput()->GetScalarPointer());
-  const Image image{1632, 432, 3, {bytes, bytes + 3 * 1632 * 432}};
-  EXPECT_EQ(color_at(image, 0.5, 0.9), kNotFiniteColor);
-  EXPECT_NE(color_at(image, 0.5, 0.1), kNotFiniteColor);
+  EXPECT_TRUE(std::equal(picture.image.bytes.begin(), picture.image.bytes.end(), bytes));
+  EXPECT_EQ(color_at(picture, {2, 0.9}), kNotFiniteColor);
+  EXPECT_NE(color_at(picture, {2, 0.1}), kNotFiniteColor);
+  EXPECT_THAT(notes_of(draw_deformed(frame)), HasSubstr("100% of the body is out of view"));
+}
+
+TEST(ColorScale, ZeroStressIsNeutralWhateverTheRange) {
+  for (const ValueRange range : {ValueRange{0, 5}, ValueRange{-5, 0}, ValueRange{-1, 9}, ValueRange{0, 0}})
+    EXPECT_EQ(ColorScale{range}.color_of(0), kNeutral);
+  EXPECT_EQ((ColorScale{{-5, 10}}.color_of(-5)), kStressColors[1]);  // half as strong as the tension
+  EXPECT_EQ((ColorScale{{-5, 10}}.color_of(5)), kStressColors[3]);
+  EXPECT_EQ((ColorScale{.range = {290, 300}, .is_temperature = true}.color_of(290)), kStressColors[0]);
+}
+
+TEST(Legend, TheScaleBarIsARoundLengthAtThePicturesScale) {
+  const Image image = draw_legend({.pixels_per_length = 9e4}, 800);
+  std::ptrdiff_t longest = 0;
+  std::ptrdiff_t run = 0;
+  for (std::size_t at = 0; at < image.bytes.size(); at += 3) {
+    run = image.bytes[at] == nearest_byte(kCrackColor[0]) ? run + 1 : 0;
+    longest = std::max(longest, run);
+  }
+  EXPECT_EQ(longest, 180);  // 0.002
+}
+
+TEST(Legend, WritesNumbersShortlyAndHasAStrokeForEachSign) {
+  EXPECT_THAT((std::array{short_number(3e8), short_number(-2.504e-6), short_number(0.01), short_number(-0.0)}),
+              ElementsAre("3e8", "-2.5e-6", "0.01", "0"));
+  for (const char sign : std::string_view("abcdefghijklmnopqrstuvwxyz0123456789.,-=%"))
+    EXPECT_THAT(letter({&sign, 1}).strokes, Not(IsEmpty())) << sign;
+}
+
+TEST(DeformedPicture, ShowsAFragmentWhereItHasFlownWithItsCrackFaces) {
+  Frame frame = sample_frame(0, {.columns = 1, .rows = 1, .size = {1, 1}, .order = 1});
+  add_body(frame, {.columns = 1, .rows = 1, .size = {1, 1}, .order = 1}, {1, 0}, {1, 0});
+  frame.cracks = {{.ends = {{{1, 0}, {1, 1}}}, .broken_at = 0, .faces = {{{1, 3}, {4, 6}}}}};
+  const Picture picture = draw_deformed(frame);
+  EXPECT_EQ(color_at(picture, {2.5, 0.5}), kNeutral);
+  EXPECT_EQ(color_at(picture, {1.5, 0.5}), kBackgroundColor);  // the mean of the faces
+  for (const double face : {1.0, 2.0}) EXPECT_LT(color_at(picture, {face, 0.5})[0], 100);
+  EXPECT_EQ(notes_of(picture), "true displacements;t = 0;");
+  EXPECT_EQ(color_at(draw_cracks(frame), {1.5, 0.5}), kNeutral);
+}
+
+TEST(DeformedPicture, MarksTheAreaThatOverlapsButNotFacesThatTouch) {
+  for (const double depth : {0.0, 1e-4, 0.5}) {
+    Frame frame = sample_frame(0);
+    add_body(frame, {}, {4, 0}, {-depth, 1e-4});
+    const BodyRaster body = rasterize_body({frame, 1}, fit_viewport({{0, 0}, {8, 1}}, kTestPicture));
+    // 50 pixels to a unit. Sides that pass through the middles of pixels take off a little.
+    EXPECT_NEAR(std::ranges::count(body.overlap, 1), std::floor(50 * depth) * 50, 20 * depth);
+    const Picture picture = draw_deformed(frame);
+    EXPECT_EQ(color_at(picture, {3.7, 0.4}) == kOverlapColor, depth == 0.5);
+    EXPECT_EQ(notes_of(picture).find("overlap") != std::string::npos, depth == 0.5);
+  }
+}
+
+TEST(DeformedPicture, LeavesOutAFarFlungChipAndSaysSo) {
+  Frame frame = sample_frame(0);
+  add_body(frame, {.size = {1, 1}}, {4, 0}, {1e4, 0});
+  const Picture picture = draw_deformed(frame);
+  EXPECT_LT(picture.view.bounds().longest_side(), 5);
+  EXPECT_THAT(notes_of(picture), HasSubstr("20% of the body is out of view"));
+}
+
+TEST(DeformedPicture, KeepsBothHalvesInViewHoweverFarApart) {
+  Frame frame = sample_frame(0);
+  add_body(frame, {}, {4, 0}, {100, 0});
+  EXPECT_NEAR(main_bounds({frame, 1}).longest_side(), 108, 1e-12);
+}
+
+TEST(DeformedPicture, LeavesOutElementsThatAnInstabilityTore) {
+  Frame frame = sample_frame(0, {.order = 1});
+  frame.displacement[0] = {1e200, -1e30};
+  const Picture picture = draw_deformed(frame);
+  EXPECT_LT(picture.view.bounds().longest_side(), 5);
+  EXPECT_THAT(notes_of(picture), HasSubstr("12.5% of the body"));  // 2 elements of 16
+}
+
+TEST(DeformedPicture, ShowsTheObstaclesNearTheBody) {
+  Frame frame = sample_frame(0);
+  frame.obstacles = {{.point = {50, -1}, .normal = {0, 1}}, {.point = {2, 2}, .radius = 0.5}};
+  const Picture picture = draw_deformed(frame);
+  for (const Vec2 inside : {Vec2{0, -1.05}, Vec2{2, 2.45}}) EXPECT_EQ(color_at(picture, inside), kObstacleColor);
+  for (const Vec2 outside : {Vec2{0, -0.95}, Vec2{2.4, 2.4}}) EXPECT_EQ(color_at(picture, outside), kBackgroundColor);
+}
+
+TEST(DeformedPicture, MagnifiesOnlyAStaticResultAndNeverIntoOverlap) {
+  Frame frame = sample_frame(0);
+  add_body(frame, {}, {4.01, 0}, {3e-4, 0});
+  const Picture parting = draw_deformed(frame, LastStage::kStatic);
+  EXPECT_EQ(notes_of(parting), "displacements magnified 1000 times;");
+  EXPECT_EQ(color_at(parting, {4.28, 0.5}), kBackgroundColor);
+  EXPECT_EQ(color_at(parting, {4.34, 0.5}), kNeutral);
+  EXPECT_THAT(notes_of(draw_deformed(frame)), HasSubstr("true displacements"));
+  for (Vec2& displacement : frame.displacement) displacement = -displacement;
+  EXPECT_EQ(notes_of(draw_deformed(frame, LastStage::kStatic)), "true displacements;");
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ TEST(Report, HoldsTheRunAndRefersToNothingOutside) {
 TEST(Report, UsersTextStaysText) {
   const std::string text = "</script><b id=\"x\"><!-- & {{data}}";
   const Summary summary{.title = text, .device = text, .kernels = {{text, 1, 1}}, .warnings = {text}};
-  const std::string page = report_html({.summary = summary, .named_columns = {&text, 1}, .picture = {}});
+  const std::string page = report_html({.summary = summary, .named_columns = {&text, 1}});
   EXPECT_EQ(page.find("<b "), std::string::npos);
   EXPECT_EQ(page.find("<!--"), std::string::npos);
   EXPECT_THAT(texts_between(page, "<li>", "</li>"),
@@ -52,7 +52,7 @@ TEST(Report, UsersTextStaysText) {
 TEST(Report, NumbersThatAreNotFiniteBecomeGaps) {
   const std::vector<HistoryRow> history{
       {.energy = {.strain = 1}}, {.energy = {.strain = NAN}}, {.energy = {.strain = INFINITY}}};
-  const std::string page = report_html({.summary = {.status = "unstable"}, .history = history, .picture = {}});
+  const std::string page = report_html({.summary = {.status = "unstable"}, .history = history});
   EXPECT_EQ(report_data(page).at("energy").at(2).at("y"), nlohmann::json::parse("[1, null, null]"));
   EXPECT_NE(page.find("The run went unstable"), std::string::npos);
 }
@@ -61,11 +61,11 @@ TEST(Report, StaysSmallHoweverLongAndNoisyTheRun) {
   const std::vector<std::string> columns(300, "probe.ux");
   std::vector<HistoryRow> history(5000);
   for (int row = 0; row < 5000; ++row) history[row] = {.time = row / 3e6, .named = std::vector(300, std::sin(row))};
-  std::vector<Preview> previews(65, {.png_base64 = std::string(300'000, 'A')});
-  previews.back().time = 9;
+  std::vector<Preview> previews(65, {.json = std::string(300'000, '1')});
+  previews.back().json = R"({"time":9,"shading":[0,1]})";
   const std::string page =
-      report_html({.summary = {}, .named_columns = columns, .history = history, .previews = previews, .picture = {}});
-  EXPECT_LT(page.size(), 4'000'000);
+      report_html({.summary = {}, .named_columns = columns, .history = history, .previews = previews});
+  EXPECT_LT(page.size(), 7'000'000);
   EXPECT_NE(page.find("{\"time\":9,"), std::string::npos);
 }
 

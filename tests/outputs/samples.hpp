@@ -59,6 +59,20 @@ inline Frame sample_frame(double time, SampleGrid grid = {}) {
   return frame;
 }
 
+/// Adds a body at rest to another, as the next fragment, with its corner at `origin` and displaced by `shift`.
+inline void add_body(Frame& frame, SampleGrid grid, Vec2 origin, Vec2 shift) {
+  const Frame body = sample_frame(0, grid);
+  for (const std::int32_t node : body.element_to_nodes)
+    frame.element_to_nodes.push_back(node + static_cast<std::int32_t>(frame.points.size()));
+  for (const Vec2 point : body.points) frame.points.push_back(origin + point);
+  frame.displacement.resize(frame.points.size(), shift);
+  frame.velocity.resize(frame.points.size());
+  frame.stress.resize(frame.points.size());
+  frame.principal_stress.resize(frame.points.size());
+  frame.fragment.resize(frame.fragment.size() + body.fragment.size(), frame.fragment.back() + 1);
+  frame.material.resize(frame.fragment.size());
+}
+
 inline std::vector<std::string> sample_columns() { return {"top.fy", "tip.ux"}; }
 
 inline HistoryRow sample_row(int step) {

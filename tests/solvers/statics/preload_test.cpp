@@ -148,7 +148,8 @@ TEST_F(StaticFolder, APreloadedRunResumesToTheSameBitsWithoutSolvingAgain) {
 TEST_F(StaticFolder, HoldsOneFrameAndRowAndNoCheckpoint) {
   const Model model = strip(kGripped, {"time="});
   EXPECT_EQ(run_model(model, options).history.size(), 1U);
-  for (const char* name : {"frames/bulk_00000.vtu", "frames.pvd", "report.html", "cracks.png", "history.csv"})
+  for (const char* name :
+       {"frames/bulk_00000.vtu", "frames.pvd", "report.html", "cracks.png", "deformed.png", "history.csv"})
     EXPECT_TRUE(exists(options.output / name)) << name;
   for (const char* name : {"frames/bulk_00001.vtu", "checkpoint"}) EXPECT_FALSE(exists(options.output / name));
   EXPECT_THAT(file_text(options.output / "summary.json"), testing::HasSubstr("\"static\": {\n    \"solver\": "));

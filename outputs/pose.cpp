@@ -1,0 +1,91 @@
+#include "outputs/pose.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+namespace cleave {
+namespace {
+
+struct BodySample {
+  Vec2 at;
+  double weight;
+};
+
+std::vector<BodySample> sample_body(const Pose& pose) {
+  constexpr std::int32_t kEnoughElements = 4000;
+  const std::int32_t stride = pose.element_count() / kEnoughElements + 1;
+  std::vector<BodySample> samples;
+  for (std::int32_t element = 0; element < pose.element_count(); element += stride) {
+    const BodySample sample{pose.position(pose.nodes_of(element)[0]), pose.weight(element)};
+    if (std::isfinite(sample.at.x + sample.at.y + sample.weight)) samples.push_back(sample);
+  }
+  return samples;
+}
+
+/// The value that `share` of the body's area does not exceed.
+template <class ValueAt>
+double area_quantile(const std::vector<BodySample>& samples, double share, ValueAt value_at) {
+  std::vector<std::pair<double, double>> sorted;
+  sorted.reserve(samples.size());
+  double left = 0;
+  for (const BodySample& sample : samples) {
+    sorted.emplace_back(value_at(sample.at), sample.weight);
+    left += share * sample.weight;
+  }
+  std::ranges::sort(sorted);
+  for (const auto& [value, weight] : sorted) {
+    left -= weight;
+    if (left <= 0) return value;
+  }
+  return sorted.back().first;
+}
+
+}  // namespace
+
+double largest_displacement(const Frame& frame) {
+  double largest_squared = 0;
+  for (const Vec2 displacement : frame.displacement) {
+    const double squared = dot(displacement, displacement);
+    if (!std::isfinite(squared)) return Bounds::kFar;
+    largest_squared = std::max(largest_squared, squared);
+  }
+  return std::sqrt(largest_squared);
+}
+
+Bounds main_bounds(const Pose& pose) {
+  const Bounds undeformed = bounds_of(pose.frame.points);
+  const std::vector<BodySample> samples = sample_body(pose);
+  if (samples.empty()) return undeformed;
+  const Vec2 middle{area_quantile(samples, 0.5, [](Vec2 at) { return at.x; }),
+                    area_quantile(samples, 0.5, [](Vec2 at) { return at.y; })};
+  const double most_within = area_quantile(samples, 0.75, [&](Vec2 at) { return norm(at - middle); });
+  const double reach = std::max(1.5 * undeformed.longest_side(), 2 * most_within);
+  const Bounds limit{middle - Vec2{reach, reach}, middle + Vec2{reach, reach}};
+  Bounds bounds;
+  for (std::int32_t node = 0; node < std::ssize(pose.frame.points); ++node) {
+    if (const Vec2 at = pose.position(node); limit.contains(at)) bounds.add(at);
+  }
+  return bounds.has_area() ? bounds : undeformed;
+}
+
+Bounds with_surroundings(const Bounds& body, const Frame& frame) {
+  if (!body.has_area()) return body;
+  const double size = body.longest_side();
+  const Vec2 middle = 0.5 * (body.low + body.high);
+  Bounds all = body;
+  for (const auto& [point, normal, radius] : frame.obstacles) {
+    const double gap = radius > 0 ? norm(middle - point) - radius : dot(middle - point, normal);
+    if (!(gap > 0 && gap < size)) continue;
+    all.add(middle - gap * (radius > 0 ? 1 / (gap + radius) * (middle - point) : normal));
+    if (radius > 0 && radius < 0.25 * size) {
+      all.add(point - Vec2{radius, radius});
+      all.add(point + Vec2{radius, radius});
+    }
+  }
+  const Vec2 room = 0.04 * (all.high - all.low);
+  return {all.low - room, all.high + room};
+}
+
+}  // namespace cleave

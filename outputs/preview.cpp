@@ -1,0 +1,116 @@
+#include "outputs/preview.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "outputs/palette.hpp"
+#include "outputs/png.hpp"
+#include "outputs/raster.hpp"
+#include "outputs/text_fields.hpp"
+
+namespace cleave {
+namespace {
+
+using PreviewJson = nlohmann::ordered_json;
+
+constexpr PictureSize kPreviewSize{.longest_side = 1100, .area = 2.4e5, .margin = 2};
+
+/// What both pictures of a frame share.
+struct PreviewScales {
+  ValueRange shading;
+  ValueRange speed;
+  std::vector<std::uint8_t> fragment_to_color;
+};
+
+/// Ids change with every change of rank by size. A fragment's first element does not, so its color does not flicker.
+std::vector<std::uint8_t> steady_fragment_colors(const Frame& frame) {
+  if (frame.fragment.empty()) return {};
+  std::vector<std::uint8_t> colors(std::ranges::max(frame.fragment) + 1);
+  for (std::size_t element = frame.fragment.size(); element-- > 0;)
+    colors[frame.fragment[element]] = element % kPieceColors.size();
+  if (colors.size() > 1 && colors[1] == colors[0]) colors[1] = (colors[1] + 1) % kPieceColors.size();
+  return colors;
+}
+
+std::uint8_t value_level(ValueRange range, float value) {
+  return std::isfinite(value) ? nearest_byte(1 + (Preview::kValueLevels - 1) * range.place_of(value)) : 255;
+}
+
+PreviewJson box_json(const Bounds& box) { return {box.low.x, box.low.y, box.high.x, box.high.y}; }
+
+PreviewJson layers_json(const Pose& pose, const Viewport& view, const BodyRaster& body, const PreviewScales& scales) {
+  const Frame& frame = pose.frame;
+  const LineRaster lines = rasterize_lines(pose, view, pose.is_deformed() ? 0.9 : 1.4);
+  const int layers = body.speed.empty() ? 2 : 4;
+  Image image{view.width, layers * view.height, 1, std::vector<std::uint8_t>(layers * view.pixels())};
+  for (int row = 0; row < view.height; ++row) {
+    for (int column = 0; column < view.width; ++column) {
+      const std::size_t pixel = view.index(column, row);
+      const auto layer = [&](int from_top) -> std::uint8_t& {
+        return image.bytes[(layers - 1 - from_top) * view.pixels() + pixel];
+      };
+      const std::int32_t element = body.element[pixel];
+      const bool is_inside = element != BodyRaster::kOutside;
+      const float notch = lines.notches[pixel];
+      float crack = lines.cracks[pixel];
+      if (is_inside && crack == 0 && is_between_fragments(frame, body, view, column, row)) crack = 0.5F;
+      layer(1) = nearest_byte(Preview::kLineLevels * std::max(notch, crack)) + (notch > crack ? Preview::kNotch : 0) +
+                 Preview::kOverlap * body.overlap[pixel];
+      if (!is_inside) continue;
+      layer(0) = value_level(scales.shading, body.shading[pixel]);
+      if (layers == 2) continue;
+      layer(2) = value_level(scales.speed, body.speed[pixel]);
+      layer(3) =
+          scales.fragment_to_color[frame.fragment[element]] + 16 * (frame.material[element] % kPieceColors.size());
+    }
+  }
+  return {{"box", box_json(view.bounds())},
+          {"unseen", body.unseen},
+          {"layers", layers},
+          {"png", encode_base64(encode_png(image))}};
+}
+
+}  // namespace
+
+Preview draw_preview(const Frame& frame) {
+  const bool moves = !frame.displacement.empty();
+  const Pose undeformed{frame};
+  const Viewport view = fit_viewport(bounds_of(frame.points), kPreviewSize);
+  const BodyRaster body = rasterize_body(undeformed, view, moves);
+  const PreviewScales scales{shading_scale(frame, body).range, speed_range(body), steady_fragment_colors(frame)};
+  PreviewJson json{{"time", frame.time},
+                   {"shading", {scales.shading.low, scales.shading.high}},
+                   {"undeformed", layers_json(undeformed, view, body, scales)}};
+  if (!moves) return {frame.time, json.dump()};
+
+  const Pose deformed{frame, 1};
+  const Bounds bounds = main_bounds(deformed);
+  json["speed"] = {scales.speed.low, scales.speed.high};
+  json["materials"] = frame.material.empty() ? 0 : std::ranges::max(frame.material) + 1;
+  json["scene"] = box_json(with_surroundings(bounds, frame));
+  for (const auto& [point, normal, radius] : frame.obstacles)
+    json["obstacles"].push_back({point.x, point.y, normal.x, normal.y, radius});
+  constexpr double kLeastVisibleShift = 0.25;  // pixels
+  if (largest_displacement(frame) * std::max(view.scale.x, view.scale.y) > kLeastVisibleShift) {
+    const Viewport moved = fit_viewport(bounds, kPreviewSize);
+    json["deformed"] = layers_json(deformed, moved, rasterize_body(deformed, moved, true), scales);
+  }
+  return {frame.time, json.dump()};
+}
+
+std::optional<Preview> parse_preview(double time, std::string_view text) {
+  if (text.find('<') != std::string_view::npos) return std::nullopt;
+  if (text.starts_with('{')) {
+    if (!PreviewJson::accept(text)) return std::nullopt;
+    return Preview{time, std::string(text)};
+  }
+  ValueRange range;
+  if (!take_number(text, ' ', range.low) || !take_number(text, ' ', range.high)) return std::nullopt;
+  const PreviewJson json{
+      {"time", time}, {"shading", {range.low, range.high}}, {"undeformed", {{"layers", 2}, {"png", text}}}};
+  return Preview{time, json.dump(-1, ' ', false, PreviewJson::error_handler_t::ignore)};
+}
+
+}  // namespace cleave
