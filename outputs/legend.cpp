@@ -76,7 +76,7 @@ void draw_color_bar(LegendSheet& sheet, const ColorScale& colors) {
   };
   sheet.write(short_number(low, digits), tick(low), kNumberRow);
   sheet.write(short_number(high, digits), tick(high) + 4, kNumberRow, 1);
-  const double between = !colors.is_temperature && std::min(-low, high) > 0.25 * (high - low) ? 0 : (low + high) / 2;
+  const double between = !colors.is_temperature && std::min(-low, high) > 0.22 * (high - low) ? 0 : (low + high) / 2;
   sheet.write(short_number(between, digits), tick(between) + 2, kNumberRow, 0.5);
 }
 

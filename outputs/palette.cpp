@@ -27,10 +27,6 @@ ValueRange robust_range(const BodyRaster& body, const std::vector<float>& values
 
 }  // namespace
 
-float ValueRange::place_of(double value) const {
-  return high > low ? static_cast<float>(std::clamp((value - low) / (high - low), 0.0, 1.0)) : 0.5F;
-}
-
 Rgb ColorScale::color_of(double value) const {
   if (!std::isfinite(value)) return kNotFiniteColor;
   const double reach = std::max(-range.low, range.high);

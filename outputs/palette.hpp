@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -47,7 +48,9 @@ struct ValueRange {
   double high = 0;
 
   /// From 0 to 1.
-  [[nodiscard]] float place_of(double value) const;
+  [[nodiscard]] float place_of(double value) const {
+    return high > low ? static_cast<float>(std::clamp((value - low) / (high - low), 0.0, 1.0)) : 0.5F;
+  }
 };
 
 /// Colors a stress or a temperature.

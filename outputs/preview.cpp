@@ -15,7 +15,7 @@ namespace {
 
 using PreviewJson = nlohmann::ordered_json;
 
-constexpr PictureSize kPreviewSize{.longest_side = 1100, .area = 2.4e5, .margin = 2};
+constexpr PictureSize kPreviewSize{.longest_side = 1100, .area = 2e5, .margin = 2};
 
 /// What both pictures of a frame share.
 struct PreviewScales {
@@ -34,8 +34,8 @@ std::vector<std::uint8_t> steady_fragment_colors(const Frame& frame) {
   return colors;
 }
 
-std::uint8_t value_level(ValueRange range, float value) {
-  return std::isfinite(value) ? nearest_byte(1 + (Preview::kValueLevels - 1) * range.place_of(value)) : 255;
+std::uint8_t value_level(ValueRange range, int levels, float value) {
+  return std::isfinite(value) ? nearest_byte(1 + static_cast<float>(levels - 1) * range.place_of(value)) : 255;
 }
 
 PreviewJson box_json(const Bounds& box) { return {box.low.x, box.low.y, box.high.x, box.high.y}; }
@@ -59,9 +59,9 @@ PreviewJson layers_json(const Pose& pose, const Viewport& view, const BodyRaster
       layer(1) = nearest_byte(Preview::kLineLevels * std::max(notch, crack)) + (notch > crack ? Preview::kNotch : 0) +
                  Preview::kOverlap * body.overlap[pixel];
       if (!is_inside) continue;
-      layer(0) = value_level(scales.shading, body.shading[pixel]);
+      layer(0) = value_level(scales.shading, Preview::kShadingLevels, body.shading[pixel]);
       if (layers == 2) continue;
-      layer(2) = value_level(scales.speed, body.speed[pixel]);
+      layer(2) = value_level(scales.speed, Preview::kSpeedLevels, body.speed[pixel]);
       layer(3) =
           scales.fragment_to_color[frame.fragment[element]] + 16 * (frame.material[element] % kPieceColors.size());
     }
@@ -81,13 +81,13 @@ Preview draw_preview(const Frame& frame) {
   const BodyRaster body = rasterize_body(undeformed, view, moves);
   const PreviewScales scales{shading_scale(frame, body).range, speed_range(body), steady_fragment_colors(frame)};
   PreviewJson json{{"time", frame.time},
-                   {"shading", {scales.shading.low, scales.shading.high}},
+                   {"shading", {scales.shading.low, scales.shading.high, Preview::kShadingLevels}},
                    {"undeformed", layers_json(undeformed, view, body, scales)}};
   if (!moves) return {frame.time, json.dump()};
 
   const Pose deformed{frame, 1};
   const Bounds bounds = main_bounds(deformed);
-  json["speed"] = {scales.speed.low, scales.speed.high};
+  json["speed"] = {scales.speed.low, scales.speed.high, Preview::kSpeedLevels};
   json["materials"] = frame.material.empty() ? 0 : std::ranges::max(frame.material) + 1;
   json["scene"] = box_json(with_surroundings(bounds, frame));
   for (const auto& [point, normal, radius] : frame.obstacles)
@@ -106,10 +106,12 @@ std::optional<Preview> parse_preview(double time, std::string_view text) {
     if (!PreviewJson::accept(text)) return std::nullopt;
     return Preview{time, std::string(text)};
   }
+  constexpr int kEarlierLevels = 80;
   ValueRange range;
   if (!take_number(text, ' ', range.low) || !take_number(text, ' ', range.high)) return std::nullopt;
-  const PreviewJson json{
-      {"time", time}, {"shading", {range.low, range.high}}, {"undeformed", {{"layers", 2}, {"png", text}}}};
+  const PreviewJson json{{"time", time},
+                         {"shading", {range.low, range.high, kEarlierLevels}},
+                         {"undeformed", {{"layers", 2}, {"png", text}}}};
   return Preview{time, json.dump(-1, ' ', false, PreviewJson::error_handler_t::ignore)};
 }
 

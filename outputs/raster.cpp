@@ -95,11 +95,16 @@ class BodyPainter {
     const double inverse_area = 1 / cross(b.at - a.at, c.at - a.at);
     constexpr double kSlack = 1e-9;  // so that round-off leaves no gap between neighbors
     for (int row = box.first_row; row <= box.last_row; ++row) {
+      bool has_entered = false;
       for (int column = box.first_column; column <= box.last_column; ++column) {
         const Vec2 from_a = Vec2{column + 0.5, row + 0.5} - a.at;
         const double weight_b = cross(from_a, c.at - a.at) * inverse_area;
         const double weight_c = cross(b.at - a.at, from_a) * inverse_area;
-        if (!(weight_b >= -kSlack && weight_c >= -kSlack && weight_b + weight_c <= 1 + kSlack)) continue;
+        if (!(weight_b >= -kSlack && weight_c >= -kSlack && weight_b + weight_c <= 1 + kSlack)) {
+          if (has_entered) break;
+          continue;
+        }
+        has_entered = true;
         const std::size_t pixel = view_.index(column, row);
         set(pixel, element, {a.node, b.node, c.node}, weight_b, weight_c);
         const bool is_within = weight_b > kSlack && weight_c > kSlack && weight_b + weight_c < 1 - kSlack;

@@ -13,10 +13,10 @@ function rampColor(stops, [low, high], value) {
 // What the body can be colored by: its layer, and either a preview's `range` and the color of a value on a scale, or
 // the color of a level.
 function colorings(palette) {
-  const reach = ([low, high]) => Math.max(-low, high);
   return {
     stress: {layer: 0, range: "shading", quantity: "largest principal stress",
-             color: (value, scale) => rampColor(palette.stress, [-reach(scale), reach(scale)], clamp(value, ...scale))},
+             color: (value, [low, high]) =>
+               rampColor(palette.stress, [Math.min(low, -high), Math.max(-low, high)], clamp(value, low, high))},
     fragments: {layer: 3, quantity: "a color for each fragment", color: (level) => palette.pieces[level % 16]},
     materials: {layer: 3, quantity: "material", color: (level) => palette.pieces[level >> 4]},
     speed: {layer: 2, range: "speed", quantity: "speed",
@@ -30,8 +30,8 @@ function levelColors(coloring, preview, scale, palette) {
   return Array.from({length: 256}, (_, level) => {
     if (!coloring.range) return coloring.color(level) ?? palette.notFinite;
     if (level === 255) return palette.notFinite;
-    const [low, high] = preview[coloring.range];
-    return coloring.color(low + (high - low) * (level - 1) / (palette.valueLevels - 1), scale);
+    const [low, high, levels] = preview[coloring.range];
+    return coloring.color(low + (high - low) * (level - 1) / (levels - 1), scale);
   });
 }
 
@@ -106,7 +106,8 @@ function paintScene(canvas, {body, bodyBox, box, steadyBox, obstacles, hasLength
   const [mostHeight, scaleBarHeight] = [560, 26];
   canvas.style.width = "100%";
   const width = canvas.clientWidth || 800;
-  const height = Math.ceil(fittingScale(steadyBox, width, mostHeight, palette.thinnest)[1] * (steadyBox[3] - steadyBox[1]));
+  const steadyScale = fittingScale(steadyBox, width, mostHeight, palette.thinnest);
+  const height = Math.ceil(steadyScale[1] * (steadyBox[3] - steadyBox[1]));
   const scale = fittingScale(box, width, height, palette.thinnest);
   const center = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
   const toPixels = (x, y) => [width / 2 + (x - center[0]) * scale[0], height / 2 - (y - center[1]) * scale[1]];

@@ -26,7 +26,7 @@ function loadImage(picture) {
 // A row of buttons of which one is pressed. Returns a function that gives its name.
 function addSwitch(group, names, onChange) {
   let chosen = names[0];
-  const buttons = names.map((name) => addChild(group, "button", {type: "button", "aria-pressed": name === chosen}, name));
+  const buttons = names.map((name) => addChild(group, "button", {"aria-pressed": name === chosen}, name));
   for (const button of buttons) {
     button.onclick = () => {
       chosen = button.textContent;
@@ -70,7 +70,7 @@ function pictureNotes(picture, stretch) {
   const notes = [];
   const times = Math.max(stretch, 1 / stretch);
   if (times > 1.01) notes.push(`The picture stretches ${stretch > 1 ? "y" : "x"} ${formatNumber(times, 3)} times.`);
-  if (picture.unseen > 0) notes.push(`${formatNumber(100 * picture.unseen, 2)}% of the body is too far off to be shown.`);
+  if (picture.unseen > 0) notes.push(`${formatNumber(100 * picture.unseen, 2)}% of the body is out of view.`);
   return notes;
 }
 
@@ -108,7 +108,8 @@ async function startPlayer(section, {previews, palette, lastStage}, onTime) {
   slider.parentElement.hidden = previews.length === 1 && lastStage !== "time";
   slider.disabled = find("#play").disabled = previews.length === 1;
   fillKeys(find, previews, palette);
-  await Promise.all(previews.flatMap(({undeformed, deformed}) => [undeformed, deformed]).filter(Boolean).map(loadImage));
+  const pictures = previews.flatMap(({undeformed, deformed}) => [undeformed, deformed]).filter(Boolean);
+  await Promise.all(pictures.map(loadImage));
 
   const scenes = previews.map((preview) => preview.scene).filter(Boolean);
   const moves = scenes.length > 0;
@@ -118,7 +119,8 @@ async function startPlayer(section, {previews, palette, lastStage}, onTime) {
   const {image, layers} = previews[0].undeformed;
   const restBox = knownBox ?? [0, 0, image.width, image.height / layers];
   const all = colorings(palette);
-  const fields = lastStage === "heat" ? ["temperature"] : moves ? ["stress", "fragments", "materials", "speed"] : ["stress"];
+  const fields = {heat: ["temperature"], static: ["stress", "fragments", "materials"],
+                  time: moves ? ["stress", "fragments", "materials", "speed"] : ["stress"]}[lastStage];
   const field = addSwitch(find("#color-by"), fields, show);
   const shape = addSwitch(find("#shape"), moves ? ["deformed", "undeformed"] : ["undeformed"], show);
 

@@ -57,7 +57,7 @@ std::string history_json(const ReportContent& content) {
 
 /// Evenly spaced, with the first and the last, and as many as fit.
 std::vector<const Preview*> previews_that_fit(std::span<const Preview> previews) {
-  constexpr std::size_t kMostBytes = 6'000'000;
+  constexpr std::size_t kMostBytes = 8'000'000;
   for (std::size_t stride = 1;; ++stride) {
     std::vector<const Preview*> kept;
     std::size_t bytes = 0;
@@ -73,11 +73,11 @@ std::vector<const Preview*> previews_that_fit(std::span<const Preview> previews)
 std::string pictures_json(const ReportContent& content) {
   const std::string palette = fmt::format(
       R"({{"stress":{},"speed":{},"pieces":{},"outline":{},"crack":{},"notch":{},"overlap":{},"obstacle":{},)"
-      R"("notFinite":{},"valueLevels":{},"lineLevels":{},"overlapFlag":{},"notchFlag":{},"thinnest":{}}})",
+      R"("notFinite":{},"lineLevels":{},"overlapFlag":{},"notchFlag":{},"thinnest":{}}})",
       json_list(kStressColors, color_json), json_list(kSpeedColors, color_json), json_list(kPieceColors, color_json),
       color_json(kOutlineColor), color_json(kCrackColor), color_json(kNotchColor), color_json(kOverlapColor),
-      color_json(kObstacleColor), color_json(kNotFiniteColor), Preview::kValueLevels, Preview::kLineLevels,
-      Preview::kOverlap, Preview::kNotch, kThinnestShown);
+      color_json(kObstacleColor), color_json(kNotFiniteColor), Preview::kLineLevels, Preview::kOverlap, Preview::kNotch,
+      kThinnestShown);
   return fmt::format(
       R"("palette":{},"previews":{})", palette,
       json_list(previews_that_fit(content.previews), [](const Preview* preview) { return '\n' + preview->json; }));

@@ -164,11 +164,10 @@ TEST(DeformedPicture, ShowsAFragmentWhereItHasFlownWithItsCrackFaces) {
 
 TEST(DeformedPicture, MarksTheAreaThatOverlapsButNotFacesThatTouch) {
   for (const double depth : {0.0, 1e-4, 0.5}) {
-    Frame frame = sample_frame(0);
-    add_body(frame, {}, {4, 0}, {-depth, 1e-4});
+    Frame frame = sample_frame(0, {.order = 1});
+    add_body(frame, {.order = 1}, {4, 0}, {-depth, 1e-4});
     const BodyRaster body = rasterize_body({frame, 1}, fit_viewport({{0, 0}, {8, 1}}, kTestPicture));
-    // 50 pixels to a unit. Sides that pass through the middles of pixels take off a little.
-    EXPECT_NEAR(std::ranges::count(body.overlap, 1), std::floor(50 * depth) * 50, 20 * depth);
+    EXPECT_EQ(std::ranges::count(body.overlap, 1), std::floor(50 * depth) * 50);  // 50 pixels to a unit
     const Picture picture = draw_deformed(frame);
     EXPECT_EQ(color_at(picture, {3.7, 0.4}) == kOverlapColor, depth == 0.5);
     EXPECT_EQ(notes_of(picture).find("overlap") != std::string::npos, depth == 0.5);

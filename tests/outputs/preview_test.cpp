@@ -43,12 +43,12 @@ TEST(Preview, HoldsStressSpeedFragmentAndMaterialInBothShapes) {
   add_body(frame, {.size = {1, 1}}, {4, 0}, {9.5, 20});
   const nlohmann::json preview = preview_of(frame);
   const auto value = [&](const char* range, int level) {
-    return preview.at(range).at(1).get<double>() * (level - 1) / (Preview::kValueLevels - 1);
+    return preview.at(range).at(1).get<double>() * (level - 1) / (preview.at(range).at(2).get<int>() - 1);
   };
   const std::vector<int> levels = levels_at(preview.at("deformed"), {12.5, 20.25});
   EXPECT_EQ(levels, levels_at(preview.at("undeformed"), {2.5, 0.25}));
-  EXPECT_NEAR(value("shading", levels.at(0)), 2.5, 0.04);  // half a level and a pixel
-  EXPECT_NEAR(value("speed", levels.at(2)), norm({2.5 / 3, 0.25 / 7}), 0.012);
+  EXPECT_NEAR(value("shading", levels.at(0)), 2.5, 0.045);  // half a level and a pixel
+  EXPECT_NEAR(value("speed", levels.at(2)), norm({2.5 / 3, 0.25 / 7}), 0.025);
   EXPECT_EQ(levels.at(3) / 16, 2);
   EXPECT_NE(levels.at(3) % 16, levels_at(preview.at("deformed"), {14.3, 20.4}).at(3) % 16);
   EXPECT_EQ(levels.at(1), 0);
@@ -72,7 +72,7 @@ TEST(Preview, HoldsNoMoreThanCanBeSeen) {
   heat.material = {};
   const nlohmann::json preview = preview_of(heat);
   EXPECT_EQ(preview.at("undeformed").at("layers"), 2);
-  EXPECT_THAT(preview.at("shading").get<std::vector<double>>(), ElementsAre(0, 4));
+  EXPECT_THAT(preview.at("shading").get<std::vector<double>>(), ElementsAre(0, 4, Preview::kShadingLevels));
 
   const ScratchFolder scratch;
   ResultFolder(scratch.path(), Mode::kNew, {}).finish({.last_stage = LastStage::kHeat}, heat, {});
@@ -96,7 +96,7 @@ TEST(Preview, ThoseOfAnEarlierReleaseStayInAResumedReport) {
   const auto previews = nlohmann::json::parse(texts_between(page, "id=\"data\">", "</script>").at(0)).at("previews");
   ASSERT_EQ(previews.size(), 2);  // without the two that are damaged
   EXPECT_EQ(previews[0],
-            nlohmann::json::parse(R"({"time":0,"shading":[-1,7],"undeformed":{"layers":2,"png":"iVBORw0K"}})"));
+            nlohmann::json::parse(R"({"time":0,"shading":[-1,7,80],"undeformed":{"layers":2,"png":"iVBORw0K"}})"));
   EXPECT_TRUE(previews[1].contains("scene"));
 }
 

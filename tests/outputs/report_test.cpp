@@ -65,7 +65,7 @@ TEST(Report, StaysSmallHoweverLongAndNoisyTheRun) {
   previews.back().json = R"({"time":9,"shading":[0,1]})";
   const std::string page =
       report_html({.summary = {}, .named_columns = columns, .history = history, .previews = previews});
-  EXPECT_LT(page.size(), 7'000'000);
+  EXPECT_LT(page.size(), 9'000'000);
   EXPECT_NE(page.find("{\"time\":9,"), std::string::npos);
 }
 
