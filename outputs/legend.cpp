@@ -119,12 +119,8 @@ Image draw_legend(const Legend& legend, int width) {
   }
 
   LegendSheet sheet(width, baseline + kSideMargin);
-  if (legend.colors) {
-    draw_color_bar(sheet, *legend.colors);
-  } else {
-    sheet.write("a color for each fragment", kSideMargin, kBarRow + kBarHeight);
-  }
-  draw_scale_bar(sheet, legend.pixels_per_length, width - kSideMargin);
+  if (legend.colors) draw_color_bar(sheet, *legend.colors);
+  if (legend.pixels_per_length) draw_scale_bar(sheet, *legend.pixels_per_length, width - kSideMargin);
   for (std::size_t k = 0; k < places.size(); ++k) {
     const Legend::Note& note = legend.notes[k];
     const auto [left, row] = places[k];

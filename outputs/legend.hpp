@@ -18,8 +18,8 @@ struct Legend {
     std::optional<Rgb> color;  // of a patch before it
   };
 
-  std::optional<ColorScale> colors;  // none: a color for each fragment
-  double pixels_per_length = 1;      // along x
+  std::optional<ColorScale> colors;
+  std::optional<double> pixels_per_length;  // along x
   std::vector<Note> notes;
 };
 

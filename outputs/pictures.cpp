@@ -78,7 +78,7 @@ Rgb sample_color(const Scene& scene, const std::optional<ColorScale>& colors, in
                 : kPieceColors[pose.frame.fragment[element] % kPieceColors.size()];
 }
 
-std::vector<Legend::Note> scene_notes(const Scene& scene, LastStage stage) {
+std::vector<Legend::Note> scene_notes(const Scene& scene, LastStage stage, bool by_fragment) {
   const auto& [pose, view, fine, body] = scene;
   std::vector<Legend::Note> notes;
   if (pose.magnification > 1) {
@@ -92,6 +92,7 @@ std::vector<Legend::Note> scene_notes(const Scene& scene, LastStage stage) {
     notes.push_back(
         {fmt::format("{} stretched {} times", view.scale.y > view.scale.x ? 'y' : 'x', short_number(stretch))});
   }
+  if (by_fragment) notes.push_back({"a color for each fragment"});
   if (body.unseen > 0) notes.push_back({short_number(100 * body.unseen) + "% of the body is out of view"});
   if (scene.has_overlap()) notes.push_back({"overlap", kOverlapColor});
   if (pose.is_deformed() && !pose.frame.obstacles.empty()) notes.push_back({"obstacle", kObstacleColor});
@@ -102,7 +103,8 @@ std::vector<Legend::Note> scene_notes(const Scene& scene, LastStage stage) {
 Picture paint_scene(const Scene& scene, std::optional<ColorScale> colors, LastStage stage) {
   const Viewport& view = scene.view;
   const LineRaster lines = rasterize_lines(scene.pose, view, scene.pose.is_deformed() ? 1.3 : 2.2);
-  Legend legend{colors, view.scale.x, scene_notes(scene, stage)};
+  Legend legend = scene.pose.frame.points.empty() ? Legend{.notes = {{"the run stopped before any frame was kept"}}}
+                                                  : Legend{colors, view.scale.x, scene_notes(scene, stage, !colors)};
   Image image = draw_legend(legend, view.width);
   image.height += view.height;
   image.bytes.reserve(image.bytes.size() + 3 * view.pixels());

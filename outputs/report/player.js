@@ -106,7 +106,7 @@ async function startPlayer(section, {previews, palette, lastStage}, onTime) {
   slider.max = previews.length - 1;
   slider.value = slider.max;
   slider.parentElement.hidden = previews.length === 1 && lastStage !== "time";
-  slider.disabled = find("#play").disabled = previews.length === 1;
+  ownScale.disabled = slider.disabled = find("#play").disabled = previews.length === 1;
   fillKeys(find, previews, palette);
   const pictures = previews.flatMap(({undeformed, deformed}) => [undeformed, deformed]).filter(Boolean);
   await Promise.all(pictures.map(loadImage));

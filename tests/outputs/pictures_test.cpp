@@ -124,6 +124,13 @@ TEST(CrackPicture, MarksWhatIsNotFiniteInAValidPng) {
   EXPECT_THAT(notes_of(draw_deformed(frame)), HasSubstr("100% of the body is out of view"));
 }
 
+TEST(CrackPicture, OfNoFrameSaysSoAndHasNoScales) {
+  for (const Picture& picture : {draw_cracks({}), draw_deformed({})}) {
+    EXPECT_EQ(notes_of(picture), "the run stopped before any frame was kept;");
+    EXPECT_FALSE(picture.legend.colors || picture.legend.pixels_per_length);
+  }
+}
+
 TEST(ColorScale, ZeroStressIsNeutralWhateverTheRange) {
   for (const ValueRange range : {ValueRange{0, 5}, ValueRange{-5, 0}, ValueRange{-1, 9}, ValueRange{0, 0}})
     EXPECT_EQ(ColorScale{range}.color_of(0), kNeutral);
