@@ -35,7 +35,7 @@ std::vector<std::uint8_t> filtered_rows(const Image& image) {
     if (row == 0) {
       std::copy_n(from, length, to);
     } else {
-      std::transform(from, from + length, from + length, to, std::minus<std::uint8_t>());
+      std::transform(from, from + length, from + length, to, std::minus<>());
     }
   }
   return rows;
