@@ -132,10 +132,6 @@ struct Summary {
   std::int64_t elements = 0, nodes_initial = 0, nodes = 0, colors = 0, steps = 0, iterations = 0;
   double time = 0, time_step = 0;
   CrackCensus cracks;
-  struct {
-    double depth = 0;  // the deepest over the frames and the end, in local edges
-    double area = 0;   // the share of the body that lies on other elements at the end
-  } overlap;
   Energy energy;
   std::vector<ProbeReading> probes;
   std::string state_hash;
@@ -149,6 +145,10 @@ struct Summary {
   std::vector<std::string> notes;
   std::vector<StageSummary> stages;
   LastStage last_stage = LastStage::kTime;
+  struct {
+    double depth = 0;  // the deepest over the frames and the end, in local edges
+    double area = 0;   // the share of the body that lies on other elements at the end
+  } overlap;
 };
 
 }  // namespace cleave

@@ -19,10 +19,13 @@ namespace geometry = boost::geometry;
 using Corner = geometry::model::point<double, 2, geometry::cs::cartesian>;
 using Bounds = geometry::model::box<Corner>;
 using Entry = std::pair<Bounds, ElementId>;
+using Tree = geometry::index::rtree<Entry, geometry::index::linear<8>>;
 using Triangle = std::array<Vec2, 3>;
 
 /// Shared corners and sides leave this much, in edges, by round-off.
 constexpr double kNegligibleDepth = 1e-9;
+
+Bounds bounds_of(const Box& box) { return {{box.low.x, box.low.y}, {box.high.x, box.high.y}}; }
 
 struct PlacedElement {
   std::array<Vec2, 6> nodes{};
@@ -39,12 +42,9 @@ struct PlacedElement {
   }
 
   [[nodiscard]] Bounds bounds() const {
-    Vec2 low = nodes[0], high = nodes[0];
-    for (int k = 1; k < nodes_per_element(order); ++k) {
-      low = {smaller(low.x, nodes[k].x), smaller(low.y, nodes[k].y)};
-      high = {larger(high.x, nodes[k].x), larger(high.y, nodes[k].y)};
-    }
-    return {{low.x, low.y}, {high.x, high.y}};
+    Box box;
+    for (int k = 0; k < nodes_per_element(order); ++k) box.add(nodes[k]);
+    return bounds_of(box);
   }
 };
 
@@ -94,33 +94,71 @@ double mean_edge(const Mesh& mesh, ElementId element) {
   return (edge(0) + edge(1) + edge(2)) / 3;
 }
 
-void add_pair(const PlacedMesh& placed, ElementId id, const PlacedElement& own, ElementId other_id, Overlap& overlap) {
-  const PlacedElement other(placed, other_id);
-  for (int i = 0; i < own.parts(); ++i) {
+/// Calls `visit(a, b, move)` for each part of one that overlaps a part of the other.
+template <class Visit>
+void for_each_overlap(const PlacedElement& one, const PlacedElement& other, const Visit& visit) {
+  for (int i = 0; i < one.parts(); ++i) {
     for (int j = 0; j < other.parts(); ++j) {
-      const Triangle a = own.part(i), b = other.part(j);
-      if (has_parting_side(a, b) || has_parting_side(b, a)) continue;
-      const double depth = smaller(depth_through_sides(a, b), depth_through_sides(b, a)) /
-                           larger(mean_edge(placed.mesh, id), mean_edge(placed.mesh, other_id));
-      if (!(depth > kNegligibleDepth)) continue;
-      overlap.area += shared_area(a, b);
-      if (depth > overlap.depth) overlap = {depth, 1.0 / 3.0 * (a[0] + a[1] + a[2]), {id, other_id}, overlap.area};
+      const Triangle a = one.part(i), b = other.part(j);
+      if (!has_parting_side(a, b) && !has_parting_side(b, a))
+        visit(a, b, smaller(depth_through_sides(a, b), depth_through_sides(b, a)));
     }
   }
 }
 
-}  // namespace
-
-Overlap measure_overlap(const PlacedMesh& placed, const std::vector<bool>& chosen) {
+std::vector<Entry> entries_of(const PlacedMesh& placed, const std::vector<bool>& chosen) {
   std::vector<Entry> entries;
-  double whole_area = 0;
   for (ElementId element = 0; element < placed.mesh.element_count(); ++element) {
-    whole_area += placed.mesh.area(element);
     if (!chosen[element]) continue;
     const Bounds bounds = PlacedElement(placed, element).bounds();
     if (std::isfinite(geometry::area(bounds))) entries.emplace_back(bounds, element);
   }
-  const geometry::index::rtree<Entry, geometry::index::linear<8>> tree(entries);
+  return entries;
+}
+
+}  // namespace
+
+DepthScale in_mean_edges(const Mesh& mesh) {
+  return
+      [&mesh](ElementId a, ElementId b, double move) { return move / larger(mean_edge(mesh, a), mean_edge(mesh, b)); };
+}
+
+double parting_move(const PlacedMesh& placed, ElementId a, ElementId b) {
+  double most = 0;
+  for_each_overlap({placed, a}, {placed, b},
+                   [&](const Triangle& /*a*/, const Triangle& /*b*/, double move) { most = larger(most, move); });
+  return most;
+}
+
+std::vector<bool> with_those_near(const PlacedMesh& placed, const std::vector<bool>& chosen) {
+  const Tree tree(entries_of(placed, chosen));
+  std::vector<std::uint8_t> is_near(chosen.size());
+  parallel_for(chosen.size(), 1024, [&](std::size_t k) {
+    const auto meets = [&] {
+      return geometry::index::intersects(PlacedElement(placed, static_cast<ElementId>(k)).bounds());
+    };
+    is_near[k] =
+        chosen[k] || tree.query(meets(), boost::make_function_output_iterator([](const Entry& /*other*/) {})) > 0 ? 1
+                                                                                                                  : 0;
+  });
+  return {is_near.begin(), is_near.end()};
+}
+
+std::vector<bool> meet_other_owners(const std::vector<Box>& boxes, const std::vector<std::int32_t>& owners) {
+  std::vector<Entry> entries;
+  for (std::size_t k = 0; k < boxes.size(); ++k) entries.emplace_back(bounds_of(boxes[k]), owners[k]);
+  const Tree tree(entries);
+  std::vector<bool> meets(boxes.size());
+  for (std::size_t k = 0; k < boxes.size(); ++k) {
+    const auto visit = [&](const Entry& other) { meets[k] = meets[k] || other.second != owners[k]; };
+    tree.query(geometry::index::intersects(entries[k].first), boost::make_function_output_iterator(visit));
+  }
+  return meets;
+}
+
+Overlap measure_overlap(const PlacedMesh& placed, const std::vector<bool>& chosen, const DepthScale& scale) {
+  const std::vector<Entry> entries = entries_of(placed, chosen);
+  const Tree tree(entries);
 
   // Pieces of a fixed size, each summed in the order of the elements, so that the thread count changes nothing.
   constexpr std::size_t kPiece = 1024;
@@ -130,7 +168,14 @@ Overlap measure_overlap(const PlacedMesh& placed, const std::vector<bool>& chose
       const ElementId id = entries[k].second;
       const PlacedElement own(placed, id);
       const auto visit = [&](const Entry& other) {
-        if (other.second > id) add_pair(placed, id, own, other.second, found[piece]);
+        if (other.second <= id) return;
+        for_each_overlap(own, {placed, other.second}, [&](const Triangle& a, const Triangle& b, double move) {
+          const double depth = scale(id, other.second, move);
+          if (!(depth > kNegligibleDepth)) return;
+          Overlap& worst = found[piece];
+          worst.area += shared_area(a, b);
+          if (depth > worst.depth) worst = {depth, 1.0 / 3.0 * (a[0] + a[1] + a[2]), worst.area};
+        });
       };
       tree.query(geometry::index::intersects(entries[k].first), boost::make_function_output_iterator(visit));
     }
@@ -141,7 +186,10 @@ Overlap measure_overlap(const PlacedMesh& placed, const std::vector<bool>& chose
     area += part.area;
     if (part.depth > overlap.depth) overlap = part;
   }
-  overlap.area = smaller(area / whole_area, 1);
+  double whole_area = 0;
+  for (ElementId element = 0; area > 0 && element < placed.mesh.element_count(); ++element)
+    whole_area += placed.mesh.area(element);
+  if (area > 0) overlap.area = smaller(area / whole_area, 1);
   return overlap;
 }
 

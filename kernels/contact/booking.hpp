@@ -30,6 +30,7 @@ CLEAVE_HD WorkTerms terms_of(const dynamics::SitePower& power, double kinetic = 
 /// An item for each point.
 template <class X>
 struct MoveNodes {
+  static constexpr int kResidentBlocks = 4;
   StepView<X> s;
   ContactView<X> c;
 
@@ -82,7 +83,7 @@ struct MoveNodes {
     const auto book = [&](FacetId facet, int facet_point, int face) {
       const dynamics::PointForce force = s.cohesive.force[s.cohesive.index(facet, facet_point)];
       if (force.normal == 0 && force.shear == 0) return;
-      const FacetVector rate = dynamics::pose_of(s, facet).frame.resolve(face == 1 ? change : -change);
+      const FacetVector rate = force.frame.resolve(face == 1 ? change : -change);
       power.contact.after += smaller(force.normal, 0) * rate.normal;
       power.cohesive.after +=
           mul_add(positive_part(force.normal), rate.normal, (force.shear - force.friction) * rate.shear);
@@ -123,20 +124,19 @@ struct MoveNodes {
 /// Once the nodes have moved. An item for each constraint.
 template <class X>
 struct BookConstraints {
+  static constexpr int kResidentBlocks = 4;
   StepView<X> s;
   ContactView<X> c;
 
   /// The first eight of WorkTerms.
   CLEAVE_HD std::array<double, 8> operator()(std::int32_t item) const {
     const Constraint& constraint = c.constraints[item];
-    const Vec2 force = constraint.force;
-    if (!(force.x > 0)) {
+    const bool has_pushed = constraint.status == Constraint::Status::kPushing;
+    const Vec2 force = has_pushed ? constraint.force - force_at_site(s, c.outline, constraint) : Vec2{0, 0};
+    if (force == Vec2{0, 0} && !(constraint.force.x > 0)) {
       c.last_forces[item].force = {0, 0};
       return {};
     }
-    c.last_forces[item] = name_force(c.outline, constraint.pair, force);
-    chain_force(c, constraint.pair.point, item);
-
     Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return c.outline.points[k].old_velocity; });
     Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[c.outline.movers[k].node]; });
     Power external;
@@ -153,6 +153,9 @@ struct BookConstraints {
       report(constraint);
     }
     const Vec2 before = to_frame(constraint, old_velocity), after = to_frame(constraint, velocity);
+    const double taken = -0.5 * s.clock.dt * force.x * (before.x + after.x);
+    c.last_forces[item] = name_force(c.outline, constraint.pair, constraint.force, constraint.credit + taken);
+    if (constraint.force.x > 0) chain_force(c, constraint.pair.point, item);
     return {-force.x * before.x, -force.x * after.x, -force.y * before.y, -force.y * after.y, 0, 0,
             external.before,     external.after};
   }
@@ -185,7 +188,7 @@ struct CloseBooks {
       const double kinetic = c.sums[kWorkSums - 1].take();
       if (clock.measuring) ledger[dynamics::kKineticSum].add(kinetic);
       counters.last_forces = counters.constraints;
-      for (int k = 0; k < kMostIterations; ++k) counters.largest_change[k] = counters.largest_force[k] = 0;
+      counters.closing_speed = counters.last_stir = 0;
       return;
     }
     Work& work = counters.work;

@@ -12,53 +12,77 @@ namespace cleave::contact {
 /// one schedule to another. Its line is oblique, so that symmetric meshes do not sit on it.
 CLEAVE_HD bool leads(Vec2 direction) { return dot(direction, {0.8317, 0.5552}) > 0; }
 
-/// Decides whether a vertex or a segment touches a segment. Each answer leaves the gap in `slack.x`.
+/// Twice what the last step's velocities would close, and enough for what one step can add to them.
+CLEAVE_HD double reach_of(double dt, double size, Vec2 a, Vec2 b) {
+  return mul_add(2 * dt, std::sqrt(larger(dot(a, a), dot(b, b))), kInset * size);
+}
+
+/// An `and` with no branches.
+template <class... Tests>
+CLEAVE_HD int all_of(Tests... tests) {
+  return (static_cast<int>(tests) & ...);
+}
+
+/// Decides whether a vertex or a segment touches a segment. If so, it fills in the Touch.
 template <class X>
-class Toucher {
+class NarrowPhase {
  public:
-  CLEAVE_HD Toucher(const ContactView<X>& c, double dt, Constraint& constraint)
-      : c_(c), outline_(c.outline), dt_(dt), constraint_(constraint) {}
+  CLEAVE_HD NarrowPhase(const ContactView<X>& c, double dt, Touch& touch)
+      : c_(c), outline_(c.outline), dt_(dt), touch_(touch) {}
 
   [[nodiscard]] CLEAVE_HD bool vertex_touches(std::int32_t vertex, std::int32_t segment) const {
-    const Point point = outline_.points[vertex], start = outline_.points[segment], end = outline_.points[segment + 1];
+    const Point &point = outline_.points[vertex], &start = outline_.points[segment],
+                &end = outline_.points[segment + 1];
     const Face& face = outline_.face_at(segment);
-    const Disc own = outline_.disc(vertex), first = outline_.disc(segment);
+    const Disc &own = outline_.disc(vertex), &first = outline_.disc(segment);
     const Vec2 tangent = first.tangent, normal = turn_right(tangent);
     const Vec2 center = center_of(point.position, own);
     const double gap = dot(center - start.position, normal) - radius_of(own);
-    const double reach = reach_of(smaller(face.size, outline_.face_at(vertex).size),
+    const double reach = reach_of(dt_, smaller(face.size, outline_.face_at(vertex).size),
                                   point.old_velocity - start.old_velocity, point.old_velocity - end.old_velocity);
-    if (!(gap <= reach) || !is_within(c_.range(face), point.position, start.position, end.position)) return false;
+    // Most pairs fail one of these, and a CPU cannot predict which, so they make one branch. Only two convex corners
+    // touch without facing each other.
+    const double place = dot(point.position - start.position, tangent),
+                 length = dot(end.position - start.position, tangent);
+    const double range = c_.range(face), corner_reach = reach + 2 * (own.inset + first.inset);
+    const int faces_it = all_of(dot(own.inward, normal) > 0, gap > -kDeepest * face.size);
+    const int at_corner =
+        all_of(own.is_convex, first.is_convex, place<corner_reach, place> - corner_reach, gap > -corner_reach);
+    if (all_of(gap <= reach, place >= -range, place <= length + range, (faces_it | at_corner) != 0) == 0) return false;
+    if (!is_within(range, point.position, start.position, end.position)) return false;
 
-    const Disc last = outline_.disc(outline_.next_vertex(segment));
+    const Disc& last = outline_.disc(outline_.next_vertex(segment));
     const Vec2 from_start = center - center_of(start.position, first);
     const Vec2 from_end = center - center_of(end.position, last);
     const bool is_before = dot(from_start, tangent) < (first.is_convex ? 0 : -reach);
     const bool is_beyond = dot(from_end, tangent) > (last.is_convex ? 0 : reach);
-    const bool is_facing = dot(own.inward, normal) > 0 && gap > -kDeepest * face.size;
+    const bool is_facing = faces_it != 0;
     if (!(is_facing && gap < 0 && crosses(vertex, segment, from_start, from_end))) {
       // The next segment sees to the corner at this one's end.
       if (is_before) return corners_touch(vertex, segment, from_start, reach);
-      const bool is_nearer_another = (first.is_convex && cross(from_start, first.inward) < 0) ||
-                                     (last.is_convex && cross(from_end, last.inward) > 0);
-      if (is_beyond || !is_facing || is_nearer_another) return false;
+      if (is_beyond || !is_facing) return false;
+      // Past a corner's bisector it is nearer the other segment there, which takes it unless it faces away.
+      const auto faces = [&](const Disc& other) { return dot(own.inward, turn_right(other.tangent)) > 0; };
+      if (last.is_convex && cross(from_end, last.inward) > 0 && faces(last)) return false;
+      if (first.is_convex && cross(from_start, first.inward) < 0 &&
+          faces(outline_.disc(outline_.previous_vertex(segment))))
+        return false;
     }
 
-    const double along =
-        clamped(dot(point.position - start.position, tangent) / dot(end.position - start.position, tangent), 0, 1);
-    constraint_.movers[0] = vertex;
+    const double along = clamped(place / length, 0, 1);
+    touch_.movers[0] = vertex;
     if (own.is_smooth && lie_flat(vertex, segment)) {
-      constraint_.stencil = Stencil::kPointOnParabola;
-      constraint_.normal = take_parabola(1, 1, segment, along);
-      constraint_.slack.x = dot(offset() + own.inset * own.inward, constraint_.normal) - radius_of(own);
+      touch_.stencil = Stencil::kPointOnParabola;
+      touch_.normal = take_parabola(1, 1, segment, along);
+      touch_.gap = dot(offset() + own.inset * own.inward, touch_.normal) - radius_of(own);
       return true;
     }
-    constraint_.stencil = Stencil::kPointOnSegment;
-    constraint_.movers[1] = segment;
-    constraint_.movers[2] = outline_.mover_of(segment + 1);
-    constraint_.along[1] = along;
-    constraint_.normal = normal;
-    constraint_.slack.x = gap;
+    touch_.stencil = Stencil::kPointOnSegment;
+    touch_.movers[1] = segment;
+    touch_.movers[2] = outline_.mover_of(segment + 1);
+    touch_.along[1] = along;
+    touch_.normal = normal;
+    touch_.gap = gap;
     return true;
   }
 
@@ -76,18 +100,13 @@ class Toucher {
     if (ends_meet || !(to - from > kNegligible * length)) return false;
 
     const double middle = 0.5 * (from + to);
-    constraint_.stencil = Stencil::kParabolaOnParabola;
+    touch_.stencil = Stencil::kParabolaOnParabola;
     const Vec2 own_normal = take_parabola(0, 0, own, (high - middle) / (high - low));
-    constraint_.normal = unit(take_parabola(1, 3, other, middle / length) - own_normal);
-    const double gap = constraint_.slack.x = dot(offset(), constraint_.normal);
+    touch_.normal = unit(take_parabola(1, 3, other, middle / length) - own_normal);
+    const double gap = touch_.gap = dot(offset(), touch_.normal);
     const double size = smaller(outline_.face_at(own).size, outline_.face_at(other).size);
-    const Vec2 velocity = relative(constraint_, [&](std::int32_t k) { return outline_.points[k].old_velocity; });
-    return gap > -kDeepest * size && gap <= reach_of(size, velocity, velocity);
-  }
-
-  /// Twice what the last step's velocities would close, and enough for what one step can add to them.
-  [[nodiscard]] CLEAVE_HD double reach_of(double size, Vec2 a, Vec2 b) const {
-    return mul_add(2 * dt_, std::sqrt(larger(dot(a, a), dot(b, b))), kInset * size);
+    const Vec2 velocity = relative(touch_, [&](std::int32_t k) { return outline_.points[k].old_velocity; });
+    return gap > -kDeepest * size && gap <= reach_of(dt_, size, velocity, velocity);
   }
 
  private:
@@ -100,8 +119,8 @@ class Toucher {
 
   /// From the second side to the first. Weights add up to zero, so it is taken from one point, for less round-off.
   [[nodiscard]] CLEAVE_HD Vec2 offset() const {
-    const Vec2 origin = outline_.position(constraint_.movers[0]);
-    return relative(constraint_, [&](std::int32_t k) { return outline_.position(k) - origin; });
+    const Vec2 origin = outline_.position(touch_.movers[0]);
+    return relative(touch_, [&](std::int32_t k) { return outline_.position(k) - origin; });
   }
 
   /// Whether either vertex of one segment is in range of the other, as the search would find it.
@@ -129,9 +148,9 @@ class Toucher {
   /// Makes the face of `segment` one side of the constraint, and returns its outward normal there.
   [[nodiscard]] CLEAVE_HD Vec2 take_parabola(int side, int first_mover, std::int32_t segment, double along) const {
     const std::int32_t start = segment - outline_.place_of(segment);
-    const double z = constraint_.along[side] = segment == start ? along - 1 : along;
+    const double z = touch_.along[side] = segment == start ? along - 1 : along;
     CLEAVE_UNROLL
-    for (int k = 0; k < 3; ++k) constraint_.movers[first_mover + k] = outline_.mover_of(start + k);
+    for (int k = 0; k < 3; ++k) touch_.movers[first_mover + k] = outline_.mover_of(start + k);
     const Vec2 middle = outline_.position(start + 1);
     return turn_right(
         unit(mul_add(z - 0.5, outline_.position(start) - middle, (z + 0.5) * (outline_.position(start + 2) - middle))));
@@ -147,12 +166,12 @@ class Toucher {
   /// Disc against disc. Each corner may find the other, and the one that leads takes the constraint.
   [[nodiscard]] CLEAVE_HD bool corners_touch(std::int32_t vertex, std::int32_t other, Vec2 apart, double reach) const {
     if (!leads(apart) || !is_off_corner(other, apart) || !is_off_corner(vertex, -apart)) return false;
-    constraint_.stencil = Stencil::kPointOnPoint;
-    constraint_.movers[0] = vertex;
-    constraint_.movers[1] = other;
-    constraint_.normal = unit(apart);
-    constraint_.slack.x = norm(apart) - radius_of(outline_.disc(vertex)) - radius_of(outline_.disc(other));
-    return constraint_.slack.x <= reach;
+    touch_.stencil = Stencil::kPointOnPoint;
+    touch_.movers[0] = vertex;
+    touch_.movers[1] = other;
+    touch_.normal = unit(apart);
+    touch_.gap = norm(apart) - radius_of(outline_.disc(vertex)) - radius_of(outline_.disc(other));
+    return touch_.gap <= reach;
   }
 
   /// Whether a segment at `vertex` runs through this one, and that vertex is the end that is nearest to getting out.
@@ -178,10 +197,10 @@ class Toucher {
   const ContactView<X>& c_;
   const OutlineView<X>& outline_;
   double dt_;
-  Constraint& constraint_;
+  Touch& touch_;
 };
 
-/// The last rule that fits the two elements gives it. With none, a crack or a notch does: the smaller of two.
+/// The last rule that fits the two elements gives it. With none, a crack does, or else a notch: the smaller of two.
 template <class X>
 CLEAVE_HD double friction_between(const ContactView<X>& c, const Face& a, const Face& b) {
   if (c.rule_count > 0) {
@@ -190,47 +209,67 @@ CLEAVE_HD double friction_between(const ContactView<X>& c, const Face& a, const 
       if ((fits >> rule & 1U) != 0) return c.rules[rule].friction;
     }
   }
-  const auto has_own = [](const Face& face) {
-    return face.kind == FaceKind::kCrack || face.kind == FaceKind::kClosedNotch;
-  };
-  return has_own(a) && has_own(b) ? smaller(a.friction, b.friction) : larger(a.friction, b.friction);
+  if (a.kind == b.kind) return smaller(a.friction, b.friction);
+  if (a.kind == FaceKind::kCrack || b.kind == FaceKind::kCrack) return (a.kind == FaceKind::kCrack ? a : b).friction;
+  return larger(a.friction, b.friction);
 }
 
 /// One that finds no room is still counted, so that the host can make room and look again.
 template <class X>
-CLEAVE_HD void add_constraint(const ContactView<X>& c, Constraint& constraint) {
-  constraint.force = last_force(c, constraint.pair);
+CLEAVE_HD void add_constraint(const ContactView<X>& c, const Touch& touch, double friction, const LastForce& last) {
   const std::int32_t place = atomic_add(c.counters->found, 1);
-  if (place < c.constraint_room) c.constraints[place] = constraint;
+  if (place < c.constraint_room)
+    c.constraints[place] = {touch, Constraint::Status::kIdle, 0, last.force, {0, 0}, {0, 0}, friction, last.credit};
 }
 
 /// An item for each pair.
 template <class X>
 struct FindConstraints {
+  StepView<X> s;
   ContactView<X> c;
-  double dt;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
+    if (c.counters->needs != 0) return;  // it will look again after the search
     const OutlineView<X>& outline = c.outline;
-    Constraint constraint{.pair = c.pairs[item]};
-    const Toucher<X> toucher(c, dt, constraint);
-    std::int32_t point = constraint.pair.point, target = constraint.pair.target();
-    if (constraint.pair.kind() == PairKind::kSegment) {
-      if (!toucher.vertex_touches(point, target)) return;
-    } else if (constraint.pair.kind() == PairKind::kOverlap) {
+    const Pair pair = c.pairs[item];
+    const std::int32_t point = pair.point, target = pair.target();
+    Touch touch{.pair = pair};
+    const NarrowPhase<X> narrow_phase(c, s.clock.dt, touch);
+    if (pair.kind() == PairKind::kSegment) {
+      if (!narrow_phase.vertex_touches(point, target)) return;
+    } else if (pair.kind() == PairKind::kOverlap) {
       if (!leads(outline.disc(point).tangent - outline.disc(target).tangent))
-        constraint.pair = Pair::of(target, point, PairKind::kOverlap);
-      if (!toucher.segments_touch(constraint.pair.point, constraint.pair.target())) return;
+        touch.pair = Pair::of(target, point, PairKind::kOverlap);
+      if (!narrow_phase.segments_touch(touch.pair.point, touch.pair.target())) return;
     } else {
-      constraint.stencil = Stencil::kPointOnPoint;
-      constraint.movers[0] = point;
-      constraint.movers[1] = outline.mover_of(target);
+      touch.stencil = Stencil::kPointOnPoint;
+      touch.movers[0] = point;
+      touch.movers[1] = outline.mover_of(target);
     }
-    if (constraint.pair.kind() != PairKind::kStop)
-      constraint.friction = friction_between(c, outline.face_at(point), outline.face_at(target));
-    if (!c.is_near.empty())
-      for_each_weight(constraint, [&](int k, double /*weight*/) { c.is_near[constraint.movers[k]] = 1; });
-    add_constraint(c, constraint);
+    if (!c.is_near.empty()) for_each_weight(touch, [&](int k, double /*weight*/) { c.is_near[touch.movers[k]] = 1; });
+    const bool is_smooth = pair.kind() == PairKind::kStop;
+    const LastForce last = last_force(c, touch.pair);
+    add_constraint(c, touch, is_smooth ? 0 : friction_between(c, outline.face_at(point), outline.face_at(target)),
+                   last);
+    if (c.is_general && !is_smooth && !s.cohesive.laws.empty()) free_if_struck(touch, last.force.x);
+  }
+
+ private:
+  /// A push moves just one of a site's copies, so a hard one would part it from the others before they were watched.
+  CLEAVE_HD void free_if_struck(const Touch& touch, double last_push) const {
+    const OutlineView<X>& outline = c.outline;
+    double mobility = 0;
+    for_each_weight(touch, [&](int k, double weight) {
+      mobility = mul_add(weight * weight, outline.movers[touch.movers[k]].inverse_mass, mobility);
+    });
+    const Vec2 velocity = relative(touch, [&](std::int32_t k) { return outline.points[k].old_velocity; });
+    const double dt = s.clock.dt, closing = -dt * dot(velocity, touch.normal) - positive_part(touch.gap);
+    const double shift = mul_add(last_push, dt * dt, closing / mobility);  // of a unit mass
+    for_each_weight(touch, [&](int k, double weight) {
+      const std::int32_t point = touch.movers[k];
+      if (std::fabs(weight) * shift * outline.movers[point].inverse_mass > kUrgentJump * outline.face_at(point).size)
+        free_cuts_at(s, c, point);
+    });
   }
 };
 
@@ -244,14 +283,13 @@ struct FindObstacleConstraints {
   CLEAVE_HD void operator()(std::int32_t point) const {
     if (c.is_near[point] == 0) return;
     for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
-      Constraint constraint{.friction = s.drives.obstacles[obstacle].friction,
-                            .pair = Pair::of(point, obstacle, PairKind::kObstacle),
-                            .movers = {point},
-                            .stencil = Stencil::kPoint};
-      const Vec2 velocity = c.outline.points[point].old_velocity - s.drives.obstacle_motion[obstacle].last_velocity;
-      const double reach =
-          Toucher<X>(c, s.clock.dt, constraint).reach_of(c.outline.face_at(point).size, velocity, velocity);
-      if (dynamics::locate(s, obstacle, c.outline.position(point)).gap <= reach) add_constraint(c, constraint);
+      const Point& own = c.outline.points[point];
+      const Vec2 velocity = own.old_velocity - s.drives.obstacle_motion[obstacle].last_velocity;
+      const double reach = reach_of(s.clock.dt, c.outline.face_at(point).size, velocity, velocity);
+      if (!(dynamics::locate(s, obstacle, own.position).gap <= reach)) continue;
+      const Touch touch{
+          .movers = {point}, .pair = Pair::of(point, obstacle, PairKind::kObstacle), .stencil = Stencil::kPoint};
+      add_constraint(c, touch, s.drives.obstacles[obstacle].friction, last_force(c, touch.pair));
     }
   }
 };
@@ -265,9 +303,11 @@ struct CloseLookAhead {
   CLEAVE_HD void operator()(int /*only*/) const {
     Counters& counters = *c.counters;
     counters.constraints = counters.found;
+    counters.needs |= counters.late_needs;
     counters.halt = static_cast<std::int32_t>(counters.needs | (counters.found > c.constraint_room ? kRoom : 0U));
     counters.next_step = *step;
     counters.found = 0;
+    counters.late_needs = 0;
   }
 };
 

@@ -27,11 +27,15 @@ class GeneralContact {
     scales_ = tables.scales;
     first_faces_ = tables.first_faces;
     closed_notches_ = {exec, std::move(tables.closed_notches)};
+    pads_ = {exec, std::move(tables.pads)};
     rules_ = {exec, std::move(tables.rules)};
     roles_ = {exec, std::move(tables.element_to_roles)};
     sums_ = Array<SharedSum, X>::zeros(exec, kWorkSums);
     last_forces_ = {exec, renumbered(start, numbering.input_to_element).forces};
-    seen_ = {.halt = kNewFaces, .free_facets = free_facets, .last_forces = last_forces_.size(), .work = start.work};
+    seen_.halt = kNewFaces;
+    seen_.free_facets = free_facets;
+    seen_.last_forces = last_forces_.size();
+    seen_.work = start.work;
     counters_ = {exec, std::vector{seen_}};
   }
 
@@ -71,7 +75,7 @@ class GeneralContact {
     exec_.for_each("contact_outline", watched, WatchOutline<X>{next, c});
     if (has_pairs()) {
       exec_.for_each("contact_discs", all_points(), FitDiscs<X>{c});
-      exec_.for_each("contact_pairs", listed(c.counters->pairs, pairs_.size()), FindConstraints<X>{c, next.clock.dt});
+      exec_.for_each("contact_pairs", listed(c.counters->pairs, pairs_.size()), FindConstraints<X>{next, c});
       if (has_obstacles_) exec_.for_each("contact_obstacles", all_points(), FindObstacleConstraints<X>{next, c});
     }
     exec_.for_each("contact_needs", 1, CloseLookAhead<X>{c, next.clock.step});
@@ -117,6 +121,8 @@ class GeneralContact {
     return {{order_, faces_.view(), points_.view(), searched_at_.view(), movers_.view(), driven_.view(), discs_.view()},
             pairs_.view(),
             constraints_.view(),
+            standbys_.view(),
+            stirred_.view(),
             last_forces_.view(),
             first_force_.view(),
             is_near_.view(),
@@ -128,6 +134,8 @@ class GeneralContact {
             is_general_,
             closed_notches_.read(),
             closed_notches_.size(),
+            pads_.read(),
+            pads_.size(),
             rules_.read(),
             rules_.size(),
             roles_.read()};
@@ -148,6 +156,7 @@ class GeneralContact {
 
   void make_room_for_constraints() {
     make_room(constraints_, seen_.constraints);
+    make_room(standbys_, seen_.constraints);
     if (last_forces_.size() >= constraints_.size()) return;
     Array<LastForce, X> larger(exec_, constraints_.size());
     if (seen_.last_forces > 0) exec_.copy(larger.data(), last_forces_.data(), seen_.last_forces * sizeof(LastForce));
@@ -160,6 +169,7 @@ class GeneralContact {
     make_room(points_, points);
     make_room(searched_at_, points);
     make_room(movers_, points);
+    make_room(stirred_, points);
     make_room(driven_, points);
     make_room(first_force_, points);
     make_room(is_near_, has_obstacles_ ? points : 0);
@@ -210,6 +220,7 @@ class GeneralContact {
   Counters seen_{};  // as the host last saw them
 
   Array<ClosedNotch, X> closed_notches_;
+  Array<Pad, X> pads_;
   Array<Rule, X> rules_;
   Array<ContactRoles, X> roles_;
   Array<Counters, X> counters_;
@@ -222,11 +233,12 @@ class GeneralContact {
   Array<Mover, X> movers_;
   Array<std::int32_t, X> driven_;
   Array<Disc, X> discs_;
-  Array<std::uint8_t, X> is_near_;
+  Array<std::uint8_t, X> stirred_, is_near_;
 
   Array<std::int32_t, X> bounds_, entries_;
   Array<Pair, X> pairs_;
   Array<Constraint, X> constraints_;
+  Array<Standby, X> standbys_;
   Array<LastForce, X> last_forces_;
   Array<std::int32_t, X> first_force_;
 };

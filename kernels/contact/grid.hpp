@@ -1,16 +1,12 @@
 #pragma once
 
-#include "topology/core/vec2.hpp"
+#include "topology/core/box.hpp"
 #include "topology/exec/array.hpp"
 
 // Finds the boxes that may hold a place. A box is filed in the cells that it covers, on the level whose cells are about
 // its size, so a graded mesh costs no more than an even one. Cells share a table of buckets, so pieces may fly any
 // distance.
 namespace cleave::contact {
-
-struct Box {
-  Vec2 low, high;
-};
 
 template <class X>
 struct GridView {

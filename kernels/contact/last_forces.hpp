@@ -6,9 +6,10 @@
 namespace cleave::contact {
 
 template <class X>
-CLEAVE_HD LastForce name_force(const OutlineView<X>& outline, Pair pair, Vec2 force) {
+CLEAVE_HD LastForce name_force(const OutlineView<X>& outline, Pair pair, Vec2 force, double credit) {
   const bool is_obstacle = pair.kind() == PairKind::kObstacle;
   return {force,
+          credit,
           outline.face_at(pair.point).side,
           is_obstacle ? pair.target() : outline.face_at(pair.target()).side,
           kNone,
@@ -17,17 +18,16 @@ CLEAVE_HD LastForce name_force(const OutlineView<X>& outline, Pair pair, Vec2 fo
           pair.kind()};
 }
 
+/// Zero if the pair did not push.
 template <class X>
-CLEAVE_HD Vec2 last_force(const ContactView<X>& c, Pair pair) {
-  std::int32_t place = c.first_force[pair.point];
-  if (place == kNone) return {0, 0};
-  const LastForce name = name_force(c.outline, pair, {});
-  for (; place != kNone; place = c.last_forces[place].next) {
+CLEAVE_HD LastForce last_force(const ContactView<X>& c, Pair pair) {
+  const LastForce name = name_force(c.outline, pair, {0, 0}, 0);
+  for (std::int32_t place = c.first_force[pair.point]; place != kNone; place = c.last_forces[place].next) {
     const LastForce& last = c.last_forces[place];
     if (last.target_side == name.target_side && last.target_place == name.target_place && last.kind == name.kind)
-      return last.force;
+      return last;
   }
-  return {0, 0};
+  return name;
 }
 
 template <class X>

@@ -98,6 +98,7 @@ CLEAVE_HD bool place_point(const StepView<X>& s, const ContactView<X>& c, std::i
   const Vec2 position = undeformed_position(s, element, element_node) + s.nodes.displacement[node];
   c.outline.points[point] = {position, s.nodes.velocity[node]};
   c.outline.movers[point] = {{0, 0}, s.nodes.inverse_mass[node], 0, node};
+  c.stirred[point] = 0;
   if (!c.is_near.empty()) c.is_near[point] = 0;
   const Vec2 moved = position - c.outline.searched_at[point];
   return dot(moved, moved) > c.scales.skin * c.scales.skin;
@@ -111,15 +112,38 @@ CLEAVE_HD bool free_if_moved(const StepView<X>& s, FacetId id) {
   const Facet facet = s.mesh.facets[id];
   const auto corner = [&](int k) { return undeformed_position(s, facet.element[0], k); };
   const Vec2 edge = corner(next_corner(facet.side[0])) - corner(facet.side[0]);
-  double largest = 0;
+  const auto& u = s.nodes.displacement;
+  const Vec2 chord = edge + u[s.mesh.node_at(facet, 0, 1)] - u[s.mesh.node_at(facet, 0, 0)];
+  const bool is_due = *s.clock.step % kStepsBetweenFreeings == 0;
+  const double squared_length = dot(edge, edge);
+  bool has_moved = false;
   for (int point = 0; point < s.cohesive.points; ++point) {
-    const Vec2 jump =
-        s.nodes.displacement[s.mesh.node_at(facet, 1, point)] - s.nodes.displacement[s.mesh.node_at(facet, 0, point)];
-    largest = larger(largest, dot(jump, jump));
+    const NodeId a = s.mesh.node_at(facet, 0, point), b = s.mesh.node_at(facet, 1, point);
+    const Vec2 jump = u[b] - u[a];
+    const Vec2 next = mul_add(s.clock.dt, s.nodes.velocity[b] - s.nodes.velocity[a], jump);
+    has_moved |= is_due && dot(jump, jump) > kFreeingJump * kFreeingJump * squared_length;
+    has_moved |= larger(std::fabs(dot(next, chord)), cross(chord, next)) > kUrgentJump * squared_length;
   }
-  if (!(largest > kFreeingJump * kFreeingJump * dot(edge, edge))) return false;
+  if (!has_moved) return false;
   marks |= 7 * CohesiveStatus::kFree;  // for each point
   return true;
+}
+
+/// Frees the cohesive elements that part the copies of a point's site.
+template <class X>
+CLEAVE_HD void free_cuts_at(const StepView<X>& s, const ContactView<X>& c, std::int32_t point) {
+  const int node = c.outline.element_node(point);
+  if (node >= 3) return;
+  const Star star = Star::of(s.mesh, s.mesh.site_of(c.outline.element_of(point), node));
+  const auto leader = [&](int slot) { return s.mesh.leaders[star.first_incidence + slot]; };
+  for (int k = 0; k < star.spokes; ++k) {
+    const Spoke spoke = s.mesh.spokes[star.first_spoke + k];
+    if (leader(spoke.slot[0]) == leader(spoke.slot[1]) || s.cohesive.facet_to_law[spoke.facet()] < 0) continue;
+    if ((atomic_or(s.cohesive.status[spoke.facet()].marks, 7 * CohesiveStatus::kFree) & CohesiveStatus::kFree) != 0)
+      continue;
+    atomic_add(c.counters->free_facets, 1);
+    atomic_or(c.counters->late_needs, kNewFaces);
+  }
 }
 
 /// An item for each point, and then for each cohesive element.
@@ -132,7 +156,7 @@ struct WatchOutline {
     const std::int32_t cohesive = item - c.counters->points;
     if (cohesive < 0) {
       if (place_point(s, c, item)) ask_for(kSearch);
-    } else if (*s.clock.step % kStepsBetweenFreeings == 0 && free_if_moved(s, s.cohesive.inserted.items[cohesive])) {
+    } else if (free_if_moved(s, s.cohesive.inserted.items[cohesive])) {
       atomic_add(c.counters->free_facets, 1);
       ask_for(kNewFaces);
     }
@@ -150,7 +174,7 @@ struct FitDiscs {
 
   CLEAVE_HD void operator()(std::int32_t point) const {
     const OutlineView<X>& outline = c.outline;
-    if (!outline.is_vertex(point)) return;
+    if (c.counters->needs != 0 || !outline.is_vertex(point)) return;
     const std::int32_t before = outline.previous_vertex(point);
     const Vec2 in = unit(outline.position(before + 1) - outline.position(before));
     const Vec2 out = unit(outline.position(point + 1) - outline.position(point));

@@ -10,16 +10,17 @@ namespace cleave::contact {
 /// A cut facet's faces go free once they have moved this share of its length against each other. Until then its
 /// cohesive points hold them node to node, and contact treats it as whole.
 inline constexpr double kFreeingJump = 1e-3;
-/// Faces go free only in steps that are multiples of this, since each time needs a search.
-inline constexpr int kStepsBetweenFreeings = 4;
+/// Each time that faces go free takes a search, so they wait for a step that is a multiple of this...
+inline constexpr int kStepsBetweenFreeings = 8;
+/// ...unless they are about to slip, close or be struck by this share, which would push a corner into its neighbors.
+inline constexpr double kUrgentJump = 2.5e-3;
 
 // These are shares of a face's size.
 inline constexpr double kInset = 0.005;  // of a vertex's disc
 inline constexpr double kDeepest = 0.1;  // a node that lies deeper behind a face is taken to be on its far side
 
-inline constexpr int kMostIterations = 16;
-/// Iterations end once the largest change is this share of the largest force, both as velocities.
-inline constexpr double kTolerance = 1e-3;
+/// To mend an overlap, a constraint pushes harder by at most this share.
+inline constexpr double kMending = 0.25;
 
 enum class FaceKind : std::uint8_t {
   kBoundary,
@@ -37,6 +38,12 @@ struct Face {
   float size;                   // its element's shortest edge
   double friction;              // of its law or notch
   FaceKind kind;
+};
+
+/// For a side on the boundary that is supported at both ends, the undeformed box of all that join up with it.
+struct Pad {
+  std::int32_t side;
+  Vec2 center, half;
 };
 
 struct Point {
@@ -92,26 +99,39 @@ enum class Stencil : std::uint8_t {
 };
 inline constexpr int kMostMovers = 6;
 
-/// A pair that is near enough to touch within this step. Vectors in its frame have the normal part in x.
-struct Constraint {
-  Vec2 normal;  // toward the first side
-  Vec2 force;   // on the first side, in its frame
-  Vec2 change;  // of that, which the movers have yet to take
+/// Where and how a pair may touch within this step.
+struct Touch {
+  Vec2 normal;      // toward the first side
+  double along[2];  // where it lies on each side
+  double gap;
+  std::int32_t movers[kMostMovers];
+  Pair pair;
+  Stencil stencil;
+};
+
+/// Vectors in its frame have the normal part in x.
+struct Constraint : Touch {
+  enum class Status : std::uint8_t { kIdle, kJoining, kPushing, kVoid } status;
+  std::uint16_t freedom;  // two bits for each mover: free in x, and in y
+  Vec2 force;             // on the first side, in its frame
+  Vec2 change;            // of that, which the movers have yet to take
   /// Before contact, its normal velocity less the least that is allowed, and its sliding velocity.
   Vec2 slack;
-  double along[2];  // where it lies on each side
   double friction;
-  Pair pair;
-  std::int32_t movers[kMostMovers];
-  std::uint16_t freedom;  // two bits for each mover: free in x, and in y
-  Stencil stencil;
-  enum class Status : std::uint8_t { kIdle, kJoining, kPushing, kVoid } status;
+  double credit;  // see LastForce
+};
+
+/// Most constraints settle at once. This is all that later iterations read of those.
+struct alignas(16) Standby {
+  std::int32_t movers[3];  // the first is kNone if it has more, and so never rests
+  enum class News : std::int32_t { kNone, kSlight, kNotable } news;  // that its movers have yet to take
 };
 
 /// A constraint's force in the last step, from which the next one starts. It names its points by side and place,
 /// which outlive searches and splits.
 struct LastForce {
   Vec2 force;
+  double credit;                   // the energy that it has taken since it began to push
   std::int32_t side, target_side;  // the latter is the obstacle, if it is one
   std::int32_t next;               // of the same point
   std::int8_t place, target_place;
@@ -135,6 +155,9 @@ struct Scales {
   double most_inset;  // of any disc
   double speed;       // of the fastest wave, roughly; a power of two
   double quantum;     // of velocity
+  /// A change of force is notable if its change of velocity is this share of the step's highest closing speed.
+  double tolerance;
+  int most_iterations;
 };
 
 /// Why the steps must wait for the host.
@@ -143,14 +166,16 @@ enum Need : std::uint32_t { kNewFaces = 1, kSearch = 2, kRoom = 4 };
 struct Counters {
   std::int32_t halt;  // the needs, once a step has found them all
   std::uint32_t needs;
+  std::uint32_t late_needs;  // that the narrow phase finds, and that must not cut it short
   Step next_step;
   std::int32_t free_facets;
   std::int32_t faces, points, pairs;
   std::int32_t found;        // constraints, with any that had no room
   std::int32_t constraints;  // that had
   std::int32_t last_forces;
-  std::uint32_t levels;  // of the grid that hold any segment, a bit each
-  std::int32_t largest_change[kMostIterations], largest_force[kMostIterations];  // the bits of floats
+  std::uint32_t levels;        // of the grid that hold any segment, a bit each
+  std::int32_t closing_speed;  // the highest, over Scales::speed, as the bits of a float
+  std::int32_t last_stir;      // see ContactView::stirred
   Work work;
 };
 

@@ -7,7 +7,7 @@
 #include "kernels/dynamics/step/obstacle_contact.hpp"
 
 // The forces that keep the next step's gaps open, by projected Jacobi iteration. Each node's mass is split among the
-// constraints that push on it, which keeps the iteration stable whatever the masses are.
+// constraints that push on it, which keeps the iteration stable. It converges more slowly the more the masses differ.
 namespace cleave::contact {
 
 /// Calls `visit(star, action, sample)` for each support and load that acts on a point's node in this step.
@@ -46,6 +46,27 @@ CLEAVE_HD std::int64_t whole(double value) {
   return static_cast<std::int64_t>(std::nearbyint(clamped(value, -0x1p62, 0x1p62)));
 }
 
+template <class To, class From>
+CLEAVE_HD To bits_as(From from) {
+  To to{};
+  std::memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+/// The force, in its frame, that a constraint's obstacle has already put on the node at its site. The constraint takes
+/// that over, since it may drag the wrong way once the node has been pushed. Between two obstacles it only adds to it.
+template <class X>
+CLEAVE_HD Vec2 force_at_site(const StepView<X>& s, const OutlineView<X>& outline, const Touch& touch) {
+  if (touch.pair.kind() != PairKind::kObstacle) return {0, 0};
+  const std::int32_t point = touch.pair.point;
+  for (int other = 0; other < s.drives.obstacle_count; ++other) {
+    if (other != touch.pair.target() &&
+        dynamics::locate(s, other, outline.position(point)).gap < kDeepest * outline.face_at(point).size)
+      return {0, 0};
+  }
+  return to_frame(touch, s.nodes.obstacle_force[outline.movers[point].node]);
+}
+
 /// Gives the movers the change of a constraint's force, and counts it in their crowds if it has just joined.
 template <class X>
 CLEAVE_HD void share_out(const ContactView<X>& c, double kick, Constraint& constraint) {
@@ -78,12 +99,22 @@ struct StartConstraints {
     if (!start(constraint)) {
       constraint.status = Constraint::Status::kVoid;
       constraint.force = {0, 0};
-    } else if (constraint.force.x > 0 || constraint.slack.x < 0) {
+    } else if (const Vec2 given = force_at_site(s, c.outline, constraint);
+               given.x > 0 || constraint.force.x > 0 || constraint.slack.x < 0) {
       constraint.status = Constraint::Status::kJoining;
-      constraint.change = constraint.force;
+      if (constraint.force.x == 0) constraint.force = given;
+      constraint.change = constraint.force - given;
       share_out(c, s.clock.kick, constraint);
+      // The bits of positive floats rise with them.
+      const auto speed = bits_as<std::int32_t>(static_cast<float>(-constraint.slack.x / c.scales.speed));
+      if (constraint.slack.x < 0 && speed > atomic_peek(c.counters->closing_speed))
+        atomic_raise(c.counters->closing_speed, speed);
     }
     c.constraints[item] = constraint;
+    Standby standby{{constraint.movers[0], constraint.movers[0], constraint.movers[0]}, Standby::News::kNone};
+    for_each_weight(constraint, [&](int k, double /*weight*/) { standby.movers[k % 3] = constraint.movers[k]; });
+    if (constraint.stencil > Stencil::kPointOnSegment) standby.movers[0] = kNone;
+    c.standbys[item] = standby;
   }
 
  private:
@@ -100,10 +131,18 @@ struct StartConstraints {
     } else {
       // A force works through the change of the gap from the last step to the next. So if an overlap need only be no
       // deeper than it was in the last step, no push does positive work.
-      const double gap = constraint.slack.x;
+      const double gap = constraint.gap;
       const Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return outline.points[k].old_velocity; });
-      const double last_gap = s.clock.first ? gap : mul_add(-s.clock.dt, dot(old_velocity, constraint.normal), gap);
+      double last_gap = mul_add(-s.clock.dt, dot(old_velocity, constraint.normal), gap);
+      // One that is found only once it overlaps is held there, since undoing the last step would be a rebound.
+      if (s.clock.first) last_gap = gap;
+      if (constraint.force.x == 0) last_gap = smaller(last_gap, gap);
       constraint.slack = to_frame(constraint, velocity) + Vec2{(gap - smaller(last_gap, 0)) / s.clock.dt, 0};
+      // What the iterations leave undone would add up. So it is mended, gently, and with no more energy than it took.
+      if (last_gap < 0 && constraint.credit > 0 && constraint.slack.x < 0) {
+        const double depth = smaller(-last_gap, constraint.credit / constraint.force.x);
+        constraint.slack.x -= kMending * smaller(-constraint.slack.x, depth / s.clock.dt);
+      }
     }
     double yields = 0;
     for_each_weight(constraint, [&](int k, double weight) {
@@ -114,7 +153,7 @@ struct StartConstraints {
     return yields > 1e-4;
   }
 
-  /// A face that is held at both ends stands for a wall, in the components that are held.
+  /// A face that is held at both ends stands for a wall, in the components that are held. It is as wide as its support.
   [[nodiscard]] CLEAVE_HD bool aim_stop(Constraint& constraint) const {
     const OutlineView<X>& outline = c.outline;
     const std::int32_t start = constraint.pair.target() - outline.place_of(constraint.pair.target());
@@ -126,9 +165,19 @@ struct StartConstraints {
     const Vec2 inward = components(held, turn_left(unit(corner(end) - corner(start))));
     if (dot(inward, inward) < 0.25) return false;
     constraint.normal = unit(inward);
-    constraint.slack.x =
-        dot(outline.position(constraint.movers[0]) - outline.position(constraint.movers[1]), constraint.normal);
-    return true;
+    const Vec2 place = outline.position(constraint.movers[0]), offset = place - outline.position(constraint.movers[1]);
+    constraint.gap = dot(offset, constraint.normal);
+
+    const Face& face = outline.face_at(start);
+    const std::int32_t entry = lower_bound(c.pad_count, face.side, [&](std::int32_t k) { return c.pads[k].side; });
+    if (entry == c.pad_count || c.pads[entry].side != face.side) return false;
+    const Pad& pad = c.pads[entry];
+    const Vec2 along = turn_left(constraint.normal);
+    const double width = std::fabs(pad.half.x * along.x) + std::fabs(pad.half.y * along.y) + face.size;
+    const auto is_over_pad = [&](Vec2 point) { return std::fabs(dot(point - pad.center, along)) < width; };
+    // The pad may have moved along with the face, or the face may have slid off without it.
+    return constraint.gap > -kDeepest * face.size &&
+           (is_over_pad(place) || is_over_pad(corner(constraint.pair.target()) + offset));
   }
 };
 
@@ -139,59 +188,67 @@ struct Jacobi {
   double kick;
 
   CLEAVE_HD void update(int iteration, std::int32_t item) const {
+    Standby& standby = c.standbys[item];
+    const auto is_stirred = [&](int k) { return c.stirred[standby.movers[k]] == iteration; };
+    if (standby.movers[0] != kNone && !is_stirred(0) && !is_stirred(1) && !is_stirred(2)) return;
+    const double change = relax(c.constraints[item]);
+    if (!(change > 0)) return;
+    const bool is_notable = change > c.scales.tolerance * c.scales.speed * bits_as<float>(c.counters->closing_speed);
+    standby.news = is_notable ? Standby::News::kNotable : Standby::News::kSlight;
+    if (is_notable && atomic_peek(c.counters->last_stir) <= iteration)
+      atomic_raise(c.counters->last_stir, iteration + 1);
+  }
+
+  CLEAVE_HD void exchange(int iteration, std::int32_t item) const {
+    Standby::News& news = c.standbys[item].news;
+    if (news == Standby::News::kNone) return;
     Constraint& constraint = c.constraints[item];
-    if (constraint.status == Constraint::Status::kVoid) return;
+    share_out(c, kick, constraint);
+    if (news == Standby::News::kNotable) {
+      for_each_weight(constraint, [&](int k, double /*weight*/) {
+        c.stirred[constraint.movers[k]] = static_cast<std::uint8_t>(iteration + 1);
+      });
+    }
+    news = Standby::News::kNone;
+  }
+
+  [[nodiscard]] CLEAVE_HD bool is_done(int iteration) const {
+    return iteration + 1 == c.scales.most_iterations || atomic_peek(c.counters->last_stir) <= iteration;
+  }
+
+ private:
+  /// Returns the size of the change, as a velocity.
+  CLEAVE_HD double relax(Constraint& constraint) const {
+    if (constraint.status == Constraint::Status::kVoid) return 0;
     Vec2 gain{0, 0};
-    double mobility = 0;  // the velocity that a unit force would give it, were every crowd to push alike
+    Vec2 mobility{0, 0};  // the velocities that unit forces would give it, were every crowd to push alike
     for_each_weight(constraint, [&](int k, double weight) {
       const Mover mover = c.outline.movers[constraint.movers[k]];
       const unsigned freedom = constraint.freedom >> 2 * k & 3U;
       if (mover.crowd == 0 || freedom == 0) return;
       gain = mul_add(weight, components(freedom, gain_of(mover, c.scales.quantum)), gain);
-      mobility = mul_add(std::fabs(weight) * mover.crowd, mover.inverse_mass, mobility);
+      mobility = mul_add(std::fabs(weight) * mover.crowd * mover.inverse_mass, yield_of(constraint, freedom), mobility);
     });
     const Vec2 slack = constraint.slack + to_frame(constraint, gain);
     if (constraint.status == Constraint::Status::kIdle) {
       // It pushes only from the next iteration, once its movers' crowds count it.
-      if (!(slack.x < 0)) return;
-      constraint.status = Constraint::Status::kJoining;
-      raise(c.counters->largest_change[iteration], -slack.x);
-      return;
+      if (slack.x < 0) constraint.status = Constraint::Status::kJoining;
+      return -slack.x;
     }
-    mobility *= kick * kCrowdUnit;
-    const Vec2 trial = mul_add(-1 / mobility, slack, constraint.force);
-    const double push = positive_part(trial.x);
-    const Vec2 force{push, clamped(trial.y, -constraint.friction * push, constraint.friction * push)};
+    const double across = kick * kCrowdUnit * mobility.x,
+                 along = kick * kCrowdUnit * larger(mobility.y, 1e-4 * mobility.x);
+    const double push = positive_part(constraint.force.x - slack.x / across), most_drag = constraint.friction * push;
+    const Vec2 force{push, clamped(constraint.force.y - slack.y / along, -most_drag, most_drag)};
     const Vec2 change = constraint.change = force - constraint.force;
     constraint.force = force;
-    raise(c.counters->largest_change[iteration], mobility * larger(std::fabs(change.x), std::fabs(change.y)));
-    raise(c.counters->largest_force[iteration], mobility * push);
+    return larger(across * std::fabs(change.x), along * std::fabs(change.y));
   }
 
-  CLEAVE_HD void exchange(std::int32_t item) const {
-    Constraint& constraint = c.constraints[item];
-    if (constraint.status == Constraint::Status::kJoining || constraint.status == Constraint::Status::kPushing)
-      share_out(c, kick, constraint);
-  }
-
-  [[nodiscard]] CLEAVE_HD bool is_done(int iteration) const {
-    return iteration + 1 == kMostIterations || value_of(c.counters->largest_change[iteration]) <=
-                                                   kTolerance * value_of(c.counters->largest_force[iteration]);
-  }
-
- private:
-  /// The bits of positive floats rise with them.
-  CLEAVE_HD void raise(std::int32_t& largest, double velocity) const {
-    const auto value = static_cast<float>(velocity / c.scales.speed);
-    std::int32_t bits = 0;
-    std::memcpy(&bits, &value, sizeof bits);
-    if (value > 0 && bits > atomic_peek(largest)) atomic_raise(largest, bits);
-  }
-
-  static CLEAVE_HD double value_of(std::int32_t bits) {
-    float value = 0;
-    std::memcpy(&value, &bits, sizeof value);
-    return value;
+  /// How far a mover yields to each part of the force, at most. One that is free in one component couples the two.
+  static CLEAVE_HD Vec2 yield_of(const Touch& touch, unsigned freedom) {
+    if (freedom == 3) return {1, 1};
+    const Vec2 axis = to_frame(touch, components(freedom, {1, 1}));
+    return (std::fabs(axis.x) + std::fabs(axis.y)) * Vec2{std::fabs(axis.x), std::fabs(axis.y)};
   }
 };
 

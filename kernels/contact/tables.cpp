@@ -1,8 +1,11 @@
 #include "kernels/contact/tables.hpp"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
+#include "topology/core/box.hpp"
+#include "topology/core/disjoint_sets.hpp"
 #include "topology/core/permutation.hpp"
 
 namespace cleave::contact {
@@ -26,9 +29,45 @@ Scales scales_of(const Problem& problem) {
   for (const Material& material : problem.materials)
     fastest = larger(fastest, std::sqrt(material.young / material.density));
   const double speed = std::ldexp(2.0, std::ilogb(fastest));
+  // Heavy nodes feel each other only slowly through light ones. An iteration's number must fit in a byte.
+  const auto [lightest, heaviest] = std::ranges::minmax(problem.materials, {}, &Material::density);
+  const double iterations = std::clamp(2 * heaviest.density / lightest.density, 16.0, 250.0);
   // The shortest edge sets the step, and so how far a point moves in one. A quantum moves it far less than the
   // round-off of its position, and 2^63 of them are far faster than anything can be.
-  return {.skin = 0.1 * shortest, .most_inset = 8 * kInset * *tenth, .speed = speed, .quantum = 0x1p-57 * speed};
+  return {.skin = 0.1 * shortest,
+          .most_inset = 8 * kInset * *tenth,
+          .speed = speed,
+          .quantum = 0x1p-57 * speed,
+          .tolerance = 0.016 / iterations,
+          .most_iterations = static_cast<int>(iterations)};
+}
+
+std::vector<Pad> find_pads(const Problem& problem, const Numbering& numbering) {
+  if (!problem.contact.is_general || problem.supports.empty()) return {};
+  const Mesh& mesh = problem.mesh;
+  std::vector<bool> is_held(mesh.points.size());
+  for (const Support& support : problem.supports) {
+    if (support.at.node < 3) is_held[mesh.triangles[support.at.element][support.at.node]] = true;
+  }
+  DisjointSets joined(mesh.points.size());
+  std::map<std::int32_t, SiteId> side_to_site;
+  for (const Facet& facet : problem.facets.list) {
+    const auto& corners = mesh.triangles[facet.element[0]];
+    const SiteId start = corners[facet.side[0]], end = corners[next_corner(facet.side[0])];
+    if (facet.interior() || !is_held[start] || !is_held[end]) continue;
+    joined.join(start, end);
+    side_to_site[3 * numbering.input_to_element[facet.element[0]] + facet.side[0]] = start;
+  }
+  std::map<SiteId, Box> boxes;
+  for (SiteId site = 0; site < std::ssize(is_held); ++site) {
+    if (is_held[site]) boxes[joined.root(site)].add(mesh.points[site]);
+  }
+  std::vector<Pad> pads;
+  for (const auto& [side, site] : side_to_site) {
+    const Box& box = boxes[joined.root(site)];
+    pads.push_back({side, 0.5 * (box.low + box.high), 0.5 * (box.high - box.low)});
+  }
+  return pads;
 }
 
 }  // namespace
@@ -36,6 +75,7 @@ Scales scales_of(const Problem& problem) {
 Tables tabulate(const Problem& problem, const Numbering& numbering) {
   const Contact& contact = problem.contact;
   Tables tables{.closed_notches = contact.closed_notches,
+                .pads = find_pads(problem, numbering),
                 .first_faces = count_first_faces(problem),
                 .scales = scales_of(problem)};
   if (!contact.closed_notches.empty()) {

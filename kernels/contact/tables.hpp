@@ -13,6 +13,7 @@ struct Rule {
 
 struct Tables {
   std::vector<ClosedNotch> closed_notches;  // sorted
+  std::vector<Pad> pads;                    // sorted
   std::vector<Rule> rules;
   std::vector<ContactRoles> element_to_roles;
   std::int64_t first_faces = 0;  // on the boundary and on notches

@@ -58,6 +58,8 @@ struct ContactView {
   OutlineView<X> outline;
   View<Pair, X> pairs;
   View<Constraint, X> constraints;
+  View<Standby, X> standbys;      // for each constraint
+  View<std::uint8_t, X> stirred;  // for each point, the iteration that follows its mover's last notable change
   View<LastForce, X> last_forces;
   View<std::int32_t, X> first_force;  // for each point, the head of its chain of last_forces
   View<std::uint8_t, X> is_near;      // for each point, whether a constraint has it; only with obstacles
@@ -68,6 +70,8 @@ struct ContactView {
   bool is_general;
   View<const ClosedNotch, X> closed_notches;
   std::int32_t closed_notch_count;
+  View<const Pad, X> pads;
+  std::int32_t pad_count;
   View<const Rule, X> rules;
   int rule_count;
   View<const ContactRoles, X> roles;

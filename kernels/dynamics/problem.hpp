@@ -111,6 +111,9 @@ struct Contact {
   std::vector<ContactRoles> element_to_roles;  // empty if every rule is for all elements
 
   [[nodiscard]] bool is_on() const { return is_general || !closed_notches.empty(); }
+  [[nodiscard]] bool closes(FacetId notch) const {
+    return std::ranges::binary_search(closed_notches, notch, {}, &ClosedNotch::facet);
+  }
   [[nodiscard]] std::size_t reported_rules() const {
     return static_cast<std::size_t>(
         std::count_if(rules.begin(), rules.end(), [](ContactRule rule) { return rule.is_reported; }));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "topology/core/buckets.hpp"
+#include "topology/overlap.hpp"
 
 namespace cleave::statics {
 namespace {
@@ -29,6 +30,30 @@ std::optional<LoosePiece> if_loose(const StaticBody& body, std::span<const NodeI
   const bool turns = lever <= 1e-7 * size;
   if (!turns && anchors[0] != kNone && anchors[1] != kNone) return std::nullopt;
   return LoosePiece(body, {nodes.begin(), nodes.end()}, anchors, turns);
+}
+
+/// Those at a closed notch, and those whose box comes within an edge of another body's. Pieces that only a slit parts
+/// are one body, since they pass through each other there.
+std::vector<bool> pieces_that_may_touch(const StaticBody& body, const Labels& pieces) {
+  const Problem& problem = body.problem;
+  std::vector<bool> may_touch(pieces.count);
+  for (const ClosedNotch& notch : problem.contact.closed_notches) {
+    const auto [a, b] = problem.facets.list[notch.facet].element;
+    if (pieces.of[a] != pieces.of[b]) may_touch[pieces.of[a]] = may_touch[pieces.of[b]] = true;
+  }
+  if (!problem.contact.is_general) return may_touch;
+
+  const Labels bodies = label_pieces(problem.facets);
+  std::vector<Box> boxes(pieces.count);
+  std::vector<std::int32_t> piece_to_body(pieces.count);
+  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
+    const auto place = [&](int k) { return problem.mesh.corner(element, k) + body.start[body.node_of({element, k})]; };
+    piece_to_body[pieces.of[element]] = bodies.of[element];
+    for (int k = 0; k < 3; ++k) boxes[pieces.of[element]].add(place(k), 0.5 * norm(place(next_corner(k)) - place(k)));
+  }
+  const std::vector<bool> meets = meet_other_owners(boxes, piece_to_body);
+  for (std::int32_t piece = 0; piece < pieces.count; ++piece) may_touch[piece] = may_touch[piece] || meets[piece];
+  return may_touch;
 }
 
 }  // namespace
@@ -75,7 +100,7 @@ bool LoosePiece::is_in_reach(const Obstacle& obstacle, int axis, double force) c
   });
 }
 
-std::optional<std::string> LoosePiece::driven_motion(const NodeField& loads, bool on_obstacles) const {
+std::optional<std::string> LoosePiece::driven_motion(const NodeField& loads, bool with_contact) const {
   const auto place = [&](NodeId node) { return body_->place(node, body_->start); };
   const Vec2 pivot = at_pivot(body_->mass, place);
   Vec2 net{};
@@ -91,10 +116,11 @@ std::optional<std::string> LoosePiece::driven_motion(const NodeField& loads, boo
   for (int axis = 0; axis < 2; ++axis) {
     if (!slides(axis) || std::abs(net[axis]) <= kBalanced * forces) continue;
     const auto may_stop = [&](const Obstacle& obstacle) { return is_in_reach(obstacle, axis, net[axis]); };
-    if (on_obstacles && std::ranges::any_of(body_->problem.obstacles, may_stop)) continue;
+    if (with_contact && std::ranges::any_of(body_->problem.obstacles, may_stop)) continue;
     return fmt::format("slide in {}, and its loads add up to a force of {:.4g} that way", "xy"[axis], net[axis]);
   }
-  if (!turns_ || on_obstacles || std::abs(moment) <= kBalanced * moments) return std::nullopt;
+  if (!turns_ || (with_contact && !body_->problem.obstacles.empty()) || std::abs(moment) <= kBalanced * moments)
+    return std::nullopt;
   return fmt::format("turn about ({:.4g}, {:.4g}), and its loads have a moment of {:.4g} there", pivot.x, pivot.y,
                      moment);
 }
@@ -188,17 +214,23 @@ std::vector<LoosePiece> find_loose_pieces(const StaticBody& body) {
     for (NodeId node = 0; node < body.nodes.count; ++node) put(node_to_piece[node], node);
   });
   std::vector<LoosePiece> loose;
+  std::vector<bool> may_touch;
   for (std::int32_t piece = 0; piece < pieces.count; ++piece) {
-    if (auto found = if_loose(body, nodes[piece])) loose.push_back(std::move(*found));
+    auto found = if_loose(body, nodes[piece]);
+    if (!found) continue;
+    if (may_touch.empty()) may_touch = pieces_that_may_touch(body, pieces);
+    found->may_rest_on_others = may_touch[piece];
+    loose.push_back(std::move(*found));
   }
   return loose;
 }
 
 std::optional<std::string> unheld_load(const StaticBody& body, const std::vector<LoosePiece>& loose,
-                                       bool on_obstacles) {
+                                       bool with_contact) {
   const NodeField loads = body.loads(body.start);
   for (const LoosePiece& piece : loose) {
-    if (const auto motion = piece.driven_motion(loads, on_obstacles))
+    const auto motion = piece.driven_motion(loads, with_contact);
+    if (motion && !(with_contact && piece.may_rest_on_others))
       return fmt::format("there is no equilibrium: {} is free to {}", piece.name(), *motion);
   }
   return std::nullopt;

@@ -18,8 +18,8 @@ class LoosePiece {
   [[nodiscard]] std::string name() const;
   /// "slide in x and turn".
   [[nodiscard]] std::string freedoms() const;
-  /// What the loads would make it do, and why, if they do not balance. With `on_obstacles`, what no obstacle can stop.
-  [[nodiscard]] std::optional<std::string> driven_motion(const NodeField& loads, bool on_obstacles) const;
+  /// What the loads would make it do, and why, if they do not balance. With `with_contact`, what no obstacle can stop.
+  [[nodiscard]] std::optional<std::string> driven_motion(const NodeField& loads, bool with_contact) const;
 
   /// Loads of fixed direction that pull on a piece also resist its turning, as they do a pendulum's. Only finite
   /// kinematics sees that. Such a piece has one equilibrium, and its turning is no longer free.
@@ -32,6 +32,8 @@ class LoosePiece {
   void recenter(NodeField& u) const;
   /// Holds one more component for each freedom, far apart.
   void pin(std::vector<std::uint8_t>& held) const;
+
+  bool may_rest_on_others = false;  // by contact
 
  private:
   [[nodiscard]] bool slides(int axis) const { return anchors_[axis] == kNone; }
@@ -50,7 +52,8 @@ class LoosePiece {
 
 std::vector<LoosePiece> find_loose_pieces(const StaticBody& body);
 
-/// Why there can be no equilibrium, if a load drives a piece that nothing holds.
-std::optional<std::string> unheld_load(const StaticBody& body, const std::vector<LoosePiece>& loose, bool on_obstacles);
+/// Why there can be no equilibrium, if a load drives a piece that nothing holds. `with_contact` says whether the solver
+/// lets obstacles and other pieces hold one.
+std::optional<std::string> unheld_load(const StaticBody& body, const std::vector<LoosePiece>& loose, bool with_contact);
 
 }  // namespace cleave::statics

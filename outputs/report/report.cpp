@@ -120,6 +120,7 @@ std::string facts_html(const Summary& summary) {
          fact_html("Cohesive elements", readable_count(summary.cracks.inserted)) +
          fact_html("Broken", readable_count(summary.cracks.broken)) +
          fact_html("Fragments", readable_count(summary.cracks.fragments)) +
+         fact_html("Deepest overlap", fmt::format("{:.2g} of an edge", summary.overlap.depth)) +
          fact_html("Fracture energy", fmt::format("{:.4g}", summary.energy.fracture)) +
          fact_html("Ledger error", fmt::format("{:.2g}", summary.energy.error));
 }

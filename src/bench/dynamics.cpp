@@ -36,6 +36,8 @@ Model checked_model(const std::string& text, const Target& target) {
   return model;
 }
 
+}  // namespace
+
 double median_step_seconds(dynamics::Engine& engine) {
   const auto time = [&](Step steps) {
     const Stopwatch watch;
@@ -51,8 +53,6 @@ double median_step_seconds(dynamics::Engine& engine) {
   std::sort(trials.begin(), trials.end());
   return trials[trials.size() / 2];
 }
-
-}  // namespace
 
 std::vector<std::uint8_t> random_batches(const Facets& facets, int batches, std::uint64_t seed) {
   std::vector<std::pair<double, FacetId>> draws;
@@ -77,6 +77,7 @@ size = [16e-3, 4e-3]
 cells = [{}, {}]
 [model]
 kinematics = "{}"
+contact = "crack_faces"
 [initial]
 displacement = ["1e-3 * (x - 8e-3)", "2e-3 * (y - 2e-3)"]
 velocity = ["100 * (y - 2e-3)", "50 * (x - 8e-3)"]
@@ -101,6 +102,8 @@ InsertionBenchmark benchmark_insertion(const Target& wish, int scale) {
 generate = "ring"
 radii = [0.05, 0.15]
 cells = [{}, {}]
+[model]
+contact = "crack_faces"
 )toml";
   const Model model = checked_model(fmt::format(kRing, std::int64_t{600} * scale, std::int64_t{100} * scale), target);
   const Problem& problem = model.problem;

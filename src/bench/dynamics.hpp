@@ -3,10 +3,14 @@
 #include <cstdint>
 #include <string>
 
+#include "kernels/dynamics/engine/engine.hpp"
 #include "topology/exec/target.hpp"
 #include "topology/facets.hpp"
 
 namespace cleave::bench {
+
+/// The median of seven stretches of at least 50 ms.
+double median_step_seconds(dynamics::Engine& engine);
 
 struct StepBenchmark {
   std::int64_t elements = 0;

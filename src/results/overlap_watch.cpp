@@ -36,48 +36,84 @@ std::vector<bool> with_free_sides(const Problem& problem, const Frame& frame) {
   return is_free;
 }
 
-bool borders_slit(const Problem& problem, ElementId element) {
-  return std::ranges::any_of(problem.facets.element_to_facets[element], [&](FacetId facet) {
-    return problem.facet_to_law[facet] == kNotch &&
-           !std::ranges::binary_search(problem.contact.closed_notches, facet, {}, &ClosedNotch::facet);
-  });
+/// Empty if there are none.
+std::vector<bool> bordering_slits(const Problem& problem) {
+  std::vector<bool> borders;
+  for (FacetId id = 0; id < problem.facets.count(); ++id) {
+    if (problem.facet_to_law[id] != kNotch || problem.contact.closes(id)) continue;
+    borders.resize(problem.mesh.triangles.size());
+    for (const ElementId element : problem.facets.list[id].element) borders[element] = true;
+  }
+  return borders;
+}
+
+/// About the largest in the frame.
+double peak_strain(const Problem& problem, const Frame& frame) {
+  double stress = 0;
+  for (const Stress& own : frame.stress)
+    stress = std::max({stress, std::abs(own.xx), std::abs(own.yy), std::abs(own.xy)});
+  return stress / std::ranges::max(problem.materials, {}, &Material::young).young;
+}
+
+void keep_if_deeper(const Overlap& overlap, double time, DeepestOverlap& deepest) {
+  if (overlap.depth > deepest.depth) deepest = {overlap.depth, time, overlap.place};
+}
+
+std::string describe(const DeepestOverlap& deepest) {
+  return fmt::format("by {:.2g} of an edge at ({:g}, {:g}) at t = {:.4g}", deepest.depth, deepest.place.x,
+                     deepest.place.y, deepest.time);
 }
 
 }  // namespace
 
-void DeepestOverlap::add(const Problem& problem, const Frame& frame) {
-  const Overlap overlap = measure_overlap(placed_mesh(problem, frame), with_free_sides(problem, frame));
-  if (overlap.depth <= depth) return;
-  *this = {overlap.depth, frame.time, overlap.place,
-           borders_slit(problem, overlap.elements[0]) && borders_slit(problem, overlap.elements[1])};
+void OverlapWatch::add(const Problem& problem, const Frame& frame) {
+  const PlacedMesh placed = placed_mesh(problem, frame);
+  keep_if_deeper(measure_overlap(placed, with_free_sides(problem, frame)), frame.time, anywhere);
+  const std::vector<bool> borders_slit = bordering_slits(problem);
+  if (borders_slit.empty()) return;
+  // A slit that closes by as much as the elements strain should have carried a pressure like theirs.
+  const Overlap overlap = measure_overlap(placed, borders_slit);
+  if (overlap.depth > smaller(1e-3, 0.5 * peak_strain(problem, frame))) keep_if_deeper(overlap, frame.time, in_slit);
 }
 
-double overlapped_area(const Problem& problem, const Frame& frame, const DeepestOverlap& deepest) {
-  if (frame.points.empty() || deepest.depth == 0) return 0;
-  const std::vector<bool> chosen = deepest.depth < kShallow ? with_free_sides(problem, frame)
-                                                            : std::vector<bool>(problem.mesh.triangles.size(), true);
-  return measure_overlap(placed_mesh(problem, frame), chosen).area;
+double OverlapWatch::finish(const Problem& problem, const Frame& frame) {
+  if (frame.points.empty()) return 0;
+  const PlacedMesh placed = placed_mesh(problem, frame);
+  // Without contact, a piece may have gone wholly into another between two frames.
+  const bool may_hide =
+      !problem.contact.is_general && std::ranges::any_of(frame.fragment, [](std::int32_t id) { return id > 0; });
+  if (anywhere.depth == 0 && !may_hide) return 0;
+  Overlap overlap;
+  if (anywhere.depth < kShallow)
+    overlap = measure_overlap(placed, with_those_near(placed, with_free_sides(problem, frame)));
+  if (larger(anywhere.depth, overlap.depth) >= kShallow)
+    overlap = measure_overlap(placed, std::vector(problem.mesh.triangles.size(), true));
+  keep_if_deeper(overlap, frame.time, anywhere);
+  return overlap.area;
 }
 
-std::optional<std::string> overlap_warning(const Problem& problem, const DeepestOverlap& deepest, double area) {
-  // A slit that closes at all should have carried a pressure. Elsewhere a few percent of an edge is a crack's slip.
-  if (deepest.depth < (deepest.is_in_slit ? 1e-3 : 0.1)) return std::nullopt;
-  const std::string fact = fmt::format(
-      "by {:.2g} of an edge at ({:g}, {:g}) at t = {:.4g}, and {:.2g}% of the body lies on other elements at the end",
-      deepest.depth, deepest.place.x, deepest.place.y, deepest.time, 100 * area);
-  if (deepest.is_in_slit) {
-    return fmt::format(
+std::vector<std::string> OverlapWatch::warnings(const Problem& problem, double area) const {
+  std::vector<std::string> found;
+  if (in_slit.depth > 0) {
+    found.push_back(fmt::format(
         "the faces of a notch passed through each other {}. If it is a closed flaw, give its [[notch]] contact = true.",
-        fact);
+        describe(in_slit)));
   }
-  if (!problem.contact.is_general) {
-    return fmt::format(
-        R"(pieces passed through each other {}. To make them collide, set contact = "all" under [model].)", fact);
+  // A few percent of an edge is a crack's slip. Without contact, so is a lone corner a little way into its neighbor.
+  const bool is_slight = anywhere.depth < (problem.contact.is_general || area > 1e-3 ? 0.1 : 0.4) && area < 0.05;
+  if (is_slight || in_slit.depth > smaller(0.5 * anywhere.depth, kShallow)) return found;
+  const std::string fact =
+      fmt::format("{}, and {:.2g}% of the body lies on other elements at the end", describe(anywhere), 100 * area);
+  if (problem.contact.is_general) {
+    found.push_back(fmt::format(
+        "pieces overlapped in spite of contact, {}. Look there for supports or obstacles that leave them no room, or "
+        "for crushed elements; else use a shorter time.step.",
+        fact));
+  } else {
+    found.push_back(fmt::format(
+        R"(pieces passed through each other {}. To make them collide, set contact = "all" under [model].)", fact));
   }
-  return fmt::format(
-      "pieces overlapped in spite of contact, {}. Look there for supports or obstacles that leave them no room, or for "
-      "crushed elements; else use a shorter time.step.",
-      fact);
+  return found;
 }
 
 }  // namespace cleave

@@ -1,28 +1,32 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "kernels/dynamics/problem.hpp"
 #include "outputs/snapshot.hpp"
 
 namespace cleave {
 
-/// Over a run's frames so far, the deepest that its elements lay on each other.
 struct DeepestOverlap {
   double depth = 0;  // in local edges
   double time = 0;
   Vec2 place{};
-  bool is_in_slit = false;
+};
+
+/// How far a run's elements have lain on each other, in its frames so far.
+struct OverlapWatch {
+  DeepestOverlap anywhere;
+  DeepestOverlap in_slit;  // of those that should have carried a pressure
 
   /// Measures among the elements that have a free side, which is where any overlap begins.
   void add(const Problem& problem, const Frame& frame);
+
+  /// Looks more widely in the last frame, and returns the share of the body that lies on other elements.
+  double finish(const Problem& problem, const Frame& frame);
+
+  /// With their places and cures, for what is enough to matter.
+  [[nodiscard]] std::vector<std::string> warnings(const Problem& problem, double area) const;
 };
-
-/// The share of the body that lies on other elements.
-double overlapped_area(const Problem& problem, const Frame& frame, const DeepestOverlap& deepest);
-
-/// With its place and its cure, if the overlap is enough to matter.
-std::optional<std::string> overlap_warning(const Problem& problem, const DeepestOverlap& deepest, double area);
 
 }  // namespace cleave

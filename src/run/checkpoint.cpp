@@ -168,11 +168,14 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
   archive.list(state.contact.forces, [&](auto& last) {
     archive(last.side, last.place, last.target_side, last.target_place, last.kind);
     vector(last.force);
+    archive(last.credit);
   });
   auto& work = state.contact.work;
   archive(work.contact, work.friction, work.cohesive, work.external, work.damping);
-  archive(folder.overlap.depth, folder.overlap.time, folder.overlap.is_in_slit);
-  vector(folder.overlap.place);
+  for (auto* deepest : {&folder.overlap.anywhere, &folder.overlap.in_slit}) {
+    archive(deepest->depth, deepest->time);
+    vector(deepest->place);
+  }
 }
 
 void require_same_case(const Identity& saved, const Model& model, const std::string& file) {
@@ -291,11 +294,21 @@ Checkpoint decode_checkpoint(std::string_view bytes, const Model& model, const s
 void keep_first_defaults(CaseSource& source, const std::filesystem::path& folder) {
   Value* const table = source.root.find("model");
   if (source.root.find("member") != nullptr || (table != nullptr && table->find("contact") != nullptr)) return;
-  // Whatever else is wrong with the file, decoding it will say.
-  std::ifstream file(folder / file_names::kCheckpoint, std::ios::binary);
+  const std::filesystem::path path = folder / file_names::kCheckpoint;
+  std::ifstream file(path, std::ios::binary);
+  constexpr std::size_t kRoomForSettings = 1 << 24;
+  std::string head(kRoomForSettings, '\0');
+  head.resize(file.read(head.data(), kRoomForSettings).gcount());
+  // Whatever is wrong with the file, decoding it will say.
+  if (!head.starts_with(kMagic)) return;
+  const std::string name = path.string();
+  Reader reader(std::string_view(head).substr(kMagic.size()), name);
   std::uint32_t version = 0;
-  file.ignore(kMagic.size()).read(reinterpret_cast<char*>(&version), sizeof version);
-  if (file && version < 3) apply_override(source.root, "model.contact=crack_faces");
+  reader(version);
+  if (version > kFormatVersion) return;
+  Settings saved;
+  reader.settings(saved);
+  if (saved["model.contact"] != R"("all")") apply_override(source.root, "model.contact=crack_faces");
 }
 
 }  // namespace cleave

@@ -14,7 +14,7 @@ struct FolderRecord {
   double frame_interval = 0;
   std::int64_t frames = 0;
   std::int64_t history_rows = 0;
-  DeepestOverlap overlap;  // of those frames
+  OverlapWatch overlap;  // of those frames
 };
 
 struct Checkpoint {

@@ -155,9 +155,10 @@ void Recorder::summarize(Step steps_taken) {
   }
   summary.warnings = simulation_.record().warnings;
   if (!simulation_.instability()) {
-    summary.overlap = {overlap_.depth, overlapped_area(model_.problem, result_.last_frame, overlap_)};
-    if (auto warning = overlap_warning(model_.problem, overlap_, summary.overlap.area))
-      result_.closing_warnings.push_back(std::move(*warning));
+    summary.overlap.area = overlap_.finish(model_.problem, result_.last_frame);
+    summary.overlap.depth = overlap_.anywhere.depth;
+    std::ranges::move(overlap_.warnings(model_.problem, summary.overlap.area),
+                      std::back_inserter(result_.closing_warnings));
     if (most_crushed_ > 0) {
       result_.closing_warnings.push_back(
           fmt::format("{} elements were crushed to under 58% of their area, where the elastic law collapses, so the "

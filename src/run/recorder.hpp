@@ -45,7 +45,7 @@ class Recorder {
   Step first_step_ = 0;
   std::size_t rows_taken_ = 0;
   std::int64_t most_crushed_ = 0;  // in any frame
-  DeepestOverlap overlap_;         // both are the background thread's until it is done
+  OverlapWatch overlap_;           // both are the background thread's until it is done
   Stopwatch since_start_;
   Stopwatch since_setup_;
   double output_seconds_ = 0;

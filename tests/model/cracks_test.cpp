@@ -99,11 +99,17 @@ TEST(Advice, WarnsOfEachDoubt) {
       {"cohesive.strength=100", "mixed units"},
       {"material.young=2.1e5", "mixed units"},
       {"material.density=7.8", "mixed units"},
-      {"mesh={generate='rectangle', size=[4000, 20], cells=[200, 1]}", "mesh.scale"},
-      {"notch.where=y==1", "2 pieces, which pass through each other"}};
+      {"mesh={generate='rectangle', size=[4000, 20], cells=[200, 1]}", "mesh.scale"}};
   for (const auto& [change, warning] : samples) {
     EXPECT_THAT(plate(kCohesive, {change}).advice.warnings, Contains(HasSubstr(warning))) << change;
   }
+}
+
+TEST(Advice, SaysWhetherSeparatePiecesTouch) {
+  EXPECT_THAT(plate(kCohesive, {"notch.where=y==1", "model.contact=crack_faces"}).advice.warnings,
+              Contains(HasSubstr("2 pieces, which pass through each other")));
+  EXPECT_THAT(plate(kCohesive, {"notch.where=y==1", "model.contact=all"}).advice.notes,
+              Contains(HasSubstr("2 pieces, which touch but are not joined")));
 }
 
 TEST(Advice, WarnsJustWhenTheInitialStressPassesTheStrength) {

@@ -111,7 +111,9 @@ TEST(SummaryJson, HasEachValueUnderItsKey) {
                         15,
                         {"w"},
                         {"n"},
-                        {{"heat", "cg", "c", 16, 0, 17}, {"static", "gauss", "g", 18, 19, 20}}};
+                        {{"heat", "cg", "c", 16, 0, 17}, {"static", "gauss", "g", 18, 19, 20}},
+                        LastStage::kTime,
+                        {21, 22}};
   EXPECT_EQ(nlohmann::json::parse(summary_json(summary)), nlohmann::json::parse(R"({
     "title": "t", "version": "1.0", "device": "cpu", "schedule": "tiled", "status": "finished", "threads": 2,
     "elements": 3, "nodes_initial": 4, "nodes": 5, "colors": 6, "steps": 7, "iterations": 8,
@@ -120,7 +122,7 @@ TEST(SummaryJson, HasEachValueUnderItsKey) {
     "energy": {"initial": 1, "external": 2, "strain": 3, "kinetic": 4, "fracture": 5, "cohesive": 6, "contact": 7,
                "friction": 8, "damping": 9, "thermal": 10, "numerical": 11, "error": 12},
     "probes": {"tip": {"displacement": [1, 2], "velocity": [3, 4], "stress": [5, 6, 8], "temperature": 9}},
-    "state_hash": "ab",
+    "state_hash": "ab", "overlap": {"depth": 21, "area": 22},
     "seconds": {"setup": 1, "stepping": 2, "output": 3, "total": 6, "heat": 17, "static": 20, "kernels": {"forces": 1.5}},
     "element_steps_per_second": 13, "peak_bytes": {"host": 14, "device": 15}, "warnings": ["w"], "notes": ["n"],
     "heat": {"solver": "cg", "choice": "c", "iterations": 16},

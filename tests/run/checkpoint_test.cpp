@@ -36,7 +36,7 @@ Checkpoint checkpoint_at_the_end(const Model& model) {
 
 /// Every field, by a list of its own, so that one which the format forgets shows.
 std::vector<double> numbers_of(const Checkpoint& checkpoint) {
-  const auto& [frame_interval, frames, rows] = checkpoint.folder;
+  const auto& [frame_interval, frames, rows, overlap] = checkpoint.folder;
   const auto& [history_interval, ledger, stages, warnings] = checkpoint.simulation.record;
   std::vector<double> numbers;
   const auto add = [&](auto... values) { (numbers.push_back(static_cast<double>(values)), ...); };
@@ -47,8 +47,14 @@ std::vector<double> numbers_of(const Checkpoint& checkpoint) {
     add(stage.iterations, stage.residual);
   }
   for (const std::string& warning : warnings) add_text(warning);
-  const auto& [step, nodes, displacement, velocity, cohesive, work, obstacles, thermal_work] =
+  const auto& [step, nodes, displacement, velocity, cohesive, work, obstacles, thermal_work, contact_state] =
       checkpoint.simulation.state;
+  for (const contact::LastForce& last : contact_state.forces)
+    add(last.force.x, last.force.y, last.credit, last.side, last.place, last.target_side, last.target_place,
+        static_cast<int>(last.kind));
+  const auto& [pressed, rubbed, opened, driven, damped] = contact_state.work;
+  add(pressed, rubbed, opened, driven, damped);
+  for (const auto& [depth, time, place] : {overlap.anywhere, overlap.in_slit}) add(depth, time, place.x, place.y);
   for (const double heated : thermal_work) add(heated);
   add(step, nodes.count);
   for (const NodeId node : nodes.of) {
@@ -98,6 +104,9 @@ TEST_F(SavedCheckpoint, ComesBackAsItWasWritten) {
   ASSERT_EQ(checkpoint.simulation.state.cohesive.size(), 1U);
   ASSERT_FALSE(checkpoint.simulation.state.work.empty());
   checkpoint.simulation.state.cohesive[0].status = {.marks = 0x15, .broken_at = 33};
+  checkpoint.simulation.state.contact = {{{{11, 12}, 22, 4, 5, kNone, 1, 2, contact::PairKind::kStop}},
+                                         {13, 14, 15, 16, 17}};
+  checkpoint.folder.overlap = {{18, 19, {20, 21}}, {23, 24, {25, 26}}};
   checkpoint.simulation.state.work[0].contact = 8;
   checkpoint.simulation.state.work[0].friction = 9;
   checkpoint.simulation.state.thermal_work.assign(model.problem.mesh.element_count(), 10);
@@ -208,8 +217,12 @@ TEST(ResultFolderOfFormatTwo, ResumesToTheBitsOfItsRelease) {
   const std::filesystem::path kept = CLEAVE_SOURCE_DIR "/tests/run/format_2";
   const ScratchFolder folder;
   std::filesystem::copy(kept / "results", folder.path(), std::filesystem::copy_options::recursive);
-  const RunResult resumed = run_model(load_model(kept / "case.toml", {"time.end=2e-7"}),
-                                      {.output = folder.path(), .target = cpu_target(), .resume = true});
+  const auto resume = [&](const char* end) {
+    CaseSource source = load_case_source(kept / "case.toml", {end});
+    keep_first_defaults(source, folder.path());
+    return run_model(build_model(std::move(source)), {.output = folder.path(), .target = cpu_target(), .resume = true});
+  };
+  const RunResult resumed = resume("time.end=2e-7");
   EXPECT_EQ(resumed.summary.state_hash, "85bba2526955deff");
   EXPECT_EQ(resumed.summary.stages.size(), 2U);
   EXPECT_EQ(resumed.history.size(), 21U);
@@ -217,6 +230,7 @@ TEST(ResultFolderOfFormatTwo, ResumesToTheBitsOfItsRelease) {
   EXPECT_EQ(file_text(folder / "frames/bulk_00000.vtu"), file_text(kept / "results/frames/bulk_00000.vtu"));
   EXPECT_THAT(file_text(folder / "frames.pvd"),
               testing::AllOf(testing::HasSubstr("bulk_00000.vtu"), testing::HasSubstr("bulk_00005.vtu")));
+  EXPECT_EQ(resume("time.end=2.4e-7").history.size(), 25U) << "it must keep its contact, now that its format is new";
 }
 
 }  // namespace

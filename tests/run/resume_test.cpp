@@ -77,6 +77,13 @@ TEST_F(ResumedRun, WritesAgainWhatCameAfterItsLastPeriodicCheckpoint) {
   expect_as_unbroken(run_model(model, options), model);
 }
 
+TEST_F(ResumedRun, KeepsTheForcesOfContact) {
+  const Model model = with_frames("HeapPressed");
+  ASSERT_EQ(run_until(model, starting(), 181).summary.status, "interrupted");
+  ASSERT_EQ(run_until(model, resuming(reference_target()), 300).summary.status, "interrupted");
+  expect_as_unbroken(run_model(model, resuming()), model);
+}
+
 TEST_F(ResumedRun, ThatHadFinishedEndsAsBefore) {
   const Model model = with_frames("T3Small");
   run_model(model, starting());

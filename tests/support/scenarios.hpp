@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "src/model/model.hpp"
+#include "tests/support/bodies.hpp"
 #include "tests/support/heated.hpp"
 #include "tests/support/sample_meshes.hpp"
 #include "tests/support/scratch_folder.hpp"
@@ -205,11 +206,58 @@ inline constexpr const char* kSpunApart = R"toml(
 velocity = ["1e6 * (x - 0.5e-3) - 4e6 * (y - 0.4e-3)", "1e6 * (y - 0.4e-3) + 4e6 * (x - 0.5e-3)"]
 )toml";
 
+/// Loose pieces a tenth of a millimeter across, and a platen above them.
+inline Mesh heap_under_platen() {
+  Mesh mesh = random_heap(4, 3);
+  add_block(mesh, "platen", {-3, 2.5}, {6, 1}, 5, 1);
+  add_block(mesh, "cap", {-2.3, 3.5}, {4.7, 1}, 6, 1);
+  for (Vec2& point : mesh.points) point = 1e-4 * point;
+  return mesh;
+}
+
+/// They fall in on each other, break, and are pressed on a wall.
+inline constexpr const char* kHeapPressed = R"toml(
+[model]
+damping = 1e5
+[[contact]]
+friction = 0.3
+[initial]
+velocity = ["-1.5e6 * x", "-1.5e6 * min(y, 2.5e-4)"]
+[[boundary]]
+where = "y > 4.49e-4"
+velocity_y = -375
+traction = [1e7, 0]
+[[obstacle]]
+shape = "wall"
+point = [0, -2.5e-4]
+normal = [0, 1]
+velocity = [0, 500]
+friction = 0.2
+)toml";
+
+/// It lands on a support, with a closed flaw and a slit in it.
+inline constexpr const char* kFlawedAndDropped = R"toml(
+[[notch]]
+from = [0.25e-3, 0.25e-3]
+to = [0.5e-3, 0.5e-3]
+contact = true
+friction = 0.2
+[[notch]]
+from = [0.75e-3, 0.25e-3]
+to = [1e-3, 0.25e-3]
+[initial]
+velocity = [0, -80]
+[[boundary]]
+on = "bottom"
+displacement_y = 0
+)toml";
+
 inline std::vector<Scenario> scenarios() {
   const std::string t3 = "mesh.order=1";
   const std::string small = "model.kinematics=small";
   const std::string ppr = "cohesive.0.law=ppr";
   const std::string friction = "cohesive.0.friction=0.3";
+  const std::string tough = "cohesive.0.fracture_energy='y > 3e-4 ? 1e5 : 15'";
   const std::string shear = "cohesive.0.shear_strength=450e6";
   return {
       {"T6Small", kFlyingApart, 150, {small}},
@@ -236,6 +284,11 @@ inline std::vector<Scenario> scenarios() {
       {"Quenched", "", 200, {}, nullptr, 12},
       {"QuenchedT3SmallWithManyFieldsAStep", "", 120, {t3, small, "model.plane=stress"}, nullptr, 400},
       {"QuenchedHighValences", kWheelsFlyingApart, 150, {small}, row_of_wheels, 1},
+      {"HeapPressed", kHeapPressed, 400, {friction, tough}, heap_under_platen},
+      {"HeapPressedT3Small", kHeapPressed, 200, {t3, small, tough, "model.contact=all"}, heap_under_platen},
+      {"FlawedAndDropped", kFlawedAndDropped, 200, {friction}},
+      {"FlawedWithoutGeneralContact", kFlawedAndDropped, 120, {t3, small}},
+      {"FiniteWithoutGeneralContact", kStruck, 200, {friction, "model.contact=crack_faces"}},
       {"HugeHub", kHubPulledApart, 120, {}, huge_hub},
   };
 }

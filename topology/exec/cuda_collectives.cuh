@@ -52,7 +52,7 @@ __global__ __launch_bounds__(kIterateThreads, 4) void iterate_kernel(const std::
   };
   for (int k = 0;; ++k) {
     for_each([&](std::int32_t item) { method.update(k, item); });
-    for_each([&](std::int32_t item) { method.exchange(item); });
+    for_each([&](std::int32_t item) { method.exchange(k, item); });
     if (method.is_done(k)) return;
   }
 }

@@ -53,7 +53,7 @@ class HostExec {
     Self& self = static_cast<Self&>(*this);
     for (int k = 0; extent.count() > 0; ++k) {
       self.for_each(name, extent, [&](std::int32_t item) { method.update(k, item); });
-      self.for_each(name, extent, [&](std::int32_t item) { method.exchange(item); });
+      self.for_each(name, extent, [&](std::int32_t item) { method.exchange(k, item); });
       if (method.is_done(k)) return;
     }
   }

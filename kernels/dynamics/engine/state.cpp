@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "topology/core/parallel.hpp"
@@ -55,6 +56,13 @@ std::vector<bool> cut_facets(const Problem& problem, const std::vector<CohesiveE
   std::vector<bool> is_cut = notched_facets(problem);
   for (const CohesiveElement& element : cohesive) is_cut[element.facet] = true;
   return is_cut;
+}
+
+std::int32_t count_free_facets(const State& state) {
+  const auto is_free = [](const CohesiveElement& element) {
+    return (element.status.marks & CohesiveStatus::kFree) != 0;
+  };
+  return static_cast<std::int32_t>(std::ranges::count_if(state.cohesive, is_free));
 }
 
 State initial_state(const Problem& problem) {

@@ -43,6 +43,9 @@ State initial_state(const Problem& problem);
 /// The notched facets and those of `cohesive`.
 std::vector<bool> cut_facets(const Problem& problem, const std::vector<CohesiveElement>& cohesive);
 
+/// The cohesive elements whose faces general contact has taken over.
+std::int32_t count_free_facets(const State& state);
+
 /// A boundary acts from the step nearest its beginning up to, and not in, the step nearest its end.
 DriveSample sample_drive(const Drive& drive, Step step, double dt);
 

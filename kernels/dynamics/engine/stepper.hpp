@@ -38,13 +38,6 @@ struct IsSplitAndFree {
   }
 };
 
-inline std::int32_t count_free_facets(const State& state) {
-  const auto is_free = [](const CohesiveElement& element) {
-    return (element.status.marks & CohesiveStatus::kFree) != 0;
-  };
-  return static_cast<std::int32_t>(std::ranges::count_if(state.cohesive, is_free));
-}
-
 /// Holds a problem's arrays on back end `X`, and launches one_step on them by schedule `S`.
 template <class X, class S>
 class Stepper final : public Engine {
@@ -76,7 +69,7 @@ class Stepper final : public Engine {
     for (const Step end = step_ + steps; step_ < end;) {
       // Far enough ahead that few uploads come between the replays.
       if (!body_.drives.is_prepared(step_ + kLongestReplay)) body_.drives.prepare(std::min(end, step_ + kDriveWindow));
-      take_steps(step_ == starting_step_ ? 1 : std::min(replay_length(), end - step_), false);
+      take_steps(step_ == starting_step_ ? 1 : std::min(replay_length_, end - step_), false);
     }
   }
 
@@ -182,11 +175,6 @@ class Stepper final : public Engine {
            (contact_.has_pairs() ? 1 : 0);
   }
 
-  /// While contact keeps halting the steps, few are queued at a time, and they end where faces can go free.
-  [[nodiscard]] Step replay_length() const {
-    return replay_length_ == kLongestReplay ? kLongestReplay : replay_length_ - step_ % contact::kStepsBetweenFreeings;
-  }
-
   void launch(const StepGroup& group) {
     visit_formulation(problem_.order, problem_.kinematics == Kinematics::kFinite, [&]<class F>(F /*formulation*/) {
       const auto step = group.measuring ? one_step<F, true, X, S> : one_step<F, false, X, S>;
@@ -212,8 +200,7 @@ class Stepper final : public Engine {
     parity_ = (parity_ + count) % 2;
     if (!contact_.is_on()) return;
     contact_.catch_up(view(parity_, false, false));
-    replay_length_ = std::clamp(contact_.was_halted() ? replay_length_ / 2 : 2 * replay_length_,
-                                Step{contact::kStepsBetweenFreeings}, kLongestReplay);
+    replay_length_ = std::clamp(contact_.was_halted() ? replay_length_ / 2 : 2 * replay_length_, 1, kLongestReplay);
   }
 
   /// Sites are listed as they split. Now and then the list is put back in memory order, where like sites lie together.
@@ -235,7 +222,7 @@ class Stepper final : public Engine {
   Step step_;
   Step starting_step_ = 0;  // its stored velocity is v(n), and not v(n - 1/2)
   int parity_ = 0;
-  Step replay_length_ = kLongestReplay;
+  Step replay_length_ = kLongestReplay;  // shorter while contact keeps halting the steps
   S schedule_;
   Body<X> body_;
   Temperatures<X> temperatures_;

@@ -59,7 +59,8 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
   point.traction = {0, 0};
   point.area = point_area(s, pose, spoke.point());
   point.compliance = s.clock.dt * s.clock.kick * point.area * (a.inverse_mass + b.inverse_mass);
-  point.inverse_compliance = 1 / point.compliance;
+  // Free faces are left to general contact. Were both to push, each would undo the other and create energy.
+  point.contact_stiffness = is_free ? 0 : 1 / point.compliance;
   point.tolerance = kIterationTolerance * law.strength.normal;
   // A turn of the facet makes faces that have slipped overlap. Pushing that out would create energy, so only as much
   // is pushed out as the iterations can have left.
@@ -95,13 +96,13 @@ CLEAVE_HD FacetVector free_jump(const CohesivePoint& point, Vec2 relative_veloci
 /// Sets the traction from the law's secants, with contact and friction if the faces close.
 CLEAVE_HD Correction update_traction(CohesivePoint& point, FacetVector free, const Secants& secants) {
   const FacetVector old = point.traction;
-  FacetVector traction{(free.normal > 0 ? secants.normal : point.inverse_compliance) * free.normal,
+  FacetVector traction{(free.normal > 0 ? secants.normal : point.contact_stiffness) * free.normal,
                        secants.shear * free.shear};
   double friction_traction = 0;
   if (point.friction > 0 && free.normal < 0) {
     const double limit = -point.friction * traction.normal;
     friction_traction =
-        larger(-limit, smaller(limit, (free.shear - point.jump.shear) * point.inverse_compliance - traction.shear));
+        larger(-limit, smaller(limit, (free.shear - point.jump.shear) * point.contact_stiffness - traction.shear));
     traction.shear += friction_traction;
   }
   const FacetVector change{traction.normal - old.normal, traction.shear - old.shear};
@@ -178,7 +179,7 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
   }
   if (!s.cohesive.force.empty()) {
     s.cohesive.force[s.cohesive.index(facet, point.spoke.point())] = {
-        point.area * traction.normal, point.area * traction.shear, point.area * point.friction_traction};
+        point.frame, point.area * traction.normal, point.area * traction.shear, point.area * point.friction_traction};
   }
   if (point.law == kNone) return power;
   if (a.held_fast() && b.held_fast() && (point.marks & CohesiveStatus::kSetAside) == 0) {
@@ -187,8 +188,11 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
   if (point.softening == 0) return power;
   const FacetLaw law = s.cohesive.law_of(facet);
   History history = s.cohesive.history_of(facet, point.spoke.point());
+  // Contact may yet stop free faces, so their damage follows only the jump that they have made.
+  const bool is_free = (point.marks & CohesiveStatus::kFree) != 0;
+  const FacetVector jump = is_free ? point.jump : next_jump(point, b.velocity - a.velocity, s.clock.dt);
   const bool failed = CohesiveLaws::visit(point.law, [&](auto kind) {
-    kind.update_history(law, history, point.softening, next_jump(point, b.velocity - a.velocity, s.clock.dt));
+    kind.update_history(law, history, point.softening, jump);
     return kind.damage(law, history) >= 1;
   });
   s.cohesive.store(facet, point.spoke.point(), history);

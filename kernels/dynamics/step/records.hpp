@@ -91,6 +91,7 @@ struct SiteTerms : std::array<double, kLedgerSums - kKineticSum> {
 
 /// What a cohesive point put on the copy of face 0 in this step, in its facet's frame. `shear` includes `friction`.
 struct PointForce {
+  FacetFrame frame;
   double normal, shear, friction;
 };
 

@@ -26,7 +26,7 @@ struct CohesivePoint {
   FacetFrame frame;
   FacetVector jump;      // at step n
   FacetVector traction;  // on copy a
-  double compliance, inverse_compliance;
+  double compliance, contact_stiffness;
   double area, tolerance;
   double friction, friction_traction;
   CohesiveLaws::AnyStepConstants constants;

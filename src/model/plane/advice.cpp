@@ -121,12 +121,15 @@ void advise(Draft& draft) {
   for (const Material& material : problem.materials) advice.wave_speeds.push_back(wave_speeds(material, problem.plane));
   advice.nodes = draft.nodes.count;
   advice.pieces = label_pieces(problem.facets, notched_facets(problem)).count;
-  if (advice.pieces > 1) {
-    draft.warn(
-        *draft.root.find("mesh"),
-        fmt::format("the mesh has {} pieces, which pass through each other: contact acts only between the two faces "
-                    "of a crack. If they should be one body, make them share their nodes",
-                    advice.pieces));
+  if (advice.pieces > 1 && problem.contact.is_general) {
+    draft.note(*draft.root.find("mesh"), fmt::format("the mesh has {} pieces, which touch but are not joined. If they "
+                                                     "should be one body, make them share their nodes",
+                                                     advice.pieces));
+  } else if (advice.pieces > 1 && problem.contact.closed_notches.empty()) {
+    draft.warn(*draft.root.find("mesh"),
+               fmt::format("the mesh has {} pieces, which pass through each other. To make them collide, set contact = "
+                           "\"all\" under [model]. If they should be one body, make them share their nodes",
+                           advice.pieces));
   }
   check_cracking(draft);
   check_material_units(draft);

@@ -43,10 +43,18 @@ void refuse_initial_overlap(const Draft& draft) {
   const Labels pieces = label_pieces(problem.facets, std::vector<bool>(problem.facets.list.size()));
   // A piece may lie wholly within another, where no outline crosses.
   if (pieces.count > 1) is_outer.assign(is_outer.size(), true);
-  const Overlap overlap = measure_overlap({problem.mesh, problem.order, place}, is_outer);
+  const auto shortest_edge = [&](ElementId element) {
+    const auto edge = [&](int k) {
+      return norm(problem.mesh.corner(element, next_corner(k)) - problem.mesh.corner(element, k));
+    };
+    return std::min({edge(0), edge(1), edge(2)});
+  };
+  const Overlap overlap = measure_overlap(
+      {problem.mesh, problem.order, place}, is_outer,
+      [&](ElementId a, ElementId b, double move) { return move / larger(shortest_edge(a), shortest_edge(b)); });
   if (overlap.depth <= kDeepestAtStart) return;
   draft.root.find("mesh")->refuse(
-      fmt::format("the mesh overlaps itself at ({:g}, {:g}), by {:.2g} of an edge there", overlap.place.x,
+      fmt::format("the mesh overlaps itself at ({:g}, {:g}), by {:.2g} of the shortest edge there", overlap.place.x,
                   overlap.place.y, overlap.depth),
       R"(Move the bodies apart, or mesh their curved sides finer. To let them pass through each other, set model.contact = "crack_faces")");
 }

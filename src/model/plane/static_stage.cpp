@@ -23,13 +23,14 @@ void check_supports(Draft& draft, const Entry& table) {
   const statics::StaticBody body(frozen);
   const std::vector<statics::LoosePiece> loose = statics::find_loose_pieces(body);
   const std::string& solver = draft.model.static_settings.solver;
-  const bool has_obstacles = !frozen.obstacles.empty();
-  const bool on_obstacles = has_obstacles && (solver == "auto" || solver == "relaxation");
-  if (const auto cause = statics::unheld_load(body, loose, on_obstacles)) {
+  const bool may_be_held =
+      !frozen.obstacles.empty() || std::ranges::any_of(loose, &statics::LoosePiece::may_rest_on_others);
+  const bool with_contact = may_be_held && (solver == "auto" || solver == "relaxation");
+  if (const auto cause = statics::unheld_load(body, loose, with_contact)) {
     std::string cure = "Add a support that stops that motion, or balance the loads";
     if (draft.model.stages.time) cure += R"(. A load with during = "time" starts after the static stage)";
-    if (has_obstacles && !on_obstacles)
-      cure += R"(. Only solver = "relaxation" or "auto" lets an obstacle hold a body)";
+    if (may_be_held && !with_contact)
+      cure += R"(. Only solver = "relaxation" or "auto" lets an obstacle or another piece hold a body)";
     table.refuse(*cause, cure);
   }
   statics::NodeField held = body.start;
@@ -37,7 +38,7 @@ void check_supports(Draft& draft, const Entry& table) {
   if (!draft.model.heat && statics::norm(held) == 0 && statics::norm(body.loads(held)) == 0) {
     draft.warn(table, "nothing loads the body at t = 0, so it stays as it is. Velocities and ramps act only in [time]");
   }
-  if (!on_obstacles) note_loose_pieces(draft, table, loose);
+  if (!with_contact) note_loose_pieces(draft, table, loose);
 }
 
 /// What only a motion would feel.

@@ -81,6 +81,7 @@ void run_static_stage(const Model& model, const StageWatcher& watcher, const Tar
     early.state->displacement = std::move(found.displacement);
     early.problem = std::move(frozen);
   }
+  early.state->contact.forces = std::move(found.contact_forces);
   early.stages.push_back(
       {"static", found.solver, found.choice, found.iterations, found.imbalance.fraction(), watch.seconds()});
   early.usage.push_back(std::move(found.usage));

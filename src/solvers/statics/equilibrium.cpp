@@ -2,36 +2,20 @@
 
 #include <fmt/format.h>
 
-#include "kernels/dynamics/obstacle_gap.hpp"
+#include "src/solvers/statics/meetings.hpp"
 
 namespace cleave::statics {
 namespace {
 
-/// On the straight way between two points, which may lead right through a circle.
-double least_gap(const Obstacle& obstacle, Vec2 from, Vec2 to) {
-  const Vec2 way = to - from;
-  const double along = dot(obstacle.point - from, way);
-  const bool passes_center = obstacle.shape == Obstacle::Shape::kCircle && along > 0 && along < dot(way, way);
-  return obstacle_gap(obstacle, passes_center ? from + along / dot(way, way) * way : to);
-}
-
-/// The undeformed place of a node that has entered an obstacle or gone through it.
-std::optional<Vec2> node_in_obstacle(const StaticBody& body, const NodeField& u) {
-  for (const Obstacle& obstacle : body.problem.obstacles) {
-    for (NodeId node = 0; node < body.nodes.count; ++node) {
-      const Vec2 place = body.position[node];
-      const double allowed = smaller(0, obstacle_gap(obstacle, place + body.start[node]));
-      const double rounding = 1e-14 * (norm(place) + norm(obstacle.point)) + 1e-8 * norm(u[node]);
-      if (least_gap(obstacle, place + body.start[node], place + u[node]) < allowed - rounding) return place;
-    }
-  }
-  return std::nullopt;
-}
-
-Equilibrium solve_clear_of_obstacles(const StaticBody& body, const std::vector<LoosePiece>& loose,
-                                     const EquilibriumOptions& options, const Target& target) {
+Equilibrium solve_without_touching(const StaticBody& body, const std::vector<LoosePiece>& loose,
+                                   const EquilibriumOptions& options, const Target& target) {
   Equilibrium found = solve_by_newton(body, loose, options, target);
   const auto inside = node_in_obstacle(body, found.displacement);
+  if (const auto place = inside ? std::nullopt : new_overlap(body, found.displacement)) {
+    throw algebra::NotConverged(fmt::format("faces meet near ({:g}, {:g}), which the {} solver cannot handle", place->x,
+                                            place->y, found.solver),
+                                R"(Use static.solver = "relaxation" or "auto")");
+  }
   if (!inside) return found;
   throw algebra::NotConverged(
       fmt::format("the node at ({:g}, {:g}) meets an obstacle, which the {} solver cannot handle", inside->x, inside->y,
@@ -42,19 +26,25 @@ Equilibrium solve_clear_of_obstacles(const StaticBody& body, const std::vector<L
 Equilibrium solve_by_fitting_method(const StaticBody& body, const EquilibriumOptions& options, const Target& target) {
   const std::vector<LoosePiece> loose = find_loose_pieces(body);
   const bool may_relax = options.relax || options.solver == algebra::SolverKind::kAuto;
-  if (const auto cause = unheld_load(body, loose, may_relax && !body.problem.obstacles.empty()))
+  if (const auto cause = unheld_load(body, loose, may_relax))
     throw RunError(*cause, "Add a support that stops that motion");
   if (options.relax) return solve_by_relaxation(body, loose, options, target);
 
-  if (!may_relax || body.problem.obstacles.empty()) return solve_clear_of_obstacles(body, loose, options, target);
+  if (!may_relax) return solve_without_touching(body, loose, options, target);
+  if (body.problem.obstacles.empty() && !unheld_load(body, loose, false)) {
+    // Only an overlap calls for relaxation here. Any other failure is the body's own.
+    Equilibrium found = solve_by_newton(body, loose, options, target);
+    if (!new_overlap(body, found.displacement)) return found;
+  }
   try {
     // Often an obstacle is there only for the impact that follows, and no contact has to be found.
-    if (!unheld_load(body, loose, false)) return solve_clear_of_obstacles(body, loose, options, target);
+    if (!body.problem.obstacles.empty() && !unheld_load(body, loose, false))
+      return solve_without_touching(body, loose, options, target);
   } catch (
       const algebra::NotConverged&) {  // NOLINT(bugprone-empty-catch): it meets an obstacle, or buckles without one
   }
   Equilibrium found = solve_by_relaxation(body, loose, options, target);
-  found.choice += ", since the body needs its obstacles";
+  found.choice += body.problem.obstacles.empty() ? ", since faces touch" : ", since the body needs its obstacles";
   return found;
 }
 

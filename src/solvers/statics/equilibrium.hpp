@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/algebra/solver_options.hpp"
+#include "kernels/contact/records.hpp"
 #include "kernels/statics/loose_pieces.hpp"
 #include "topology/exec/launch.hpp"
 #include "topology/exec/target.hpp"
@@ -20,6 +21,7 @@ struct EquilibriumOptions {
 
 struct Equilibrium {
   NodeField displacement;
+  std::vector<contact::LastForce> contact_forces;
   std::string solver;  // what ran, as a case names it
   std::string choice;  // that in words, with the reason if `auto` picked it
   std::int64_t iterations = 0;
@@ -31,7 +33,7 @@ struct Equilibrium {
 /// On a resolved target. Throws RunError, with the cause, unless the displacements are in equilibrium.
 Equilibrium find_equilibrium(const StaticBody& body, const EquilibriumOptions& options, const Target& target);
 
-// The two methods, which leave the last checks to find_equilibrium. Newton's does not see obstacles.
+// The two methods, which leave the last checks to find_equilibrium. Newton's sees neither obstacles nor contact.
 Equilibrium solve_by_newton(const StaticBody& body, std::vector<LoosePiece> loose, const EquilibriumOptions& options,
                             const Target& target);
 Equilibrium solve_by_relaxation(const StaticBody& body, std::vector<LoosePiece> loose,

@@ -14,6 +14,7 @@ namespace {
 /// A check brings the state to the host, which costs as much as some tens of steps.
 constexpr Step kFewestStepsBetweenChecks = 200;
 constexpr Step kMostStepsBetweenReports = 2000;
+constexpr double kRestOfContact = 1e-5;
 
 /// Dynamic relaxation: the engine steps the body with fictitious masses, and damping brings it to rest. Kinetic damping
 /// stops it at each peak of its kinetic energy. Viscous damping is kept critical for the slowest mode that shows.
@@ -27,8 +28,9 @@ class Relaxation {
         target_(target),
         most_steps_(options.most_iterations > 0 ? options.most_iterations
                                                 : 100'000 + std::llround(4000 * std::sqrt(body.nodes.count))) {
-    // Obstacles hold pieces in ways that only the motion shows.
+    // Obstacles and other pieces hold a piece in ways that only the motion shows.
     if (!body.problem.obstacles.empty()) loose_.clear();
+    std::erase_if(loose_, [](const LoosePiece& piece) { return piece.may_rest_on_others; });
     for (LoosePiece& piece : loose_) {
       if (piece.is_steadied_by_loads()) piece.stop_turning();
     }
@@ -56,7 +58,8 @@ class Relaxation {
     problem_.time_step = step_share * stable_step(problem_).step;
     relief_.assign(body_.nodes.count, {0, 0});
     found_.displacement = body_.start;
-    if (body_.is_finite()) move_supports();
+    found_.contact_forces.clear();
+    if (body_.is_finite() || problem_.contact.is_on()) move_supports();
     body_.hold(found_.displacement, 1);
     if (options_.viscous) problem_.damping = 0.2 / problem_.time_step;
     if (!settle()) return false;
@@ -75,7 +78,8 @@ class Relaxation {
                                     {.nodes = body_.nodes,
                                      .displacement = found_.displacement,
                                      .velocity = std::move(velocity),
-                                     .obstacles = std::vector<dynamics::ObstacleMotion>(problem_.obstacles.size())},
+                                     .obstacles = std::vector<dynamics::ObstacleMotion>(problem_.obstacles.size()),
+                                     .contact = {found_.contact_forces}},
                                     target_);
     mass_ = engine_->node_masses();
   }
@@ -97,9 +101,10 @@ class Relaxation {
         fmt::format("the static stage did not converge: after {} steps of relaxation {:.2g} of the forces is out of "
                     "balance",
                     most_steps_, found_.imbalance.fraction()),
-        body_.problem.obstacles.empty()
+        body_.problem.obstacles.empty() &&
+                std::ranges::none_of(find_loose_pieces(body_), &LoosePiece::may_rest_on_others)
             ? R"(Raise static.max_iterations or static.tolerance. A slender body needs static.solver = "cholesky")"
-            : "Check that the body starts against the obstacles and cannot slide or roll off them, or raise "
+            : "Check that the body starts against what is to hold it, and cannot slide or roll off, or raise "
               "static.max_iterations");
   }
 
@@ -113,7 +118,9 @@ class Relaxation {
     }
     start_engine();
     advance(steps);
-    found_.displacement = engine_->state().get().displacement;
+    dynamics::State moved = engine_->state().get();
+    found_.displacement = std::move(moved.displacement);
+    found_.contact_forces = std::move(moved.contact.forces);
     engine_.reset();
     problem_.supports = body_.problem.supports;
   }
@@ -134,6 +141,8 @@ class Relaxation {
       }
       // The rounding of many steps rings in the body, and leaves more than that of one state.
       if (idle_checks >= 10 && imbalance.residual <= 100 * imbalance.round_off) return true;
+      // Faces that touch and let go by turns may keep it from coming quite to rest.
+      if (idle_checks >= 20 && !found_.contact_forces.empty() && imbalance.fraction() <= kRestOfContact) return true;
       if (imbalance.residual <= imbalance.goal(options_.tolerance)) return true;
       if (drift > imbalance.residual) {
         stop_drift();
@@ -178,6 +187,7 @@ class Relaxation {
     found_.iterations += 2;
     found_.displacement = std::move(before.displacement);
     velocity_ = std::move(before.velocity);
+    found_.contact_forces = std::move(before.contact.forces);
     NodeField all = body_.unbalanced_forces(found_.displacement, 1, found_.imbalance);
     for (NodeId node = 0; node < body_.nodes.count; ++node) {
       const Vec2 acceleration = (1 / problem_.time_step) * (next_velocity[node] - velocity_[node]);

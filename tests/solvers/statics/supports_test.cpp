@@ -65,7 +65,9 @@ TEST(LooseBody, IsWarnedOfIfAPushOnItWouldSetItTurning) {
   for (const char* solver : {"static.solver=cg", "static.solver=relaxation"}) {
     const RunResult run =
         solve(strip(kPulledApart + "amplitude = -0.1\n[[notch]]\nfrom = [0, 0.25]\nto = [1, 0.25]", {solver}));
-    EXPECT_THAT(run.summary.warnings, testing::ElementsAre(HasSubstr("would set it moving"))) << solver;
+    EXPECT_THAT(run.summary.warnings,
+                testing::ElementsAre(HasSubstr("would set it moving"), HasSubstr("faces of a notch passed")))
+        << solver;
   }
 }
 

@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include <numbers>
+
+#include "tests/kernels/contact/support.hpp"
+
+// Seeded heaps and shatterings. Odd seeds are T3, and even ones T6.
+namespace cleave {
+namespace {
+
+class RandomContact : public testing::TestWithParam<int> {
+ protected:
+  static double draw(int which) { return uniform_draw(GetParam(), 1000 + which); }
+
+  static WatchedRun watch(Mesh mesh, const std::string& text) {
+    WatchedRun run(model_of(std::move(mesh), kUnitMaterial + text, {fmt::format("mesh.order={}", 2 - GetParam() % 2)}));
+    expect_balanced(run.history, 2e-3);
+    fmt::print("depth {:.4f}, lost {:.4f}, friction {:.4f}\n", run.depth,
+               run.energy().contact / (run.energy().initial + run.energy().external),
+               run.energy().friction / (run.energy().initial + run.energy().external));
+    EXPECT_LT(run.depth, 0.01);
+    return run;
+  }
+};
+
+TEST_P(RandomContact, AHeapThatImplodesKeepsItsMomenta) {
+  const WatchedRun run =
+      watch(random_heap(7, GetParam()), fmt::format(R"toml(
+    contact = [{{ friction = {0} }}]
+    initial = [{{ velocity = ["{1} * (0.5 * y - x + sin(7 * floor(y / 1.25 + 0.5)))", "{1} * (-0.5 * x - y)"] }}]
+    time = {{ end = {2} }})toml",
+                                                    GetParam() % 4 < 2 ? 0 : draw(0), 0.002 + 0.003 * draw(1), 400));
+  run.expect_momenta_kept();
+  EXPECT_GT(run.energy().contact, 0.001 * run.energy().initial);
+}
+
+TEST_P(RandomContact, AHeapThatIsShakenAndPressedBetweenWallsDoesNotOverlap) {
+  const WatchedRun run = watch(random_heap(6, GetParam()), fmt::format(R"toml(
+    contact = [{{ friction = {0} }}]
+    obstacle = [{{ shape = "wall", point = [0, -3.8], normal = [0, 1], friction = {0} }},
+                {{ shape = "wall", point = [0, 3.8], normal = [0, -1], velocity = [0, -0.007] }},
+                {{ shape = "wall", point = [-3.8, 0], normal = [1, 0], velocity = [0.01, 0], amplitude = "sin(t / 25)" }},
+                {{ shape = "wall", point = [3.8, 0], normal = [-1, 0], velocity = [0.01, 0], amplitude = "sin(t / 25)" }}]
+    time = {{ end = 450 }})toml",
+                                                                       0.4 * draw(0)));
+  for (std::size_t node = 0; node < run.last.points.size(); ++node)
+    ASSERT_GT((run.last.points[node] + run.last.displacement[node]).y, -3.8 - 0.005);
+}
+
+TEST_P(RandomContact, SharpTipsThatMeetAtATenthOfTheWaveSpeedNeitherPassNorStick) {
+  Mesh mesh;
+  for (int pair = 0; pair < 24; ++pair) {
+    const double half = (5 + 40 * draw(pair)) * std::numbers::pi / 180;
+    for (const int side : {-1, 1}) {
+      const double turn = pair % 4 == 0 ? 0 : (2 * draw(100 + 2 * pair + side) - 1) * (std::numbers::pi / 2 - half);
+      const Vec2 tip{0.02 * side, 8.0 * pair + (pair % 2) * 0.01 * draw(200 + 2 * pair + side)}, back{1.0 * side, 0};
+      add_body(mesh, {{tip, tip + turned(back, turn - half), tip + turned(back, turn + half)}, {{0, 1, 2}}},
+               fmt::format("{}{}", side < 0 ? "left" : "right", pair), [](Vec2 point) { return point; });
+    }
+  }
+  const WatchedRun run = watch(mesh, R"(
+    initial = [{ on = "left*", velocity = [0.05, 0] }, { on = "right*", velocity = [-0.05, 0] }]
+    time = { end = 40 })");
+  run.expect_momenta_kept();
+  EXPECT_GT(run.energy().contact, 0);
+}
+
+TEST_P(RandomContact, UnlikeDiscsThatShatterEachOtherKeepTheirMomenta) {
+  Mesh mesh;
+  add_body(mesh, disc_mesh(3, 0.9), "large", [](Vec2 point) { return point; });
+  add_body(mesh, disc_mesh(1.5, 0.5), "small", [&](Vec2 point) {
+    return turned(point, 6 * draw(0)) + turned({4.55, 0}, 0.6 * draw(1));
+  });
+  const double speed = 0.015 + 0.02 * draw(2);
+  const WatchedRun run = watch(mesh, fmt::format(R"(
+    seed = {}
+    cohesive = [{{ law = "{}", strength = 2e-3, fracture_energy = 1e-5, friction = {}, scatter = 0.2 }}]
+    initial = [{{ on = "small", velocity = [{}, 0] }}]
+    time = {{ end = {} }})",
+                                                 GetParam(), GetParam() % 3 == 0 ? "ppr" : "linear",
+                                                 GetParam() % 4 < 2 ? 0 : draw(3), -speed, 2.5 / speed));
+  run.expect_momenta_kept();
+  EXPECT_GT(run.history.back().cracks.fragments, 10);
+}
+
+TEST_P(RandomContact, ABlockThatIsCrushedByAQuarterDoesNotOverlap) {
+  Mesh mesh;
+  add_block(mesh, "block", {0, 0}, {6, 6}, 6, 6);
+  add_block(mesh, "platen", {-5, 6}, {16, 1}, 11, 1);
+  const WatchedRun run = watch(mesh, fmt::format(R"(
+    seed = {0}
+    mesh = {{ jitter = 0.15, seed = {0} }}
+    cohesive = [{{ on = "block", law = "{1}", strength = 4e-3, fracture_energy = 3e-5, friction = {2}, scatter = 0.2 }}]
+    contact = [{{ between = ["block", "platen"], friction = 0.3 }}]
+    boundary = [{{ on = "platen.top", velocity_x = 0, velocity_y = -0.004 }}]
+    obstacle = [{{ shape = "wall", point = [0, 0], normal = [0, 1], friction = 0.3 }}]
+    time = {{ end = 375 }})",
+                                                 GetParam(), GetParam() % 3 == 0 ? "ppr" : "linear", 0.5 * draw(0)));
+  EXPECT_GT(run.history.back().cracks.fragments, 5) << "it must shatter, for this to test anything";
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomContact, testing::Range(1, 7));
+
+}  // namespace
+}  // namespace cleave
