@@ -6,7 +6,7 @@ from statistics import fmean, median
 
 from .figures import Figure, above, band, below, near, shown
 from .pictures import save_chart, save_picture
-from .runs import Point, Run, Runner, planar, read_csv
+from .runs import Point, Run, Runner, read_csv
 from .sections import needs_gpu, section
 
 BAR_HISTORY = "output.history=96"
@@ -270,22 +270,10 @@ def single_facet(run: Runner) -> Iterator[Figure]:
     save_chart("single_facet", "displacement of the grip, µm", "traction, MPa", curves)
 
 
-def momenta(frame: dict[str, tuple[float, ...]]) -> tuple[float, float, float]:
-    """Momentum in x and y, and angular momentum about the origin, for T6 elements of equal mass that sum to 1."""
-    points, moves, velocities = (planar(frame[name]) for name in ("Points", "displacement", "velocity"))
-    terms = []
-    for i, node in enumerate(map(int, frame["connectivity"])):
-        mass = (3 if i % 6 < 3 else 16) / 57 / (len(frame["connectivity"]) / 6)
-        (x, y), (ux, uy), (vx, vy) = points[node], moves[node], velocities[node]
-        terms.append((mass * vx, mass * vy, mass * ((x + ux) * vy - (y + uy) * vx)))
-    px, py, spin = map(math.fsum, zip(*terms, strict=True))
-    return px, py, spin
-
-
 @section
 def spinning_block(run: Runner) -> Iterator[Figure]:
     block = run("spinning_block")
-    before, after = momenta(block.frame("bulk", 0)), momenta(block.frame("bulk"))
+    before, after = block.momenta(0), block.momenta()
     yield below("relative change of momentum", math.dist(before[:2], after[:2]) / math.hypot(*before[:2]), 1e-10)
     yield below("relative change of angular momentum", abs(after[2] / before[2] - 1), 1e-10)
     curves: dict[str, list[Point]] = {"along the block": [], "across the block": []}

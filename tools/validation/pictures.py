@@ -49,9 +49,9 @@ def halved(upper: bytearray, lower: bytearray) -> bytearray:
     return bytearray((sums[i + c] + sums[i + c + 3]) // 4 for i in range(0, len(sums) - 5, 6) for c in range(3))
 
 
-def save_picture(run: Run, name: str, *, halve: bool = True) -> None:
-    """Copies a run's cracks.png in 256 colors and, as a rule, at half the size, which keeps the repository small."""
-    rows = read_png(run.folder / "cracks.png")
+def save_picture(run: Run, name: str, *, source: str = "cracks", halve: bool = True) -> None:
+    """Copies one of a run's pictures in 256 colors and, as a rule, at half the size, which keeps the repository small."""
+    rows = read_png(run.folder / f"{source}.png")
     if halve:
         rows = [halved(upper, lower) for upper, lower in zip(rows[0::2], rows[1::2], strict=False)]
     pixels = [[(r | 7, g | 7, b | 7) for r, g, b in zip(row[0::3], row[1::3], row[2::3], strict=True)] for row in rows]

@@ -77,6 +77,22 @@ class Run:
         fields = zip(ends[0::2], ends[1::2], frame["strength"], frame["inserted_at"], frame["broken_at"], strict=True)
         return sorted((Crack(*field) for field in fields if field[-1] >= 0), key=lambda crack: crack.broken_at)
 
+    def momenta(self, index: int = -1) -> tuple[float, float, float]:
+        """In x and y, and angular about the origin, in a frame of T6 elements, for a density of 1."""
+        frame = self.frame("bulk", index)
+        points, moves, velocities = (planar(frame[name]) for name in ("Points", "displacement", "velocity"))
+        terms = []
+        for first in range(0, len(frame["connectivity"]), 6):
+            nodes = [int(node) for node in frame["connectivity"][first : first + 6]]
+            (ax, ay), (bx, by), (cx, cy) = (points[node] for node in nodes[:3])
+            area = ((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)) / 2
+            for k, node in enumerate(nodes):
+                mass = area * (3 if k < 3 else 16) / 57
+                (x, y), (ux, uy), (vx, vy) = points[node], moves[node], velocities[node]
+                terms.append((mass * vx, mass * vy, mass * ((x + ux) * vy - (y + uy) * vx)))
+        px, py, spin = map(math.fsum, zip(*terms, strict=True))
+        return px, py, spin
+
     def is_small_strain(self) -> bool:
         return re.search(r"kinematics = .small", (self.folder / "case.toml").read_text(encoding="utf-8")) is not None
 
