@@ -16,8 +16,7 @@ namespace cleave {
 namespace {
 
 namespace geometry = boost::geometry;
-using Corner = geometry::model::point<double, 2, geometry::cs::cartesian>;
-using Bounds = geometry::model::box<Corner>;
+using Bounds = geometry::model::box<geometry::model::point<double, 2, geometry::cs::cartesian>>;
 using Entry = std::pair<Bounds, ElementId>;
 using Tree = geometry::index::rtree<Entry, geometry::index::linear<8>>;
 using Triangle = std::array<Vec2, 3>;

@@ -131,6 +131,8 @@ struct BookConstraints {
   /// The first eight of WorkTerms.
   CLEAVE_HD std::array<double, 8> operator()(std::int32_t item) const {
     const Constraint& constraint = c.constraints[item];
+    if (c.is_general && !s.cohesive.laws.empty() && constraint.pair.kind() <= PairKind::kOverlap)
+      free_if_struck(s, c, constraint);
     const bool has_pushed = constraint.status == Constraint::Status::kPushing;
     const Vec2 force = has_pushed ? constraint.force - force_at_site(s, c.outline, constraint) : Vec2{0, 0};
     if (force == Vec2{0, 0} && !(constraint.force.x > 0)) {

@@ -216,7 +216,8 @@ CLEAVE_HD double friction_between(const ContactView<X>& c, const Face& a, const 
 
 /// One that finds no room is still counted, so that the host can make room and look again.
 template <class X>
-CLEAVE_HD void add_constraint(const ContactView<X>& c, const Touch& touch, double friction, const LastForce& last) {
+CLEAVE_HD void add_constraint(const ContactView<X>& c, const Touch& touch, double friction) {
+  const LastForce last = last_force(c, touch.pair);
   const std::int32_t place = atomic_add(c.counters->found, 1);
   if (place < c.constraint_room)
     c.constraints[place] = {touch, Constraint::Status::kIdle, 0, last.force, {0, 0}, {0, 0}, friction, last.credit};
@@ -225,16 +226,18 @@ CLEAVE_HD void add_constraint(const ContactView<X>& c, const Touch& touch, doubl
 /// An item for each pair.
 template <class X>
 struct FindConstraints {
-  StepView<X> s;
+  static constexpr int kResidentBlocks = 6;
   ContactView<X> c;
+  double dt;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
     if (c.counters->needs != 0) return;  // it will look again after the search
     const OutlineView<X>& outline = c.outline;
     const Pair pair = c.pairs[item];
     const std::int32_t point = pair.point, target = pair.target();
+    if (point == kNone) return;
     Touch touch{.pair = pair};
-    const NarrowPhase<X> narrow_phase(c, s.clock.dt, touch);
+    const NarrowPhase<X> narrow_phase(c, dt, touch);
     if (pair.kind() == PairKind::kSegment) {
       if (!narrow_phase.vertex_touches(point, target)) return;
     } else if (pair.kind() == PairKind::kOverlap) {
@@ -248,28 +251,7 @@ struct FindConstraints {
     }
     if (!c.is_near.empty()) for_each_weight(touch, [&](int k, double /*weight*/) { c.is_near[touch.movers[k]] = 1; });
     const bool is_smooth = pair.kind() == PairKind::kStop;
-    const LastForce last = last_force(c, touch.pair);
-    add_constraint(c, touch, is_smooth ? 0 : friction_between(c, outline.face_at(point), outline.face_at(target)),
-                   last);
-    if (c.is_general && !is_smooth && !s.cohesive.laws.empty()) free_if_struck(touch, last.force.x);
-  }
-
- private:
-  /// A push moves just one of a site's copies, so a hard one would part it from the others before they were watched.
-  CLEAVE_HD void free_if_struck(const Touch& touch, double last_push) const {
-    const OutlineView<X>& outline = c.outline;
-    double mobility = 0;
-    for_each_weight(touch, [&](int k, double weight) {
-      mobility = mul_add(weight * weight, outline.movers[touch.movers[k]].inverse_mass, mobility);
-    });
-    const Vec2 velocity = relative(touch, [&](std::int32_t k) { return outline.points[k].old_velocity; });
-    const double dt = s.clock.dt, closing = -dt * dot(velocity, touch.normal) - positive_part(touch.gap);
-    const double shift = mul_add(last_push, dt * dt, closing / mobility);  // of a unit mass
-    for_each_weight(touch, [&](int k, double weight) {
-      const std::int32_t point = touch.movers[k];
-      if (std::fabs(weight) * shift * outline.movers[point].inverse_mass > kUrgentJump * outline.face_at(point).size)
-        free_cuts_at(s, c, point);
-    });
+    add_constraint(c, touch, is_smooth ? 0 : friction_between(c, outline.face_at(point), outline.face_at(target)));
   }
 };
 
@@ -289,7 +271,7 @@ struct FindObstacleConstraints {
       if (!(dynamics::locate(s, obstacle, own.position).gap <= reach)) continue;
       const Touch touch{
           .movers = {point}, .pair = Pair::of(point, obstacle, PairKind::kObstacle), .stencil = Stencil::kPoint};
-      add_constraint(c, touch, s.drives.obstacles[obstacle].friction, last_force(c, touch.pair));
+      add_constraint(c, touch, s.drives.obstacles[obstacle].friction);
     }
   }
 };
@@ -303,11 +285,9 @@ struct CloseLookAhead {
   CLEAVE_HD void operator()(int /*only*/) const {
     Counters& counters = *c.counters;
     counters.constraints = counters.found;
-    counters.needs |= counters.late_needs;
     counters.halt = static_cast<std::int32_t>(counters.needs | (counters.found > c.constraint_room ? kRoom : 0U));
     counters.next_step = *step;
     counters.found = 0;
-    counters.late_needs = 0;
   }
 };
 

@@ -30,6 +30,7 @@ class GeneralContact {
     pads_ = {exec, std::move(tables.pads)};
     rules_ = {exec, std::move(tables.rules)};
     roles_ = {exec, std::move(tables.element_to_roles)};
+    side_to_face_ = Array<std::int32_t, X>::zeros(exec, 3 * problem.mesh.triangles.size());
     sums_ = Array<SharedSum, X>::zeros(exec, kWorkSums);
     last_forces_ = {exec, renumbered(start, numbering.input_to_element).forces};
     seen_.halt = kNewFaces;
@@ -75,7 +76,7 @@ class GeneralContact {
     exec_.for_each("contact_outline", watched, WatchOutline<X>{next, c});
     if (has_pairs()) {
       exec_.for_each("contact_discs", all_points(), FitDiscs<X>{c});
-      exec_.for_each("contact_pairs", listed(c.counters->pairs, pairs_.size()), FindConstraints<X>{next, c});
+      exec_.for_each("contact_pairs", listed(c.counters->pairs, pairs_.size()), FindConstraints<X>{c, next.clock.dt});
       if (has_obstacles_) exec_.for_each("contact_obstacles", all_points(), FindObstacleConstraints<X>{next, c});
     }
     exec_.for_each("contact_needs", 1, CloseLookAhead<X>{c, next.clock.step});
@@ -93,12 +94,11 @@ class GeneralContact {
     while (seen_.halt != 0) {
       const auto needs = static_cast<std::uint32_t>(std::exchange(seen_.halt, 0));
       seen_.needs = 0;
-      if ((needs & kNewFaces) != 0) trace_outline(next);
-      if ((needs & (kNewFaces | kSearch)) != 0) {
-        search(next);
-      } else {
+      if ((needs & (kNewFaces | kSearch)) == 0) {
         make_room_for_constraints();
         counters_.upload({&seen_, 1});
+      } else if ((needs & kSearch) != 0 || !add_faces(next)) {
+        search_whole(next);
       }
       look_ahead(next);
       wait();
@@ -118,7 +118,8 @@ class GeneralContact {
   [[nodiscard]] Extent all_points() const { return listed(counters_.data()->points, points_.size()); }
 
   [[nodiscard]] ContactView<X> view() const {
-    return {{order_, faces_.view(), points_.view(), searched_at_.view(), movers_.view(), driven_.view(), discs_.view()},
+    return {{order_, faces_.view(), side_to_face_.view(), points_.view(), searched_at_.view(), movers_.view(),
+             driven_.view(), discs_.view()},
             pairs_.view(),
             constraints_.view(),
             standbys_.view(),
@@ -141,17 +142,25 @@ class GeneralContact {
             roles_.read()};
   }
 
-  /// Its values are lost if it grows. A small array doubles, since each growth makes a GPU record its steps again.
+  /// The old values go first, so that both are never held at once.
+  template <class... Arrays>
+  void renew(std::size_t size, Arrays&... arrays) {
+    exec_.forget_records();
+    ((arrays = {}), ...);
+    ((arrays = {exec_, size}), ...);
+  }
+
+  /// True if it grew, which loses its values. A small array doubles, since each growth makes a GPU record its steps
+  /// again.
   template <class T>
-  void make_room(Array<T, X>& array, std::int64_t size) {
-    if (size <= array.size() && size >= 0) return;
-    if (size < 0 || size > kMostPoints) {
+  bool make_room(Array<T, X>& array, std::int64_t size, int points_each = 1) {
+    if (size <= array.size() && size >= 0) return false;
+    if (size < 0 || size * points_each > kMostPoints) {
       throw RunError("contact has over a billion points or pairs",
                      R"(Use a coarser mesh, or model.contact = "crack_faces")");
     }
-    exec_.forget_records();
-    array = {};
-    array = {exec_, static_cast<std::size_t>(size + std::max(size / 8, std::min<std::int64_t>(size, 1 << 16)))};
+    renew(size + std::max(size / 8, std::min<std::int64_t>(size, 1 << 14)), array);
+    return true;
   }
 
   void make_room_for_constraints() {
@@ -163,52 +172,83 @@ class GeneralContact {
     last_forces_ = std::move(larger);
   }
 
-  void trace_outline(const StepView<X>& s) {
-    const std::int64_t faces = first_faces_ + 2 * std::int64_t{seen_.free_facets};
-    const std::int64_t points = (order_ + 1) * faces;
-    make_room(points_, points);
-    make_room(searched_at_, points);
-    make_room(movers_, points);
-    make_room(stirred_, points);
-    make_room(driven_, points);
-    make_room(first_force_, points);
-    make_room(is_near_, has_obstacles_ ? points : 0);
-    make_room(discs_, order_ * faces);
-    make_room(faces_, faces);
-    make_room(sides_, faces);
-    seen_.faces = static_cast<std::int32_t>(faces);
-    seen_.points = static_cast<std::int32_t>(points);
+  [[nodiscard]] std::int64_t faces_due() const { return first_faces_ + 2 * std::int64_t{seen_.free_facets}; }
+
+  /// Appends the sides that have come onto the outline.
+  void link_new_faces(const StepView<X>& s) {
+    const std::int32_t first = std::exchange(face_count_, static_cast<std::int32_t>(faces_due()));
+    seen_.points = (order_ + 1) * face_count_;
+    counters_.upload({&seen_, 1});
     const ContactView<X> c = view();
-    exec_.select("contact_faces", 0, 3 * s.elements.count, IsOnOutline<X>{s}, sides_.data(), &c.counters->faces);
-    exec_.for_each("contact_links", seen_.faces, LinkFaces<X>{s, c, sides_.read()});
-    exec_.for_each("contact_links", seen_.last_forces, ChainForces<X>{c});
+    exec_.select("contact_faces", 0, side_to_face_.size(), IsNewOnOutline<X>{s, c.outline}, selected_.data(),
+                 &c.counters->selected);
+    exec_.for_each("contact_links", face_count_ - first, NumberFaces<X>{c.outline, selected_.read(), first});
+    exec_.for_each("contact_links", face_count_ - first, LinkFaces<X>{s, c, first});
+    is_sorted_ = first == 0;
   }
 
-  void search(const StepView<X>& s) {
-    seen_.pairs = 0;
-    seen_.levels = 0;
-    counters_.upload({&seen_, 1});
-    const auto buckets = std::max(static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint32_t>(seen_.points))),
+  void trace_outline(const StepView<X>& s) {
+    if (make_room(faces_, faces_due(), order_ + 1)) {
+      const std::size_t faces = faces_.size(), points = (order_ + 1) * faces;
+      renew(faces, selected_);
+      renew(order_ * faces, discs_);
+      renew(points, points_, searched_at_, movers_, stirred_, driven_, first_force_);
+      if (has_obstacles_) renew(points, is_near_);
+    }
+    face_count_ = 0;
+    exec_.clear(side_to_face_.data(), side_to_face_.size() * sizeof(std::int32_t));
+    link_new_faces(s);
+    exec_.for_each("contact_links", seen_.last_forces, ChainForces<X>{view()});
+  }
+
+  /// Links the new faces and searches around them. False if a whole search is needed, or would cost little more.
+  bool add_faces(const StepView<X>& s) {
+    constexpr int kFacesNearEach = 32;
+    const std::int32_t first = face_count_;
+    if (kFacesNearEach * (faces_due() - first) > first || faces_due() > faces_.size()) return false;
+    link_new_faces(s);
+    const ContactView<X> c = view();
+    const GridView<X> marks = empty_grid(scales_.longest, face_count_);
+    exec_.for_each("contact_changes", face_count_ - first, MarkChanges<X>{c, marks, first});
+    exec_.select("contact_changes", 0, face_count_, IsNearChange<X>{c, marks}, selected_.data(), &c.counters->selected);
+    exec_.for_each("contact_changes", seen_.pairs, StrikeOutChanged<X>{c});
+    wait();
+    return list_pairs(s, {selected_.read()}, seen_.selected);
+  }
+
+  void search_whole(const StepView<X>& s) {
+    if (!is_sorted_ || faces_due() != face_count_) trace_outline(s);
+    do {
+      seen_.pairs = 0;
+      counters_.upload({&seen_, 1});
+      exec_.for_each("contact_grid", face_count_, StartWholeSearch<X>{s, view().outline});
+    } while (!list_pairs(s, {}, face_count_));
+  }
+
+  GridView<X> empty_grid(double finest, std::int32_t items) {
+    const auto buckets = std::max(static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint32_t>(items))),
                                   GridView<X>::kFewestBuckets);
     make_room(bounds_, buckets + 1);
-    const auto grid = [&] {
-      return GridView<X>{scales_.skin, buckets, bounds_.view(), entries_.view(), &counters_.data()->levels};
-    };
     exec_.clear(bounds_.data(), (buckets + 1) * sizeof(std::int32_t));
-    exec_.for_each("contact_grid", seen_.points, StartSearch<X>{s, view()});
-    exec_.for_each("contact_grid", seen_.points, FileSegments<X>{view(), grid(), true});
-    exec_.scan("contact_grid", bounds_.data(), buckets + 1);
+    exec_.clear(&counters_.data()->levels, sizeof seen_.levels);
+    return {finest, buckets, bounds_.view(), {}, &counters_.data()->levels};
+  }
+
+  /// False if it had to make room, which loses the pairs.
+  bool list_pairs(const StepView<X>& s, Scope<X> scope, std::int32_t faces) {
+    const ContactView<X> c = view();
+    GridView<X> grid = empty_grid(scales_.skin, (order_ + 1) * faces);
+    exec_.for_each("contact_grid", order_ * faces, FileSegments<X>{c, grid, scope, true});
+    exec_.scan("contact_grid", bounds_.data(), grid.buckets + 1);
     std::int32_t entries = 0;
-    bounds_.download({&entries, 1}, buckets);
+    bounds_.download({&entries, 1}, grid.buckets);
     make_room(entries_, entries);
-    exec_.for_each("contact_grid", seen_.points, FileSegments<X>{view(), grid(), false});
-    for (;;) {
-      exec_.for_each("contact_search", seen_.points, ListPairs<X>{s, view(), grid()});
-      wait();
-      if (seen_.pairs >= 0 && seen_.pairs <= pairs_.size()) return;
-      make_room(pairs_, std::exchange(seen_.pairs, 0));
-      counters_.upload({&seen_, 1});
-    }
+    grid.entries = entries_.view();
+    exec_.for_each("contact_grid", order_ * faces, FileSegments<X>{c, grid, scope, false});
+    exec_.for_each("contact_search", order_ * faces, ListPairs<X>{s, c, grid, scope});
+    exec_.for_each("contact_grid", faces, EndSearch<X>{c.outline, scope});
+    wait();
+    return !make_room(pairs_, seen_.pairs);
   }
 
   X& exec_;
@@ -217,7 +257,9 @@ class GeneralContact {
   bool was_halted_ = false;
   Scales scales_{};
   std::int64_t first_faces_ = 0;
-  Counters seen_{};  // as the host last saw them
+  std::int32_t face_count_ = 0;
+  bool is_sorted_ = true;  // the faces lie in the order of their sides, and so near ones together
+  Counters seen_{};        // as the host last saw them
 
   Array<ClosedNotch, X> closed_notches_;
   Array<Pad, X> pads_;
@@ -226,7 +268,7 @@ class GeneralContact {
   Array<Counters, X> counters_;
   Array<SharedSum, X> sums_;
 
-  Array<std::int32_t, X> sides_;
+  Array<std::int32_t, X> selected_, side_to_face_;
   Array<Face, X> faces_;
   Array<Point, X> points_;
   Array<Vec2, X> searched_at_;

@@ -24,7 +24,7 @@ struct GridView {
   [[nodiscard]] CLEAVE_HD int level_of(const Box& box) const {
     const Vec2 size = box.high - box.low;
     int level = 0;
-    for (double most = 2 * finest; level < kLevels && !(size.x < most && size.y < most); most *= 2) ++level;
+    while (level < kLevels && !(size.x < 2 * cell(level) && size.y < 2 * cell(level))) ++level;
     return level;
   }
 
@@ -41,6 +41,19 @@ struct GridView {
     for_each_bucket(box, level, [&](std::int32_t bucket) { entries[atomic_add(bounds[bucket], -1) - 1] = item; });
   }
 
+  /// With `bounds` as flags, on the lowest level alone. The last one stands for everywhere.
+  CLEAVE_HD void mark(const Box& box) const {
+    if (level_of(box) > 0) bounds[buckets] = 1;
+    for_each_bucket(box, 0, [&](std::int32_t bucket) { bounds[bucket] = 1; });
+  }
+
+  /// True if it meets a box that was marked, and for some others.
+  [[nodiscard]] CLEAVE_HD bool is_marked(const Box& box) const {
+    std::int32_t marks = level_of(box) + bounds[buckets];
+    for_each_bucket(box, 0, [&](std::int32_t bucket) { marks += bounds[bucket]; });
+    return marks > 0;
+  }
+
   /// Calls `visit(item, level)` once on its own level for each box that holds `place`. It also calls it for others.
   template <class Visit>
   CLEAVE_HD void for_each_at(Vec2 place, const Visit& visit) const {
@@ -52,9 +65,11 @@ struct GridView {
   }
 
  private:
+  [[nodiscard]] CLEAVE_HD double cell(int level) const { return finest * static_cast<double>(1U << level); }
+
   [[nodiscard]] CLEAVE_HD std::int64_t cell_of(double coordinate, int level) const {
-    const double cell = std::floor(coordinate / (finest * static_cast<double>(std::int64_t{1} << level)));
-    return cell > -0x1p50 && cell < 0x1p50 ? static_cast<std::int64_t>(cell) : 0;
+    const double index = std::floor(coordinate / cell(level));
+    return index > -0x1p50 && index < 0x1p50 ? static_cast<std::int64_t>(index) : 0;
   }
 
   /// Rows lie the golden section of the table apart. So the cells of one box never share a bucket, and a straight

@@ -43,9 +43,8 @@ struct ChainForces {
   CLEAVE_HD void operator()(std::int32_t place) const {
     const LastForce& last = c.last_forces[place];
     if (!(last.force.x > 0)) return;
-    const std::int32_t count = c.counters->faces;
-    const std::int32_t face = lower_bound(count, last.side, [&](std::int32_t k) { return c.outline.faces[k].side; });
-    if (face < count) chain_force(c, c.outline.point_at(face, last.place), place);
+    const std::int32_t face = c.outline.face_on(last.side);
+    if (face != kNone) chain_force(c, c.outline.point_at(face, last.place), place);
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/contact/views.hpp"
+#include "kernels/contact/freeing.hpp"
 #include "kernels/dynamics/step/gather.hpp"
 #include "kernels/dynamics/step/listed_site.hpp"
 
@@ -20,23 +20,60 @@ struct IsOnOutline {
 };
 
 template <class X>
-CLEAVE_HD Vec2 undeformed_position(const StepView<X>& s, ElementId element, int node) {
-  const auto corner = [&](int k) { return s.sites.position[s.mesh.site_of(element, k)]; };
-  return node < 3 ? corner(node) : 0.5 * (corner(node - 3) + corner(next_corner(node - 3)));
+CLEAVE_HD NodeId node_of(const StepView<X>& s, const OutlineView<X>& outline, std::int32_t point) {
+  return s.mesh.element_to_nodes[s.mesh.index(outline.element_of(point), outline.element_node(point))];
 }
 
-/// An item for each of `sides`, which are those that IsOnOutline.
+template <class X>
+CLEAVE_HD Vec2 position_of(const StepView<X>& s, const OutlineView<X>& outline, std::int32_t point) {
+  return undeformed_position(s, outline.element_of(point), outline.element_node(point)) +
+         s.nodes.displacement[node_of(s, outline, point)];
+}
+
+template <class X>
+struct IsNewOnOutline {
+  StepView<X> s;
+  OutlineView<X> outline;
+
+  CLEAVE_HD bool operator()(std::int32_t side) const {
+    return outline.face_on(side) == kNone && IsOnOutline<X>{s}(side);
+  }
+};
+
+/// Gives a face to each of `sides`, from `first` on. An item for each.
+template <class X>
+struct NumberFaces {
+  OutlineView<X> outline;
+  View<const std::int32_t, X> sides;
+  std::int32_t first;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    outline.faces[first + item].side = sides[item];
+    outline.side_to_face[sides[item]] = first + item + 1;
+  }
+};
+
+/// An item for each face from `first` on.
 template <class X>
 struct LinkFaces {
   StepView<X> s;
   ContactView<X> c;
-  View<const std::int32_t, X> sides;
+  std::int32_t first;
 
-  CLEAVE_HD void operator()(std::int32_t id) const {
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const std::int32_t id = first + item;
     Face& face = c.outline.faces[id];
-    face.side = sides[id];
-    face.next = lower_bound(c.counters->faces, side_after(face.side), [&](std::int32_t k) { return sides[k]; });
-    c.outline.faces[face.next].previous = id;
+    face.next = face_beside(face.side, 1);
+    face.previous = face_beside(face.side, 2);
+    face.is_changed = true;
+    if (face.next < first) {
+      c.outline.faces[face.next].previous = id;
+      c.outline.faces[face.next].is_changed = true;
+    }
+    if (face.previous < first) {
+      c.outline.faces[face.previous].next = id;
+      c.outline.faces[face.previous].is_changed = true;
+    }
     face.size = static_cast<float>(shortest_edge(face.side / 3));
     classify(s.mesh.element_to_facets[face.side], face);
     for (int place = 0; place <= s.mesh.order; ++place) {
@@ -45,15 +82,16 @@ struct LinkFaces {
       const bool is_driven = (s.sites.kind[site] & dynamics::kDrivenSite) != 0;
       c.outline.driven[point] = is_driven ? dynamics::place_of_site(s.drives.sites, s.drives.site_count, site) : kNone;
       c.first_force[point] = kNone;
+      c.outline.searched_at[point] = position_of(s, c.outline, point);
     }
   }
 
  private:
-  /// Turns about the side's end, through the body, until it meets the outline again.
-  [[nodiscard]] CLEAVE_HD std::int32_t side_after(std::int32_t side) const {
+  /// Turns through the body until it meets the outline again: about the side's end if `turn` is 1, or its start if 2.
+  [[nodiscard]] CLEAVE_HD std::int32_t face_beside(std::int32_t side, int turn) const {
     for (;;) {
-      side = side - side % 3 + next_corner(side % 3);
-      if (IsOnOutline<X>{s}(side)) return side;
+      side = side - side % 3 + (side + turn) % 3;
+      if (const std::int32_t face = c.outline.face_on(side); face != kNone) return face;
       const Facet facet = s.mesh.facets[s.mesh.element_to_facets[side]];
       const bool is_first = facet.element[0] == side / 3;
       side = is_first ? 3 * facet.element[1] + facet.side[1] : 3 * facet.element[0] + facet.side[0];
@@ -84,18 +122,16 @@ struct LinkFaces {
   [[nodiscard]] CLEAVE_HD SiteId site_at(std::int32_t side, int node) const {
     if (node < 3) return s.mesh.site_of(side / 3, node);
     const Facet facet = s.mesh.facets[s.mesh.element_to_facets[side]];
-    const NodeId first = s.mesh.node_at(facet, 0, 2);
-    return first < s.mesh.site_count ? first : s.mesh.node_at(facet, 1, 2);
+    const NodeId copy = s.mesh.node_at(facet, 0, 2);
+    return copy < s.mesh.site_count ? copy : s.mesh.node_at(facet, 1, 2);
   }
 };
 
 /// Reads a point's node, and says whether it has moved too far since the last search.
 template <class X>
 CLEAVE_HD bool place_point(const StepView<X>& s, const ContactView<X>& c, std::int32_t point) {
-  const ElementId element = c.outline.element_of(point);
-  const int element_node = c.outline.element_node(point);
-  const NodeId node = s.mesh.element_to_nodes[s.mesh.index(element, element_node)];
-  const Vec2 position = undeformed_position(s, element, element_node) + s.nodes.displacement[node];
+  const NodeId node = node_of(s, c.outline, point);
+  const Vec2 position = position_of(s, c.outline, point);
   c.outline.points[point] = {position, s.nodes.velocity[node]};
   c.outline.movers[point] = {{0, 0}, s.nodes.inverse_mass[node], 0, node};
   c.stirred[point] = 0;
@@ -104,72 +140,27 @@ CLEAVE_HD bool place_point(const StepView<X>& s, const ContactView<X>& c, std::i
   return dot(moved, moved) > c.scales.skin * c.scales.skin;
 }
 
-/// Frees a cohesive element's faces if they have moved far enough against each other.
-template <class X>
-CLEAVE_HD bool free_if_moved(const StepView<X>& s, FacetId id) {
-  std::uint32_t& marks = s.cohesive.status[id].marks;
-  if ((marks & CohesiveStatus::kFree) != 0) return false;
-  const Facet facet = s.mesh.facets[id];
-  const auto corner = [&](int k) { return undeformed_position(s, facet.element[0], k); };
-  const Vec2 edge = corner(next_corner(facet.side[0])) - corner(facet.side[0]);
-  const auto& u = s.nodes.displacement;
-  const Vec2 chord = edge + u[s.mesh.node_at(facet, 0, 1)] - u[s.mesh.node_at(facet, 0, 0)];
-  const bool is_due = *s.clock.step % kStepsBetweenFreeings == 0;
-  const double squared_length = dot(edge, edge);
-  bool has_moved = false;
-  for (int point = 0; point < s.cohesive.points; ++point) {
-    const NodeId a = s.mesh.node_at(facet, 0, point), b = s.mesh.node_at(facet, 1, point);
-    const Vec2 jump = u[b] - u[a];
-    const Vec2 next = mul_add(s.clock.dt, s.nodes.velocity[b] - s.nodes.velocity[a], jump);
-    has_moved |= is_due && dot(jump, jump) > kFreeingJump * kFreeingJump * squared_length;
-    has_moved |= larger(std::fabs(dot(next, chord)), cross(chord, next)) > kUrgentJump * squared_length;
-  }
-  if (!has_moved) return false;
-  marks |= 7 * CohesiveStatus::kFree;  // for each point
-  return true;
-}
-
-/// Frees the cohesive elements that part the copies of a point's site.
-template <class X>
-CLEAVE_HD void free_cuts_at(const StepView<X>& s, const ContactView<X>& c, std::int32_t point) {
-  const int node = c.outline.element_node(point);
-  if (node >= 3) return;
-  const Star star = Star::of(s.mesh, s.mesh.site_of(c.outline.element_of(point), node));
-  const auto leader = [&](int slot) { return s.mesh.leaders[star.first_incidence + slot]; };
-  for (int k = 0; k < star.spokes; ++k) {
-    const Spoke spoke = s.mesh.spokes[star.first_spoke + k];
-    if (leader(spoke.slot[0]) == leader(spoke.slot[1]) || s.cohesive.facet_to_law[spoke.facet()] < 0) continue;
-    if ((atomic_or(s.cohesive.status[spoke.facet()].marks, 7 * CohesiveStatus::kFree) & CohesiveStatus::kFree) != 0)
-      continue;
-    atomic_add(c.counters->free_facets, 1);
-    atomic_or(c.counters->late_needs, kNewFaces);
-  }
-}
-
 /// An item for each point, and then for each cohesive element.
 template <class X>
 struct WatchOutline {
+  static constexpr int kResidentBlocks = 8;
   StepView<X> s;
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
     const std::int32_t cohesive = item - c.counters->points;
     if (cohesive < 0) {
-      if (place_point(s, c, item)) ask_for(kSearch);
-    } else if (free_if_moved(s, s.cohesive.inserted.items[cohesive])) {
-      atomic_add(c.counters->free_facets, 1);
-      ask_for(kNewFaces);
+      if (place_point(s, c, item)) c.ask_for(kSearch);
+    } else {
+      free_if_moved(s, c, s.cohesive.inserted.items[cohesive]);
     }
-  }
-
-  CLEAVE_HD void ask_for(Need need) const {
-    if ((atomic_peek(c.counters->needs) & need) == 0) atomic_or(c.counters->needs, need);
   }
 };
 
 /// An item for each point.
 template <class X>
 struct FitDiscs {
+  static constexpr int kResidentBlocks = 8;
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t point) const {

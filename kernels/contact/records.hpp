@@ -38,6 +38,7 @@ struct Face {
   float size;                   // its element's shortest edge
   double friction;              // of its law or notch
   FaceKind kind;
+  bool is_changed;  // since its pairs were listed: it is new, or has a new neighbor
 };
 
 /// For a side on the boundary that is supported at both ends, the undeformed box of all that join up with it.
@@ -78,7 +79,7 @@ enum class PairKind : std::uint8_t {
 
 /// What the search lists. A segment goes by the point that starts it.
 struct Pair {
-  std::int32_t point;
+  std::int32_t point;  // kNone once it is struck out
   std::uint32_t target_and_kind;
 
   static CLEAVE_HD Pair of(std::int32_t point, std::int32_t target, PairKind kind) {
@@ -152,6 +153,7 @@ struct State {
 
 struct Scales {
   double skin;        // a point may move so far between searches
+  double longest;     // edge
   double most_inset;  // of any disc
   double speed;       // of the fastest wave, roughly; a power of two
   double quantum;     // of velocity
@@ -166,10 +168,10 @@ enum Need : std::uint32_t { kNewFaces = 1, kSearch = 2, kRoom = 4 };
 struct Counters {
   std::int32_t halt;  // the needs, once a step has found them all
   std::uint32_t needs;
-  std::uint32_t late_needs;  // that the narrow phase finds, and that must not cut it short
   Step next_step;
   std::int32_t free_facets;
-  std::int32_t faces, points, pairs;
+  std::int32_t points, pairs;
+  std::int32_t selected;     // by the last select
   std::int32_t found;        // constraints, with any that had no room
   std::int32_t constraints;  // that had
   std::int32_t last_forces;

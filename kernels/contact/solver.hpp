@@ -91,6 +91,7 @@ CLEAVE_HD void share_out(const ContactView<X>& c, double kick, Constraint& const
 /// Once the sites have found their velocities. An item for each constraint.
 template <class X>
 struct StartConstraints {
+  static constexpr int kResidentBlocks = 6;
   StepView<X> s;
   ContactView<X> c;
 

@@ -22,7 +22,7 @@ Scales scales_of(const Problem& problem) {
   std::vector<float> lengths(problem.facets.list.size());
   for (std::size_t k = 0; k < lengths.size(); ++k)
     lengths[k] = static_cast<float>(norm(facet_vector(problem.mesh, problem.facets.list[k])));
-  const double shortest = std::ranges::min(lengths);
+  const auto [shortest, longest] = std::ranges::minmax(lengths);
   const auto tenth = lengths.begin() + std::ssize(lengths) / 10;
   std::ranges::nth_element(lengths, tenth);
   double fastest = 0;
@@ -35,6 +35,7 @@ Scales scales_of(const Problem& problem) {
   // The shortest edge sets the step, and so how far a point moves in one. A quantum moves it far less than the
   // round-off of its position, and 2^63 of them are far faster than anything can be.
   return {.skin = 0.1 * shortest,
+          .longest = longest,
           .most_inset = 8 * kInset * *tenth,
           .speed = speed,
           .quantum = 0x1p-57 * speed,
@@ -96,7 +97,8 @@ Tables tabulate(const Problem& problem, const Numbering& numbering) {
 std::size_t first_footprint(const Problem& problem) {
   if (!problem.contact.is_on()) return 0;
   constexpr std::size_t kBytesPerPoint = 260;
-  return kBytesPerPoint * points_per_facet(problem.order) * count_first_faces(problem) +
+  return 3 * sizeof(std::int32_t) * problem.mesh.triangles.size() +
+         kBytesPerPoint * points_per_facet(problem.order) * count_first_faces(problem) +
          sizeof(ContactRoles) * problem.contact.element_to_roles.size();
 }
 

@@ -11,9 +11,10 @@ using dynamics::StepView;
 template <class X>
 struct OutlineView {
   int order;
-  View<Face, X> faces;  // sorted by side
+  View<Face, X> faces;
+  View<std::int32_t, X> side_to_face;  // plus one, so 0 is none
   View<Point, X> points;
-  View<Vec2, X> searched_at;     // each point's position at the last search
+  View<Vec2, X> searched_at;     // each point's position at the last whole search, or when it was new
   View<Mover, X> movers;         // for each point; see mover_of
   View<std::int32_t, X> driven;  // for each point, its site's place among the driven ones, or kNone
   View<Disc, X> discs;           // for each vertex
@@ -22,6 +23,7 @@ struct OutlineView {
     return (order + 1) * face + place;
   }
   [[nodiscard]] CLEAVE_HD std::int32_t face_of(std::int32_t point) const { return order == 2 ? point / 3 : point / 2; }
+  [[nodiscard]] CLEAVE_HD std::int32_t face_on(std::int32_t side) const { return side_to_face[side] - 1; }
   [[nodiscard]] CLEAVE_HD int place_of(std::int32_t point) const { return point - point_at(face_of(point), 0); }
   [[nodiscard]] CLEAVE_HD const Face& face_at(std::int32_t point) const { return faces[face_of(point)]; }
   [[nodiscard]] CLEAVE_HD ElementId element_of(std::int32_t point) const { return face_at(point).side / 3; }
@@ -79,11 +81,21 @@ struct ContactView {
   /// No point that is farther than this from a segment of that face touches it.
   [[nodiscard]] CLEAVE_HD double range(const Face& face) const { return kDeepest * face.size + scales.most_inset; }
 
+  CLEAVE_HD void ask_for(Need need) const {
+    if ((atomic_peek(counters->needs) & need) == 0) atomic_or(counters->needs, need);
+  }
+
   /// The rules that have `a` among their first groups and `b` among their second, a bit each.
   [[nodiscard]] CLEAVE_HD std::uint64_t rules_from(ElementId a, ElementId b) const {
     return roles.empty() ? ~std::uint64_t{0} : roles[a].first & roles[b].second;
   }
 };
+
+template <class X>
+CLEAVE_HD Vec2 undeformed_position(const StepView<X>& s, ElementId element, int node) {
+  const auto corner = [&](int k) { return s.sites.position[s.mesh.site_of(element, k)]; };
+  return node < 3 ? corner(node) : 0.5 * (corner(node - 3) + corner(next_corner(node - 3)));
+}
 
 CLEAVE_HD Vec2 turn_left(Vec2 a) { return {-a.y, a.x}; }
 

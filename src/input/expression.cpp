@@ -140,7 +140,7 @@ class Expression::Formula final : public mu::ParserBase {
   ~Formula() override = default;
 
   double at(const Sample& sample) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     sample_ = sample;
     return Eval();
   }

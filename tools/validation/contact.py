@@ -25,7 +25,7 @@ def colliding_bars(run: Runner) -> Iterator[Figure]:
     target = max(read_csv(bars.folder / "fragments.csv"), key=lambda bar: bar["centroid_x"])
     yield above("speed passed on, %", 100 * target["velocity_x"] / 0.002, 99)
     yield below("energy lost, %", 100 * bars.end["contact"] / bars.end["initial"], 0.5)
-    curves = {
+    curves: dict[str, list[tuple[float, float]]] = {
         "cleave": [(row["time"], row["blow.fx"] / force) for row in bars.history],
         "theory": [(0, 0), (1.5, 0), (1.5, 1), (21.5, 1), (21.5, 0), (30, 0)],
     }

@@ -50,7 +50,7 @@ def halved(upper: bytearray, lower: bytearray) -> bytearray:
 
 
 def save_picture(run: Run, name: str, *, source: str = "cracks", halve: bool = True) -> None:
-    """Copies one of a run's pictures in 256 colors and, as a rule, at half the size, which keeps the repository small."""
+    """Copies one of a run's pictures in 256 colors and, as a rule, at half the size, to keep the repository small."""
     rows = read_png(run.folder / f"{source}.png")
     if halve:
         rows = [halved(upper, lower) for upper, lower in zip(rows[0::2], rows[1::2], strict=False)]

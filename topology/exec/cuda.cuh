@@ -26,7 +26,7 @@ inline void check_cuda(cudaError_t status) {
 template <class Kernel>
 void allow_shared_bytes(Kernel kernel, std::size_t bytes) {
   static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   cudaFuncAttributes attributes{};
   check_cuda(cudaFuncGetAttributes(&attributes, kernel));
   if (static_cast<int>(bytes) <= attributes.maxDynamicSharedSizeBytes) return;

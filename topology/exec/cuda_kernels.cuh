@@ -60,6 +60,13 @@ concept WarpWork = Work::kItemsAtOnce >
 template <class Work>
 concept BriefWork = Work::kIsBrief;
 
+/// How many blocks must fit a multiprocessor. Work that mostly waits may ask for more than usual, with fewer registers.
+template <class Work>
+constexpr int resident_blocks(int usual) {
+  if constexpr (requires { Work::kResidentBlocks; }) return Work::kResidentBlocks;
+  return usual;
+}
+
 __device__ __forceinline__ int grid_warps() { return static_cast<int>(gridDim.x) * kBlockWarps; }
 
 /// Consecutive warps lie in different blocks, and so mostly on different multiprocessors.
@@ -92,7 +99,7 @@ __device__ __forceinline__ void deal_to_warps(std::int32_t count, const Visit& v
 }
 
 template <class Work>
-__global__ __launch_bounds__(kBlockThreads, BriefWork<Work> ? 8 : 4) void for_each_listed_kernel(
+__global__ __launch_bounds__(kBlockThreads, resident_blocks<Work>(BriefWork<Work> ? 8 : 4)) void for_each_listed_kernel(
     LaunchStart start, const std::int32_t* halt, Extent extent, const __grid_constant__ Work work) {
   const LaunchGuard guard(start);
   if (is_halted(halt)) return;
@@ -138,7 +145,10 @@ __global__ __launch_bounds__(kBlockThreads, kSums > 0 ? 2 : 4) void for_each_of_
     const __grid_constant__ Job<First> first, const __grid_constant__ Job<Second> second,
     const __grid_constant__ Job<Third> third, unsigned* tickets, SharedSum* sums, const std::int32_t* halt) {
   __threadfence();  // so that nothing is read from a cache that an earlier launch filled
-  if (is_halted(halt)) return await_earlier_launches();
+  if (is_halted(halt)) {
+    await_earlier_launches();
+    return;
+  }
   const int blocks = static_cast<int>(gridDim.x);
   const auto from = [](int home) { return spread_warp() - home + (spread_warp() < home ? grid_warps() : 0); };
   const std::int32_t second_count = second.extent.count();
@@ -152,15 +162,8 @@ __global__ __launch_bounds__(kBlockThreads, kSums > 0 ? 2 : 4) void for_each_of_
   own.template add_block_to<kBlockThreads>(sums);
 }
 
-/// How many blocks of a sum must fit a multiprocessor. Terms that wait on long arithmetic may ask for more.
 template <class Terms>
-constexpr int resident_sum_blocks() {
-  if constexpr (requires { Terms::kResidentBlocks; }) return Terms::kResidentBlocks;
-  return 2;
-}
-
-template <class Terms>
-__global__ __launch_bounds__(kBlockThreads, resident_sum_blocks<Terms>()) void sum_kernel(
+__global__ __launch_bounds__(kBlockThreads, resident_blocks<Terms>(2)) void sum_kernel(
     LaunchStart start, const std::int32_t* halt, Extent extent, const __grid_constant__ Terms terms, SharedSum* sums) {
   const LaunchGuard guard(start);
   if (is_halted(halt)) return;

@@ -12,13 +12,13 @@ namespace {
 constexpr double kSlack = 0.01;
 
 /// The part of the line that a facet covers, as distances from its start.
-struct Stretch {
+struct Span {
   double begin, end;
   FacetId facet;
 };
 
-std::vector<Stretch> stretches_on_line(const Problem& problem, Vec2 from, Vec2 direction, double length) {
-  std::vector<Stretch> stretches;
+std::vector<Span> spans_on_line(const Problem& problem, Vec2 from, Vec2 direction, double length) {
+  std::vector<Span> spans;
   for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
     const auto [start, end] = facet_corners(problem.mesh, problem.facets.list[facet]);
     const Vec2 a = problem.mesh.points[start] - from;
@@ -27,10 +27,10 @@ std::vector<Stretch> stretches_on_line(const Problem& problem, Vec2 from, Vec2 d
     const double high = larger(dot(a, direction), dot(b, direction));
     const double slack = kSlack * (high - low);
     const bool is_on_line = std::abs(cross(direction, a)) <= slack && std::abs(cross(direction, b)) <= slack;
-    if (is_on_line && low >= -slack && high <= length + slack) stretches.push_back({low, high, facet});
+    if (is_on_line && low >= -slack && high <= length + slack) spans.push_back({low, high, facet});
   }
-  std::ranges::stable_sort(stretches, {}, &Stretch::begin);
-  return stretches;
+  std::ranges::stable_sort(spans, {}, &Span::begin);
+  return spans;
 }
 
 [[noreturn]] void refuse_gap(const Draft& draft, const Entry& table, Vec2 gap, Vec2 from, Vec2 to) {
@@ -56,11 +56,11 @@ std::vector<FacetId> facets_on_line(const Draft& draft, const Entry& table) {
   std::vector<FacetId> facets;
   double covered = 0;
   double slack = 0;
-  for (const Stretch& stretch : stretches_on_line(draft.problem, from, direction, length)) {
-    slack = kSlack * (stretch.end - stretch.begin);
-    if (stretch.begin > covered + slack) break;
-    covered = larger(covered, stretch.end);
-    if (draft.problem.facets.list[stretch.facet].interior()) facets.push_back(stretch.facet);
+  for (const Span& span : spans_on_line(draft.problem, from, direction, length)) {
+    slack = kSlack * (span.end - span.begin);
+    if (span.begin > covered + slack) break;
+    covered = larger(covered, span.end);
+    if (draft.problem.facets.list[span.facet].interior()) facets.push_back(span.facet);
   }
   if (covered < length - slack) refuse_gap(draft, table, from + covered * direction, from, to);
   if (facets.empty())

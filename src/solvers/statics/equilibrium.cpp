@@ -36,12 +36,12 @@ Equilibrium solve_by_fitting_method(const StaticBody& body, const EquilibriumOpt
     Equilibrium found = solve_by_newton(body, loose, options, target);
     if (!new_overlap(body, found.displacement)) return found;
   }
-  try {
-    // Often an obstacle is there only for the impact that follows, and no contact has to be found.
-    if (!body.problem.obstacles.empty() && !unheld_load(body, loose, false))
+  // Often an obstacle is there only for the impact that follows, and no contact has to be found.
+  if (!body.problem.obstacles.empty() && !unheld_load(body, loose, false)) {
+    try {
       return solve_without_touching(body, loose, options, target);
-  } catch (
-      const algebra::NotConverged&) {  // NOLINT(bugprone-empty-catch): it meets an obstacle, or buckles without one
+    } catch (const algebra::NotConverged&) {  // NOLINT(bugprone-empty-catch): it needs an obstacle
+    }
   }
   Equilibrium found = solve_by_relaxation(body, loose, options, target);
   found.choice += body.problem.obstacles.empty() ? ", since faces touch" : ", since the body needs its obstacles";

@@ -234,7 +234,7 @@ class Relaxation {
   const StaticBody& body_;
   std::vector<LoosePiece> loose_;
   const EquilibriumOptions& options_;
-  Target target_;
+  const Target& target_;
   std::int64_t most_steps_;
   Problem problem_;
   std::unique_ptr<dynamics::Engine> engine_;

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "kernels/dynamics/backends/make_engine.hpp"
 #include "tests/kernels/contact/support.hpp"
 
 // Seeded heaps and shatterings. Odd seeds are T3, and even ones T6.
@@ -97,6 +98,31 @@ TEST_P(RandomContact, ABlockThatIsCrushedByAQuarterDoesNotOverlap) {
     time = {{ end = 375 }})",
                                                  GetParam(), GetParam() % 3 == 0 ? "ppr" : "linear", 0.5 * draw(0)));
   EXPECT_GT(run.history.back().cracks.fragments, 5) << "it must shatter, for this to test anything";
+}
+
+// An engine that starts makes a whole search. One that runs on mostly searches around the new faces alone.
+TEST_P(RandomContact, NothingDependsOnWhenOrWhereItSearches) {
+  Mesh mesh;
+  add_block(mesh, "block", {0, 0}, {8, 6}, 8, 6);
+  add_block(mesh, "platen", {-2, 6}, {12, 1}, 17, 1);
+  const Model model = model_of(mesh, kUnitMaterial + fmt::format(R"(
+    seed = {0}
+    mesh = {{ jitter = 0.15, seed = {0}, order = {1} }}
+    notch = [{{ from = [0, 3], to = [2, 3] }}]
+    cohesive = [{{ on = "block", strength = 4e-3, fracture_energy = 3e-5, friction = 0.3, scatter = 0.2 }}]
+    boundary = [{{ on = "platen.top", velocity_x = 0, velocity_y = -0.006 }}, {{ on = "block.bottom", displacement_y = 0 }}]
+    time = {{ end = 50 }})",
+                                                                 GetParam(), 2 - GetParam() % 2));
+  const auto advanced = [&](const dynamics::State& start, Step steps) {
+    const auto engine = dynamics::make_engine(model.problem, start, cpu_target());
+    engine->advance(steps);
+    return engine->state().get();
+  };
+  dynamics::State state = dynamics::initial_state(model.problem);
+  const dynamics::State at_once = advanced(state, model.steps);
+  while (state.step < model.steps) state = advanced(state, 1);
+  EXPECT_GT(dynamics::count_free_facets(state), 30);
+  EXPECT_TRUE(state.displacement == at_once.displacement);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomContact, testing::Range(1, 7));
