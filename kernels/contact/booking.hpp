@@ -45,6 +45,8 @@ struct MoveNodes {
     const Vec2 velocity = site_velocity + change;
     dynamics::move_node(s, mover.node, s.nodes.displacement[mover.node], velocity);
 
+    note_push(c, point, s.clock.dt * norm(change));
+
     dynamics::SitePower power;
     book_actions(point, -1 / (s.clock.kick * mover.inverse_mass) * gain, velocity, change, power.external);
     if (!s.cohesive.force.empty()) book_cohesive_points(point, change, power);
@@ -131,8 +133,6 @@ struct BookConstraints {
   /// The first eight of WorkTerms.
   CLEAVE_HD std::array<double, 8> operator()(std::int32_t item) const {
     const Constraint& constraint = c.constraints[item];
-    if (c.is_general && !s.cohesive.laws.empty() && constraint.pair.kind() <= PairKind::kOverlap)
-      free_if_struck(s, c, constraint);
     const bool has_pushed = constraint.status == Constraint::Status::kPushing;
     const Vec2 force = has_pushed ? constraint.force - force_at_site(s, c.outline, constraint) : Vec2{0, 0};
     if (force == Vec2{0, 0} && !(constraint.force.x > 0)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/contact/stencil.hpp"
+#include "kernels/contact/views.hpp"
 
 // When a cohesive element's faces join the outline. See kFreeingJump.
 namespace cleave::contact {
@@ -17,7 +17,7 @@ CLEAVE_HD void set_free(const StepView<X>& s, const ContactView<X>& c, FacetId f
 /// Frees a cohesive element's faces if they have moved far enough against each other.
 template <class X>
 CLEAVE_HD void free_if_moved(const StepView<X>& s, const ContactView<X>& c, FacetId id) {
-  if ((s.cohesive.status[id].marks & CohesiveStatus::kFree) != 0) return;
+  if ((atomic_peek(s.cohesive.status[id].marks) & CohesiveStatus::kFree) != 0) return;
   const Facet facet = s.mesh.facets[id];
   const auto corner = [&](int k) { return undeformed_position(s, facet.element[0], k); };
   const Vec2 edge = corner(next_corner(facet.side[0])) - corner(facet.side[0]);
@@ -45,36 +45,24 @@ CLEAVE_HD void for_each_cut_at(const StepView<X>& s, ElementId element, int corn
   }
 }
 
-/// Those at its site, and those at their far ends, where the faces that go free will strike in turn.
+/// A push moves just one of a site's copies, so a hard one would part it from the others within a step. This frees the
+/// cuts between them first, and those at their far ends, where the new faces will strike in turn.
 template <class X>
 CLEAVE_HD void free_cuts_around(const StepView<X>& s, const ContactView<X>& c, std::int32_t point) {
   const int node = c.outline.element_node(point);
   if (node >= 3) return;
   for_each_cut_at(s, c.outline.element_of(point), node, [&](FacetId id) {
     const Facet facet = s.mesh.facets[id];
+    if (c.outline.face_on(3 * facet.element[0] + facet.side[0]) != kNone) return;
     for (int end = 0; end < 2; ++end)
       for_each_cut_at(s, facet.element[0], (facet.side[0] + end) % 3, [&](FacetId cut) { set_free(s, c, cut); });
   });
 }
 
-/// A push moves just one of a site's copies, so a hard one would part it from the others within a step. This frees the
-/// cuts between them first, if the constraint pushes so hard now or is about to.
+/// For a push that moves a point by `shift` in a step, or is about to.
 template <class X>
-CLEAVE_HD void free_if_struck(const StepView<X>& s, const ContactView<X>& c, const Constraint& constraint) {
-  const double dt = s.clock.dt;
-  const double next_overlap = positive_part(constraint.gap) - 2 * dt * constraint.slack.x;
-  const bool pushes = constraint.force.x > 0;
-  if (!pushes && next_overlap <= 0) return;
-  const auto inverse_mass = [&](int k) { return c.outline.movers[constraint.movers[k]].inverse_mass; };
-  double mobility = 0;
-  for_each_weight(constraint,
-                  [&](int k, double weight) { mobility = mul_add(weight * weight, inverse_mass(k), mobility); });
-  const double shift = pushes ? dt * dt * constraint.force.x : next_overlap / mobility;  // of a unit mass
-  for_each_weight(constraint, [&](int k, double weight) {
-    const std::int32_t point = constraint.movers[k];
-    if (std::fabs(weight) * shift * inverse_mass(k) > kUrgentJump * c.outline.face_at(point).size)
-      free_cuts_around(s, c, point);
-  });
+CLEAVE_HD void note_push(const ContactView<X>& c, std::int32_t point, double shift) {
+  if (!c.is_struck.empty() && shift > kUrgentJump * c.outline.face_at(point).size) c.is_struck[point] = 1;
 }
 
 }  // namespace cleave::contact

@@ -21,6 +21,7 @@ class GeneralContact {
         order_(problem.order),
         is_on_(problem.contact.is_on()),
         is_general_(problem.contact.is_general),
+        frees_cracks_(is_general_ && !problem.laws.empty()),
         has_obstacles_(!problem.obstacles.empty()) {
     if (!is_on_) return;
     Tables tables = tabulate(problem, numbering);
@@ -68,7 +69,7 @@ class GeneralContact {
     if (!is_on_) return;
     const ContactView<X> c = view();
     Extent watched = all_points();
-    if (is_general_ && !next.cohesive.laws.empty()) {
+    if (frees_cracks_) {
       watched.also_listed = next.cohesive.inserted.count;
       watched.capacity = static_cast<std::int32_t>(
           std::min<std::int64_t>(std::int64_t{watched.capacity} + next.cohesive.facet_count, INT32_MAX / 2));
@@ -127,6 +128,7 @@ class GeneralContact {
             last_forces_.view(),
             first_force_.view(),
             is_near_.view(),
+            is_struck_.view(),
             pairs_.size(),
             constraints_.size(),
             counters_.data(),
@@ -193,6 +195,7 @@ class GeneralContact {
       renew(faces, selected_);
       renew(order_ * faces, discs_);
       renew(points, points_, searched_at_, movers_, stirred_, driven_, first_force_);
+      if (frees_cracks_) renew(points, is_struck_);
       if (has_obstacles_) renew(points, is_near_);
     }
     face_count_ = 0;
@@ -253,7 +256,7 @@ class GeneralContact {
 
   X& exec_;
   int order_;
-  bool is_on_, is_general_, has_obstacles_;
+  bool is_on_, is_general_, frees_cracks_, has_obstacles_;
   bool was_halted_ = false;
   Scales scales_{};
   std::int64_t first_faces_ = 0;
@@ -275,7 +278,7 @@ class GeneralContact {
   Array<Mover, X> movers_;
   Array<std::int32_t, X> driven_;
   Array<Disc, X> discs_;
-  Array<std::uint8_t, X> stirred_, is_near_;
+  Array<std::uint8_t, X> stirred_, is_near_, is_struck_;
 
   Array<std::int32_t, X> bounds_, entries_;
   Array<Pair, X> pairs_;

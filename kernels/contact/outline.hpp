@@ -82,6 +82,7 @@ struct LinkFaces {
       const bool is_driven = (s.sites.kind[site] & dynamics::kDrivenSite) != 0;
       c.outline.driven[point] = is_driven ? dynamics::place_of_site(s.drives.sites, s.drives.site_count, site) : kNone;
       c.first_force[point] = kNone;
+      if (!c.is_struck.empty()) c.is_struck[point] = 0;
       c.outline.searched_at[point] = position_of(s, c.outline, point);
     }
   }
@@ -151,6 +152,9 @@ struct WatchOutline {
     const std::int32_t cohesive = item - c.counters->points;
     if (cohesive < 0) {
       if (place_point(s, c, item)) c.ask_for(kSearch);
+      if (c.is_struck.empty() || c.is_struck[item] == 0) return;
+      c.is_struck[item] = 0;
+      free_cuts_around(s, c, item);
     } else {
       free_if_moved(s, c, s.cohesive.inserted.items[cohesive]);
     }

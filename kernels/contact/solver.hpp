@@ -110,6 +110,10 @@ struct StartConstraints {
       const auto speed = bits_as<std::int32_t>(static_cast<float>(-constraint.slack.x / c.scales.speed));
       if (constraint.slack.x < 0 && speed > atomic_peek(c.counters->closing_speed))
         atomic_raise(c.counters->closing_speed, speed);
+    } else if (const double next_overlap = constraint.gap - 2 * s.clock.dt * constraint.slack.x; next_overlap > 0) {
+      for_each_weight(constraint, [&](int k, double weight) {
+        note_push(c, constraint.movers[k], std::fabs(weight) * next_overlap);
+      });
     }
     c.constraints[item] = constraint;
     Standby standby{{constraint.movers[0], constraint.movers[0], constraint.movers[0]}, Standby::News::kNone};

@@ -65,6 +65,7 @@ struct ContactView {
   View<LastForce, X> last_forces;
   View<std::int32_t, X> first_force;  // for each point, the head of its chain of last_forces
   View<std::uint8_t, X> is_near;      // for each point, whether a constraint has it; only with obstacles
+  View<std::uint8_t, X> is_struck;    // for each point, by note_push; only where cracks go free
   std::int32_t pair_room, constraint_room;
   Counters* counters;
   SharedSum* sums;  // see WorkTerms
