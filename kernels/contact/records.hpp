@@ -9,7 +9,7 @@ namespace cleave::contact {
 
 /// A cut facet's faces go free once they have moved this share of its length against each other. Until then its
 /// cohesive points hold them node to node, and contact treats it as whole.
-inline constexpr double kFreeingJump = 1e-3;
+inline constexpr double kFreeingJump = 5e-3;
 /// Each time that faces go free takes a search, so they wait for a step that is a multiple of this...
 inline constexpr int kStepsBetweenFreeings = 8;
 /// ...unless they are about to slip, close or be struck by this share, which would push a corner into its neighbors.
