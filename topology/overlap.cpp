@@ -144,8 +144,8 @@ std::vector<bool> with_those_near(const PlacedMesh& placed, const std::vector<bo
 }
 
 std::vector<bool> meet_other_owners(const std::vector<Box>& boxes, const std::vector<std::int32_t>& owners) {
-  std::vector<Entry> entries;
-  for (std::size_t k = 0; k < boxes.size(); ++k) entries.emplace_back(bounds_of(boxes[k]), owners[k]);
+  std::vector<Entry> entries(boxes.size());
+  for (std::size_t k = 0; k < boxes.size(); ++k) entries[k] = {bounds_of(boxes[k]), owners[k]};
   const Tree tree(entries);
   std::vector<bool> meets(boxes.size());
   for (std::size_t k = 0; k < boxes.size(); ++k) {

@@ -67,20 +67,14 @@ class GeneralContact {
   /// Finds the constraints of the step that `next` is the view of.
   void look_ahead(const StepView<X>& next) {
     if (!is_on_) return;
-    const ContactView<X> c = view();
     Extent watched = all_points();
     if (frees_cracks_) {
       watched.also_listed = next.cohesive.inserted.count;
       watched.capacity = static_cast<std::int32_t>(
           std::min<std::int64_t>(std::int64_t{watched.capacity} + next.cohesive.facet_count, INT32_MAX / 2));
     }
-    exec_.for_each("contact_outline", watched, WatchOutline<X>{next, c});
-    if (has_pairs()) {
-      exec_.for_each("contact_discs", all_points(), FitDiscs<X>{c});
-      exec_.for_each("contact_pairs", listed(c.counters->pairs, pairs_.size()), FindConstraints<X>{c, next.clock.dt});
-      if (has_obstacles_) exec_.for_each("contact_obstacles", all_points(), FindObstacleConstraints<X>{next, c});
-    }
-    exec_.for_each("contact_needs", 1, CloseLookAhead<X>{c, next.clock.step});
+    exec_.for_each("contact_outline", watched, WatchOutline<X>{next, view()});
+    find_constraints(next);
   }
 
   /// Waits for the steps that are queued, and returns the first that was not taken.
@@ -101,7 +95,7 @@ class GeneralContact {
       } else if ((needs & kSearch) != 0 || !add_faces(next)) {
         search_whole(next);
       }
-      look_ahead(next);
+      find_constraints(next);
       wait();
     }
   }
@@ -142,6 +136,16 @@ class GeneralContact {
             rules_.read(),
             rules_.size(),
             roles_.read()};
+  }
+
+  void find_constraints(const StepView<X>& next) {
+    const ContactView<X> c = view();
+    if (has_pairs()) {
+      exec_.for_each("contact_discs", all_points(), FitDiscs<X>{c});
+      exec_.for_each("contact_pairs", listed(c.counters->pairs, pairs_.size()), FindConstraints<X>{c, next.clock.dt});
+      if (has_obstacles_) exec_.for_each("contact_obstacles", all_points(), FindObstacleConstraints<X>{next, c});
+    }
+    exec_.for_each("contact_needs", 1, CloseLookAhead<X>{c, next.clock.step});
   }
 
   /// The old values go first, so that both are never held at once.
@@ -224,7 +228,7 @@ class GeneralContact {
     do {
       seen_.pairs = 0;
       counters_.upload({&seen_, 1});
-      exec_.for_each("contact_grid", face_count_, StartWholeSearch<X>{s, view().outline});
+      exec_.for_each("contact_grid", face_count_, StartWholeSearch<X>{view().outline});
     } while (!list_pairs(s, {}, face_count_));
   }
 

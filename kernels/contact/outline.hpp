@@ -19,15 +19,18 @@ struct IsOnOutline {
   }
 };
 
+/// Reads a point's node for the next step, and returns its position.
 template <class X>
-CLEAVE_HD NodeId node_of(const StepView<X>& s, const OutlineView<X>& outline, std::int32_t point) {
-  return s.mesh.element_to_nodes[s.mesh.index(outline.element_of(point), outline.element_node(point))];
-}
-
-template <class X>
-CLEAVE_HD Vec2 position_of(const StepView<X>& s, const OutlineView<X>& outline, std::int32_t point) {
-  return undeformed_position(s, outline.element_of(point), outline.element_node(point)) +
-         s.nodes.displacement[node_of(s, outline, point)];
+CLEAVE_HD Vec2 place_point(const StepView<X>& s, const ContactView<X>& c, std::int32_t point) {
+  const ElementId element = c.outline.element_of(point);
+  const int element_node = c.outline.element_node(point);
+  const NodeId node = s.mesh.element_to_nodes[s.mesh.index(element, element_node)];
+  const Vec2 position = undeformed_position(s, element, element_node) + s.nodes.displacement[node];
+  c.outline.points[point] = {position, s.nodes.velocity[node]};
+  c.outline.movers[point] = {{0, 0}, s.nodes.inverse_mass[node], 0, node};
+  c.stirred[point] = 0;
+  if (!c.is_near.empty()) c.is_near[point] = 0;
+  return position;
 }
 
 template <class X>
@@ -83,7 +86,7 @@ struct LinkFaces {
       c.outline.driven[point] = is_driven ? dynamics::place_of_site(s.drives.sites, s.drives.site_count, site) : kNone;
       c.first_force[point] = kNone;
       if (!c.is_struck.empty()) c.is_struck[point] = 0;
-      c.outline.searched_at[point] = position_of(s, c.outline, point);
+      c.outline.searched_at[point] = place_point(s, c, point);
     }
   }
 
@@ -128,19 +131,6 @@ struct LinkFaces {
   }
 };
 
-/// Reads a point's node, and says whether it has moved too far since the last search.
-template <class X>
-CLEAVE_HD bool place_point(const StepView<X>& s, const ContactView<X>& c, std::int32_t point) {
-  const NodeId node = node_of(s, c.outline, point);
-  const Vec2 position = position_of(s, c.outline, point);
-  c.outline.points[point] = {position, s.nodes.velocity[node]};
-  c.outline.movers[point] = {{0, 0}, s.nodes.inverse_mass[node], 0, node};
-  c.stirred[point] = 0;
-  if (!c.is_near.empty()) c.is_near[point] = 0;
-  const Vec2 moved = position - c.outline.searched_at[point];
-  return dot(moved, moved) > c.scales.skin * c.scales.skin;
-}
-
 /// An item for each point, and then for each cohesive element.
 template <class X>
 struct WatchOutline {
@@ -151,7 +141,8 @@ struct WatchOutline {
   CLEAVE_HD void operator()(std::int32_t item) const {
     const std::int32_t cohesive = item - c.counters->points;
     if (cohesive < 0) {
-      if (place_point(s, c, item)) c.ask_for(kSearch);
+      const Vec2 moved = place_point(s, c, item) - c.outline.searched_at[item];
+      if (dot(moved, moved) > c.scales.skin * c.scales.skin) c.ask_for(kSearch);
       if (c.is_struck.empty() || c.is_struck[item] == 0) return;
       c.is_struck[item] = 0;
       free_cuts_around(s, c, item);

@@ -59,13 +59,12 @@ struct Scope {
 /// An item for each face.
 template <class X>
 struct StartWholeSearch {
-  StepView<X> s;
   OutlineView<X> outline;
 
   CLEAVE_HD void operator()(std::int32_t face) const {
     outline.faces[face].is_changed = true;
     for (std::int32_t point = outline.point_at(face, 0); point < outline.point_at(face + 1, 0); ++point)
-      outline.searched_at[point] = position_of(s, outline, point);
+      outline.searched_at[point] = outline.position(point);
   }
 };
 

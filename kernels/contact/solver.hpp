@@ -192,21 +192,29 @@ struct Jacobi {
   ContactView<X> c;
   double kick;
 
+  [[nodiscard]] CLEAVE_HD bool is_due(int iteration, std::int32_t item) const {
+    const Standby standby = c.standbys[item];
+    if (iteration == 0 || standby.movers[0] == kNone) return true;
+    // With no branches, so that the three loads overlap.
+    const auto stirs = [&](int k) { return c.stirred[standby.movers[k]] == iteration ? 1 : 0; };
+    return stirs(0) + stirs(1) + stirs(2) > 0;
+  }
+
+  [[nodiscard]] CLEAVE_HD bool has_news(std::int32_t item) const {
+    return c.standbys[item].news != Standby::News::kNone;
+  }
+
   CLEAVE_HD void update(int iteration, std::int32_t item) const {
-    Standby& standby = c.standbys[item];
-    const auto is_stirred = [&](int k) { return c.stirred[standby.movers[k]] == iteration; };
-    if (standby.movers[0] != kNone && !is_stirred(0) && !is_stirred(1) && !is_stirred(2)) return;
     const double change = relax(c.constraints[item]);
     if (!(change > 0)) return;
     const bool is_notable = change > c.scales.tolerance * c.scales.speed * bits_as<float>(c.counters->closing_speed);
-    standby.news = is_notable ? Standby::News::kNotable : Standby::News::kSlight;
+    c.standbys[item].news = is_notable ? Standby::News::kNotable : Standby::News::kSlight;
     if (is_notable && atomic_peek(c.counters->last_stir) <= iteration)
       atomic_raise(c.counters->last_stir, iteration + 1);
   }
 
   CLEAVE_HD void exchange(int iteration, std::int32_t item) const {
     Standby::News& news = c.standbys[item].news;
-    if (news == Standby::News::kNone) return;
     Constraint& constraint = c.constraints[item];
     share_out(c, kick, constraint);
     if (news == Standby::News::kNotable) {

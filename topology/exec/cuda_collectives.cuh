@@ -29,6 +29,33 @@ void CudaExec::scan(const char* name, Value* values, std::int32_t count) {
 
 inline constexpr int kIterateThreads = 256;
 
+/// Few items are chosen, so each warp gathers those of several rounds, and then works on them with all its lanes.
+template <class IsChosen, class Work>
+__device__ __forceinline__ void for_each_chosen(std::int32_t count, const IsChosen& is_chosen, const Work& work) {
+  constexpr int kRounds = 5;
+  __shared__ std::int32_t queues[kIterateThreads * kRounds];
+  const int lane = static_cast<int>(threadIdx.x) % kWarpThreads, warp_start = static_cast<int>(threadIdx.x) - lane;
+  std::int32_t* const queue = &queues[warp_start * kRounds];
+  const auto threads = static_cast<std::int32_t>(gridDim.x * kIterateThreads);
+  for (auto first = static_cast<std::int32_t>(blockIdx.x * kIterateThreads) + warp_start; first < count;
+       first += kRounds * threads) {
+    const auto item = [&](int round) { return first + round * threads + lane; };
+    bool chosen[kRounds];
+    CLEAVE_UNROLL
+    for (int round = 0; round < kRounds; ++round) chosen[round] = item(round) < count && is_chosen(item(round));
+    int queued = 0;
+    CLEAVE_UNROLL
+    for (int round = 0; round < kRounds; ++round) {
+      const unsigned lanes = __ballot_sync(~0U, chosen[round] ? 1 : 0);
+      if (chosen[round]) queue[queued + __popc(lanes & ((1U << lane) - 1))] = item(round);
+      queued += __popc(lanes);
+    }
+    __syncwarp();
+    for (int k = lane; k < queued; k += kWarpThreads) work(queue[k]);
+    __syncwarp();
+  }
+}
+
 /// All the iterations are one launch, so that it can end as soon as they are done.
 template <class Method>
 __global__ __launch_bounds__(kIterateThreads, 4) void iterate_kernel(const std::int32_t* halt, Extent extent,
@@ -38,11 +65,8 @@ __global__ __launch_bounds__(kIterateThreads, 4) void iterate_kernel(const std::
   // A block's barrier is several times quicker than the grid's.
   const bool is_one_block = count <= kIterateThreads;
   if (count == 0 || (is_one_block && blockIdx.x > 0)) return;
-  const auto for_each = [&](const auto& work) {
-    const auto threads = static_cast<std::int32_t>(gridDim.x * kIterateThreads);
-    for (auto item = static_cast<std::int32_t>(blockIdx.x * kIterateThreads + threadIdx.x); item < count;
-         item += threads)
-      work(item);
+  const auto for_each = [&](const auto& is_chosen, const auto& work) {
+    for_each_chosen(count, is_chosen, work);
     if (is_one_block) {
       __threadfence();
       __syncthreads();
@@ -51,8 +75,10 @@ __global__ __launch_bounds__(kIterateThreads, 4) void iterate_kernel(const std::
     }
   };
   for (int k = 0;; ++k) {
-    for_each([&](std::int32_t item) { method.update(k, item); });
-    for_each([&](std::int32_t item) { method.exchange(k, item); });
+    for_each([&](std::int32_t item) { return method.is_due(k, item); },
+             [&](std::int32_t item) { method.update(k, item); });
+    for_each([&](std::int32_t item) { return method.has_news(item); },
+             [&](std::int32_t item) { method.exchange(k, item); });
     if (method.is_done(k)) return;
   }
 }

@@ -52,8 +52,12 @@ class HostExec {
   void iterate(const char* name, Extent extent, const Method& method) {
     Self& self = static_cast<Self&>(*this);
     for (int k = 0; extent.count() > 0; ++k) {
-      self.for_each(name, extent, [&](std::int32_t item) { method.update(k, item); });
-      self.for_each(name, extent, [&](std::int32_t item) { method.exchange(k, item); });
+      self.for_each(name, extent, [&](std::int32_t item) {
+        if (method.is_due(k, item)) method.update(k, item);
+      });
+      self.for_each(name, extent, [&](std::int32_t item) {
+        if (method.has_news(item)) method.exchange(k, item);
+      });
       if (method.is_done(k)) return;
     }
   }
