@@ -145,7 +145,8 @@ struct StartConstraints {
       constraint.slack = to_frame(constraint, velocity) + Vec2{(gap - smaller(last_gap, 0)) / s.clock.dt, 0};
       // What the iterations leave undone would add up. So it is mended, gently, and with no more energy than it took.
       if (last_gap < 0 && constraint.credit > 0 && constraint.slack.x < 0) {
-        const double depth = smaller(-last_gap, constraint.credit / constraint.force.x);
+        const double sunk = smaller(-last_gap, constraint.credit / constraint.force.x);
+        const double depth = positive_part(sunk - kUnmended * outline.face_at(constraint.pair.point).size);
         constraint.slack.x -= kMending * smaller(-constraint.slack.x, depth / s.clock.dt);
       }
     }

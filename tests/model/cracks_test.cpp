@@ -109,7 +109,7 @@ TEST(Advice, SaysWhetherSeparatePiecesTouch) {
   EXPECT_THAT(plate(kCohesive, {"notch.where=y==1", "model.contact=crack_faces"}).advice.warnings,
               Contains(HasSubstr("2 pieces, which pass through each other")));
   EXPECT_THAT(plate(kCohesive, {"notch.where=y==1", "model.contact=all"}).advice.notes,
-              Contains(HasSubstr("2 pieces, which touch but are not joined")));
+              Contains(HasSubstr("2 pieces, which can collide but are not joined")));
 }
 
 TEST(Advice, WarnsJustWhenTheInitialStressPassesTheStrength) {

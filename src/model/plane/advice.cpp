@@ -122,9 +122,10 @@ void advise(Draft& draft) {
   advice.nodes = draft.nodes.count;
   advice.pieces = label_pieces(problem.facets, notched_facets(problem)).count;
   if (advice.pieces > 1 && problem.contact.is_general) {
-    draft.note(*draft.root.find("mesh"), fmt::format("the mesh has {} pieces, which touch but are not joined. If they "
-                                                     "should be one body, make them share their nodes",
-                                                     advice.pieces));
+    draft.note(*draft.root.find("mesh"),
+               fmt::format("the mesh has {} pieces, which can collide but are not joined. If they "
+                           "should be one body, make them share their nodes",
+                           advice.pieces));
   } else if (advice.pieces > 1 && problem.contact.closed_notches.empty()) {
     draft.warn(*draft.root.find("mesh"),
                fmt::format("the mesh has {} pieces, which pass through each other. To make them collide, set contact = "

@@ -29,6 +29,41 @@ void read_roles(Draft& draft, const std::vector<Entry>& tables) {
   }
 }
 
+void warn_of_lost_friction(Draft& draft, const std::vector<Entry>& tables) {
+  const Problem& problem = draft.problem;
+  bool has_friction =
+      std::ranges::any_of(problem.laws, [](const auto& law) { return law.friction > 0; }) ||
+      std::ranges::any_of(problem.contact.closed_notches, [](ClosedNotch notch) { return notch.friction > 0; });
+  for (std::size_t k = 0; k < tables.size(); ++k) {
+    if (has_friction && !tables[k].has("friction"))
+      draft.warn(tables[k],
+                 "it gives no friction, so its faces have none, whatever other tables say. Give it a friction, even if "
+                 "that is 0");
+    if (k > 0 && !tables[k].has("between"))
+      draft.warn(tables[k],
+                 "it is for all faces, so the friction of the entries before it has no effect. Put it first");
+    has_friction = has_friction || problem.contact.rules[k].friction > 0;
+  }
+}
+
+void warn_of_joined_groups(Draft& draft, const std::vector<Entry>& tables) {
+  const Problem& problem = draft.problem;
+  const std::vector<ContactRoles>& roles = problem.contact.element_to_roles;
+  std::uint64_t joined = 0;
+  for (FacetId id = 0; !roles.empty() && id < problem.facets.count(); ++id) {
+    const Facet& facet = problem.facets.list[id];
+    if (!facet.interior() || problem.facet_to_law[id] != kUnbreakable) continue;
+    const ContactRoles a = roles[facet.element[0]], b = roles[facet.element[1]];
+    joined |= (a.first & ~a.second & b.second & ~b.first) | (b.first & ~b.second & a.second & ~a.first);
+  }
+  for (std::size_t k = 0; k < tables.size(); ++k) {
+    if ((joined >> k & 1U) != 0)
+      draft.warn(tables[k],
+                 "its two groups share nodes, so they are welded there and do not touch. Mesh them apart, or cut them "
+                 "with a [[notch]] that has contact = true");
+  }
+}
+
 /// Two meshes of one curve cut across each other by a few percent of an edge. Contact holds such an overlap, but could
 /// not tell a deeper one from a body that lies on the far side of a face.
 void refuse_initial_overlap(const Draft& draft) {
@@ -80,6 +115,8 @@ void read_contact(Draft& draft) {
     contact.rules.push_back({table.get_or("friction", 0.0).number(kNotNegative), name.has_value()});
   }
   read_roles(draft, tables);
+  warn_of_lost_friction(draft, tables);
+  warn_of_joined_groups(draft, tables);
   if (contact.is_general) refuse_initial_overlap(draft);
 }
 

@@ -101,11 +101,20 @@ class Relaxation {
         fmt::format("the static stage did not converge: after {} steps of relaxation {:.2g} of the forces is out of "
                     "balance",
                     most_steps_, found_.imbalance.fraction()),
-        body_.problem.obstacles.empty() &&
-                std::ranges::none_of(find_loose_pieces(body_), &LoosePiece::may_rest_on_others)
-            ? R"(Raise static.max_iterations or static.tolerance. A slender body needs static.solver = "cholesky")"
-            : "Check that the body starts against what is to hold it, and cannot slide or roll off, or raise "
-              "static.max_iterations");
+        cure());
+  }
+
+  [[nodiscard]] std::string cure() const {
+    const std::vector<LoosePiece> loose = find_loose_pieces(body_);
+    const bool has_contact = !body_.problem.obstacles.empty() || !found_.contact_forces.empty() ||
+                             std::ranges::any_of(loose, &LoosePiece::may_rest_on_others);
+    if (!has_contact)
+      return R"(Raise static.max_iterations or static.tolerance. A slender body needs static.solver = "cholesky")";
+    if (loose.empty()) return "Raise static.max_iterations or static.tolerance";
+    return fmt::format(
+        "The supports leave {} free to {}. Check that it starts against what is to hold it, and cannot slide or roll "
+        "off. If it can, give it friction, or hold one of its nodes",
+        loose[0].name(), loose[0].freedoms());
   }
 
   void move_supports() {
@@ -142,7 +151,8 @@ class Relaxation {
       // The rounding of many steps rings in the body, and leaves more than that of one state.
       if (idle_checks >= 10 && imbalance.residual <= 100 * imbalance.round_off) return true;
       // Faces that touch and let go by turns may keep it from coming quite to rest.
-      if (idle_checks >= 20 && !found_.contact_forces.empty() && imbalance.fraction() <= kRestOfContact) return true;
+      const bool is_slow = idle_checks >= 20 || found_.iterations > most_steps_ / 4;
+      if (is_slow && !found_.contact_forces.empty() && imbalance.fraction() <= kRestOfContact) return true;
       if (imbalance.residual <= imbalance.goal(options_.tolerance)) return true;
       if (drift > imbalance.residual) {
         stop_drift();

@@ -54,6 +54,20 @@ TEST(ContactKeys, MistakesAreRefusedWithTheirCure) {
   expect_refused({"notch={from=[1, 0], to=[1, 1], friction=0.3}"}, "Add contact = true");
 }
 
+TEST(ContactKeys, FrictionThatIsLostAndGroupsThatAreWeldedAreWarnedOf) {
+  const auto is_about_contact = Contains(HasSubstr("contact"));
+  EXPECT_THAT(dragged({}).advice.warnings, Not(is_about_contact));
+  EXPECT_THAT(dragged({"contact.2.between=['bed', 'block']"}).advice.warnings,
+              Contains(HasSubstr("gives no friction")));
+  EXPECT_THAT(dragged({"contact.2.friction=0.2"}).advice.warnings, Contains(HasSubstr("Put it first")));
+  Mesh welded = rectangle_mesh({1, 1}, 1, 1);
+  welded.groups = {{.name = "a", .dimension = 2, .elements = {0}},
+                   {.name = "b", .dimension = 2, .elements = {1, 2, 3}}};
+  const Model model =
+      model_of(welded, std::string(kUnitMaterial) + "contact = [{ between = ['a', 'b'] }]\ntime = { end = 1 }");
+  EXPECT_THAT(model.advice.warnings, Contains(HasSubstr("they are welded")));
+}
+
 TEST(ContactKeys, BodiesThatStartDeepInEachOtherAreRefusedWithThePlace) {
   EXPECT_THAT([] { dragged({}, -0.3); }, ThrowsMessage<InputError>(HasSubstr("the mesh overlaps itself at (")));
   Mesh nested;

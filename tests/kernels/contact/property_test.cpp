@@ -100,6 +100,20 @@ TEST_P(RandomContact, ABlockThatIsCrushedByAQuarterDoesNotOverlap) {
   EXPECT_GT(run.history.back().cracks.fragments, 5) << "it must shatter, for this to test anything";
 }
 
+TEST_P(RandomContact, AStackAtRestStaysAtRestWithAShortStep) {
+  Mesh mesh;
+  add_block(mesh, "floor", {-2, -1}, {8, 1}, 7, 1);
+  add_block(mesh, "lower", {draw(0), 0}, {4, 1}, 5, 1);
+  add_block(mesh, "upper", {1 + draw(1), 1}, {2, 1}, 3, 1);
+  const RunResult run = run_on_cpu(model_of(mesh, std::string(kUnitMaterial) + R"(
+    model = { gravity = [0, -1e-4] }
+    contact = [{ friction = 0.3 }]
+    boundary = [{ on = "floor.bottom", fixed = true }]
+    static = {}
+    time = { end = 150, step = 0.02 })"));
+  EXPECT_LT(run.summary.energy.kinetic, 1e-7 * run.summary.energy.strain);
+}
+
 // An engine that starts makes a whole search. One that runs on mostly searches around the new faces alone.
 TEST_P(RandomContact, NothingDependsOnWhenOrWhereItSearches) {
   Mesh mesh;
