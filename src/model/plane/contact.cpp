@@ -35,14 +35,15 @@ void warn_of_lost_friction(Draft& draft, const std::vector<Entry>& tables) {
       std::ranges::any_of(problem.laws, [](const auto& law) { return law.friction > 0; }) ||
       std::ranges::any_of(problem.contact.closed_notches, [](ClosedNotch notch) { return notch.friction > 0; });
   for (std::size_t k = 0; k < tables.size(); ++k) {
-    if (has_friction && !tables[k].has("friction"))
+    const auto friction = tables[k].find("friction");
+    if (has_friction && !friction)
       draft.warn(tables[k],
                  "it gives no friction, so its faces have none, whatever other tables say. Give it a friction, even if "
                  "that is 0");
     if (k > 0 && !tables[k].has("between"))
       draft.warn(tables[k],
                  "it is for all faces, so the friction of the entries before it has no effect. Put it first");
-    has_friction = has_friction || problem.contact.rules[k].friction > 0;
+    has_friction = has_friction || (friction && friction->number(kNotNegative) > 0);
   }
 }
 
@@ -106,6 +107,7 @@ void read_contact(Draft& draft) {
     tables[kMaxContactRules].refuse(
         fmt::format("there are {} of these tables", tables.size()),
         fmt::format("Use at most {}; one pattern, such as \"grain*\", can name many groups", kMaxContactRules));
+  warn_of_lost_friction(draft, tables);
   for (const Entry& table : tables) {
     const auto name = table.find("name");
     if (name && !table.has("between"))
@@ -115,7 +117,6 @@ void read_contact(Draft& draft) {
     contact.rules.push_back({table.get_or("friction", 0.0).number(kNotNegative), name.has_value()});
   }
   read_roles(draft, tables);
-  warn_of_lost_friction(draft, tables);
   warn_of_joined_groups(draft, tables);
   if (contact.is_general) refuse_initial_overlap(draft);
 }
