@@ -19,7 +19,7 @@ inline constexpr double kUrgentJump = 2.5e-3;
 inline constexpr double kInset = 0.005;  // of a vertex's disc
 inline constexpr double kDeepest = 0.1;  // a node that lies deeper behind a face is taken to be on its far side
 /// So much of an overlap is left alone. Mending the iterations' slightest errors would feed them, in a body at rest.
-inline constexpr double kUnmended = 1e-3;
+inline constexpr double kUnmended = 1e-4;
 
 /// To mend an overlap, a constraint pushes harder by at most this share.
 inline constexpr double kMending = 0.25;

@@ -10,6 +10,8 @@ namespace cleave::dynamics {
 /// Iterations end once no traction changes by more than this share of its facet's strength.
 inline constexpr double kIterationTolerance = 1e-3;
 inline constexpr int kMostIterations = 32;
+/// For Secants::softening.
+inline constexpr int kEveryMode = 3;
 
 /// What a point reads of its facet. All of it is asked for before any is used, so that on a GPU the waits overlap.
 struct PointInputs {
@@ -70,8 +72,11 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
   point.marks = static_cast<std::uint16_t>(own_marks);
   point.law = static_cast<std::int8_t>(failed ? kNone : law.shared->kind);
   if (!failed) {
-    CohesiveLaws::visit(
-        point.law, [&](auto kind) { point.constants.set(kind.prepare_step(law, inputs.history, point.compliance)); });
+    CohesiveLaws::visit(point.law, [&](auto kind) {
+      History history = inputs.history;
+      if (is_free) kind.update_history(law, history, kEveryMode, point.jump);
+      point.constants.set(kind.prepare_step(law, history, point.compliance));
+    });
   }
   return true;
 }
@@ -185,14 +190,14 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
   if (a.held_fast() && b.held_fast() && (point.marks & CohesiveStatus::kSetAside) == 0) {
     mark_point(s, point.spoke, CohesiveStatus::kSetAside);
   }
-  if (point.softening == 0) return power;
+  // Contact may yet stop free faces, so their damage follows the jump that they have made, as prepare_point took it.
+  const bool is_free = (point.marks & CohesiveStatus::kFree) != 0;
+  if (point.softening == 0 && !is_free) return power;
   const FacetLaw law = s.cohesive.law_of(facet);
   History history = s.cohesive.history_of(facet, point.spoke.point());
-  // Contact may yet stop free faces, so their damage follows only the jump that they have made.
-  const bool is_free = (point.marks & CohesiveStatus::kFree) != 0;
   const FacetVector jump = is_free ? point.jump : next_jump(point, b.velocity - a.velocity, s.clock.dt);
   const bool failed = CohesiveLaws::visit(point.law, [&](auto kind) {
-    kind.update_history(law, history, point.softening, jump);
+    kind.update_history(law, history, is_free ? kEveryMode : point.softening, jump);
     return kind.damage(law, history) >= 1;
   });
   s.cohesive.store(facet, point.spoke.point(), history);

@@ -104,6 +104,24 @@ TEST(ContactKeys, PiecesThatPassThroughEachOtherAreMeasuredAndWarnedOf) {
   EXPECT_THAT(bounced.warnings, Not(Contains(HasSubstr("through each other"))));
 }
 
+TEST(ContactKeys, ACrackThatOnlyOpensSpendsTheSameWithEitherKind) {
+  for (const char* law : {"cohesive.0.law=linear", "cohesive.0.law=ppr"}) {
+    const auto pulled = [&](const char* contact) {
+      return run_on_cpu(parse_model(std::string(kUnitMaterial) + R"(
+        mesh = { generate = "rectangle", size = [8, 4], cells = [8, 4] }
+        notch = [{ from = [0, 2], to = [2, 2] }]
+        cohesive = [{ where = "abs(y - 2) < 1e-9", strength = 0.02, fracture_energy = 4e-4 }]
+        boundary = [{ on = "bottom", velocity_y = -0.004 }, { on = "top", velocity_y = 0.004 }]
+        time = { end = 40 })",
+                                    "pulled", {law, contact}))
+          .summary.energy;
+    };
+    const Energy with = pulled("model.contact=all"), without = pulled("model.contact=crack_faces");
+    EXPECT_NEAR(with.fracture, 6 * 4e-4, 1e-6) << law;
+    EXPECT_NEAR(with.numerical, without.numerical, 1e-3 * with.fracture) << law;
+  }
+}
+
 TEST(ContactKeys, APieceThatEndsWhollyInsideAnotherIsFound) {
   Mesh mesh;
   add_block(mesh, "plate", {0, 0}, {10, 10}, 10, 10);
