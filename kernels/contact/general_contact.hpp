@@ -173,7 +173,8 @@ class GeneralContact {
     make_room(constraints_, seen_.constraints);
     make_room(standbys_, seen_.constraints);
     if (last_forces_.size() >= constraints_.size()) return;
-    Array<LastForce, X> larger(exec_, constraints_.size());
+    // Zeros, since a constraint that does not push fills in only its force, and the whole is copied.
+    auto larger = Array<LastForce, X>::zeros(exec_, constraints_.size());
     if (seen_.last_forces > 0) exec_.copy(larger.data(), last_forces_.data(), seen_.last_forces * sizeof(LastForce));
     last_forces_ = std::move(larger);
   }
