@@ -100,7 +100,7 @@ class Temperatures {
     for (const std::int32_t field : fields) {
       if (buffer_of(field) < std::ssize(buffer_to_field_)) continue;
       const auto free = std::ranges::find_if(
-          buffer_to_field_, [&](std::int32_t held) { return !std::ranges::binary_search(fields, held); });
+          buffer_to_field_, [&](std::int32_t held) { return !std::binary_search(fields.begin(), fields.end(), held); });
       *free = field;
       CLEAVE_EXPECT(std::ssize(problem_.heating.temperature_change[field]) == count_sites(problem_));
       buffers_.upload(problem_.heating.temperature_change[field], buffer_of(field) * count_sites(problem_));
