@@ -131,14 +131,12 @@ double parting_move(const PlacedMesh& placed, ElementId a, ElementId b) {
 
 std::vector<bool> with_those_near(const PlacedMesh& placed, const std::vector<bool>& chosen) {
   const Tree tree(entries_of(placed, chosen));
-  std::vector<std::uint8_t> is_near(chosen.size());
+  const auto ignore = boost::make_function_output_iterator([](const Entry& /*other*/) {});
+  std::vector<std::uint8_t> is_near(chosen.begin(), chosen.end());
   parallel_for(chosen.size(), 1024, [&](std::size_t k) {
-    const auto meets = [&] {
-      return geometry::index::intersects(PlacedElement(placed, static_cast<ElementId>(k)).bounds());
-    };
-    is_near[k] =
-        chosen[k] || tree.query(meets(), boost::make_function_output_iterator([](const Entry& /*other*/) {})) > 0 ? 1
-                                                                                                                  : 0;
+    if (chosen[k]) return;
+    const Bounds bounds = PlacedElement(placed, static_cast<ElementId>(k)).bounds();
+    if (tree.query(geometry::index::intersects(bounds), ignore) > 0) is_near[k] = 1;
   });
   return {is_near.begin(), is_near.end()};
 }
@@ -185,10 +183,10 @@ Overlap measure_overlap(const PlacedMesh& placed, const std::vector<bool>& chose
     area += part.area;
     if (part.depth > overlap.depth) overlap = part;
   }
+  if (!(area > 0)) return overlap;
   double whole_area = 0;
-  for (ElementId element = 0; area > 0 && element < placed.mesh.element_count(); ++element)
-    whole_area += placed.mesh.area(element);
-  if (area > 0) overlap.area = smaller(area / whole_area, 1);
+  for (ElementId element = 0; element < placed.mesh.element_count(); ++element) whole_area += placed.mesh.area(element);
+  overlap.area = smaller(area / whole_area, 1);
   return overlap;
 }
 

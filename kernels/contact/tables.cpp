@@ -53,8 +53,7 @@ std::vector<Pad> find_pads(const Problem& problem, const Numbering& numbering) {
   DisjointSets joined(mesh.points.size());
   std::map<std::int32_t, SiteId> side_to_site;
   for (const Facet& facet : problem.facets.list) {
-    const auto& corners = mesh.triangles[facet.element[0]];
-    const SiteId start = corners[facet.side[0]], end = corners[next_corner(facet.side[0])];
+    const auto [start, end] = facet_corners(mesh, facet);
     if (facet.interior() || !is_held[start] || !is_held[end]) continue;
     joined.join(start, end);
     side_to_site[3 * numbering.input_to_element[facet.element[0]] + facet.side[0]] = start;

@@ -17,9 +17,8 @@
 //   sum(name, extent, terms, sums)               adds terms(i)[k] to sums[k]
 //   select(name, first, count, keep, out, kept)  lists in rising order the items for which keep(i) holds
 //   scan(name, values, count)                    replaces each value by the sum up to and with it
-//   iterate(name, extent, method)                for k = 0, 1, ...: method.update(k, i) for each item that is_due(k,
-//   i),
-//                                                then exchange(k, i) for each that has_news(i), until is_done(k)
+//   iterate(name, extent, method)                for k = 0, 1, ...: method.update(k, i) where is_due(k, i), and
+//                                                then exchange(k, i) where has_news(i), until is_done(k)
 //   unless(halt, launches)                       these do nothing if the device finds *halt set; it may be null
 //   replay(key, launches)                        runs launches(), which must be the same whenever the key is
 //   record(key, launches)                        gets ready for that, and runs nothing

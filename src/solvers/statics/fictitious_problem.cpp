@@ -60,7 +60,7 @@ Step steps_to_move_supports(const StaticBody& body) {
     const double way = std::abs(support.value - body.start[body.node_of(support.at)][support.component]);
     steps = larger(steps, way / (kSpacingsPerStep * spacing));
   }
-  // Contact holds an overlap and does not mend it, so however short the way, it must not be jumped.
+  // Contact holds an overlap that it starts with, so however short the way, it must not be jumped.
   constexpr double kFewestWithContact = 50;
   if (steps > 0 && problem.contact.is_on()) steps = larger(steps, kFewestWithContact);
   return static_cast<Step>(smaller(steps, 1e6));
