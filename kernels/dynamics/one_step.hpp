@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/contact/general_contact.hpp"
+#include "kernels/dynamics/step/couples.hpp"
 #include "kernels/dynamics/step/measures.hpp"
 #include "kernels/dynamics/step/thermal_strain.hpp"
 
@@ -20,7 +21,8 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const HeatView<
   }
   if constexpr (kMeasure) open_row<F>(exec, s, rows);
 
-  // 1. Sum the forces of the elements at u(n) [triangle_forces].
+  // 1. Sum the forces of the elements at u(n) [triangle_forces], and those that balance the cracks' couples.
+  balance_couples(exec, s, false);
   schedule.template sum_forces<F, kMeasure>(s);
 
   // 2. Find v(n + 1/2) from those forces [kicked], and from the loads and supports [apply_action].
@@ -31,6 +33,7 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const HeatView<
   schedule.template move_nodes_and_check_facets<F, kMeasure>(s);
   // Faces that were never neighbors have no site in common, so contact corrects 3 and 4 for them [contact::Jacobi].
   contact.push_apart(s);
+  balance_couples(exec, s, true);
   if (rows.obstacle_count > 0) exec.for_each("move_obstacles", rows.obstacle_count, MoveObstacles<X>{s, rows});
 
   // ...and give each fan of elements that this parts a node of its own [regroup_site].

@@ -42,14 +42,23 @@ CLEAVE_HD FacetPose facet_pose(Vec2 edge, Vec2 stretch0, Vec2 stretch1) {
 struct CohesiveStatus {
   /// Each is a bit for each point, from this one up.
   enum Mark : std::uint32_t {
-    kFailed = 1U << 0,    // at its final opening
-    kSetAside = 1U << 3,  // both its nodes are held fast, so the facet breaks without it
-    kReleased = 1U << 6,  // its faces have slid apart, and no longer touch node to node
-    kFree = 1U << 9,      // general contact has taken its faces over
+    kFailed = 1U << 0,     // at its final opening
+    kSetAside = 1U << 3,   // both its nodes are held fast, so the facet breaks without it
+    kReleased = 1U << 6,   // its faces have slid apart, and no longer touch node to node
+    kFree = 1U << 9,       // general contact has taken its faces over
+    kSoftened = 1U << 12,  // a free point's Secants::softening in the last step: one flag here, and one three bits up
   };
 
   std::uint32_t marks;
   Step broken_at;  // the first step in which it is broken
+
+  /// These two are for point 0.
+  static CLEAVE_HD int softening_of(std::uint32_t marks) {
+    return static_cast<int>((marks / kSoftened & 1U) | (marks / kSoftened >> 2 & 2U));
+  }
+  static CLEAVE_HD std::uint32_t marks_of_softening(int softening) {
+    return kSoftened * ((softening & 1U) | (softening & 2U) << 2);
+  }
 
   static CLEAVE_HD bool is_broken(std::uint32_t marks, int points) {
     const std::uint32_t all = (1U << points) - 1;

@@ -39,7 +39,7 @@ struct FacetLaw {
 
 struct Secants {
   double normal, shear;
-  int softening;  // the law's own flags: what `update_history` must advance, if anything
+  int softening;  // the law's own two flags: what `update_history` must advance, if anything
 };
 
 /// Per unit area.

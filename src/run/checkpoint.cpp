@@ -15,7 +15,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
 constexpr std::string_view kMagic = "cleave checkpoint\n";
-constexpr std::uint32_t kFormatVersion = 3;
+constexpr std::uint32_t kFormatVersion = 4;
 
 using Settings = std::map<std::string, std::string>;
 
@@ -176,6 +176,8 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
     archive(deepest->depth, deepest->time);
     vector(deepest->place);
   }
+  if (version < 4) return;
+  for (auto& element : state.cohesive) archive(element.couple[0], element.couple[1], element.couple[2]);
 }
 
 void require_same_case(const Identity& saved, const Model& model, const std::string& file) {

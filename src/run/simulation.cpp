@@ -159,7 +159,10 @@ void Simulation::enter(const dynamics::Measurement& measurement, bool may_be_a_r
               {time, ledger.enter(measurement, least_energy_), tally_.at(measurement.step),
                column_values(measurement, temperatures)},
               probe_readings(model_, measurement, temperatures)};
-  instability_ = ledger.instability(reading_.row.energy, least_energy_, problem_.time_step / model_.advice.stable.step);
+  // Step 0 shows only how the run starts. A drive that sets off from rest makes its kinetic energy negative.
+  const double step_share = problem_.time_step / model_.advice.stable.step;
+  if (measurement.step > 0 || !std::isfinite(reading_.row.energy.error))
+    instability_ = ledger.instability(reading_.row.energy, least_energy_, step_share);
   const bool is_row = may_be_a_row && (rows_.includes(measurement.step) || measurement.step == model_.steps);
   if (!is_row && !instability_) return;
   record_.ledger = ledger;

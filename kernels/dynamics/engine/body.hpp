@@ -28,50 +28,52 @@ class Body {
   /// `parity` picks which of the alternating arrays and counters hold step n.
   [[nodiscard]] StepView<X> view(int parity, bool first = false, bool measuring = false) const {
     Counters* const count = counters.data();
-    return {.clock = clock(&count->step[parity], first, measuring),
-            .mesh = mesh.view(),
-            .elements = {shapes_.read(), element_mass_.read(), element_to_material_.read(), materials_.read(),
-                         crack_threshold_.view(), problem_.thickness, problem_.kinematics == Kinematics::kFinite,
-                         problem_.plane == Plane::kStress, shapes_.size()},
-            .nodes = {displacement[parity].read(), displacement[1 - parity].view(), velocity.view(),
-                      inverse_mass.view(), displacement[1 - parity].view(), false, obstacle_force_.view()},
-            .sites = {kind_.view(),
-                      position_.read(),
-                      work_.view(),
-                      rare_work_.view(),
-                      has_rare_work_by_site(problem_),
-                      damping_work_.view(),
-                      {pairs_.view(), &count->pairs},
-                      {rings_.view(), &count->rings},
-                      effort_.view(),
-                      {stale_.view(), &count->stale[parity]},
-                      wide_.read(),
-                      wide_.size(),
-                      copy_space_.view(),
-                      point_space_.view(),
-                      contact_space_.view()},
-            .cohesive = {laws_.read(),
-                         facet_to_law_.read(),
-                         strength_.read(),
-                         shear_strength_.read(),
-                         fracture_energy_.read(),
-                         has_energy_by_facet_,
-                         status_.view(),
-                         history_.view(),
-                         traction_.view(),
-                         point_force_.view(),
-                         history_width_,
-                         points_per_facet(problem_.order),
-                         facet_to_law_.size(),
-                         {inserted_.view(), &count->inserted},
-                         &count->newest[parity],
-                         {broken_.view(), &count->broken}},
-            .drives = drives.view(rows.boundary_sums()),
-            .flagged = {flagged.view(), &count->flagged[parity]},
-            .next_counters = {&count->step[1 - parity], &count->flagged[1 - parity], &count->stale[1 - parity],
-                              &count->newest[1 - parity], &count->row[1 - parity]},
-            .ledger = rows.sum(kStrainSum),
-            .row = &count->row[parity]};
+    return {
+        .clock = clock(&count->step[parity], first, measuring),
+        .mesh = mesh.view(),
+        .elements = {shapes_.read(), element_mass_.read(), element_to_material_.read(), materials_.read(),
+                     crack_threshold_.view(), problem_.thickness, problem_.kinematics == Kinematics::kFinite,
+                     problem_.plane == Plane::kStress, shapes_.size()},
+        .nodes = {displacement[parity].read(), displacement[1 - parity].view(), velocity.view(), inverse_mass.view(),
+                  displacement[1 - parity].view(), false, obstacle_force_.view(), balancing_force_.view()},
+        .sites = {kind_.view(),
+                  position_.read(),
+                  work_.view(),
+                  rare_work_.view(),
+                  has_rare_work_by_site(problem_),
+                  damping_work_.view(),
+                  {pairs_.view(), &count->pairs},
+                  {rings_.view(), &count->rings},
+                  effort_.view(),
+                  {stale_.view(), &count->stale[parity]},
+                  wide_.read(),
+                  wide_.size(),
+                  copy_space_.view(),
+                  point_space_.view(),
+                  contact_space_.view()},
+        .cohesive = {laws_.read(),
+                     facet_to_law_.read(),
+                     strength_.read(),
+                     shear_strength_.read(),
+                     fracture_energy_.read(),
+                     has_energy_by_facet_,
+                     status_.view(),
+                     history_.view(),
+                     traction_.view(),
+                     point_force_.view(),
+                     couple_.view(),
+                     history_width_,
+                     points_per_facet(problem_.order),
+                     facet_to_law_.size(),
+                     {inserted_.view(), &count->inserted},
+                     &count->newest[parity],
+                     {broken_.view(), &count->broken}},
+        .drives = drives.view(rows.boundary_sums()),
+        .flagged = {flagged.view(), &count->flagged[parity]},
+        .next_counters = {&count->step[1 - parity], &count->flagged[1 - parity], &count->stale[1 - parity],
+                          &count->newest[1 - parity], &count->row[1 - parity]},
+        .ledger = rows.sum(kStrainSum),
+        .row = &count->row[parity]};
   }
 
   Rows<X> rows;
@@ -128,6 +130,8 @@ class Body {
         point_force_(Array<PointForce, X>::reserved_zeros(exec, problem.contact.is_on() ? traction_.size() : 0)),
         obstacle_force_(Array<Vec2, X>::reserved_zeros(
             exec, problem.contact.is_on() && !problem.obstacles.empty() ? velocity.size() : 0)),
+        couple_(Array<double, X>::reserved_zeros(exec, facets.has_couples ? traction_.size() : 0)),
+        balancing_force_(Array<Vec2, X>::reserved_zeros(exec, facets.has_couples ? velocity.size() : 0)),
         inserted_(exec, strength_.size()),
         broken_(exec, strength_.size()) {}
 
@@ -188,6 +192,8 @@ class Body {
   Array<double, X> history_;
   Array<PointForce, X> point_force_;
   Array<Vec2, X> obstacle_force_;
+  Array<double, X> couple_;
+  Array<Vec2, X> balancing_force_;
   Array<FacetId, X> inserted_;
   Array<FacetId, X> broken_;
 };

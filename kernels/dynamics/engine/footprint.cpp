@@ -51,6 +51,10 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
     const StrengthVariety variety = strength_variety(problem);
     if (variety.has_own_shear) per_facet += sizeof(double);
     if (variety.has_energy_by_facet) per_facet += sizeof(double);
+    if (variety.has_couples) {
+      per_facet += points * sizeof(double);
+      per_incidence += sizeof(Vec2);
+    }
     per_facet += sizeof(double) + sizeof(CohesiveStatus) + 2 * kId +
                  points * (sizeof(float) + history_width(problem) * sizeof(double));
   }

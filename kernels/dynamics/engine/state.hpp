@@ -13,6 +13,7 @@ struct CohesiveElement {
   Step inserted_at;  // the first step in which it acts
   CohesiveStatus status;
   std::array<History, 3> history;  // of each point
+  std::array<double, 3> couple;    // likewise; see step/couples.hpp
 };
 
 /// The work done so far at one of the input's sites.

@@ -21,8 +21,10 @@ struct WriteCohesive {
   CLEAVE_HD void operator()(const CohesiveElement& element) const {
     s.mesh.cut_at[element.facet] = element.inserted_at;
     s.cohesive.status[element.facet] = element.status;
-    for (int point = 0; point < s.cohesive.points; ++point)
+    for (int point = 0; point < s.cohesive.points; ++point) {
       s.cohesive.store(element.facet, point, element.history[point]);
+      if (s.cohesive.has_couples()) s.cohesive.couple[s.cohesive.index(element.facet, point)] = element.couple[point];
+    }
     s.cohesive.inserted.push(element.facet);
     if (element.status.broken_at != kIntact) s.cohesive.broken.push(element.facet);
   }
@@ -34,9 +36,11 @@ struct ReadCohesive {
 
   CLEAVE_HD CohesiveElement operator()(std::int32_t item) const {
     const FacetId facet = s.cohesive.inserted.items[item];
-    CohesiveElement element{facet, s.mesh.cut_at[facet], s.cohesive.status[facet], {}};
-    for (int point = 0; point < s.cohesive.points; ++point)
+    CohesiveElement element{facet, s.mesh.cut_at[facet], s.cohesive.status[facet], {}, {}};
+    for (int point = 0; point < s.cohesive.points; ++point) {
       element.history[point] = s.cohesive.history_of(facet, point);
+      if (s.cohesive.has_couples()) element.couple[point] = s.cohesive.couple[s.cohesive.index(facet, point)];
+    }
     return element;
   }
 };

@@ -88,7 +88,7 @@ struct SplitStaleSites {
 
   CLEAVE_HD void operator()(std::int32_t item) const {
     const Star star = Star::of(s.mesh, site_at(item));
-    if (regroup_site(s.mesh, star, InheritMotion<X>{s.nodes})) settle_site(s, star);
+    if (regroup_site(s.mesh, star, InheritMotion<X>{s.nodes}) || s.cohesive.has_couples()) settle_site(s, star);
     s.mesh.make_fresh(star.site);
   }
 };

@@ -86,7 +86,7 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
   const unsigned points = warp::ballot(has_point) & lanes;
 
   await_forces();
-  const Vec2 force = has_copy ? s.nodes.force[own.node] : Vec2{};
+  const Vec2 force = has_copy ? explicit_force(s.nodes, own.node) : Vec2{};
   const IterationPlace place{points, phase_of(point, has_point, first),
                              &space.velocity[has_point ? first + point.a : 0],
                              &space.velocity[has_point ? first + point.b : 0]};

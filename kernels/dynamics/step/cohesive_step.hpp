@@ -10,8 +10,6 @@ namespace cleave::dynamics {
 /// Iterations end once no traction changes by more than this share of its facet's strength.
 inline constexpr double kIterationTolerance = 1e-3;
 inline constexpr int kMostIterations = 32;
-/// For Secants::softening.
-inline constexpr int kEveryMode = 3;
 
 /// What a point reads of its facet. All of it is asked for before any is used, so that on a GPU the waits overlap.
 struct PointInputs {
@@ -56,6 +54,7 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
     atomic_or(s.cohesive.status[facet].marks, CohesiveStatus::kReleased << spoke.point());
     s.cohesive.traction[s.cohesive.index(facet, spoke.point())] = 0;
     if (!s.cohesive.force.empty()) s.cohesive.force[s.cohesive.index(facet, spoke.point())] = {};
+    if (s.cohesive.has_couples()) s.cohesive.couple[s.cohesive.index(facet, spoke.point())] = 0;
     return false;
   }
   point.traction = {0, 0};
@@ -74,7 +73,8 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
   if (!failed) {
     CohesiveLaws::visit(point.law, [&](auto kind) {
       History history = inputs.history;
-      if (is_free) kind.update_history(law, history, kEveryMode, point.jump);
+      const int softening = CohesiveStatus::softening_of(own_marks);
+      if (softening != 0) kind.update_history(law, history, softening, point.jump);
       point.constants.set(kind.prepare_step(law, history, point.compliance));
     });
   }
@@ -186,18 +186,31 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
     s.cohesive.force[s.cohesive.index(facet, point.spoke.point())] = {
         point.frame, point.area * traction.normal, point.area * traction.shear, point.area * point.friction_traction};
   }
+  if (s.cohesive.has_couples()) {
+    const FacetVector arm = next_jump(point, b.velocity - a.velocity, s.clock.dt);
+    s.cohesive.couple[s.cohesive.index(facet, point.spoke.point())] =
+        point.area *
+        (positive_part(traction.normal) * arm.shear - (traction.shear - point.friction_traction) * arm.normal);
+  }
   if (point.law == kNone) return power;
   if (a.held_fast() && b.held_fast() && (point.marks & CohesiveStatus::kSetAside) == 0) {
     mark_point(s, point.spoke, CohesiveStatus::kSetAside);
   }
-  // Contact may yet stop free faces, so their damage follows the jump that they have made, as prepare_point took it.
+  // Contact may yet stop free faces, so their damage waits a step, for the jump that they have made. It may also part
+  // them, but that damages nothing until the traction has worked against it.
   const bool is_free = (point.marks & CohesiveStatus::kFree) != 0;
-  if (point.softening == 0 && !is_free) return power;
+  const int softening = is_free ? CohesiveStatus::softening_of(point.marks) : point.softening;
+  if (softening != point.softening) {
+    const auto marks = [&](int flags) { return CohesiveStatus::marks_of_softening(flags) << point.spoke.point(); };
+    atomic_clear(s.cohesive.status[facet].marks, marks(softening));
+    atomic_or(s.cohesive.status[facet].marks, marks(point.softening));
+  }
+  if (softening == 0) return power;
   const FacetLaw law = s.cohesive.law_of(facet);
   History history = s.cohesive.history_of(facet, point.spoke.point());
   const FacetVector jump = is_free ? point.jump : next_jump(point, b.velocity - a.velocity, s.clock.dt);
   const bool failed = CohesiveLaws::visit(point.law, [&](auto kind) {
-    kind.update_history(law, history, is_free ? kEveryMode : point.softening, jump);
+    kind.update_history(law, history, softening, jump);
     return kind.damage(law, history) >= 1;
   });
   s.cohesive.store(facet, point.spoke.point(), history);

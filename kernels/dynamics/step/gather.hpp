@@ -48,16 +48,18 @@ CLEAVE_HD FacetOutline outline_of(const StepView<X>& s, const Facet& facet) {
   return outline;
 }
 
+/// Undeformed, from its start to its end.
+CLEAVE_HD Vec2 edge_of(const FacetOutline& outline) {
+  return turn_right(outline.shape.area_times(2.0) * outline.shape.gradient(opposite_corner(outline.side)));
+}
+
 template <class X>
 CLEAVE_HD FacetPose pose_of(const StepView<X>& s, const FacetOutline& outline) {
-  const auto edge = [&] {
-    return turn_right(outline.shape.area_times(2.0) * outline.shape.gradient(opposite_corner(outline.side)));
-  };
-  if (!s.elements.finite) return facet_pose(edge());
+  if (!s.elements.finite) return facet_pose(edge_of(outline));
   const auto& u = s.nodes.displacement;
   const Vec2 stretch0 = u[outline.ends[0][1]] - u[outline.ends[0][0]];
   const Vec2 stretch1 = u[outline.ends[1][1]] - u[outline.ends[1][0]];
-  return facet_pose(edge(), stretch0, stretch1);
+  return facet_pose(edge_of(outline), stretch0, stretch1);
 }
 
 template <class X>

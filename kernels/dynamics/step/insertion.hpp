@@ -79,11 +79,21 @@ CLEAVE_HD int weigh_fans(const StepView<X>& s, const Star& star) {
   return fans;
 }
 
+/// A crack's tip is still one node, but takes the forces of the crack's couple.
+template <class X>
+CLEAVE_HD bool takes_couple(const StepView<X>& s, const Star& star) {
+  for (int k = 0; s.cohesive.has_couples() && k < star.spokes; ++k) {
+    const FacetId facet = s.mesh.spokes[star.first_spoke + k].facet();
+    if (s.cohesive.facet_to_law[facet] >= 0 && s.mesh.cut_at[facet] != kIntact) return true;
+  }
+  return false;
+}
+
 /// Once a site's fans are known: weighs them, and lists the site if it has just split.
 template <class X>
 CLEAVE_HD void settle_site(const StepView<X>& s, const Star& star) {
   const std::uint8_t kind = s.sites.kind[star.site];
-  if (weigh_fans(s, star) == 1) return;
+  if (weigh_fans(s, star) == 1 && !takes_couple(s, star)) return;
   if (kind == kPlainSite && star.is_pair()) s.sites.pairs.push(star.site);
   if (kind == kPlainSite && !star.is_pair()) s.sites.rings.push(star.site);
   s.sites.kind[star.site] = kind | kSplitSite;

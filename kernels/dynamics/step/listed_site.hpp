@@ -95,8 +95,14 @@ CLEAVE_HD void kick_copy(const Clock& clock, Vec2 force, Copy& copy) {
 }
 
 template <class X>
+CLEAVE_HD Vec2 explicit_force(const NodesView<X>& nodes, NodeId node) {
+  const Vec2 force = nodes.force[node];
+  return nodes.balancing_force.empty() ? force : force + nodes.balancing_force[node];
+}
+
+template <class X>
 CLEAVE_HD void kick_copy(const StepView<X>& s, Copy& copy) {
-  kick_copy(s.clock, s.nodes.force[copy.node], copy);
+  kick_copy(s.clock, explicit_force(s.nodes, copy.node), copy);
 }
 
 /// One copy's share of its site's sums.

@@ -12,7 +12,7 @@ namespace cleave::dynamics {
 /// Flags of a site. One with none is *plain*: a single free node.
 enum SiteKind : std::uint8_t {
   kPlainSite = 0,
-  kSplitSite = 1,   // it has copies
+  kSplitSite = 1,   // it has copies, or takes a couple
   kDrivenSite = 2,  // it is on the fixed list of DrivenSites
 };
 

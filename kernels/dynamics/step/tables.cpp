@@ -140,6 +140,9 @@ StrengthVariety strength_variety(const Problem& problem) {
     variety.has_energy_by_facet |= energy != 0 && energy != strength.fracture_energy;
     energy = strength.fracture_energy;
   }
+  const auto is_linear = [](const CohesiveLaw& law) { return law.kind == kLinearKind; };
+  variety.has_couples = problem.kinematics == Kinematics::kFinite &&
+                        (variety.has_own_shear || !std::ranges::all_of(problem.laws, is_linear));
   return variety;
 }
 
@@ -151,7 +154,9 @@ bool has_rare_work_by_site(const Problem& problem) {
 FacetTables tabulate_facets(const Problem& problem, const Layout& layout) {
   const FacetId count = problem.facets.count();
   const StrengthVariety variety = strength_variety(problem);
-  FacetTables tables{.has_energy_by_facet = variety.has_energy_by_facet, .history_width = history_width(problem)};
+  FacetTables tables{.has_energy_by_facet = variety.has_energy_by_facet,
+                     .has_couples = variety.has_couples,
+                     .history_width = history_width(problem)};
   tables.to_law.resize(count);
   tables.strength.resize(problem.laws.empty() ? 0 : count);
   tables.shear_strength.resize(variety.has_own_shear ? count : 0);

@@ -29,6 +29,7 @@ struct FacetTables {
   std::vector<std::int16_t> to_law;
   std::vector<double> strength, shear_strength, fracture_energy;  // see CohesiveView; empty if there are no laws
   bool has_energy_by_facet = false;
+  bool has_couples = false;
   int history_width = 0;
 };
 FacetTables tabulate_facets(const Problem& problem, const Layout& layout);
@@ -37,6 +38,7 @@ FacetTables tabulate_facets(const Problem& problem, const Layout& layout);
 struct StrengthVariety {
   bool has_own_shear = false;
   bool has_energy_by_facet = false;
+  bool has_couples = false;  // facets turn, and some traction need not lie along its jump
   std::vector<double> energy_by_law;
 };
 StrengthVariety strength_variety(const Problem& problem);

@@ -54,10 +54,11 @@ struct NodesView {
   View<const Vec2, X> displacement;  // u(n)
   View<Vec2, X> next_displacement;
   View<Vec2, X> velocity;
-  View<double, X> inverse_mass;  // 0 for an id that is not in use yet
-  View<Vec2, X> force;           // from the elements; it may share the memory of next_displacement
-  bool accumulates_force;        // so whoever reads a force clears it
-  View<Vec2, X> obstacle_force;  // in this step; only for general contact
+  View<double, X> inverse_mass;   // 0 for an id that is not in use yet
+  View<Vec2, X> force;            // from the elements; it may share the memory of next_displacement
+  bool accumulates_force;         // so whoever reads a force clears it
+  View<Vec2, X> obstacle_force;   // in this step; only for general contact
+  View<Vec2, X> balancing_force;  // in this step; empty without couples
 };
 
 template <class X>
@@ -91,6 +92,7 @@ struct CohesiveView {
   View<double, X> history;         // history_width for each point
   View<float, X> traction;         // for each point, its magnitude in the last measured step
   View<PointForce, X> force;       // for each point; only for general contact
+  View<double, X> couple;          // for each point, of its last traction about the jump that this left
   int history_width;
   int points;
   FacetId facet_count;
@@ -98,6 +100,8 @@ struct CohesiveView {
   std::int32_t* newest;  // how many of those this step has inserted
   WorkList<X> broken;
 
+  /// See couples.hpp.
+  [[nodiscard]] CLEAVE_HD bool has_couples() const { return !couple.empty(); }
   [[nodiscard]] CLEAVE_HD FacetLaw law_of(FacetId facet) const { return law_of(facet, facet_to_law[facet]); }
   [[nodiscard]] CLEAVE_HD FacetLaw law_of(FacetId facet, int law) const {
     const double normal = strength[facet];
