@@ -27,29 +27,104 @@ CLEAVE_HD WorkTerms terms_of(const dynamics::SitePower& power, double kinetic = 
           kinetic};
 }
 
-/// An item for each point.
+/// What contact has added to the velocity of a point's node.
+template <class X>
+CLEAVE_HD Vec2 change_of(const StepView<X>& s, const ContactView<X>& c, std::int32_t point, const Mover& mover) {
+  return components(freedom_of(s, c.outline, point), gain_of(mover, c.scales.quantum));
+}
+
+/// It also books the cohesive points, and selects the faces that have moved a driven node. An item for each face, so
+/// that a GPU's lanes are all at corners, or all at middles.
 template <class X>
 struct MoveNodes {
-  static constexpr int kResidentBlocks = 4;
+  static constexpr int kResidentBlocks = 6;
   StepView<X> s;
   ContactView<X> c;
 
-  CLEAVE_HD WorkTerms operator()(std::int32_t point) const {
-    c.first_force[point] = kNone;
-    const Mover mover = c.outline.movers[point];
-    if (mover.crowd == 0) return {};
-    const Vec2 gain = gain_of(mover, c.scales.quantum);
-    const Vec2 change = components(freedom_of(s, c.outline, point), gain);
-    const Vec2 old_velocity = c.outline.points[point].old_velocity;
-    const Vec2 site_velocity = s.nodes.velocity[mover.node];
-    const Vec2 velocity = site_velocity + change;
-    dynamics::move_node(s, mover.node, s.nodes.displacement[mover.node], velocity);
+  /// The first six of WorkTerms.
+  CLEAVE_HD std::array<double, 6> operator()(std::int32_t face) const {
+    dynamics::PointPower power;
+    bool is_driven = false;
+    for (std::int32_t point = c.outline.point_at(face, 0); point < c.outline.point_at(face + 1, 0); ++point) {
+      const NodeId node = c.outline.nodes[point];
+      const Mover mover = c.outline.mover(point);
+      c.first_force[point] = kNone;
+      if (mover.crowd == 0) continue;
+      const Vec2 change = change_of(s, c, point, mover);
+      const Vec2 velocity = s.nodes.velocity[node] + change, displacement = s.nodes.displacement[node];
+      if (!s.cohesive.force.empty()) book_cohesive_points(point, node, change, power);
+      dynamics::move_node(s, node, displacement, velocity);
+      note_push(c, point, s.clock.dt * norm(change));
+      is_driven |= c.outline.driven[point] != kNone;
+    }
+    if (is_driven) c.selected[atomic_add(c.counters->selected, 1)] = face;
+    return {0, power.contact.after, 0, power.friction.after, 0, power.cohesive.after};
+  }
 
-    note_push(c, point, s.clock.dt * norm(change));
+ private:
+  /// A cohesive point, and the face of its facet on which a node lies.
+  struct Attachment {
+    std::int64_t index = kNone;
+    int face = 0;
+  };
+
+  /// A node's fan ends at two facets at most.
+  [[nodiscard]] CLEAVE_HD std::array<Attachment, 2> attachments_of(std::int32_t point, NodeId node) const {
+    const std::int32_t side = c.outline.face_at(point).side;
+    const int element_node = c.outline.element_node(point);
+    std::array<Attachment, 2> found;
+    if (element_node >= 3) {
+      const FacetId facet = s.mesh.element_to_facets[side];
+      found[0] = {s.cohesive.index(facet, 2), s.mesh.facets[facet].element[0] == side / 3 ? 0 : 1};
+      return found;
+    }
+    const Star star = Star::of(s.mesh, s.mesh.site_of(side / 3, element_node));
+    for (int k = 0; k < star.spokes; ++k) {
+      const Spoke spoke = s.mesh.spokes[star.first_spoke + k];
+      const bool is_a = star.node(s.mesh.leaders[star.first_incidence + spoke.slot[0]]) == node;
+      const bool is_b = star.node(s.mesh.leaders[star.first_incidence + spoke.slot[1]]) == node;
+      if (is_a != is_b) found = {Attachment{s.cohesive.index(spoke.facet(), spoke.point()), is_b ? 1 : 0}, found[0]};
+    }
+    return found;
+  }
+
+  CLEAVE_HD void book_cohesive_points(std::int32_t point, NodeId node, Vec2 change, dynamics::PointPower& power) const {
+    for (const Attachment attachment : attachments_of(point, node)) {
+      if (attachment.index == kNone) continue;
+      const dynamics::PointForce force = s.cohesive.force[attachment.index];
+      const FacetVector rate = force.frame.resolve(attachment.face == 1 ? change : -change);
+      power.contact.after += smaller(force.normal, 0) * rate.normal;
+      power.cohesive.after +=
+          mul_add(positive_part(force.normal), rate.normal, (force.shear - force.friction) * rate.shear);
+      power.friction.after += force.friction * rate.shear;
+    }
+  }
+};
+
+/// Books the loads, supports, obstacles and damping, once the nodes have moved. An item for each point, of all faces or
+/// of those that are selected.
+template <class X>
+struct BookOtherForces {
+  StepView<X> s;
+  ContactView<X> c;
+
+  /// Whether it has anything to do at points that are not driven.
+  static CLEAVE_HD bool concerns_all(const StepView<X>& s) {
+    return s.clock.measuring || s.clock.damping > 0 || !s.nodes.obstacle_force.empty();
+  }
+
+  CLEAVE_HD WorkTerms operator()(std::int32_t item) const {
+    const std::int32_t point =
+        concerns_all(s) ? item : c.outline.point_at(c.selected[c.outline.face_of(item)], c.outline.place_of(item));
+    const Mover mover = c.outline.mover(point);
+    if (mover.crowd == 0) return {};
+    const Vec2 change = change_of(s, c, point, mover);
+    const Vec2 old_velocity = c.outline.old_velocities[point];
+    const Vec2 velocity = s.nodes.velocity[c.outline.nodes[point]], site_velocity = velocity - change;
 
     dynamics::SitePower power;
-    book_actions(point, -1 / (s.clock.kick * mover.inverse_mass) * gain, velocity, change, power.external);
-    if (!s.cohesive.force.empty()) book_cohesive_points(point, change, power);
+    const Vec2 reaction = -1 / (s.clock.kick * mover.inverse_mass) * gain_of(mover, c.scales.quantum);
+    book_actions(point, reaction, velocity, change, power.external);
     if (!s.nodes.obstacle_force.empty()) book_obstacles(point, change, power);
     if (s.clock.damping > 0) {
       Power booked;
@@ -75,41 +150,14 @@ struct MoveNodes {
       }
       const Vec2 force = components(unclaimed & 1U << action.part, reaction);
       unclaimed &= ~(1U << action.part);
-      external.add(force, c.outline.points[point].old_velocity, velocity);
+      external.add(force, c.outline.old_velocities[point], velocity);
       if (s.clock.measuring) dynamics::add_vector(s.drives.boundary_force, action.boundary, force);
     });
   }
 
-  CLEAVE_HD void book_cohesive_points(std::int32_t point, Vec2 change, dynamics::SitePower& power) const {
-    const NodeId node = c.outline.movers[point].node;
-    const auto book = [&](FacetId facet, int facet_point, int face) {
-      const dynamics::PointForce force = s.cohesive.force[s.cohesive.index(facet, facet_point)];
-      if (force.normal == 0 && force.shear == 0) return;
-      const FacetVector rate = force.frame.resolve(face == 1 ? change : -change);
-      power.contact.after += smaller(force.normal, 0) * rate.normal;
-      power.cohesive.after +=
-          mul_add(positive_part(force.normal), rate.normal, (force.shear - force.friction) * rate.shear);
-      power.friction.after += force.friction * rate.shear;
-    };
-    const std::int32_t side = c.outline.face_at(point).side;
-    const int element_node = c.outline.element_node(point);
-    if (element_node >= 3) {
-      const FacetId facet = s.mesh.element_to_facets[side];
-      book(facet, 2, s.mesh.facets[facet].element[0] == side / 3 ? 0 : 1);
-      return;
-    }
-    const Star star = Star::of(s.mesh, s.mesh.site_of(side / 3, element_node));
-    for (int k = 0; k < star.spokes; ++k) {
-      const Spoke spoke = s.mesh.spokes[star.first_spoke + k];
-      const bool is_a = star.node(s.mesh.leaders[star.first_incidence + spoke.slot[0]]) == node;
-      const bool is_b = star.node(s.mesh.leaders[star.first_incidence + spoke.slot[1]]) == node;
-      if (is_a != is_b) book(spoke.facet(), spoke.point(), is_b ? 1 : 0);
-    }
-  }
-
   /// The nearest obstacle tells the push from the drag.
   CLEAVE_HD void book_obstacles(std::int32_t point, Vec2 change, dynamics::SitePower& power) const {
-    const Vec2 force = s.nodes.obstacle_force[c.outline.movers[point].node];
+    const Vec2 force = s.nodes.obstacle_force[c.outline.nodes[point]];
     if (force == Vec2{0, 0}) return;
     const auto surface = [&](int obstacle) { return dynamics::locate(s, obstacle, c.outline.position(point)); };
     int nearest = 0;
@@ -132,15 +180,15 @@ struct BookConstraints {
 
   /// The first eight of WorkTerms.
   CLEAVE_HD std::array<double, 8> operator()(std::int32_t item) const {
-    const Constraint& constraint = c.constraints[item];
+    const Constraint constraint = c.constraints[item];
     const bool has_pushed = constraint.status == Constraint::Status::kPushing;
     const Vec2 force = has_pushed ? constraint.force - force_at_site(s, c.outline, constraint) : Vec2{0, 0};
     if (force == Vec2{0, 0} && !(constraint.force.x > 0)) {
       c.last_forces[item].force = {0, 0};
       return {};
     }
-    Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return c.outline.points[k].old_velocity; });
-    Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[c.outline.movers[k].node]; });
+    Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return c.outline.old_velocities[k]; });
+    Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[c.outline.nodes[k]]; });
     Power external;
     if (constraint.pair.kind() == PairKind::kObstacle) {
       const int obstacle = constraint.pair.target();
@@ -156,8 +204,9 @@ struct BookConstraints {
     }
     const Vec2 before = to_frame(constraint, old_velocity), after = to_frame(constraint, velocity);
     const double taken = -0.5 * s.clock.dt * force.x * (before.x + after.x);
-    c.last_forces[item] = name_force(c.outline, constraint.pair, constraint.force, constraint.credit + taken);
-    if (constraint.force.x > 0) chain_force(c, constraint.pair.point, item);
+    LastForce last = name_force(c.outline, constraint.pair, constraint.force, constraint.credit + taken);
+    if (constraint.force.x > 0) last.next = chain_force(c, constraint.pair.point, item);
+    c.last_forces[item] = last;
     return {-force.x * before.x, -force.x * after.x, -force.y * before.y, -force.y * after.y, 0, 0,
             external.before,     external.after};
   }

@@ -30,33 +30,48 @@ class NarrowPhase {
   CLEAVE_HD NarrowPhase(const ContactView<X>& c, double dt, Touch& touch)
       : c_(c), outline_(c.outline), dt_(dt), touch_(touch) {}
 
-  [[nodiscard]] CLEAVE_HD bool vertex_touches(std::int32_t vertex, std::int32_t segment) const {
-    const Point &point = outline_.points[vertex], &start = outline_.points[segment],
-                &end = outline_.points[segment + 1];
+  /// How a vertex lies to a segment.
+  struct Approach {
+    Vec2 center;  // of its disc
+    double gap, reach;
+    double place, length;  // along the segment
+    bool is_facing;
+    bool may_touch;
+  };
+
+  /// Most pairs end here. It has no branches, since a CPU could not predict them and a GPU would wait at each.
+  [[nodiscard]] CLEAVE_HD Approach approach(std::int32_t vertex, std::int32_t segment) const {
+    const Vec2 position = outline_.position(vertex), start = outline_.position(segment);
     const Face& face = outline_.face_at(segment);
     const Disc &own = outline_.disc(vertex), &first = outline_.disc(segment);
     const Vec2 tangent = first.tangent, normal = turn_right(tangent);
-    const Vec2 center = center_of(point.position, own);
-    const double gap = dot(center - start.position, normal) - radius_of(own);
+    const Vec2 center = center_of(position, own);
+    const double gap = dot(center - start, normal) - radius_of(own);
+    const auto& velocity = outline_.old_velocities;
     const double reach = reach_of(dt_, smaller(face.size, outline_.face_at(vertex).size),
-                                  point.old_velocity - start.old_velocity, point.old_velocity - end.old_velocity);
-    // Most pairs fail one of these, and a CPU cannot predict which, so they make one branch. Only two convex corners
-    // touch without facing each other.
-    const double place = dot(point.position - start.position, tangent),
-                 length = dot(end.position - start.position, tangent);
+                                  velocity[vertex] - velocity[segment], velocity[vertex] - velocity[segment + 1]);
+    const double place = dot(position - start, tangent), length = dot(outline_.position(segment + 1) - start, tangent);
     const double range = c_.range(face), corner_reach = reach + 2 * (own.inset + first.inset);
     const int faces_it = all_of(dot(own.inward, normal) > 0, gap > -kDeepest * face.size);
-    const int at_corner =
-        all_of(own.is_convex, first.is_convex, place<corner_reach, place> - corner_reach, gap > -corner_reach);
-    if (all_of(gap <= reach, place >= -range, place <= length + range, (faces_it | at_corner) != 0) == 0) return false;
-    if (!is_within(range, point.position, start.position, end.position)) return false;
+    // Only two convex corners touch without facing each other.
+    const int at_corner = all_of(own.is_convex, first.is_convex, std::fabs(place) < corner_reach, gap > -corner_reach);
+    const int may_touch = all_of(gap <= reach, place >= -range, place <= length + range, (faces_it | at_corner) != 0);
+    return {center, gap, reach, place, length, faces_it != 0, may_touch != 0};
+  }
 
+  [[nodiscard]] CLEAVE_HD bool vertex_touches(std::int32_t vertex, std::int32_t segment) const {
+    const auto [center, gap, reach, place, length, is_facing, may_touch] = approach(vertex, segment);
+    const Vec2 start = outline_.position(segment), end = outline_.position(segment + 1);
+    if (!may_touch || !is_within(c_.range(outline_.face_at(segment)), outline_.position(vertex), start, end))
+      return false;
+
+    const Disc &own = outline_.disc(vertex), &first = outline_.disc(segment);
+    const Vec2 tangent = first.tangent, normal = turn_right(tangent);
     const Disc& last = outline_.disc(outline_.next_vertex(segment));
-    const Vec2 from_start = center - center_of(start.position, first);
-    const Vec2 from_end = center - center_of(end.position, last);
+    const Vec2 from_start = center - center_of(start, first);
+    const Vec2 from_end = center - center_of(end, last);
     const bool is_before = dot(from_start, tangent) < (first.is_convex ? 0 : -reach);
     const bool is_beyond = dot(from_end, tangent) > (last.is_convex ? 0 : reach);
-    const bool is_facing = faces_it != 0;
     if (!(is_facing && gap < 0 && crosses(vertex, segment, from_start, from_end))) {
       // The next segment sees to the corner at this one's end.
       if (is_before) return corners_touch(vertex, segment, from_start, reach);
@@ -105,7 +120,7 @@ class NarrowPhase {
     touch_.normal = unit(take_parabola(1, 3, other, middle / length) - own_normal);
     const double gap = touch_.gap = dot(offset(), touch_.normal);
     const double size = smaller(outline_.face_at(own).size, outline_.face_at(other).size);
-    const Vec2 velocity = relative(touch_, [&](std::int32_t k) { return outline_.points[k].old_velocity; });
+    const Vec2 velocity = relative(touch_, [&](std::int32_t k) { return outline_.old_velocities[k]; });
     return gap > -kDeepest * size && gap <= reach_of(dt_, size, velocity, velocity);
   }
 
@@ -214,44 +229,51 @@ CLEAVE_HD double friction_between(const ContactView<X>& c, const Face& a, const 
   return larger(a.friction, b.friction);
 }
 
-/// One that finds no room is still counted, so that the host can make room and look again.
+/// One that finds no room has still been counted, so that the host can make room and look again.
 template <class X>
-CLEAVE_HD void add_constraint(const ContactView<X>& c, const Touch& touch, double friction) {
-  const LastForce last = last_force(c, touch.pair);
-  const std::int32_t place = atomic_add(c.counters->found, 1);
-  if (place < c.constraint_room)
-    c.constraints[place] = {touch, Constraint::Status::kIdle, 0, last.force, {0, 0}, {0, 0}, friction, last.credit};
+CLEAVE_HD void put_constraint(const ContactView<X>& c, std::int32_t place, const Touch& touch, double friction) {
+  if (place < c.constraints.room) c.constraints.put(place, touch, friction, last_force(c, touch.pair));
 }
 
-/// An item for each pair.
+/// For `collect`, with an item for each pair.
 template <class X>
 struct FindConstraints {
+  using Found = Touch;
   static constexpr int kResidentBlocks = 6;
   ContactView<X> c;
   double dt;
 
-  CLEAVE_HD void operator()(std::int32_t item) const {
-    if (c.counters->needs != 0) return;  // it will look again after the search
+  [[nodiscard]] CLEAVE_HD bool may_find(std::int32_t item) const {
+    if (c.counters->needs != 0) return false;  // it will look again after the search
+    const Pair pair = c.pairs[item];
+    if (pair.kind() != PairKind::kSegment) return is_current(c.outline, pair, item);
+    Touch unused;
+    const bool may_touch = NarrowPhase<X>(c, dt, unused).approach(pair.point, pair.target()).may_touch;
+    return all_of(may_touch, is_current(c.outline, pair, item)) != 0;
+  }
+
+  CLEAVE_HD bool find(std::int32_t item, Touch& touch) const {
     const OutlineView<X>& outline = c.outline;
     const Pair pair = c.pairs[item];
     const std::int32_t point = pair.point, target = pair.target();
-    if (point == kNone) return;
-    Touch touch{.pair = pair};
+    touch = {.pair = pair};
     const NarrowPhase<X> narrow_phase(c, dt, touch);
-    if (pair.kind() == PairKind::kSegment) {
-      if (!narrow_phase.vertex_touches(point, target)) return;
-    } else if (pair.kind() == PairKind::kOverlap) {
+    if (pair.kind() == PairKind::kSegment) return narrow_phase.vertex_touches(point, target);
+    if (pair.kind() == PairKind::kOverlap) {
       if (!leads(outline.disc(point).tangent - outline.disc(target).tangent))
         touch.pair = Pair::of(target, point, PairKind::kOverlap);
-      if (!narrow_phase.segments_touch(touch.pair.point, touch.pair.target())) return;
-    } else {
-      touch.stencil = Stencil::kPointOnPoint;
-      touch.movers[0] = point;
-      touch.movers[1] = outline.mover_of(target);
+      return narrow_phase.segments_touch(touch.pair.point, touch.pair.target());
     }
+    touch.stencil = Stencil::kPointOnPoint;
+    touch.movers[0] = point;
+    touch.movers[1] = outline.mover_of(target);
+    return true;
+  }
+
+  CLEAVE_HD void put(std::int32_t place, const Touch& touch) const {
     if (!c.is_near.empty()) for_each_weight(touch, [&](int k, double /*weight*/) { c.is_near[touch.movers[k]] = 1; });
-    const bool is_smooth = pair.kind() == PairKind::kStop;
-    add_constraint(c, touch, is_smooth ? 0 : friction_between(c, outline.face_at(point), outline.face_at(target)));
+    const Face &own = c.outline.face_at(touch.pair.point), &other = c.outline.face_at(touch.pair.target());
+    put_constraint(c, place, touch, touch.pair.kind() == PairKind::kStop ? 0 : friction_between(c, own, other));
   }
 };
 
@@ -265,13 +287,12 @@ struct FindObstacleConstraints {
   CLEAVE_HD void operator()(std::int32_t point) const {
     if (c.is_near[point] == 0) return;
     for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
-      const Point& own = c.outline.points[point];
-      const Vec2 velocity = own.old_velocity - s.drives.obstacle_motion[obstacle].last_velocity;
+      const Vec2 velocity = c.outline.old_velocities[point] - s.drives.obstacle_motion[obstacle].last_velocity;
       const double reach = reach_of(s.clock.dt, c.outline.face_at(point).size, velocity, velocity);
-      if (!(dynamics::locate(s, obstacle, own.position).gap <= reach)) continue;
+      if (!(dynamics::locate(s, obstacle, c.outline.position(point)).gap <= reach)) continue;
       const Touch touch{
           .movers = {point}, .pair = Pair::of(point, obstacle, PairKind::kObstacle), .stencil = Stencil::kPoint};
-      add_constraint(c, touch, s.drives.obstacles[obstacle].friction);
+      put_constraint(c, atomic_add(c.counters->found, 1), touch, s.drives.obstacles[obstacle].friction);
     }
   }
 };
@@ -285,9 +306,9 @@ struct CloseLookAhead {
   CLEAVE_HD void operator()(int /*only*/) const {
     Counters& counters = *c.counters;
     counters.constraints = counters.found;
-    counters.halt = static_cast<std::int32_t>(counters.needs | (counters.found > c.constraint_room ? kRoom : 0U));
+    counters.halt = static_cast<std::int32_t>(counters.needs | (counters.found > c.constraints.room ? kRoom : 0U));
     counters.next_step = *step;
-    counters.found = 0;
+    counters.found = counters.moved = counters.selected = 0;
   }
 };
 

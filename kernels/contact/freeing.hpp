@@ -10,8 +10,8 @@ CLEAVE_HD void set_free(const StepView<X>& s, const ContactView<X>& c, FacetId f
   constexpr std::uint32_t kEachPoint = 7 * CohesiveStatus::kFree;
   std::uint32_t& marks = s.cohesive.status[facet].marks;
   if ((atomic_peek(marks) & kEachPoint) != 0 || (atomic_or(marks, kEachPoint) & kEachPoint) != 0) return;
-  atomic_add(c.counters->free_facets, 1);
-  c.ask_for(kNewFaces);
+  c.freed[atomic_add(c.counters->free_facets, 1)] = facet;
+  if (c.change_room == 0) c.ask_for(kSearch);
 }
 
 /// Frees a cohesive element's faces if they have moved far enough against each other.

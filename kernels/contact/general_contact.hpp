@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "kernels/contact/booking.hpp"
+#include "kernels/contact/changes.hpp"
 #include "kernels/contact/constraints.hpp"
 
 namespace cleave::contact {
@@ -10,8 +11,8 @@ namespace cleave::contact {
 /// Contact between any free faces, on back end `X`. It owns the arrays, which grow with the outline, and launches the
 /// kernels. Where the problem has none, it holds and launches nothing.
 ///
-/// Each step ends by looking ahead to the next. If that finds that the host must search again or make room, it sets a
-/// flag under which the steps that are already queued do nothing. `catch_up` sees to the cause.
+/// Each step ends by looking ahead to the next. If that finds that the host must search the whole outline or make room,
+/// it sets a flag under which the steps that are already queued do nothing. `catch_up` sees to the cause.
 template <class X>
 class GeneralContact {
  public:
@@ -32,9 +33,10 @@ class GeneralContact {
     rules_ = {exec, std::move(tables.rules)};
     roles_ = {exec, std::move(tables.element_to_roles)};
     side_to_face_ = Array<std::int32_t, X>::zeros(exec, 3 * problem.mesh.triangles.size());
+    freed_ = {exec, frees_cracks_ ? problem.facets.list.size() : 0};
     sums_ = Array<SharedSum, X>::zeros(exec, kWorkSums);
     last_forces_ = {exec, renumbered(start, numbering.input_to_element).forces};
-    seen_.halt = kNewFaces;
+    seen_.halt = kSearch;
     seen_.free_facets = free_facets;
     seen_.last_forces = last_forces_.size();
     seen_.work = start.work;
@@ -42,6 +44,7 @@ class GeneralContact {
   }
 
   [[nodiscard]] bool is_on() const { return is_on_; }
+  [[nodiscard]] std::int32_t pair_count() const { return seen_.pairs; }
   /// The launches of a step differ by this.
   [[nodiscard]] bool has_pairs() const { return seen_.pairs > 0; }
   /// For `unless`.
@@ -57,8 +60,12 @@ class GeneralContact {
       const Extent constraints = listed(c.counters->constraints, constraints_.size());
       exec_.for_each("contact_start", constraints, StartConstraints<X>{s, c});
       exec_.iterate("contact_iterations", constraints, Jacobi<X>{c, s.clock.kick});
-      exec_.sum("contact_nodes", all_points(), MoveNodes<X>{s, c}, c.sums);
+      exec_.sum("contact_nodes", faces(1), MoveNodes<X>{s, c}, c.sums);
       exec_.sum("contact_work", constraints, BookConstraints<X>{s, c}, c.sums);
+      if (const bool all = BookOtherForces<X>::concerns_all(s); all || s.drives.site_count > 0) {
+        const Extent points = all ? faces(order_ + 1) : selected_faces(order_ + 1);
+        exec_.beside_last([&] { exec_.sum("contact_other_work", points, BookOtherForces<X>{s, c}, c.sums); });
+      }
     }
     if (has_pairs() || s.clock.measuring)
       exec_.for_each("contact_totals", kWorkSums / 2 + 1, CloseBooks<X>{s.clock, s.ledger, c});
@@ -67,13 +74,14 @@ class GeneralContact {
   /// Finds the constraints of the step that `next` is the view of.
   void look_ahead(const StepView<X>& next) {
     if (!is_on_) return;
-    Extent watched = all_points();
+    Extent watched = listed(counters_.data()->points, nodes_.size());
     if (frees_cracks_) {
       watched.also_listed = next.cohesive.inserted.count;
       watched.capacity = static_cast<std::int32_t>(
           std::min<std::int64_t>(std::int64_t{watched.capacity} + next.cohesive.facet_count, INT32_MAX / 2));
     }
     exec_.for_each("contact_outline", watched, WatchOutline<X>{next, view()});
+    if (has_pairs()) search_changes(next);
     find_constraints(next);
   }
 
@@ -89,12 +97,12 @@ class GeneralContact {
     while (seen_.halt != 0) {
       const auto needs = static_cast<std::uint32_t>(std::exchange(seen_.halt, 0));
       seen_.needs = 0;
-      if ((needs & (kNewFaces | kSearch)) == 0) {
-        make_room_for_constraints();
-        counters_.upload({&seen_, 1});
-      } else if ((needs & kSearch) != 0 || !add_faces(next)) {
+      if ((needs & kSearch) != 0) {
         search_whole(next);
+      } else {
+        make_room_for_constraints();
       }
+      counters_.upload({&seen_, 1});
       find_constraints(next);
       wait();
     }
@@ -110,21 +118,26 @@ class GeneralContact {
 
  private:
   static Extent listed(const std::int32_t& count, std::int32_t capacity) { return {0, &count, 1, capacity}; }
-  [[nodiscard]] Extent all_points() const { return listed(counters_.data()->points, points_.size()); }
+  [[nodiscard]] Extent faces(int items_each) const { return {0, &counters_.data()->faces, items_each, faces_.size()}; }
+  [[nodiscard]] Extent selected_faces(int items_each) const {
+    return {0, &counters_.data()->selected, items_each, faces_.size()};
+  }
 
   [[nodiscard]] ContactView<X> view() const {
-    return {{order_, faces_.view(), side_to_face_.view(), points_.view(), searched_at_.view(), movers_.view(),
-             driven_.view(), discs_.view()},
+    return {{order_, faces_.view(), side_to_face_.view(), nodes_.view(), positions_.view(), old_velocities_.view(),
+             searched_at_.view(), movers_.view(), order_ * faces_.size(), driven_.view(), discs_.view()},
             pairs_.view(),
             constraints_.view(),
-            standbys_.view(),
             stirred_.view(),
             last_forces_.view(),
             first_force_.view(),
             is_near_.view(),
             is_struck_.view(),
+            freed_.view(),
+            moved_.view(),
+            selected_.view(),
             pairs_.size(),
-            constraints_.size(),
+            has_pairs() ? moved_.size() : 0,
             counters_.data(),
             sums_.data(),
             scales_,
@@ -141,9 +154,10 @@ class GeneralContact {
   void find_constraints(const StepView<X>& next) {
     const ContactView<X> c = view();
     if (has_pairs()) {
-      exec_.for_each("contact_discs", all_points(), FitDiscs<X>{c});
-      exec_.for_each("contact_pairs", listed(c.counters->pairs, pairs_.size()), FindConstraints<X>{c, next.clock.dt});
-      if (has_obstacles_) exec_.for_each("contact_obstacles", all_points(), FindObstacleConstraints<X>{next, c});
+      exec_.for_each("contact_discs", faces(order_), FitDiscs<X>{c});
+      exec_.collect("contact_pairs", listed(c.counters->pairs, pairs_.size()), FindConstraints<X>{c, next.clock.dt},
+                    &c.counters->found);
+      if (has_obstacles_) exec_.for_each("contact_obstacles", faces(order_ + 1), FindObstacleConstraints<X>{next, c});
     }
     exec_.for_each("contact_needs", 1, CloseLookAhead<X>{c, next.clock.step});
   }
@@ -156,22 +170,28 @@ class GeneralContact {
     ((arrays = {exec_, size}), ...);
   }
 
-  /// True if it grew, which loses its values. A small array doubles, since each growth makes a GPU record its steps
-  /// again.
-  template <class T>
-  bool make_room(Array<T, X>& array, std::int64_t size, int points_each = 1) {
-    if (size <= array.size() && size >= 0) return false;
+  /// A small array doubles, since each growth makes a GPU record its steps again.
+  static std::int64_t room_for(std::int64_t size, int points_each = 1) {
     if (size < 0 || size * points_each > kMostPoints) {
       throw RunError("contact has over a billion points or pairs",
                      R"(Use a coarser mesh, or model.contact = "crack_faces")");
     }
-    renew(size + std::max(size / 8, std::min<std::int64_t>(size, 1 << 14)), array);
+    return size + std::max(size / 8, std::min<std::int64_t>(size, 1 << 14));
+  }
+
+  /// True if it grew, which loses its values.
+  template <class T>
+  bool make_room(Array<T, X>& array, std::int64_t size, int points_each = 1) {
+    if (size <= array.size() && size >= 0) return false;
+    renew(room_for(size, points_each), array);
     return true;
   }
 
   void make_room_for_constraints() {
-    make_room(constraints_, seen_.constraints);
-    make_room(standbys_, seen_.constraints);
+    const std::size_t room = room_for(seen_.constraints);
+    exec_.forget_records();
+    constraints_ = {};
+    constraints_ = {exec_, room, order_};
     if (last_forces_.size() >= constraints_.size()) return;
     // Zeros, since a constraint that does not push fills in only its force, and the whole is copied.
     auto larger = Array<LastForce, X>::zeros(exec_, constraints_.size());
@@ -181,83 +201,87 @@ class GeneralContact {
 
   [[nodiscard]] std::int64_t faces_due() const { return first_faces_ + 2 * std::int64_t{seen_.free_facets}; }
 
-  /// Appends the sides that have come onto the outline.
-  void link_new_faces(const StepView<X>& s) {
-    const std::int32_t first = std::exchange(face_count_, static_cast<std::int32_t>(faces_due()));
-    seen_.points = (order_ + 1) * face_count_;
-    counters_.upload({&seen_, 1});
-    const ContactView<X> c = view();
-    exec_.select("contact_faces", 0, side_to_face_.size(), IsNewOnOutline<X>{s, c.outline}, selected_.data(),
-                 &c.counters->selected);
-    exec_.for_each("contact_links", face_count_ - first, NumberFaces<X>{c.outline, selected_.read(), first});
-    exec_.for_each("contact_links", face_count_ - first, LinkFaces<X>{s, c, first});
-    is_sorted_ = first == 0;
-  }
-
+  /// Numbers the faces in the order of their sides, and so near ones together.
   void trace_outline(const StepView<X>& s) {
     if (make_room(faces_, faces_due(), order_ + 1)) {
       const std::size_t faces = faces_.size(), points = (order_ + 1) * faces;
       renew(faces, selected_);
-      renew(order_ * faces, discs_);
-      renew(points, points_, searched_at_, movers_, stirred_, driven_, first_force_);
+      renew(faces / kFacesNearEach + 1, moved_);
+      renew(order_ * faces, discs_, pair_ends_);
+      renew(points, nodes_, positions_, old_velocities_, searched_at_, movers_, stirred_, driven_, first_force_);
       if (frees_cracks_) renew(points, is_struck_);
       if (has_obstacles_) renew(points, is_near_);
+      renew(buckets_for(points), heads_);
+      renew(local_buckets() + 1, marks_);
     }
-    face_count_ = 0;
+    seen_.faces = seen_.new_faces = traced_faces_ = static_cast<std::int32_t>(faces_due());
+    seen_.points = (order_ + 1) * seen_.faces;
+    counters_.upload({&seen_, 1});
+    const ContactView<X> c = view();
     exec_.clear(side_to_face_.data(), side_to_face_.size() * sizeof(std::int32_t));
-    link_new_faces(s);
-    exec_.for_each("contact_links", seen_.last_forces, ChainForces<X>{view()});
+    exec_.select("contact_trace", 0, side_to_face_.size(), IsOnOutline<X>{s}, selected_.data(), &c.counters->selected);
+    exec_.for_each("contact_trace", seen_.faces, NumberFaces<X>{c});
+    exec_.for_each("contact_trace", seen_.faces, LinkFaces<X>{s, c});
+    exec_.for_each("contact_trace", seen_.last_forces, ChainForces<X>{c});
   }
 
-  /// Links the new faces and searches around them. False if a whole search is needed, or would cost little more.
-  bool add_faces(const StepView<X>& s) {
-    constexpr int kFacesNearEach = 32;
-    const std::int32_t first = face_count_;
-    if (kFacesNearEach * (faces_due() - first) > first || faces_due() > faces_.size()) return false;
-    link_new_faces(s);
-    const ContactView<X> c = view();
-    const GridView<X> marks = empty_grid(scales_.longest, face_count_);
-    exec_.for_each("contact_changes", face_count_ - first, MarkChanges<X>{c, marks, first});
-    exec_.select("contact_changes", 0, face_count_, IsNearChange<X>{c, marks}, selected_.data(), &c.counters->selected);
-    exec_.for_each("contact_changes", seen_.pairs, StrikeOutChanged<X>{c});
-    wait();
-    return list_pairs(s, {selected_.read()}, seen_.selected);
+  static std::int32_t buckets_for(std::size_t items) {
+    return std::max(static_cast<std::int32_t>(std::bit_ceil(items)), Cells::kFewestBuckets);
+  }
+  /// Each has a word of marks, whose bits must be counted in an int.
+  [[nodiscard]] std::int32_t local_buckets() const { return buckets_for(std::min(faces_.size() / 2, 1 << 25)); }
+
+  [[nodiscard]] GridView<X> grid_of(std::int32_t buckets) const {
+    return {{scales_.skin, buckets}, heads_.view(), entries_.view(), entries_.size(), &counters_.data()->grid};
   }
 
   void search_whole(const StepView<X>& s) {
-    if (!is_sorted_ || faces_due() != face_count_) trace_outline(s);
+    if (faces_due() != traced_faces_) trace_outline(s);
+    const std::int32_t vertices = order_ * seen_.faces;
+    exec_.for_each("contact_grid", seen_.faces, StartWholeSearch<X>{view().outline});
     do {
-      seen_.pairs = 0;
+      seen_.grid = {};
       counters_.upload({&seen_, 1});
-      exec_.for_each("contact_grid", face_count_, StartWholeSearch<X>{view().outline});
-    } while (!list_pairs(s, {}, face_count_));
+      exec_.clear(heads_.data(), heads_.size() * sizeof(std::int32_t));
+      exec_.for_each("contact_grid", vertices, FileSegments<X>{view(), grid_of(heads_.size()), false});
+      wait();
+    } while (make_room(entries_, seen_.grid.entries));
+
+    const auto list_pairs = [&](bool counts) {
+      const ListAllPairs<X> list{{s, view(), grid_of(heads_.size())}, pair_ends_.view(), counts};
+      exec_.for_each("contact_search", vertices, list);
+    };
+    list_pairs(true);
+    exec_.scan("contact_search", pair_ends_.data(), vertices);
+    std::int64_t pairs = 0;
+    pair_ends_.download({&pairs, 1}, vertices - 1);
+    make_room(pairs_, pairs + pairs / kFacesNearEach);  // the searches around changes append theirs
+    list_pairs(false);
+    seen_.pairs = static_cast<std::int32_t>(pairs);
   }
 
-  GridView<X> empty_grid(double finest, std::int32_t items) {
-    const auto buckets = std::max(static_cast<std::int32_t>(std::bit_ceil(static_cast<std::uint32_t>(items))),
-                                  GridView<X>::kFewestBuckets);
-    make_room(bounds_, buckets + 1);
-    exec_.clear(bounds_.data(), (buckets + 1) * sizeof(std::int32_t));
-    exec_.clear(&counters_.data()->levels, sizeof seen_.levels);
-    return {finest, buckets, bounds_.view(), {}, &counters_.data()->levels};
-  }
-
-  /// False if it had to make room, which loses the pairs.
-  bool list_pairs(const StepView<X>& s, Scope<X> scope, std::int32_t faces) {
+  /// See changes.hpp.
+  void search_changes(const StepView<X>& s) {
     const ContactView<X> c = view();
-    GridView<X> grid = empty_grid(scales_.skin, (order_ + 1) * faces);
-    exec_.for_each("contact_grid", order_ * faces, FileSegments<X>{c, grid, scope, true});
-    exec_.scan("contact_grid", bounds_.data(), grid.buckets + 1);
-    std::int32_t entries = 0;
-    bounds_.download({&entries, 1}, grid.buckets);
-    make_room(entries_, entries);
-    grid.entries = entries_.view();
-    exec_.for_each("contact_grid", order_ * faces, FileSegments<X>{c, grid, scope, false});
-    exec_.for_each("contact_search", order_ * faces, ListPairs<X>{s, c, grid, scope});
-    exec_.for_each("contact_grid", faces, EndSearch<X>{c.outline, scope});
-    wait();
-    return !make_room(pairs_, seen_.pairs);
+    const GridView<X> grid = grid_of(local_buckets());
+    const MarksView<X> marks{{scales_.longest, 32 * local_buckets()}, marks_.view()};
+    const Extent new_faces = listed(c.counters->new_faces, c.change_room);
+    Extent changes = new_faces;
+    changes.also_listed = &c.counters->moved;
+    exec_.for_each("contact_changes", 1, OpenChanges<X>{c, static_cast<std::int32_t>(first_faces_), faces_.size()});
+    exec_.for_each("contact_changes", {0, &c.counters->has_changes, local_buckets(), 1}, ClearGrid<X>{grid, marks});
+    if (frees_cracks_) {
+      exec_.for_each("contact_links", new_faces, NumberFreedFaces<X>{s.mesh, c});
+      exec_.for_each("contact_links", new_faces, LinkFaces<X>{s, c});
+    }
+    exec_.for_each("contact_marks", changes, MarkChanges<X>{c, marks});
+    exec_.for_each("contact_near", listed(c.counters->watched, faces_.size()), SelectNearChanges<X>{c, marks});
+    exec_.for_each("contact_file", selected_faces(order_), FileSegments<X>{c, grid, true});
+    exec_.for_each("contact_append", selected_faces(order_), AppendPairs<X>{{s, c, grid}});
   }
+
+  /// About so many are searched for each that has changed, so with more changes a whole search costs no more.
+  static constexpr int kFacesNearEach = 16;
 
   X& exec_;
   int order_;
@@ -265,9 +289,8 @@ class GeneralContact {
   bool was_halted_ = false;
   Scales scales_{};
   std::int64_t first_faces_ = 0;
-  std::int32_t face_count_ = 0;
-  bool is_sorted_ = true;  // the faces lie in the order of their sides, and so near ones together
-  Counters seen_{};        // as the host last saw them
+  std::int32_t traced_faces_ = 0;
+  Counters seen_{};  // as the host last saw them
 
   Array<ClosedNotch, X> closed_notches_;
   Array<Pad, X> pads_;
@@ -276,19 +299,22 @@ class GeneralContact {
   Array<Counters, X> counters_;
   Array<SharedSum, X> sums_;
 
-  Array<std::int32_t, X> selected_, side_to_face_;
+  Array<std::int32_t, X> selected_, moved_, side_to_face_;
+  Array<FacetId, X> freed_;
   Array<Face, X> faces_;
-  Array<Point, X> points_;
-  Array<Vec2, X> searched_at_;
+  Array<NodeId, X> nodes_;
+  Array<Vec2, X> positions_, old_velocities_, searched_at_;
   Array<Mover, X> movers_;
   Array<std::int32_t, X> driven_;
   Array<Disc, X> discs_;
   Array<std::uint8_t, X> stirred_, is_near_, is_struck_;
 
-  Array<std::int32_t, X> bounds_, entries_;
+  Array<std::int32_t, X> heads_;
+  Array<GridEntry, X> entries_;
+  Array<std::uint32_t, X> marks_;
+  Array<std::int64_t, X> pair_ends_;
   Array<Pair, X> pairs_;
-  Array<Constraint, X> constraints_;
-  Array<Standby, X> standbys_;
+  ConstraintList<X> constraints_;
   Array<LastForce, X> last_forces_;
   Array<std::int32_t, X> first_force_;
 };

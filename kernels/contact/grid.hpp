@@ -8,17 +8,12 @@
 // distance.
 namespace cleave::contact {
 
-template <class X>
-struct GridView {
+struct Cells {
   static constexpr int kLevels = 32;
   static constexpr std::int32_t kFewestBuckets = 64;
 
-  double finest;         // cell
+  double finest;
   std::int32_t buckets;  // a power of two
-  /// For each bucket and one more: its count, then where it ends, and once it is filled where it begins.
-  View<std::int32_t, X> bounds;
-  View<std::int32_t, X> entries;
-  std::uint32_t* levels;
 
   /// The lowest on which it covers at most three cells each way. kLevels if there is none, as in an unstable run.
   [[nodiscard]] CLEAVE_HD int level_of(const Box& box) const {
@@ -28,39 +23,16 @@ struct GridView {
     return level;
   }
 
-  CLEAVE_HD void count(const Box& box) const {
-    const int level = level_of(box);
-    if (level == kLevels) return;
-    if ((atomic_peek(*levels) >> level & 1U) == 0) atomic_or(*levels, 1U << level);
-    for_each_bucket(box, level, [&](std::int32_t bucket) { atomic_add(bounds[bucket], 1); });
+  [[nodiscard]] CLEAVE_HD std::int32_t bucket_at(Vec2 place, int level) const {
+    return bucket_of(cell_of(place.x, level), cell_of(place.y, level), level);
   }
 
-  CLEAVE_HD void file(const Box& box, std::int32_t item) const {
-    const int level = level_of(box);
-    if (level == kLevels) return;
-    for_each_bucket(box, level, [&](std::int32_t bucket) { entries[atomic_add(bounds[bucket], -1) - 1] = item; });
-  }
-
-  /// With `bounds` as flags, on the lowest level alone. The last one stands for everywhere.
-  CLEAVE_HD void mark(const Box& box) const {
-    if (level_of(box) > 0) bounds[buckets] = 1;
-    for_each_bucket(box, 0, [&](std::int32_t bucket) { bounds[bucket] = 1; });
-  }
-
-  /// True if it meets a box that was marked, and for some others.
-  [[nodiscard]] CLEAVE_HD bool is_marked(const Box& box) const {
-    std::int32_t marks = level_of(box) + bounds[buckets];
-    for_each_bucket(box, 0, [&](std::int32_t bucket) { marks += bounds[bucket]; });
-    return marks > 0;
-  }
-
-  /// Calls `visit(item, level)` once on its own level for each box that holds `place`. It also calls it for others.
   template <class Visit>
-  CLEAVE_HD void for_each_at(Vec2 place, const Visit& visit) const {
-    for (int level = 0; level < kLevels && *levels >> level != 0; ++level) {
-      if ((*levels >> level & 1U) == 0) continue;
-      const std::int32_t bucket = bucket_of(cell_of(place.x, level), cell_of(place.y, level), level);
-      for (std::int32_t k = bounds[bucket], end = bounds[bucket + 1]; k < end; ++k) visit(entries[k], level);
+  CLEAVE_HD void for_each_bucket(const Box& box, int level, const Visit& visit) const {
+    const std::int64_t left = cell_of(box.low.x, level), right = cell_of(box.high.x, level);
+    const std::int64_t bottom = cell_of(box.low.y, level), top = cell_of(box.high.y, level);
+    for (std::int64_t y = bottom; y <= top && y < bottom + 4; ++y) {
+      for (std::int64_t x = left; x <= right && x < left + 4; ++x) visit(bucket_of(x, y, level));
     }
   }
 
@@ -68,7 +40,7 @@ struct GridView {
   [[nodiscard]] CLEAVE_HD double cell(int level) const { return finest * static_cast<double>(1U << level); }
 
   [[nodiscard]] CLEAVE_HD std::int64_t cell_of(double coordinate, int level) const {
-    const double index = std::floor(coordinate / cell(level));
+    const double index = std::floor(coordinate * (1 / cell(level)));
     return index > -0x1p50 && index < 0x1p50 ? static_cast<std::int64_t>(index) : 0;
   }
 
@@ -79,14 +51,70 @@ struct GridView {
     const std::uint64_t mixed = static_cast<std::uint64_t>(x) + static_cast<std::uint64_t>(y) * row + level * (row / 3);
     return static_cast<std::int32_t>(mixed & (buckets - 1));
   }
+};
 
+/// Entries are counted from 1, so that an empty grid is all zeros.
+struct alignas(8) GridEntry {
+  std::int32_t item, next;
+};
+
+struct GridCounters {
+  std::int32_t entries;  // with any that had no room
+  std::uint32_t levels;  // that hold any box, a bit each
+};
+
+template <class X>
+struct GridView {
+  Cells cells;
+  View<std::int32_t, X> heads;  // for each bucket, the first of its chain of entries
+  View<GridEntry, X> entries;
+  std::int32_t room;
+  GridCounters* counters;
+
+  CLEAVE_HD void file(const Box& box, std::int32_t item) const {
+    const int level = cells.level_of(box);
+    if (level == Cells::kLevels) return;
+    if ((atomic_peek(counters->levels) >> level & 1U) == 0) atomic_or(counters->levels, 1U << level);
+    std::int32_t count = 0;
+    cells.for_each_bucket(box, level, [&](std::int32_t /*bucket*/) { ++count; });
+    std::int32_t place = atomic_add(counters->entries, count);
+    if (place < 0 || place > room - count) return;
+    cells.for_each_bucket(box, level, [&](std::int32_t bucket) {
+      entries[place] = {item, atomic_swap(heads[bucket], place + 1)};
+      ++place;
+    });
+  }
+
+  /// Calls `visit(item, level)` once on its own level for each box that holds `place`. It also calls it for others.
   template <class Visit>
-  CLEAVE_HD void for_each_bucket(const Box& box, int level, const Visit& visit) const {
-    const std::int64_t left = cell_of(box.low.x, level), right = cell_of(box.high.x, level);
-    const std::int64_t bottom = cell_of(box.low.y, level), top = cell_of(box.high.y, level);
-    for (std::int64_t y = bottom; y <= top && y < bottom + 4; ++y) {
-      for (std::int64_t x = left; x <= right && x < left + 4; ++x) visit(bucket_of(x, y, level));
+  CLEAVE_HD void for_each_at(Vec2 place, const Visit& visit) const {
+    const std::uint32_t levels = counters->levels;
+    for (int level = 0; level < Cells::kLevels && levels >> level != 0; ++level) {
+      if ((levels >> level & 1U) == 0) continue;
+      for (GridEntry entry{0, heads[cells.bucket_at(place, level)]}; entry.next != 0;) {
+        entry = entries[entry.next - 1];
+        visit(entry.item, level);
+      }
     }
+  }
+};
+
+/// A bit for each bucket, on the lowest level alone. The word after the last stands for everywhere.
+template <class X>
+struct MarksView {
+  Cells cells;
+  View<std::uint32_t, X> words;
+
+  CLEAVE_HD void mark(const Box& box) const {
+    if (cells.level_of(box) > 0) words[cells.buckets / 32] = 1;
+    cells.for_each_bucket(box, 0, [&](std::int32_t bucket) { atomic_or(words[bucket / 32], 1U << bucket % 32); });
+  }
+
+  /// True if it meets a box that was marked, and for some others.
+  [[nodiscard]] CLEAVE_HD bool is_marked(const Box& box) const {
+    std::uint32_t marks = cells.level_of(box) + words[cells.buckets / 32];
+    cells.for_each_bucket(box, 0, [&](std::int32_t bucket) { marks |= words[bucket / 32] >> bucket % 32 & 1U; });
+    return marks != 0;
   }
 };
 

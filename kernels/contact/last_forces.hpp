@@ -30,9 +30,10 @@ CLEAVE_HD LastForce last_force(const ContactView<X>& c, Pair pair) {
   return name;
 }
 
+/// Puts `place` at the head of a point's chain, and returns what is to follow it.
 template <class X>
-CLEAVE_HD void chain_force(const ContactView<X>& c, std::int32_t point, std::int32_t place) {
-  c.last_forces[place].next = atomic_swap(c.first_force[point], place);
+CLEAVE_HD std::int32_t chain_force(const ContactView<X>& c, std::int32_t point, std::int32_t place) {
+  return atomic_swap(c.first_force[point], place);
 }
 
 /// After the faces have been numbered anew. An item for each last force.
@@ -41,10 +42,10 @@ struct ChainForces {
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t place) const {
-    const LastForce& last = c.last_forces[place];
+    LastForce& last = c.last_forces[place];
     if (!(last.force.x > 0)) return;
     const std::int32_t face = c.outline.face_on(last.side);
-    if (face != kNone) chain_force(c, c.outline.point_at(face, last.place), place);
+    if (face != kNone) last.next = chain_force(c, c.outline.point_at(face, last.place), place);
   }
 };
 

@@ -22,61 +22,48 @@ struct IsOnOutline {
 /// Reads a point's node for the next step, and returns its position.
 template <class X>
 CLEAVE_HD Vec2 place_point(const StepView<X>& s, const ContactView<X>& c, std::int32_t point) {
-  const ElementId element = c.outline.element_of(point);
-  const int element_node = c.outline.element_node(point);
+  const OutlineView<X>& outline = c.outline;
+  const ElementId element = outline.element_of(point);
+  const int element_node = outline.element_node(point);
   const NodeId node = s.mesh.element_to_nodes[s.mesh.index(element, element_node)];
   const Vec2 position = undeformed_position(s, element, element_node) + s.nodes.displacement[node];
-  c.outline.points[point] = {position, s.nodes.velocity[node]};
-  c.outline.movers[point] = {{0, 0}, s.nodes.inverse_mass[node], 0, node};
+  const Vec2 velocity = s.nodes.velocity[node];
+  outline.mover(point) = {{0, 0}, s.nodes.inverse_mass[node], 0};
+  outline.nodes[point] = node;
+  outline.positions[point] = position;
+  outline.old_velocities[point] = velocity;
   c.stirred[point] = 0;
   if (!c.is_near.empty()) c.is_near[point] = 0;
   return position;
 }
 
 template <class X>
-struct IsNewOnOutline {
-  StepView<X> s;
-  OutlineView<X> outline;
+CLEAVE_HD void number_face(const OutlineView<X>& outline, std::int32_t face, std::int32_t side) {
+  outline.faces[face].side = side;
+  outline.side_to_face[side] = face + 1;
+}
 
-  CLEAVE_HD bool operator()(std::int32_t side) const {
-    return outline.face_on(side) == kNone && IsOnOutline<X>{s}(side);
-  }
-};
-
-/// Gives a face to each of `sides`, from `first` on. An item for each.
+/// An item for each of the sides that are selected.
 template <class X>
 struct NumberFaces {
-  OutlineView<X> outline;
-  View<const std::int32_t, X> sides;
-  std::int32_t first;
+  ContactView<X> c;
 
-  CLEAVE_HD void operator()(std::int32_t item) const {
-    outline.faces[first + item].side = sides[item];
-    outline.side_to_face[sides[item]] = first + item + 1;
-  }
+  CLEAVE_HD void operator()(std::int32_t face) const { number_face(c.outline, face, c.selected[face]); }
 };
 
-/// An item for each face from `first` on.
+/// An item for each new face.
 template <class X>
 struct LinkFaces {
   StepView<X> s;
   ContactView<X> c;
-  std::int32_t first;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
-    const std::int32_t id = first + item;
+    const std::int32_t first = c.counters->first_new_face(), id = first + item;
     Face& face = c.outline.faces[id];
     face.next = face_beside(face.side, 1);
     face.previous = face_beside(face.side, 2);
-    face.is_changed = true;
-    if (face.next < first) {
-      c.outline.faces[face.next].previous = id;
-      c.outline.faces[face.next].is_changed = true;
-    }
-    if (face.previous < first) {
-      c.outline.faces[face.previous].next = id;
-      c.outline.faces[face.previous].is_changed = true;
-    }
+    if (face.next < first) c.outline.faces[face.next].previous = id;
+    if (face.previous < first) c.outline.faces[face.previous].next = id;
     face.size = static_cast<float>(shortest_edge(face.side / 3));
     classify(s.mesh.element_to_facets[face.side], face);
     for (int place = 0; place <= s.mesh.order; ++place) {
@@ -140,27 +127,34 @@ struct WatchOutline {
 
   CLEAVE_HD void operator()(std::int32_t item) const {
     const std::int32_t cohesive = item - c.counters->points;
-    if (cohesive < 0) {
-      const Vec2 moved = place_point(s, c, item) - c.outline.searched_at[item];
-      if (dot(moved, moved) > c.scales.skin * c.scales.skin) c.ask_for(kSearch);
-      if (c.is_struck.empty() || c.is_struck[item] == 0) return;
-      c.is_struck[item] = 0;
-      free_cuts_around(s, c, item);
-    } else {
-      free_if_moved(s, c, s.cohesive.inserted.items[cohesive]);
-    }
+    if (cohesive >= 0) return free_if_moved(s, c, s.cohesive.inserted.items[cohesive]);
+    const bool is_struck = !c.is_struck.empty() && c.is_struck[item] != 0;
+    const Vec2 searched_at = c.outline.searched_at[item], position = place_point(s, c, item);
+    if (dot(position - searched_at, position - searched_at) > c.scales.skin * c.scales.skin) note_move(item, position);
+    if (!is_struck) return;
+    c.is_struck[item] = 0;
+    free_cuts_around(s, c, item);
+  }
+
+ private:
+  CLEAVE_HD void note_move(std::int32_t point, Vec2 position) const {
+    c.outline.searched_at[point] = position;
+    const std::int32_t place = atomic_add(c.counters->moved, 1);
+    if (place >= c.change_room) return c.ask_for(kSearch);
+    c.moved[place] = c.outline.face_of(point);
   }
 };
 
-/// An item for each point.
+/// An item for each vertex.
 template <class X>
 struct FitDiscs {
-  static constexpr int kResidentBlocks = 8;
+  static constexpr int kResidentBlocks = 10;
   ContactView<X> c;
 
-  CLEAVE_HD void operator()(std::int32_t point) const {
+  CLEAVE_HD void operator()(std::int32_t item) const {
     const OutlineView<X>& outline = c.outline;
-    if (c.counters->needs != 0 || !outline.is_vertex(point)) return;
+    if (c.counters->needs != 0) return;
+    const std::int32_t point = vertex_of(c, item, false);
     const std::int32_t before = outline.previous_vertex(point);
     const Vec2 in = unit(outline.position(before + 1) - outline.position(before));
     const Vec2 out = unit(outline.position(point + 1) - outline.position(point));

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "kernels/contact/grid.hpp"
 #include "kernels/dynamics/step/records.hpp"
 
 // The plain items of general contact. docs/contact.md has the method and its words.
@@ -10,7 +11,7 @@ namespace cleave::contact {
 /// A cut facet's faces go free once they have moved this share of its length against each other. Until then its
 /// cohesive points hold them node to node, and contact treats it as whole.
 inline constexpr double kFreeingJump = 5e-3;
-/// Each time that faces go free takes a search, so they wait for a step that is a multiple of this...
+/// Faces that go free take a search, so they wait for a step that is a multiple of this...
 inline constexpr int kStepsBetweenFreeings = 8;
 /// ...unless they are about to slip, close or be struck by this share, which would push a corner into its neighbors.
 inline constexpr double kUrgentJump = 2.5e-3;
@@ -34,13 +35,13 @@ enum class FaceKind : std::uint8_t {
 
 /// A side of an element that lies on the outline, with the body on its left. It has a *point* for each node, from its
 /// start to its end, and a straight *segment* from each point to the next. A point that starts one is a *vertex*.
-struct Face {
+struct alignas(32) Face {
   std::int32_t side;            // 3 x element + side
   std::int32_t next, previous;  // faces
   float size;                   // its element's shortest edge
   double friction;              // of its law or notch
+  std::int32_t first_pair;      // the listed pairs before this one are out of date, as far as they have it in them
   FaceKind kind;
-  bool is_changed;  // since its pairs were listed: it is new, or has a new neighbor
 };
 
 /// For a side on the boundary that is supported at both ends, the undeformed box of all that join up with it.
@@ -49,17 +50,11 @@ struct Pad {
   Vec2 center, half;
 };
 
-struct Point {
-  Vec2 position;      // at step n
-  Vec2 old_velocity;  // v(n - 1/2)
-};
-
 /// What contacts do to a point's node. Sums are integers, so that their order does not matter.
 struct alignas(32) Mover {
   std::int64_t gain[2];  // of velocity, were it free, in Scales::quantum
   double inverse_mass;
   std::int32_t crowd;  // the sum of its weights in the contacts that push, in kCrowdUnit
-  NodeId node;
 };
 inline constexpr double kCrowdUnit = 0x1p-16;
 
@@ -80,8 +75,8 @@ enum class PairKind : std::uint8_t {
 };
 
 /// What the search lists. A segment goes by the point that starts it.
-struct Pair {
-  std::int32_t point;  // kNone once it is struck out
+struct alignas(8) Pair {
+  std::int32_t point;
   std::uint32_t target_and_kind;
 
   static CLEAVE_HD Pair of(std::int32_t point, std::int32_t target, PairKind kind) {
@@ -117,17 +112,10 @@ struct Constraint : Touch {
   enum class Status : std::uint8_t { kIdle, kJoining, kPushing, kVoid } status;
   std::uint16_t freedom;  // two bits for each mover: free in x, and in y
   Vec2 force;             // on the first side, in its frame
-  Vec2 change;            // of that, which the movers have yet to take
   /// Before contact, its normal velocity less the least that is allowed, and its sliding velocity.
   Vec2 slack;
   double friction;
   double credit;  // see LastForce
-};
-
-/// Most constraints settle at once. This is all that later iterations read of those.
-struct alignas(16) Standby {
-  std::int32_t movers[3];  // the first is kNone if it has more, and so never rests
-  enum class News : std::int32_t { kNone, kSlight, kNotable } news;  // that its movers have yet to take
 };
 
 /// A constraint's force in the last step, from which the next one starts. It names its points by side and place,
@@ -154,7 +142,7 @@ struct State {
 };
 
 struct Scales {
-  double skin;        // a point may move so far between searches
+  double skin;        // a point may move so far before its face is searched for again
   double longest;     // edge
   double most_inset;  // of any disc
   double speed;       // of the fastest wave, roughly; a power of two
@@ -165,22 +153,29 @@ struct Scales {
 };
 
 /// Why the steps must wait for the host.
-enum Need : std::uint32_t { kNewFaces = 1, kSearch = 2, kRoom = 4 };
+enum Need : std::uint32_t { kSearch = 1, kRoom = 2 };
 
 struct Counters {
   std::int32_t halt;  // the needs, once a step has found them all
   std::uint32_t needs;
   Step next_step;
   std::int32_t free_facets;
-  std::int32_t points, pairs;
-  std::int32_t selected;     // by the last select
+  std::int32_t faces, points, pairs;
+  std::int32_t moved;        // faces, by the skin, with any that had no room
+  std::int32_t new_faces;    // the last ones
+  std::int32_t has_changes;  // 1 if there are any of those two
+  std::int32_t watched;      // and then all the faces, else none
+  std::int32_t first_new_pair;
+  std::int32_t selected;  // faces
+  GridCounters grid;
   std::int32_t found;        // constraints, with any that had no room
   std::int32_t constraints;  // that had
   std::int32_t last_forces;
-  std::uint32_t levels;        // of the grid that hold any segment, a bit each
   std::int32_t closing_speed;  // the highest, over Scales::speed, as the bits of a float
   std::int32_t last_stir;      // see ContactView::stirred
   Work work;
+
+  [[nodiscard]] CLEAVE_HD std::int32_t first_new_face() const { return faces - new_faces; }
 };
 
 }  // namespace cleave::contact

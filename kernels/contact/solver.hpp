@@ -17,7 +17,7 @@ CLEAVE_HD void for_each_action_on(const StepView<X>& s, const OutlineView<X>& ou
   if (outline.driven[point] == kNone) return;
   const dynamics::ListedSite site = dynamics::driven_site(s, outline.driven[point]);
   dynamics::for_each_action(s, site.actions, [&](const dynamics::Action& action, const dynamics::DriveSample& sample) {
-    if (site.star.node(s.mesh.leaders[site.star.first_incidence + action.slot]) == outline.movers[point].node)
+    if (site.star.node(s.mesh.leaders[site.star.first_incidence + action.slot]) == outline.nodes[point])
       visit(site.star, action, sample);
   });
 }
@@ -64,27 +64,25 @@ CLEAVE_HD Vec2 force_at_site(const StepView<X>& s, const OutlineView<X>& outline
         dynamics::locate(s, other, outline.position(point)).gap < kDeepest * outline.face_at(point).size)
       return {0, 0};
   }
-  return to_frame(touch, s.nodes.obstacle_force[outline.movers[point].node]);
+  return to_frame(touch, s.nodes.obstacle_force[outline.nodes[point]]);
 }
 
 /// Gives the movers the change of a constraint's force, and counts it in their crowds if it has just joined.
 template <class X>
-CLEAVE_HD void share_out(const ContactView<X>& c, double kick, Constraint& constraint) {
+CLEAVE_HD void share_out(const ContactView<X>& c, double kick, const Constraint& constraint, Vec2 change) {
   if (constraint.status == Constraint::Status::kJoining) {
-    constraint.status = Constraint::Status::kPushing;
     for_each_weight(constraint, [&](int k, double weight) {
-      atomic_add(c.outline.movers[constraint.movers[k]].crowd,
+      atomic_add(c.outline.mover(constraint.movers[k]).crowd,
                  static_cast<std::int32_t>(std::ceil(std::fabs(weight) / kCrowdUnit)));
     });
   }
-  if (constraint.change == Vec2{0, 0}) return;
-  const Vec2 impulse = kick / c.scales.quantum * from_frame(constraint, constraint.change);
+  if (change == Vec2{0, 0}) return;
+  const Vec2 impulse = kick / c.scales.quantum * from_frame(constraint, change);
   for_each_weight(constraint, [&](int k, double weight) {
     if (weight == 0) return;
-    Mover& mover = c.outline.movers[constraint.movers[k]];
+    Mover& mover = c.outline.mover(constraint.movers[k]);
     const Vec2 gain = weight * mover.inverse_mass * impulse;
-    atomic_add(mover.gain[0], whole(gain.x));
-    atomic_add(mover.gain[1], whole(gain.y));
+    atomic_add(mover.gain, whole(gain.x), whole(gain.y));
   });
 }
 
@@ -104,8 +102,8 @@ struct StartConstraints {
                given.x > 0 || constraint.force.x > 0 || constraint.slack.x < 0) {
       constraint.status = Constraint::Status::kJoining;
       if (constraint.force.x == 0) constraint.force = given;
-      constraint.change = constraint.force - given;
-      share_out(c, s.clock.kick, constraint);
+      share_out(c, s.clock.kick, constraint, constraint.force - given);
+      constraint.status = Constraint::Status::kPushing;
       // The bits of positive floats rise with them.
       const auto speed = bits_as<std::int32_t>(static_cast<float>(-constraint.slack.x / c.scales.speed));
       if (constraint.slack.x < 0 && speed > atomic_peek(c.counters->closing_speed))
@@ -115,11 +113,7 @@ struct StartConstraints {
         note_push(c, constraint.movers[k], std::fabs(weight) * next_overlap);
       });
     }
-    c.constraints[item] = constraint;
-    Standby standby{{constraint.movers[0], constraint.movers[0], constraint.movers[0]}, Standby::News::kNone};
-    for_each_weight(constraint, [&](int k, double /*weight*/) { standby.movers[k % 3] = constraint.movers[k]; });
-    if (constraint.stencil > Stencil::kPointOnSegment) standby.movers[0] = kNone;
-    c.standbys[item] = standby;
+    c.constraints.put_started(item, constraint);
   }
 
  private:
@@ -127,8 +121,7 @@ struct StartConstraints {
   [[nodiscard]] CLEAVE_HD bool start(Constraint& constraint) const {
     const OutlineView<X>& outline = c.outline;
     if (constraint.pair.kind() == PairKind::kStop && !aim_stop(constraint)) return false;
-    const Vec2 velocity =
-        relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[outline.movers[k].node]; });
+    const Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[outline.nodes[k]]; });
     if (constraint.pair.kind() == PairKind::kObstacle) {
       const auto obstacle = dynamics::approach(s, constraint.pair.target(), outline.position(constraint.pair.point), 0);
       constraint.normal = obstacle.normal;
@@ -137,7 +130,7 @@ struct StartConstraints {
       // A force works through the change of the gap from the last step to the next. So if an overlap need only be no
       // deeper than it was in the last step, no push does positive work.
       const double gap = constraint.gap;
-      const Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return outline.points[k].old_velocity; });
+      const Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return outline.old_velocities[k]; });
       double last_gap = mul_add(-s.clock.dt, dot(old_velocity, constraint.normal), gap);
       // One that is found only once it overlaps is held there, since undoing the last step would be a rebound.
       if (s.clock.first) last_gap = gap;
@@ -194,36 +187,36 @@ struct Jacobi {
   double kick;
 
   [[nodiscard]] CLEAVE_HD bool is_due(int iteration, std::int32_t item) const {
-    const Standby standby = c.standbys[item];
-    if (iteration == 0 || standby.movers[0] == kNone) return true;
+    if (iteration == 0) return true;
+    const Standby standby = c.constraints.standbys[item];
     // With no branches, so that the three loads overlap.
     const auto stirs = [&](int k) { return c.stirred[standby.movers[k]] == iteration ? 1 : 0; };
-    return stirs(0) + stirs(1) + stirs(2) > 0;
+    return stirs(0) + stirs(1) + stirs(2) > 0 || standby.is_curved();
   }
 
-  [[nodiscard]] CLEAVE_HD bool has_news(std::int32_t item) const {
-    return c.standbys[item].news != Standby::News::kNone;
-  }
+  [[nodiscard]] CLEAVE_HD bool has_news(std::int32_t item) const { return c.constraints.news[item] != News::kNone; }
 
   CLEAVE_HD void update(int iteration, std::int32_t item) const {
-    const double change = relax(c.constraints[item]);
+    const double change = relax(item);
     if (!(change > 0)) return;
     const bool is_notable = change > c.scales.tolerance * c.scales.speed * bits_as<float>(c.counters->closing_speed);
-    c.standbys[item].news = is_notable ? Standby::News::kNotable : Standby::News::kSlight;
+    c.constraints.news[item] = is_notable ? News::kNotable : News::kSlight;
     if (is_notable && atomic_peek(c.counters->last_stir) <= iteration)
       atomic_raise(c.counters->last_stir, iteration + 1);
   }
 
   CLEAVE_HD void exchange(int iteration, std::int32_t item) const {
-    Standby::News& news = c.standbys[item].news;
-    Constraint& constraint = c.constraints[item];
-    share_out(c, kick, constraint);
-    if (news == Standby::News::kNotable) {
+    const Constraint constraint = c.constraints[item];
+    const News news = c.constraints.news[item];
+    share_out(c, kick, constraint, c.constraints.changes[item]);
+    if (constraint.status == Constraint::Status::kJoining)
+      c.constraints.standbys[item].status = Constraint::Status::kPushing;
+    if (news == News::kNotable) {
       for_each_weight(constraint, [&](int k, double /*weight*/) {
         c.stirred[constraint.movers[k]] = static_cast<std::uint8_t>(iteration + 1);
       });
     }
-    news = Standby::News::kNone;
+    c.constraints.news[item] = News::kNone;
   }
 
   [[nodiscard]] CLEAVE_HD bool is_done(int iteration) const {
@@ -232,12 +225,13 @@ struct Jacobi {
 
  private:
   /// Returns the size of the change, as a velocity.
-  CLEAVE_HD double relax(Constraint& constraint) const {
+  CLEAVE_HD double relax(std::int32_t item) const {
+    const Constraint constraint = c.constraints[item];
     if (constraint.status == Constraint::Status::kVoid) return 0;
     Vec2 gain{0, 0};
     Vec2 mobility{0, 0};  // the velocities that unit forces would give it, were every crowd to push alike
     for_each_weight(constraint, [&](int k, double weight) {
-      const Mover mover = c.outline.movers[constraint.movers[k]];
+      const Mover mover = c.outline.mover(constraint.movers[k]);
       const unsigned freedom = constraint.freedom >> 2 * k & 3U;
       if (mover.crowd == 0 || freedom == 0) return;
       gain = mul_add(weight, components(freedom, gain_of(mover, c.scales.quantum)), gain);
@@ -246,15 +240,19 @@ struct Jacobi {
     const Vec2 slack = constraint.slack + to_frame(constraint, gain);
     if (constraint.status == Constraint::Status::kIdle) {
       // It pushes only from the next iteration, once its movers' crowds count it.
-      if (slack.x < 0) constraint.status = Constraint::Status::kJoining;
+      if (slack.x < 0) {
+        c.constraints.standbys[item].status = Constraint::Status::kJoining;
+        c.constraints.changes[item] = {0, 0};
+      }
       return -slack.x;
     }
     const double across = kick * kCrowdUnit * mobility.x,
                  along = kick * kCrowdUnit * larger(mobility.y, 1e-4 * mobility.x);
     const double push = positive_part(constraint.force.x - slack.x / across), most_drag = constraint.friction * push;
     const Vec2 force{push, clamped(constraint.force.y - slack.y / along, -most_drag, most_drag)};
-    const Vec2 change = constraint.change = force - constraint.force;
-    constraint.force = force;
+    const Vec2 change = force - constraint.force;
+    c.constraints.balances[item].force = force;
+    c.constraints.changes[item] = change;
     return larger(across * std::fabs(change.x), along * std::fabs(change.y));
   }
 

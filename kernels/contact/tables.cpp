@@ -96,7 +96,9 @@ Tables tabulate(const Problem& problem, const Numbering& numbering) {
 std::size_t first_footprint(const Problem& problem) {
   if (!problem.contact.is_on()) return 0;
   constexpr std::size_t kBytesPerPoint = 260;
+  const bool frees_cracks = problem.contact.is_general && !problem.laws.empty();
   return 3 * sizeof(std::int32_t) * problem.mesh.triangles.size() +
+         (frees_cracks ? sizeof(FacetId) * problem.facets.list.size() : 0) +
          kBytesPerPoint * points_per_facet(problem.order) * count_first_faces(problem) +
          sizeof(ContactRoles) * problem.contact.element_to_roles.size();
 }

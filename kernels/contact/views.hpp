@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/contact/constraint_list.hpp"
 #include "kernels/contact/tables.hpp"
 #include "kernels/dynamics/step/views.hpp"
 
@@ -13,9 +14,12 @@ struct OutlineView {
   int order;
   View<Face, X> faces;
   View<std::int32_t, X> side_to_face;  // plus one, so 0 is none
-  View<Point, X> points;
-  View<Vec2, X> searched_at;     // each point's position at the last whole search, or when it was new
-  View<Mover, X> movers;         // for each point; see mover_of
+  View<NodeId, X> nodes;               // for each point, like the next three
+  View<Vec2, X> positions;             // at step n
+  View<Vec2, X> old_velocities;        // v(n - 1/2)
+  View<Vec2, X> searched_at;           // its position when its pairs were listed
+  View<Mover, X> movers;               // for each vertex, and from `first_end` on for each face's end; see mover_of
+  std::int32_t first_end;
   View<std::int32_t, X> driven;  // for each point, its site's place among the driven ones, or kNone
   View<Disc, X> discs;           // for each vertex
 
@@ -28,7 +32,10 @@ struct OutlineView {
   [[nodiscard]] CLEAVE_HD const Face& face_at(std::int32_t point) const { return faces[face_of(point)]; }
   [[nodiscard]] CLEAVE_HD ElementId element_of(std::int32_t point) const { return face_at(point).side / 3; }
   [[nodiscard]] CLEAVE_HD bool is_vertex(std::int32_t point) const { return place_of(point) < order; }
-  [[nodiscard]] CLEAVE_HD Vec2 position(std::int32_t point) const { return points[point].position; }
+  [[nodiscard]] CLEAVE_HD Vec2 position(std::int32_t point) const { return positions[point]; }
+  [[nodiscard]] CLEAVE_HD Mover& mover(std::int32_t point) const {
+    return movers[is_vertex(point) ? point - face_of(point) : first_end + face_of(point)];
+  }
   [[nodiscard]] CLEAVE_HD Disc& disc(std::int32_t vertex) const { return discs[vertex - face_of(vertex)]; }
 
   [[nodiscard]] CLEAVE_HD std::int32_t next_vertex(std::int32_t vertex) const {
@@ -43,7 +50,7 @@ struct OutlineView {
   [[nodiscard]] CLEAVE_HD std::int32_t mover_of(std::int32_t point) const {
     if (is_vertex(point)) return point;
     const std::int32_t start = point_at(face_at(point).next, 0);
-    return movers[start].node == movers[point].node ? start : point;
+    return nodes[start] == nodes[point] ? start : point;
   }
 
   /// Which of its element's nodes a point is.
@@ -59,14 +66,17 @@ template <class X>
 struct ContactView {
   OutlineView<X> outline;
   View<Pair, X> pairs;
-  View<Constraint, X> constraints;
-  View<Standby, X> standbys;      // for each constraint
+  ConstraintsView<X> constraints;
   View<std::uint8_t, X> stirred;  // for each point, the iteration that follows its mover's last notable change
   View<LastForce, X> last_forces;
   View<std::int32_t, X> first_force;  // for each point, the head of its chain of last_forces
   View<std::uint8_t, X> is_near;      // for each point, whether a constraint has it; only with obstacles
   View<std::uint8_t, X> is_struck;    // for each point, by note_push; only where cracks go free
-  std::int32_t pair_room, constraint_room;
+  View<FacetId, X> freed;       // in the order of Counters::free_facets; those that were free at the start are left out
+  View<std::int32_t, X> moved;  // faces
+  View<std::int32_t, X> selected;  // faces, for any use within a step
+  std::int32_t pair_room;
+  std::int32_t change_room;  // for new and moved faces; more of them take a whole search
   Counters* counters;
   SharedSum* sums;  // see WorkTerms
   Scales scales;
@@ -91,6 +101,13 @@ struct ContactView {
     return roles.empty() ? ~std::uint64_t{0} : roles[a].first & roles[b].second;
   }
 };
+
+/// For a launch with an item for each vertex: of all faces, or only of those that are selected.
+template <class X>
+CLEAVE_HD std::int32_t vertex_of(const ContactView<X>& c, std::int32_t item, bool is_selected) {
+  const std::int32_t entry = c.outline.order == 2 ? item / 2 : item;
+  return c.outline.point_at(is_selected ? c.selected[entry] : entry, item - c.outline.order * entry);
+}
 
 template <class X>
 CLEAVE_HD Vec2 undeformed_position(const StepView<X>& s, ElementId element, int node) {

@@ -49,6 +49,15 @@ dynamics::State with_every_facet_free(const Problem& problem) {
   return state;
 }
 
+/// A run collects its events several times a second, which also puts the split sites in order.
+void advance_as_a_run_does(dynamics::Engine& engine, Step steps) {
+  constexpr Step kStretch = 100;
+  for (Step taken = 0; taken < steps; taken += kStretch) {
+    engine.advance(kStretch);
+    engine.take_events();
+  }
+}
+
 }  // namespace
 
 ContactBenchmark benchmark_contact(const Target& target, int blocks) {
@@ -61,11 +70,9 @@ ContactBenchmark benchmark_contact(const Target& target, int blocks) {
   for (const bool is_general : {true, false}) {
     problem.contact.is_general = is_general;
     const auto engine = dynamics::make_engine(problem, dynamics::initial_state(problem), target);
-    engine->advance(kUntimedSteps);
-    engine->wait();
+    advance_as_a_run_does(*engine, kUntimedSteps);
     const Stopwatch watch;
-    engine->advance(kTimedSteps);
-    engine->wait();
+    advance_as_a_run_does(*engine, kTimedSteps);
     (is_general ? result.crushed.with_contact : result.crushed.without) = elements * kTimedSteps / watch.seconds();
     const double bytes = static_cast<double>(engine->usage().peak_bytes()) / elements;
     result.crushed_bytes += is_general ? bytes : -bytes;

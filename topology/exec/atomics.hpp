@@ -25,6 +25,25 @@ CLEAVE_HD void atomic_add(std::int64_t& target, std::int64_t value) {
 #endif
 }
 
+/// To two words that lie side by side. A GPU takes as long for both as for one if they come in one instruction, so
+/// neighboring lanes each do one word of both their pairs.
+CLEAVE_HD void atomic_add(std::int64_t (&targets)[2], std::int64_t first, std::int64_t second) {
+#ifdef __CUDA_ARCH__
+  const unsigned active = __activemask(), lane = threadIdx.x % 32, word = lane % 2;
+  const auto from_partner = [&](auto value) { return __shfl_xor_sync(active, value, 1); };
+  auto* const partners = reinterpret_cast<std::int64_t*>(from_partner(reinterpret_cast<std::uintptr_t>(targets)));
+  const std::int64_t own = word == 0 ? first : second, given = word == 0 ? second : first, taken = from_partner(given);
+  const bool is_paired = (active >> (lane ^ 1) & 1U) != 0;
+  std::int64_t* const other = is_paired ? partners + word : targets + 1 - word;
+  const std::int64_t others = is_paired ? taken : given;
+  atomic_add(word == 0 ? targets[word] : *other, word == 0 ? own : others);
+  atomic_add(word == 0 ? *other : targets[word], word == 0 ? others : own);
+#else
+  atomic_add(targets[0], first);
+  atomic_add(targets[1], second);
+#endif
+}
+
 CLEAVE_HD std::uint32_t atomic_or(std::uint32_t& target, std::uint32_t bits) {
 #ifdef __CUDA_ARCH__
   return atomicOr(&target, bits);

@@ -156,7 +156,9 @@ class CudaExec {
     halt_ = nullptr;
   }
 
-  // These three are defined in cuda_collectives.cuh, since they are slow to compile and few files need them.
+  // These four are defined in cuda_collectives.cuh, since they are slow to compile and few files need them.
+  template <class Work>
+  void collect(const char* name, Extent extent, const Work& work, std::int32_t* count);
   template <class Method>
   void iterate(const char* name, Extent extent, const Method& method);
   template <class Value>

@@ -3,6 +3,7 @@
 #include <cooperative_groups.h>
 #include <thrust/iterator/counting_iterator.h>
 
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 
@@ -27,32 +28,92 @@ void CudaExec::scan(const char* name, Value* values, std::int32_t count) {
   });
 }
 
-inline constexpr int kIterateThreads = 256;
+/// The items that a block's threads choose, gathered so that all its lanes can work on them.
+template <int kCapacity>
+struct BlockQueue {
+  std::int32_t items[kCapacity];
+  int count;
 
-/// Few items are chosen, so each warp gathers those of several rounds, and then works on them with all its lanes.
-template <class IsChosen, class Work>
-__device__ __forceinline__ void for_each_chosen(std::int32_t count, const IsChosen& is_chosen, const Work& work) {
-  constexpr int kRounds = 5;
-  __shared__ std::int32_t queues[kIterateThreads * kRounds];
-  const int lane = static_cast<int>(threadIdx.x) % kWarpThreads, warp_start = static_cast<int>(threadIdx.x) - lane;
-  std::int32_t* const queue = &queues[warp_start * kRounds];
-  const auto threads = static_cast<std::int32_t>(gridDim.x * kIterateThreads);
-  for (auto first = static_cast<std::int32_t>(blockIdx.x * kIterateThreads) + warp_start; first < count;
-       first += kRounds * threads) {
-    const auto item = [&](int round) { return first + round * threads + lane; };
-    bool chosen[kRounds];
-    CLEAVE_UNROLL
-    for (int round = 0; round < kRounds; ++round) chosen[round] = item(round) < count && is_chosen(item(round));
-    int queued = 0;
-    CLEAVE_UNROLL
-    for (int round = 0; round < kRounds; ++round) {
-      const unsigned lanes = __ballot_sync(~0U, chosen[round] ? 1 : 0);
-      if (chosen[round]) queue[queued + __popc(lanes & ((1U << lane) - 1))] = item(round);
-      queued += __popc(lanes);
+  /// All the block's threads call this at once. Each offers the items `first + k * stride` for k below `rounds`, where
+  /// those are below `end`. `kAtOnce` of them wait for their memory together.
+  template <int kAtOnce, class IsChosen>
+  __device__ __forceinline__ void fill(std::int32_t first, std::int32_t stride, int rounds, std::int32_t end,
+                                       const IsChosen& is_chosen) {
+    const int lane = static_cast<int>(threadIdx.x) % kWarpThreads;
+    __syncthreads();
+    if (threadIdx.x == 0) count = 0;
+    __syncthreads();
+#pragma unroll 1
+    for (int round = 0; round < rounds; round += kAtOnce) {
+      const auto item = [&](int k) { return first + (round + k) * stride; };
+      bool chosen[kAtOnce];
+      CLEAVE_UNROLL
+      for (int k = 0; k < kAtOnce; ++k) chosen[k] = is_chosen(min(item(k), end - 1)) && item(k) < end;
+      CLEAVE_UNROLL
+      for (int k = 0; k < kAtOnce; ++k) {
+        const unsigned lanes = __ballot_sync(~0U, chosen[k] ? 1 : 0);
+        if (lanes == 0) continue;
+        const int place = __shfl_sync(~0U, lane == 0 ? atomicAdd(&count, __popc(lanes)) : 0, 0);
+        if (chosen[k]) items[place + __popc(lanes & ((1U << lane) - 1))] = item(k);
+      }
     }
-    __syncwarp();
-    for (int k = lane; k < queued; k += kWarpThreads) work(queue[k]);
-    __syncwarp();
+    __syncthreads();
+  }
+};
+
+template <class Work>
+__global__ __launch_bounds__(kBlockThreads,
+                             resident_blocks<Work>(4)) void collect_kernel(LaunchStart start, const std::int32_t* halt,
+                                                                           Extent extent,
+                                                                           const __grid_constant__ Work work,
+                                                                           std::int32_t* total) {
+  __shared__ BlockQueue<kLongestRun * kBlockThreads> queue;
+  using Scan = cub::BlockScan<int, kBlockThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ typename Scan::TempStorage scan_space;
+  __shared__ std::int32_t first_place;
+  const LaunchGuard guard(start);
+  if (is_halted(halt)) return;
+  const std::int32_t count = extent.count();
+  const int run = run_length(count), length = run * kBlockThreads, thread = static_cast<int>(threadIdx.x);
+  for (auto first = static_cast<std::int32_t>(blockIdx.x) * length; first < count;
+       first += static_cast<int>(gridDim.x) * length) {
+    queue.template fill<2>(first + thread, kBlockThreads, run, min(count, first + length),
+                           [&](std::int32_t item) { return work.may_find(item); });
+    for (int done = 0; done < queue.count; done += kBlockThreads) {
+      typename Work::Found found;
+      const bool is_found = done + thread < queue.count && work.find(queue.items[done + thread], found);
+      int place = 0, block_count = 0;
+      Scan(scan_space).ExclusiveSum(is_found ? 1 : 0, place, block_count);
+      if (thread == 0) first_place = atomicAdd(total, block_count);
+      __syncthreads();
+      if (is_found) work.put(first_place + place, found);
+    }
+  }
+}
+
+template <class Work>
+void CudaExec::collect(const char* name, Extent extent, const Work& work, std::int32_t* count) {
+  const auto kernel = collect_kernel<Work>;
+  launch(name, kernel, {listed_blocks(kernel, extent.most(), 2), kBlockThreads}, start_, halt_, extent, work, count);
+}
+
+inline constexpr int kIterateThreads = 256;
+inline constexpr int kIterateRounds = 16;
+using IterateQueue = BlockQueue<kIterateThreads * kIterateRounds>;
+
+/// Few items are chosen, and those lie in clusters, so each block takes its rounds from all over the list.
+template <class IsChosen, class Work>
+__device__ __forceinline__ void for_each_chosen(IterateQueue& queue, std::int32_t count, bool is_queued,
+                                                const IsChosen& is_chosen, const Work& work) {
+  constexpr int kAtOnce = 4;
+  static_assert(kIterateRounds % kAtOnce == 0);
+  const auto threads = static_cast<std::int32_t>(gridDim.x * kIterateThreads);
+  const auto thread = static_cast<int>(threadIdx.x);
+  for (auto first = static_cast<std::int32_t>(blockIdx.x * kIterateThreads); first < count;
+       first += kIterateRounds * threads) {
+    const int rounds = min(kIterateRounds, (count - first + threads - 1) / threads);
+    if (!is_queued) queue.fill<kAtOnce>(first + thread, threads, rounds, count, is_chosen);
+    for (int k = thread; k < queue.count; k += kIterateThreads) work(queue.items[k]);
   }
 }
 
@@ -60,13 +121,13 @@ __device__ __forceinline__ void for_each_chosen(std::int32_t count, const IsChos
 template <class Method>
 __global__ __launch_bounds__(kIterateThreads, 4) void iterate_kernel(const std::int32_t* halt, Extent extent,
                                                                      const __grid_constant__ Method method) {
+  __shared__ IterateQueue queue;
   if (is_halted(halt)) return;
   const std::int32_t count = extent.count();
   // A block's barrier is several times quicker than the grid's.
   const bool is_one_block = count <= kIterateThreads;
   if (count == 0 || (is_one_block && blockIdx.x > 0)) return;
-  const auto for_each = [&](const auto& is_chosen, const auto& work) {
-    for_each_chosen(count, is_chosen, work);
+  const auto synchronize = [&] {
     if (is_one_block) {
       __threadfence();
       __syncthreads();
@@ -74,11 +135,19 @@ __global__ __launch_bounds__(kIterateThreads, 4) void iterate_kernel(const std::
       cooperative_groups::this_grid().sync();
     }
   };
+  // Only an item that was due has news, and if one filling took them all, they are still in the queue.
+  const bool is_queued = count <= kIterateRounds * static_cast<std::int32_t>(gridDim.x * kIterateThreads);
   for (int k = 0;; ++k) {
-    for_each([&](std::int32_t item) { return method.is_due(k, item); },
-             [&](std::int32_t item) { method.update(k, item); });
-    for_each([&](std::int32_t item) { return method.has_news(item); },
-             [&](std::int32_t item) { method.exchange(k, item); });
+    for_each_chosen(
+        queue, count, false, [&](std::int32_t item) { return method.is_due(k, item); },
+        [&](std::int32_t item) { method.update(k, item); });
+    synchronize();
+    for_each_chosen(
+        queue, count, is_queued, [&](std::int32_t item) { return method.has_news(item); },
+        [&](std::int32_t item) {
+          if (method.has_news(item)) method.exchange(k, item);
+        });
+    synchronize();
     if (method.is_done(k)) return;
   }
 }

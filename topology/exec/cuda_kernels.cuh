@@ -28,7 +28,11 @@ class LaunchGuard {
 #if __CUDA_ARCH__ >= 900
     if (start == LaunchStart::kBeside) cudaTriggerProgrammaticLaunchCompletion();
 #endif
-    if (start == LaunchStart::kAfter) await_earlier_launches();
+    if (start == LaunchStart::kAfter) {
+      await_earlier_launches();
+    } else {
+      __threadfence();  // so that nothing is read from a cache that an earlier launch filled
+    }
   }
   LaunchGuard(const LaunchGuard&) = delete;
   LaunchGuard& operator=(const LaunchGuard&) = delete;
@@ -98,12 +102,41 @@ __device__ __forceinline__ void deal_to_warps(std::int32_t count, const Visit& v
   }
 }
 
+/// How many items in a row each thread of a block takes, at most. Near items read the same memory, and a block has one
+/// cache.
+inline constexpr int kLongestRun = 8;
+
+/// Shorter runs for a shorter list, so that each block still takes several.
+__device__ __forceinline__ int run_length(std::int32_t count) {
+  return max(1, min(kLongestRun, count / (4 * kWarpThreads * grid_warps())));
+}
+
+/// Deals a long list out in runs, and a short one as thinly as deal_to_warps does.
+template <class Visit>
+__device__ __forceinline__ void deal_to_blocks(std::int32_t count, const Visit& visit) {
+  const int lanes = min(kWarpThreads, (count + grid_warps() - 1) / grid_warps());
+  const int run = run_length(count);
+  const int lane = static_cast<int>(threadIdx.x) % kWarpThreads;
+  if (lane >= lanes) return;
+  std::int32_t item = static_cast<std::int32_t>(
+      lanes < kWarpThreads ? (threadIdx.x / kWarpThreads * gridDim.x + blockIdx.x) * lanes + lane
+                           : blockIdx.x * run * kBlockThreads + threadIdx.x);
+#pragma unroll 1
+  for (int left = run; item < count;) {
+    visit(item);
+    item += kBlockThreads;
+    if (--left > 0) continue;
+    item += run * (grid_warps() * lanes - kBlockThreads);
+    left = run;
+  }
+}
+
 template <class Work>
 __global__ __launch_bounds__(kBlockThreads, resident_blocks<Work>(BriefWork<Work> ? 8 : 4)) void for_each_listed_kernel(
     LaunchStart start, const std::int32_t* halt, Extent extent, const __grid_constant__ Work work) {
   const LaunchGuard guard(start);
   if (is_halted(halt)) return;
-  deal_to_warps<Work>(extent.count(), work, spread_warp(), grid_warps());
+  deal_to_blocks(extent.count(), work);
 }
 
 /// One thread's share of several sums. With none, it does nothing.
@@ -168,8 +201,7 @@ __global__ __launch_bounds__(kBlockThreads, resident_blocks<Terms>(2)) void sum_
   const LaunchGuard guard(start);
   if (is_halted(halt)) return;
   ThreadSums<std::tuple_size_v<decltype(terms(0))>> own;
-  deal_to_warps<Terms>(
-      extent.count(), [&](std::int32_t item) { own.add(terms(item)); }, spread_warp(), grid_warps());
+  deal_to_blocks(extent.count(), [&](std::int32_t item) { own.add(terms(item)); });
   own.template add_block_to<kBlockThreads>(sums);
 }
 

@@ -5,6 +5,7 @@
 #include <new>
 #include <numeric>
 
+#include "topology/exec/atomics.hpp"
 #include "topology/exec/launch.hpp"
 
 namespace cleave {
@@ -44,7 +45,16 @@ class HostExec {
     *kept = found;
   }
 
-  static void scan(const char* /*name*/, std::int32_t* values, std::int32_t count) {
+  template <class Work>
+  void collect(const char* name, Extent extent, const Work& work, std::int32_t* count) {
+    static_cast<Self&>(*this).for_each(name, extent, [&](std::int32_t item) {
+      typename Work::Found found;
+      if (work.may_find(item) && work.find(item, found)) work.put(atomic_add(*count, 1), found);
+    });
+  }
+
+  template <class Value>
+  static void scan(const char* /*name*/, Value* values, std::int32_t count) {
     std::inclusive_scan(values, values + count, values);
   }
 

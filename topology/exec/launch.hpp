@@ -16,6 +16,8 @@
 //   beside_last(launches)                        these do not depend on the last launch, nor on each other
 //   sum(name, extent, terms, sums)               adds terms(i)[k] to sums[k]
 //   select(name, first, count, keep, out, kept)  lists in rising order the items for which keep(i) holds
+//   collect(name, extent, work, count)           work.put(place, found) where may_find(i) and then find(i, found),
+//                                                with places drawn from *count. Near items get near places
 //   scan(name, values, count)                    replaces each value by the sum up to and with it
 //   iterate(name, extent, method)                for k = 0, 1, ...: method.update(k, i) where is_due(k, i), and
 //                                                then exchange(k, i) where has_news(i), until is_done(k)

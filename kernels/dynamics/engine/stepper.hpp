@@ -200,7 +200,10 @@ class Stepper final : public Engine {
     parity_ = (parity_ + count) % 2;
     if (!contact_.is_on()) return;
     contact_.catch_up(view(parity_, false, false));
-    replay_length_ = std::clamp(contact_.was_halted() ? replay_length_ / 2 : 2 * replay_length_, 1, kLongestReplay);
+    // Long steps gain little from a long replay, which is slow to record again whenever contact makes room.
+    constexpr std::int32_t kManyPairs = 200'000;
+    const Step longest = contact_.pair_count() > kManyPairs ? 4 : kLongestReplay;
+    replay_length_ = std::clamp(contact_.was_halted() ? replay_length_ / 2 : 2 * replay_length_, 1, longest);
   }
 
   /// Sites are listed as they split. Now and then the list is put back in memory order, where like sites lie together.

@@ -51,21 +51,16 @@ struct CheckFlaggedFacets {
       return;
     }
     if (!is_check_step(s.clock)) return;
-    const auto force_on = [&](int face) {
-      const auto forces = side_forces_of(facet.element[face]);
-      if (facet.side[face] == 0) return forces[0];
-      return facet.side[face] == 1 ? forces[1] : forces[2];
-    };
-    insert_if_overloaded(s, id, force_on(0), force_on(1));
+    insert_if_overloaded(s, id, force_on(facet.element[0], facet.side[0]), force_on(facet.element[1], facet.side[1]));
   }
 
-  [[nodiscard]] CLEAVE_HD std::array<Vec2, 3> side_forces_of(ElementId element) const {
+  [[nodiscard]] CLEAVE_HD Vec2 force_on(ElementId element, int side) const {
     if (s.mesh.order == 1) {
-      return s.elements.finite ? side_forces<Formulation<1, true>>(s, element)
-                               : side_forces<Formulation<1, false>>(s, element);
+      return s.elements.finite ? force_on_side<Formulation<1, true>>(s, element, side)
+                               : force_on_side<Formulation<1, false>>(s, element, side);
     }
-    return s.elements.finite ? side_forces<Formulation<2, true>>(s, element)
-                             : side_forces<Formulation<2, false>>(s, element);
+    return s.elements.finite ? force_on_side<Formulation<2, true>>(s, element, side)
+                             : force_on_side<Formulation<2, false>>(s, element, side);
   }
 };
 

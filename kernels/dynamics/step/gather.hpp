@@ -33,6 +33,17 @@ CLEAVE_HD std::array<Vec2, 3> side_forces(const StepView<X>& s, ElementId elemen
   return side_forces_of;
 }
 
+/// One of those.
+template <class F, class X>
+CLEAVE_HD Vec2 force_on_side(const StepView<X>& s, ElementId element, int side) {
+  const Shape<double> shape = s.elements.shapes[element];
+  const auto h = side_gradients<F::kOrder>(shape, gather_nodes<F>(s, s.nodes.displacement, element));
+  const ElementThermalStrain<double> heat = s.elements.thermal_strain(element);
+  // An index that varies would put them in a GPU's memory.
+  const auto of_side = [&](const auto& values) { return side == 0 ? values[0] : side == 1 ? values[1] : values[2]; };
+  return side_force<F::kFinite>(shape, s.elements.lame(element), of_side(h), side, of_side(heat));
+}
+
 /// All that a facet's pose takes but the displacements.
 struct FacetOutline {
   Shape<double> shape;  // of face 0

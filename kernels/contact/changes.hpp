@@ -1,0 +1,114 @@
+#pragma once
+
+#include "kernels/contact/search.hpp"
+
+// The search around the faces that have changed in a step: those that are new or have moved by the skin, and their
+// neighbors. It needs no word from the host, unless it runs out of room. Its kernels stand here in their order.
+namespace cleave::contact {
+
+/// One thread does this once the outline has been watched.
+template <class X>
+struct OpenChanges {
+  ContactView<X> c;
+  std::int32_t first_faces, face_room;
+
+  CLEAVE_HD void operator()(int /*only*/) const {
+    Counters& counters = *c.counters;
+    const std::int32_t faces = first_faces + 2 * counters.free_facets;
+    if (faces > face_room || faces - counters.faces + counters.moved > c.change_room) counters.needs |= kSearch;
+    if (counters.needs != 0) counters.moved = 0;
+    counters.new_faces = counters.needs != 0 ? 0 : faces - counters.faces;
+    counters.faces += counters.new_faces;
+    counters.points = c.outline.point_at(counters.faces, 0);
+    counters.has_changes = counters.new_faces + counters.moved > 0 ? 1 : 0;
+    counters.watched = counters.has_changes * counters.faces;
+    counters.first_new_pair = counters.pairs;
+    counters.selected = 0;
+    counters.grid = {};
+  }
+};
+
+/// An item for each of the grid's buckets. The marks have as many words, and one more.
+template <class X>
+struct ClearGrid {
+  GridView<X> grid;
+  MarksView<X> marks;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    grid.heads[item] = 0;
+    marks.words[item] = 0;
+    if (item == 0) marks.words[grid.cells.buckets] = 0;
+  }
+};
+
+/// An item for each new face. They are the two sides of each facet that has gone free.
+template <class X>
+struct NumberFreedFaces {
+  CutMeshView<X> mesh;
+  ContactView<X> c;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const Counters& counters = *c.counters;
+    const Facet facet = mesh.facets[c.freed[counters.free_facets - counters.new_faces / 2 + item / 2]];
+    number_face(c.outline, counters.first_new_face() + item,
+                item % 2 == 0 ? 3 * facet.element[0] + facet.side[0] : 3 * facet.element[1] + facet.side[1]);
+  }
+};
+
+template <class X>
+CLEAVE_HD Box box_of_face(const ContactView<X>& c, std::int32_t face) {
+  const std::int32_t start = c.outline.point_at(face, 0);
+  Box box;
+  for (int place = 0; place <= c.outline.order; ++place)
+    box.add(c.outline.searched_at[start + place], 1.001 * search_range(c, start));
+  return box;
+}
+
+/// Once the new faces are linked. An item for each of those, and then for each that has moved.
+template <class X>
+struct MarkChanges {
+  ContactView<X> c;
+  MarksView<X> marks;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const Counters& counters = *c.counters;
+    const std::int32_t id =
+        item < counters.new_faces ? counters.first_new_face() + item : c.moved[item - counters.new_faces];
+    const std::int32_t neighborhood[] = {id, c.outline.faces[id].next, c.outline.faces[id].previous};
+    for (const std::int32_t changed : neighborhood) {
+      atomic_swap(c.outline.faces[changed].first_pair, counters.first_new_pair);
+      marks.mark(box_of_face(c, changed));
+    }
+  }
+};
+
+/// An item for each face.
+template <class X>
+struct SelectNearChanges {
+  static constexpr int kResidentBlocks = 6;
+  ContactView<X> c;
+  MarksView<X> marks;
+
+  CLEAVE_HD void operator()(std::int32_t face) const {
+    if (marks.is_marked(box_of_face(c, face))) c.selected[atomic_add(c.counters->selected, 1)] = face;
+  }
+};
+
+/// An item for each vertex of the selected faces.
+template <class X>
+struct AppendPairs {
+  PairFinder<X> finder;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const ContactView<X>& c = finder.c;
+    if (c.counters->grid.entries > finder.grid.room) return c.ask_for(kSearch);
+    finder.for_each_pair(vertex_of(c, item, true), [&](Pair pair) {
+      if (is_current(c.outline, pair, c.counters->first_new_pair - 1)) return;
+      const std::int32_t place = atomic_add(c.counters->pairs, 1);
+      if (place < 0 || place >= c.pair_room) return c.ask_for(kSearch);
+      c.pairs[place] = pair;
+    });
+  }
+};
+
+}  // namespace cleave::contact

@@ -1,0 +1,130 @@
+#pragma once
+
+#include "kernels/contact/records.hpp"
+#include "topology/exec/array.hpp"
+
+// A step's constraints. Each is kept in several records, by when its parts are read and written, since the speed of
+// contact on a large mesh is that of the memory.
+namespace cleave::contact {
+
+/// Most constraints settle at once. This is all that later iterations read of those.
+struct alignas(16) Standby {
+  std::int32_t movers[3];  // the first stands in for any that it lacks
+  std::uint16_t freedom;
+  Stencil stencil;
+  Constraint::Status status;
+
+  [[nodiscard]] CLEAVE_HD bool is_curved() const { return stencil > Stencil::kPointOnSegment; }
+};
+
+struct alignas(32) Bearing {
+  Vec2 normal;
+  double along;  // the second side
+  double friction;
+};
+
+/// The rest of a stencil with a parabola in it.
+struct Curve {
+  double along;  // the first side
+  std::int32_t movers[3];
+};
+
+struct alignas(32) Balance {
+  Vec2 force, slack;  // until the constraint starts, the slack holds its gap
+};
+
+struct alignas(16) Origin {
+  Pair pair;
+  double credit;
+};
+
+/// Of a change of force that the movers have yet to take.
+enum class News : std::uint8_t { kNone, kSlight, kNotable };
+
+template <class X>
+struct ConstraintsView {
+  View<Standby, X> standbys;
+  View<Bearing, X> bearings;
+  View<Curve, X> curves;  // empty in T3
+  View<Balance, X> balances;
+  View<Origin, X> origins;
+  View<Vec2, X> changes;
+  View<News, X> news;
+  std::int32_t room;
+
+  /// What the caller does not use is not read.
+  CLEAVE_HD Constraint operator[](std::int32_t item) const {
+    const Standby standby = standbys[item];
+    const Bearing bearing = bearings[item];
+    const Curve curve = standby.is_curved() ? curves[item] : Curve{};
+    const Balance balance = balances[item];
+    const Origin origin = origins[item];
+    return {
+        {bearing.normal,
+         {curve.along, bearing.along},
+         balance.slack.x,
+         {standby.movers[0], standby.movers[1], standby.movers[2], curve.movers[0], curve.movers[1], curve.movers[2]},
+         origin.pair,
+         standby.stencil},
+        standby.status,
+        standby.freedom,
+        balance.force,
+        balance.slack,
+        bearing.friction,
+        origin.credit};
+  }
+
+  CLEAVE_HD void put(std::int32_t item, const Touch& touch, double friction, const LastForce& last) const {
+    const std::int32_t first = touch.movers[0];
+    const auto mover = [&](int k, Stencil fewest) { return touch.stencil < fewest ? first : touch.movers[k]; };
+    const Standby standby{{first, mover(1, Stencil::kPointOnPoint), mover(2, Stencil::kPointOnSegment)},
+                          0,
+                          touch.stencil,
+                          Constraint::Status::kIdle};
+    standbys[item] = standby;
+    bearings[item] = {touch.normal, touch.along[1], friction};
+    if (standby.is_curved()) curves[item] = {touch.along[0], {touch.movers[3], touch.movers[4], touch.movers[5]}};
+    balances[item] = {last.force, {touch.gap, 0}};
+    origins[item] = {touch.pair, last.credit};
+  }
+
+  /// Stores what starting it has changed.
+  CLEAVE_HD void put_started(std::int32_t item, const Constraint& constraint) const {
+    const std::int32_t* const movers = constraint.movers;
+    standbys[item] = {{movers[0], movers[1], movers[2]}, constraint.freedom, constraint.stencil, constraint.status};
+    if (constraint.pair.kind() >= PairKind::kStop) bearings[item].normal = constraint.normal;
+    balances[item] = {constraint.force, constraint.slack};
+    news[item] = News::kNone;
+  }
+};
+
+template <class X>
+class ConstraintList {
+ public:
+  ConstraintList() = default;
+  ConstraintList(X& exec, std::size_t room, int order)
+      : standbys_(exec, room),
+        bearings_(exec, room),
+        curves_(exec, order == 2 ? room : 0),
+        balances_(exec, room),
+        origins_(exec, room),
+        changes_(exec, room),
+        news_(exec, room) {}
+
+  [[nodiscard]] std::int32_t size() const { return standbys_.size(); }
+  [[nodiscard]] ConstraintsView<X> view() const {
+    return {standbys_.view(), bearings_.view(), curves_.view(), balances_.view(),
+            origins_.view(),  changes_.view(),  news_.view(),   size()};
+  }
+
+ private:
+  Array<Standby, X> standbys_;
+  Array<Bearing, X> bearings_;
+  Array<Curve, X> curves_;
+  Array<Balance, X> balances_;
+  Array<Origin, X> origins_;
+  Array<Vec2, X> changes_;
+  Array<News, X> news_;
+};
+
+}  // namespace cleave::contact
