@@ -116,6 +116,18 @@ Sdk::Sdk() : library_(load_library()) {
   use_one_thread();
 }
 
+double Sdk::option(const char* name) const {
+  double value = 0.0;
+  CLEAVE_GMSH(library_, gmshOptionGetNumber)(name, &value);
+  return value;
+}
+
+std::string Sdk::text_option(const char* name) const {
+  char* text = nullptr;
+  CLEAVE_GMSH(library_, gmshOptionGetString)(name, &text);
+  return take_text(library_, text);
+}
+
 void Sdk::set_option(const char* name, double value) const { CLEAVE_GMSH(library_, gmshOptionSetNumber)(name, value); }
 
 void Sdk::use_one_thread() const {

@@ -40,6 +40,9 @@ class Sdk {
   /// Throws RunError if the library cannot be loaded.
   Sdk();
 
+  [[nodiscard]] std::string version() const { return text_option("General.Version"); }
+  [[nodiscard]] double option(const char* name) const;
+  [[nodiscard]] std::string text_option(const char* name) const;
   void set_option(const char* name, double value) const;
   void use_one_thread() const;
 

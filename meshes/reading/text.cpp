@@ -51,6 +51,12 @@ std::string excerpt(std::string_view text) {
   return '"' + start + (text.size() > kLength ? "...\"" : "\"");
 }
 
+std::string shell_word(std::string_view file) {
+  std::string word = file.starts_with('-') ? "'./" : "'";
+  for (const char c : file) word += c == '\'' ? R"('\'')" : std::string(1, c);
+  return word + '\'';
+}
+
 std::string count_of(std::int64_t count, std::string_view noun) {
   return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
 }

@@ -26,6 +26,9 @@ std::optional<double> real_number_in(std::string_view text);
 /// The start of some text from a file, in quotes and safe to print.
 std::string excerpt(std::string_view text);
 
+/// A file's name as one word of a shell command, whatever it holds.
+std::string shell_word(std::string_view file);
+
 /// "1 node", "2 nodes".
 std::string count_of(std::int64_t count, std::string_view noun);
 

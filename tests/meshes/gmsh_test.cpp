@@ -220,9 +220,44 @@ Rectangle(2) = {5, 0, 0, 1, 1};
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "");
   EXPECT_NEAR(describe_mesh(file).area, 2.0, 1e-12);
   EXPECT_NEAR(file.mesh.element_count(), 2.0 / (0.433 * 0.1 * 0.1), 120);  // coarser near the left side
-  EXPECT_THAT(file.notes, ElementsAre("Left out 1 surface that no Physical Surface names."));
+  EXPECT_THAT(file.notes, ElementsAre("Left out 1 surface that no Physical Surface names.",
+                                      HasSubstr("Edges are up to 0.333 long")));
   EXPECT_THAT(file.files_read, ElementsAre(script, included));
   EXPECT_TRUE(mesh_geometry(script, 0.1).mesh.points == file.mesh.points);
+}
+
+MeshFile meshed_slab(const std::string& more, std::optional<double> size) {
+  ScratchFolder folder;
+  return mesh_geometry(
+      folder.write("a.geo", "SetFactory(\"OpenCASCADE\");\nRectangle(1) = {0, 0, 0, 20, 10};\n" + more), size);
+}
+
+TEST(Geometry, TakesTheFinerOfTheScriptsSizeAndTheCases) {
+  const auto boundary_edges = [](const char* options, double size) {
+    return describe_mesh(meshed_slab(options, size)).boundary_facets;
+  };
+  EXPECT_EQ(boundary_edges("Mesh.MeshSizeMax = 1;\n", 5), 60);
+  EXPECT_EQ(boundary_edges("Mesh.CharacteristicLengthMax = 5;\n", 1), 60);
+  EXPECT_EQ(boundary_edges("Mesh.MeshSizeMin = 5;\n", 1), 60);
+  EXPECT_EQ(boundary_edges("Mesh.MeshSizeFactor = 4;\n", 1), 60);
+  EXPECT_EQ(boundary_edges("Mesh.MeshSizeFactor = 0.5;\n", 2), 60);
+  EXPECT_EQ(boundary_edges("Mesh.MeshSizeFactor = 4;\nMesh.MeshSizeMax = 0.25;\n", 5), 60);
+}
+
+TEST(Geometry, IsScaledAndSelectedAsGmshWouldSaveIt) {
+  const MeshFile scaled = meshed_slab("Mesh.ScalingFactor = 0.25;\n", 1);
+  EXPECT_THAT(describe_mesh(scaled).bounds, ElementsAre(0, 0, 5, 2.5));
+  EXPECT_EQ(describe_mesh(scaled).boundary_facets, 60);
+  EXPECT_THAT(scaled.notes, ElementsAre(HasSubstr("Mesh.ScalingFactor multiplies all lengths by 0.25")));
+  const MeshFile all =
+      meshed_slab("Rectangle(2) = {30, 0, 0, 10, 10};\nPhysical Surface(\"a\") = {1};\nMesh.SaveAll = 1;\n", 5);
+  EXPECT_NEAR(describe_mesh(all).area, 300.0, 1e-10);
+  EXPECT_THAT(all.notes, IsEmpty());
+}
+
+TEST(Geometry, NamesTheVersionOfGmshThatRefusesAScript) {
+  EXPECT_THAT(geometry_refusal_of("a.geo", "Field[1] = Distance;\nField[1].Unheard = 1;\n"),
+              testing::ContainsRegex("a.geo:2: .*newer Gmsh than 4\\.[0-9]+.*pip install"));
 }
 
 TEST(Geometry, MeshesStepAndBrepFiles) {
