@@ -56,6 +56,9 @@ std::string converted(std::string_view bytes, const char* encoding, std::size_t 
   return text;
 }
 
+/// What text is taken for where it is not UTF-8, in every kind of file, so that a name reads the same in all.
+std::string from_windows_1252(std::string_view bytes) { return converted(bytes, "CP1252", 1, "?"); }
+
 /// Removes the longest start of `bytes` that is valid UTF-8, and gives it.
 std::string_view take_utf8(std::string_view& bytes) {
   const std::string_view all = bytes;
@@ -96,7 +99,7 @@ std::string decode_text(std::string_view bytes) {
     bytes = without_utf8_mark(bytes);
     std::string_view rest = bytes;
     take_utf8(rest);
-    text = rest.empty() ? std::string(bytes) : converted(bytes, "CP1252", 1, "?");
+    text = rest.empty() ? std::string(bytes) : from_windows_1252(bytes);
   }
   if (text.ends_with('\x1A')) text.pop_back();  // the end-of-file mark of DOS tools
   return with_unix_line_ends(text);
@@ -104,11 +107,8 @@ std::string decode_text(std::string_view bytes) {
 
 std::string decode_name(std::string_view bytes) {
   std::string name(take_utf8(bytes));
-  if (bytes.empty()) return name;
-  Converter from_latin1("ISO-8859-1", "UTF-8");
   while (!bytes.empty()) {
-    std::string_view invalid = bytes.substr(0, 1);
-    name += from_latin1.take_valid(invalid);
+    name += from_windows_1252(bytes.substr(0, 1));
     bytes.remove_prefix(1);
     name += take_utf8(bytes);
   }

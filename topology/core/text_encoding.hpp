@@ -13,7 +13,7 @@ namespace cleave {
 std::string decode_text(std::string_view bytes);
 
 /// A name or a message from a mesh file as UTF-8. Such a file may be binary or mix its encodings, so the choice is made
-/// byte by byte: one that is not part of a UTF-8 character is taken for Latin-1.
+/// byte by byte: one that is not part of a UTF-8 character is taken for Windows-1252.
 std::string decode_name(std::string_view bytes);
 
 bool has_utf16_mark(std::string_view bytes);

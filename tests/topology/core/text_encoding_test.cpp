@@ -40,7 +40,8 @@ TEST(TextEncoding, TakesEveryKindOfLineEnd) {
   EXPECT_EQ(decode_text("a\r\nb\rc\r\r\nd\r\r\r\n\r\x1A"), "a\nb\nc\nd\n\n");
 }
 
-TEST(TextEncoding, TakesOnlyTheInvalidBytesOfANameForLatin1) {
+TEST(TextEncoding, TakesOnlyTheInvalidBytesOfANameForWindows1252) {
+  EXPECT_EQ(decode_name("c\x9Cur \x80"), "cœur €");
   EXPECT_EQ(decode_name("côté caf\xE9"), "côté café");
   EXPECT_EQ(decode_name("\xC0\xAF"), "À¯");            // an overlong form
   EXPECT_EQ(decode_name("\xED\xA1\xA1"), "í¡¡");       // a surrogate
