@@ -13,8 +13,6 @@ void EntityTable::declare(DimensionAndTag entity, const std::vector<int>& physic
   if (!record.is_declared) record.is_partition_border = parent && parent->first != entity.first && is_declared(*parent);
   record.is_declared = true;
   record.physical_tags.insert(record.physical_tags.end(), physical_tags.begin(), physical_tags.end());
-  int& highest = dimension_to_highest_number_[entity.first];
-  for (const int tag : physical_tags) highest = std::max(highest, group_number(tag));
 }
 
 std::vector<std::int32_t>& EntityTable::cells_of_group(DimensionAndTag group) {
@@ -28,10 +26,14 @@ bool EntityTable::is_declared(DimensionAndTag entity) const {
   return found != entities_.end() && found->second.is_declared;
 }
 
-bool EntityTable::name_group(DimensionAndTag group, const std::string& name) {
-  // As in Gmsh, a tag of 0 means the next free one.
-  if (group.second == 0) group.second = group_number(dimension_to_highest_number_[group.first] + std::int64_t{1});
-  return group_to_name_.emplace(group, name).second;
+void EntityTable::name_group(DimensionAndTag group, const std::string& name) {
+  auto& names = group_to_names_[{group.first, group_number(group.second)}];
+  if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
+}
+
+std::vector<std::string> EntityTable::names_of(DimensionAndTag group) const {
+  const auto found = group_to_names_.find(group);
+  return found == group_to_names_.end() ? std::vector<std::string>{} : found->second;
 }
 
 std::vector<ListedGroup> EntityTable::groups() const {
@@ -40,6 +42,7 @@ std::vector<ListedGroup> EntityTable::groups() const {
     // A border between partitions carries the groups of the surface that it cuts, though it is in none of them.
     if (record.is_partition_border) continue;
     for (const int tag : record.physical_tags) {
+      if (tag == 0 && !record.is_declared && names_of({entity.first, 0}).empty()) continue;
       auto& cells = group_to_cells[{entity.first, group_number(tag)}];
       cells.insert(cells.end(), record.cells.begin(), record.cells.end());
     }
@@ -47,10 +50,11 @@ std::vector<ListedGroup> EntityTable::groups() const {
   std::vector<ListedGroup> groups;
   groups.reserve(group_to_cells.size());
   for (auto& [group, cells] : group_to_cells) {
-    const auto named = group_to_name_.find(group);
-    groups.push_back({.name = named == group_to_name_.end() ? "" : named->second,
-                      .number = group.second,
-                      .cells = std::move(cells)});
+    const std::vector<std::string> names = names_of(group);
+    const std::size_t first = groups.size();
+    groups.push_back({.name = names.empty() ? "" : names[0], .number = group.second, .cells = std::move(cells)});
+    // Without the number, which would then select the members twice.
+    for (std::size_t i = 1; i < names.size(); ++i) groups.push_back({.name = names[i], .cells = groups[first].cells});
   }
   return groups;
 }

@@ -15,7 +15,7 @@ namespace cleave::gmsh {
 using DimensionAndTag = std::pair<int, int>;
 
 /// A .msh file puts its elements on entities (points, curves, surfaces and volumes), and its entities in physical
-/// groups. This gathers those facts in whatever order the file gives them, and makes the groups as Gmsh would.
+/// groups. This gathers those facts in whatever order the file gives them, and makes the groups.
 class EntityTable {
  public:
   /// `parent` is the entity that this one was cut from, if the mesh is partitioned.
@@ -23,12 +23,13 @@ class EntityTable {
                std::optional<DimensionAndTag> parent = {});
   [[nodiscard]] bool is_declared(DimensionAndTag entity) const;
 
-  /// False if the group has a name already, which it keeps.
-  bool name_group(DimensionAndTag group, const std::string& name);
+  /// A group may have several names, and a name several groups.
+  void name_group(DimensionAndTag group, const std::string& name);
 
   /// The entity's cells in the listing, for the caller to add to. The reference stays valid.
   std::vector<std::int32_t>& cells_of(DimensionAndTag entity) { return entities_[entity].cells; }
-  /// The same for version 2, whose elements name their own group. Each group stands as an entity.
+  /// The same for version 2, whose elements name their own group. Each group stands as an entity. There, a tag
+  /// of 0 means no group, unless the file gives it a name.
   std::vector<std::int32_t>& cells_of_group(DimensionAndTag group);
 
   /// By dimension, and then by tag.
@@ -42,9 +43,10 @@ class EntityTable {
     std::vector<std::int32_t> cells;
   };
 
+  [[nodiscard]] std::vector<std::string> names_of(DimensionAndTag group) const;
+
   std::map<DimensionAndTag, Record> entities_;
-  std::map<DimensionAndTag, std::string> group_to_name_;
-  std::map<int, int> dimension_to_highest_number_;  // among the groups of declared entities
+  std::map<DimensionAndTag, std::vector<std::string>> group_to_names_;
 };
 
 /// The sign of a physical tag is an orientation, and no part of the group's number.

@@ -90,6 +90,10 @@ double MshCursor::float64() {
   return *value;
 }
 
+bool MshCursor::record_goes_on() const {
+  return !binary_ && !trimmed(bytes_.substr(offset_, bytes_.find('\n', offset_) - offset_)).empty();
+}
+
 void MshCursor::end_record() {
   if (binary_) return;
   if (offset_ == bytes_.size()) refuse_truncated();

@@ -25,6 +25,8 @@ class MshCursor {
 
   /// The rest of this line.
   std::string_view line();
+  /// Whether this is a text file with more on this line.
+  [[nodiscard]] bool record_goes_on() const;
   /// In a text file, expects no more on this line.
   void end_record();
 

@@ -11,6 +11,7 @@
 #include "meshes/gmsh/element_types.hpp"
 #include "meshes/gmsh/entity_table.hpp"
 #include "meshes/gmsh/msh_cursor.hpp"
+#include "meshes/gmsh/physical_name.hpp"
 #include "meshes/limits.hpp"
 #include "meshes/reading/tag_index.hpp"
 #include "meshes/reading/text.hpp"
@@ -19,9 +20,6 @@ namespace cleave::gmsh {
 namespace {
 
 enum class Layout { kVersion2, kVersion40, kVersion41 };
-
-/// The longest name that Gmsh itself reads whole.
-constexpr std::size_t kMaxNameBytes = 128;
 
 [[noreturn]] void refuse_other_file(std::string_view bytes, const Location& file) {
   const std::string_view start = trimmed(bytes.substr(0, 1 << 16));
@@ -105,29 +103,11 @@ class MshParser {
     const std::int64_t count = in_.count_line(1, "names");
     for (std::int64_t i = 0; i < count; ++i) {
       const Location where = in_.where();
-      const std::string_view text = in_.line();
-      const std::size_t open = text.find('"');
-      const std::string_view numbers = trimmed(text.substr(0, open));
-      const std::size_t gap = std::min(numbers.find_first_of(" \t"), numbers.size());
-      const auto dimension = whole_number_in(numbers.substr(0, gap));
-      const auto tag = whole_number_in(trimmed(numbers.substr(gap)));
-      if (!dimension || !tag || open >= text.size() - 1 || text.find('"', open + 1) != text.size() - 1) {
-        throw InputError(where, "", fmt::format("{} should be a dimension, a tag and a name in quotes", excerpt(text)),
-                         "Correct the line or the count of names, or export the file again");
+      const PhysicalName named = parse_physical_name(in_.line(), where);
+      for (int dimension = 0; dimension < 4; ++dimension) {
+        if (named.dimension.value_or(dimension) == dimension) entities_.name_group({dimension, named.tag}, named.name);
       }
-      if (text.size() - open - 2 > kMaxNameBytes) {
-        throw InputError(where, "", fmt::format("this name is over the limit of {} bytes", kMaxNameBytes),
-                         "Shorten it");
-      }
-      name_group({static_cast<int>(*dimension), static_cast<int>(*tag)},
-                 std::string(text.substr(open + 1, text.size() - open - 2)));
     }
-  }
-
-  void name_group(DimensionAndTag group, const std::string& name) {
-    // In version 2, Gmsh gives a name only to the first group of each dimension that asks for it.
-    if (name.empty() || (layout_ == Layout::kVersion2 && names_in_use_.contains({group.first, name}))) return;
-    if (entities_.name_group(group, name)) names_in_use_.emplace(group.first, name);
   }
 
   /// A node's or an element's number in the file.
@@ -162,6 +142,12 @@ class MshParser {
     for (std::int64_t i = 0; i < count; ++i) in_.float64();
   }
 
+  /// A node's coordinates within its entity. Version 4.1 gives three for a volume, which other writers leave out.
+  void skip_parameters(int dimension) {
+    const bool has_three = in_.binary() ? layout_ == Layout::kVersion41 : in_.record_goes_on();
+    if (dimension < 3 || has_three) skip_reals(dimension);
+  }
+
   // Version 2 has one list of nodes and one of elements.
 
   void read_nodes_2(bool parametric) {
@@ -173,7 +159,7 @@ class MshParser {
       if (parametric) {
         const int dimension = in_.int32();
         in_.int32();  // the entity
-        if (dimension == 1 || dimension == 2) skip_reals(dimension);
+        skip_parameters(dimension);
       }
       in_.end_record();
     }
@@ -201,7 +187,7 @@ class MshParser {
     const DimensionAndTag group{kind.dimension(), tags > 0 ? group_number(in_.int32()) : 0};
     for (std::int64_t i = 1; i < tags; ++i) in_.int32();
     const std::int32_t cell = read_cell(kind, number);
-    if (group.second != 0) entities_.cells_of_group(group).push_back(cell);
+    if (tags > 0) entities_.cells_of_group(group).push_back(cell);
   }
 
   // Version 4 lists its entities, and then has a block of nodes or of elements for each.
@@ -272,7 +258,7 @@ class MshParser {
     for (std::int64_t i = 0; i < block.size; ++i) {
       if (!tags_first) read_node_tag();
       read_position();
-      if (block.kind != 0 && block.dimension < 3) skip_reals(block.dimension);
+      if (block.kind != 0) skip_parameters(block.dimension);
       in_.end_record();
     }
   }
@@ -316,7 +302,6 @@ class MshParser {
   TagIndex nodes_;
   EntityTable entities_;
   std::map<DimensionAndTag, int> entity_to_first_line_;  // of those that have elements
-  std::set<std::pair<int, std::string>> names_in_use_;   // with their dimension
   std::set<DimensionAndTag> ghosts_;                     // they hold copies of the elements of other partitions
   int model_dimension_ = -1;
   bool has_entities_ = false;

@@ -24,11 +24,17 @@ nlohmann::ordered_json with_parts(nlohmann::ordered_json sizes, const PartsRepor
   auto unnamed = nlohmann::ordered_json::array();
   for (const GroupReport& group : report.unnamed_groups)
     unnamed.push_back({{"number", group.number}, {"dimension", group.dimension}, {"count", group.count}});
+  // One name may serve three dimensions or four, which the two objects by name cannot hold.
+  auto named = nlohmann::ordered_json::array();
+  for (const auto* groups : {&report.groups, &report.groups_sharing_a_name})
+    for (const GroupReport& group : *groups)
+      named.push_back({{"name", group.name}, {"dimension", group.dimension}, {"count", group.count}});
   auto arrays = nlohmann::ordered_json::object();
   for (const CellArrayReport& array : report.cell_arrays)
     arrays[array.name] = {{"lowest", array.lowest}, {"highest", array.highest}, {"distinct", array.distinct_values}};
   sizes["groups"] = groups_by_name(report.groups);
   sizes["groups_sharing_a_name"] = groups_by_name(report.groups_sharing_a_name);
+  sizes["named_groups"] = named;
   sizes["unnamed_groups"] = unnamed;
   sizes["cell_arrays"] = arrays;
   sizes["notes"] = report.notes;

@@ -103,6 +103,44 @@ TEST(Msh, ReadsAGroupThatMixesLinearAndQuadraticTriangles) {
   EXPECT_THAT(file.notes, ElementsAre(HasSubstr("mixes elements of order 1 and 2")));
 }
 
+TEST(Msh, KeepsEveryTagOfANameAndEveryNameOfATag) {
+  EXPECT_THAT(group_list(read_text("a.msh", edited(kSquareMsh2, "upper", "lower"))),
+              ElementsAre("base/1/1", "lower/2/2"));
+  EXPECT_THAT(group_list(read_text("a.msh", edited(kSquareMsh2, "2 2 \"upper", "2 1 \"again"))),
+              ElementsAre("again/2/1", "base/1/1", "lower/2/1", "2/2/1"));
+}
+
+TEST(Msh, MakesAGroupOfTagZeroOnlyIfItHasAName) {
+  const std::string untagged = edited(kSquareMsh2, "3 2 2 2 1", "3 2 2 0 1");
+  EXPECT_THAT(group_list(read_text("a.msh", untagged)), ElementsAre("base/1/1", "lower/2/1"));
+  const MeshFile file =
+      read_text("a.msh", edited(untagged, "2 1 \"lower\"\n2 2 \"upper\"", "2 0 \"upper\"\n2 1 \"lower\""));
+  EXPECT_THAT(group_of(file.mesh, "lower").elements, ElementsAre(0));
+  EXPECT_THAT(group_of(file.mesh, "upper").elements, ElementsAre(1));
+}
+
+TEST(Msh, ReadsNamesThatAreBareOrPaddedOrLackADimension) {
+  const auto groups_with = [](const char* line) {
+    return group_list(read_text("a.msh", edited(kSquareMsh2, "2 2 \"upper\"", line)));
+  };
+  for (const char* line : {"2 2 upper", "2\t2\tupper ", "2 2 \"upper   \"", "2 \"upper\""}) {
+    EXPECT_THAT(groups_with(line), ElementsAre("base/1/1", "lower/2/1", "upper/2/1")) << line;
+  }
+  EXPECT_THAT(groups_with("2 2 7 up"), Contains("7 up/2/1"));
+  EXPECT_THAT(refusal_of("a.msh", edited(kSquareMsh2, " \"upper\"", "")),
+              HasSubstr(":8: \"2 2\" should be a dimension"));
+}
+
+TEST(Msh, SkipsTheParametricCoordinatesOfAVolumesNodes) {
+  for (const char* parameters : {" 7 8 9\n", "\n"}) {
+    std::string text = "$MeshFormat\n4.1 0 8\n$EndMeshFormat\n$Nodes\n1 4 1 4\n3 1 1 4\n1\n2\n3\n4\n";
+    for (const char* position : {"0 0 0", "1 0 0", "0 2 0", "0 0 3"}) text.append(position).append(parameters);
+    const SolidMesh mesh =
+        read_solid_text("a.msh", text + "$EndNodes\n$Elements\n1 1 1 1\n3 1 4 1\n1 1 2 3 4\n$EndElements\n");
+    EXPECT_DOUBLE_EQ(volume_of(mesh.points, mesh.cells.at(0)), 1.0);
+  }
+}
+
 TEST(Msh, NeedsNoEntitiesSection) {
   const std::string bare = edited(kSquareMsh41, "$Entities\n0 0 1 0\n1 0 0 0 1 1 0 1 7 0\n$EndEntities\n", "");
   EXPECT_EQ(read_text("a.msh", edited(bare, "2 1 0 4", "0 3 0 4")).mesh.element_count(), 2);

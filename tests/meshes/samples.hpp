@@ -147,8 +147,7 @@ inline std::string refusal_of(const std::string& name, const std::string& text, 
 }
 
 /// Each as "name/dimension/count": the named groups, then those that share a name, then the numbered ones.
-inline std::vector<std::string> group_list(const MeshFile& file) {
-  const MeshReport report = describe_mesh(file);
+inline std::vector<std::string> group_list(const PartsReport& report) {
   std::vector<std::string> list;
   for (const auto* groups : {&report.groups, &report.groups_sharing_a_name, &report.unnamed_groups}) {
     for (const GroupReport& group : *groups) {
@@ -157,6 +156,22 @@ inline std::vector<std::string> group_list(const MeshFile& file) {
     }
   }
   return list;
+}
+
+inline std::vector<std::string> group_list(const MeshFile& file) { return group_list(describe_mesh(file)); }
+
+inline std::vector<std::string> group_list(const SpatialMesh& mesh) {
+  return group_list(describe_parts(mesh.groups, {}, {}));
+}
+
+inline StructureMesh read_structure_text(const std::string& name, const std::string& text) {
+  ScratchFolder folder;
+  return read_structure_mesh(folder.write(name, text));
+}
+
+inline SolidMesh read_solid_text(const std::string& name, const std::string& text) {
+  ScratchFolder folder;
+  return read_solid_mesh(folder.write(name, text));
 }
 
 inline const Group& group_of(const Mesh& mesh, const std::string& name) {
