@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
+#include "meshes/abaqus/names.hpp"
 #include "meshes/limits.hpp"
 #include "meshes/reading/files.hpp"
 #include "meshes/reading/text.hpp"
@@ -15,41 +17,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string folded(std::string_view text) {
-  std::string key = lowercased(text);
-  std::erase_if(key, is_blank);
-  return key;
-}
-
 std::size_t line_end(std::string_view text, std::size_t offset) {
   while (offset < text.size() && text[offset] != '\n' && text[offset] != '\r') ++offset;
   return offset;
 }
 
-/// People leave commas at the end of keyword lines that do not go on, so the next line must look like parameters.
-bool holds_parameters(std::string_view line) {
-  if (line.starts_with('*')) return false;
-  const std::string first = folded(line.substr(0, line.find(',')));
-  return first.find('=') != std::string::npos || first == "generate" || first == "internal" || first == "unsorted";
-}
-
 }  // namespace
 
-std::string unquoted(std::string_view text) {
-  std::string bare(trimmed(text));
-  std::erase(bare, '"');
-  return bare;
-}
-
-std::string Keyword::value(std::string_view key) const {
-  const auto found = parameters.find(key);
-  return found == parameters.end() ? "" : found->second;
-}
-
-std::string Keyword::required(std::string_view key) const {
-  std::string given = value(key);
-  if (given.empty()) throw InputError(where, "*" + name, fmt::format("it has no {}", key), fmt::format("Add {}=", key));
-  return given;
+std::optional<std::int32_t> integer_in(std::string_view field) {
+  const auto whole = whole_number_in(field);
+  const auto value = whole ? static_cast<double>(*whole) : real_number_in(field);
+  if (!value || !(std::abs(*value) <= std::numeric_limits<std::int32_t>::max())) return std::nullopt;
+  const auto integer = static_cast<std::int32_t>(*value);
+  return integer == *value ? std::optional(integer) : std::nullopt;
 }
 
 Deck::Deck(const fs::path& path) { open(path); }
@@ -68,7 +48,7 @@ void Deck::open(const fs::path& path) {
 }
 
 void Deck::include(const Keyword& keyword) {
-  std::string name = keyword.required("input");
+  std::string name = unquoted(keyword.required("input"));
   const auto refuse_include = [&](const std::string& cause, const char* cure) {
     throw InputError(keyword.where, "", fmt::format("the included file {} {}", excerpt(name), cause), cure);
   };
@@ -124,22 +104,29 @@ void Deck::split_fields(std::string_view line) {
   while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
 }
 
-Keyword Deck::read_keyword() {
-  OpenFile& file = open_files_.back();
-  Keyword keyword{.name = folded(field(0).substr(1)), .where = where()};
-  for (std::size_t first = 1;; first = 0) {
-    for (const std::string_view parameter : std::span(fields_).subspan(first)) {
-      const std::size_t equals = parameter.find('=');
-      keyword.parameters[folded(parameter.substr(0, equals))] =
-          equals == std::string_view::npos ? "" : unquoted(parameter.substr(equals + 1));
-    }
-    if (!ends_with_comma_ || !holds_parameters(peek(file))) return keyword;
-    split_fields(peek(file));
-    pass(file);
-  }
+bool Deck::next_parameter_line(const Keyword& keyword) {
+  if (!ends_with_comma_) return false;
+  // People leave commas at the end of keyword lines that do not go on, so the next line must look like parameters.
+  const std::string_view line = peek(open_files_.back());
+  if (line.empty() || line.starts_with('*')) return false;
+  split_fields(line);
+  const auto is_parameter = [&](std::string_view text) { return text.empty() || keyword.takes(text); };
+  if (field(0).find('=') == std::string_view::npos && (field(0).empty() || !std::ranges::all_of(fields_, is_parameter)))
+    return false;
+  pass(open_files_.back());
+  return true;
 }
 
-bool Deck::next_data_line() {
+Keyword Deck::read_keyword() {
+  Keyword keyword(field(0).substr(1), where());
+  for (const std::string_view parameter : std::span(fields_).subspan(1)) keyword.add_parameter(parameter);
+  while (next_parameter_line(keyword)) {
+    for (const std::string_view parameter : fields_) keyword.add_parameter(parameter);
+  }
+  return keyword;
+}
+
+bool Deck::next_data_line(LoneComma lone_comma) {
   while (!pending_ && !open_files_.empty()) {
     OpenFile& file = open_files_.back();
     const std::string_view line = peek(file);
@@ -150,7 +137,7 @@ bool Deck::next_data_line() {
     pass(file);
     origin_ = {.line = file.line, .file = file.index};
     split_fields(line);
-    if (fields_.empty()) continue;
+    if (fields_.empty() && (lone_comma == LoneComma::kSkipped || line != ",")) continue;
     if (!line.starts_with('*')) return true;
     Keyword keyword = read_keyword();
     if (keyword.name == "include") {
@@ -170,12 +157,12 @@ std::optional<Keyword> Deck::next_keyword() {
 
 std::int32_t Deck::whole(std::size_t i, std::int32_t if_blank) const {
   if (field(i).empty()) return if_blank;
-  const auto value = whole_number_in(field(i));
-  if (!value || *value != static_cast<std::int32_t>(*value)) {
+  const auto value = integer_in(field(i));
+  if (!value) {
     refuse(fmt::format("{} should be a whole number within 32 bits", excerpt(field(i))),
            "Correct it, and put commas between the values");
   }
-  return static_cast<std::int32_t>(*value);
+  return *value;
 }
 
 std::int32_t Deck::label(std::size_t i) const {

@@ -8,31 +8,22 @@
 #include <string_view>
 #include <vector>
 
+#include "meshes/abaqus/keyword.hpp"
 #include "meshes/reading/listing.hpp"
 
 namespace cleave::abaqus {
 
-/// A line such as `*Element, type=CPS3`. Its name and keys are in lower case, without blanks.
-struct Keyword {
-  std::string name;
-  std::map<std::string, std::string, std::less<>> parameters;
-  Location where;
-
-  [[nodiscard]] bool has(std::string_view key) const { return parameters.contains(key); }
-  /// Empty if it is not given.
-  [[nodiscard]] std::string value(std::string_view key) const;
-  [[nodiscard]] std::string required(std::string_view key) const;
-};
-
 /// An input file as keywords, each followed by lines of fields. Comments are dropped and included files spliced in.
 class Deck {
  public:
+  enum class LoneComma { kSkipped, kKept };
+
   explicit Deck(const std::filesystem::path& path);
 
   /// Skips what is left of the last keyword's data.
   std::optional<Keyword> next_keyword();
-  /// False at the next keyword, or at the end.
-  bool next_data_line();
+  /// False at the next keyword, or at the end. Lines with no fields are skipped, unless a lone comma is asked for.
+  bool next_data_line(LoneComma lone_comma = LoneComma::kSkipped);
   /// Goes on in the file that the keyword's `input` names, and then returns.
   void include(const Keyword& keyword);
 
@@ -67,6 +58,8 @@ class Deck {
   /// Moves past the line that peek() has just given.
   static void pass(OpenFile& file);
   Keyword read_keyword();
+  /// Moves to the next line if it holds more of the keyword's parameters.
+  bool next_parameter_line(const Keyword& keyword);
   void split_fields(std::string_view line);
 
   std::vector<std::string> files_;
@@ -80,7 +73,7 @@ class Deck {
   CellOrigin origin_;
 };
 
-/// Without blanks around it, or any quotes.
-std::string unquoted(std::string_view text);
+/// Also takes a real number whose value is whole, since meshio writes 1.0 for 1.
+std::optional<std::int32_t> integer_in(std::string_view field);
 
 }  // namespace cleave::abaqus

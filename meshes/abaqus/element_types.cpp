@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "meshes/abaqus/names.hpp"
 #include "meshes/reading/text.hpp"
 
 namespace cleave::abaqus {
@@ -50,7 +51,7 @@ std::optional<CellKind> solid_kind(std::string_view name) {
 }  // namespace
 
 ElementType element_type(const std::string& name, MeshKind mesh_kind) {
-  const std::string key = lowercased(name);
+  const std::string key = folded(name);
   ElementType type{.name = name, .axisymmetric = starts_with_any(key, {"cax", "cgax", "dcax", "acax"})};
   const auto face = static_cast<std::uint8_t>(face_nodes(key));
   const auto line = static_cast<std::uint8_t>(line_nodes(key));
@@ -66,6 +67,8 @@ ElementType element_type(const std::string& name, MeshKind mesh_kind) {
     type.kind = *solid;
   } else if (starts_with_any(key, {"c3d", "dc3d", "ac3d", "ec3d", "sc6", "sc8", "css8", "ccl", "coh3d"})) {
     type.role = ElementRole::kSolid;
+  } else if (digit_after(key, {"u", "vu"}) > 0) {
+    type.role = ElementRole::kUser;
   } else if (key.starts_with("coh")) {
     type.role = ElementRole::kCohesive;
   } else if (starts_with_any(key,

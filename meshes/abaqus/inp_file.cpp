@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "meshes/abaqus/names.hpp"
 #include "meshes/abaqus/scope.hpp"
 #include "meshes/reading/text.hpp"
 
@@ -26,10 +27,6 @@ constexpr std::array<Definition, 8> kDefinitions{{
     {"elset", read_element_set},
     {"surface", read_surface},
 }};
-
-/// These make or move nodes, so skipping them would give a wrong mesh.
-constexpr std::array<std::string_view, 6> kUnsupported{"ncopy",  "nmap",         "elcopy",
-                                                       "import", "imperfection", "symmetricmodelgeneration"};
 
 constexpr std::array kSetsOfBlock{&Block::node_sets, &Block::element_sets, &Block::surfaces};
 
@@ -81,9 +78,6 @@ class InpReader {
       end(keyword);
     } else if (name == "system") {
       scope_.system = read_system(scope_.deck);
-    } else if (std::ranges::count(kUnsupported, name) > 0) {
-      throw InputError(keyword.where, "*" + name, "this way of making or moving nodes is not supported",
-                       "List the nodes and elements in full, as Abaqus/CAE does when it writes the model");
     }
   }
 
@@ -105,9 +99,10 @@ class InpReader {
   }
 
   void begin_instance(const Keyword& keyword) {
-    const auto part = name_to_part_.find(lowercased(keyword.required("part")));
+    const auto part = find_named(name_to_part_, keyword.required("part"));
     if (part == name_to_part_.end()) {
-      throw InputError(keyword.where, "*instance", fmt::format("there is no part {}", excerpt(keyword.value("part"))),
+      throw InputError(keyword.where, "*instance",
+                       fmt::format("there is no part {}", excerpt(unquoted(keyword.value("part")))),
                        "Correct its name, or define it above");
     }
     scope_.totals.add(totals_of(parts_[part->second]), scope_.deck);
@@ -117,8 +112,8 @@ class InpReader {
 
   static Block& add_block(std::deque<Block>& blocks, std::map<std::string, std::int32_t, std::less<>>& name_to_block,
                           const Keyword& keyword, Block contents) {
-    contents.name = keyword.required("name");
-    if (!name_to_block.try_emplace(lowercased(contents.name), std::ssize(blocks)).second) {
+    contents.name = unquoted(keyword.required("name"));
+    if (!name_to_block.try_emplace(name_key(keyword.value("name")), std::ssize(blocks)).second) {
       throw InputError(keyword.where, "*" + keyword.name, fmt::format("the name {} is taken", excerpt(contents.name)),
                        "Give each a name of its own");
     }

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "meshes/limits.hpp"
+#include "meshes/reading/sides.hpp"
 #include "meshes/reading/text.hpp"
-#include "meshes/spatial_mesh.hpp"
 #include "topology/core/distinct.hpp"
 
 namespace cleave::abaqus {
@@ -35,6 +36,8 @@ class ModelLister {
   explicit ModelLister(const Model& model) : listing_{.files = model.files, .notes = model.notes}, kind_(model.kind) {
     for (const Block& instance : model.instances) place(instance);
     place(model.assembly);
+    element_count_ = listing_.cell_count();
+    check_not_only_user_elements();
     for (const PlacedBlock& owner : placed_) {
       for (const LabelSets* sets : {&owner.block->node_sets, &owner.block->element_sets, &owner.block->surfaces}) {
         for (const auto& [key, set] : *sets) {
@@ -56,6 +59,10 @@ class ModelLister {
       check_usable(type, kind_, where);
       if (type.role == ElementRole::kIgnored) {
         note_once(type, fmt::format("Elements of type {} are left out.", excerpt(type.name)));
+      } else if (type.role == ElementRole::kUser) {
+        note_once(type,
+                  fmt::format("User elements of type {} are left out, so the mesh has only the ordinary elements.",
+                              excerpt(type.name)));
       } else if (type.axisymmetric) {
         note_once(type, fmt::format("The axisymmetric elements of type {} are taken as plane.", excerpt(type.name)));
       }
@@ -76,6 +83,21 @@ class ModelLister {
         nodes.push_back(first_node + node);
       }
       listing_.add_cell(cell.kind, cell.origin, nodes);
+    }
+  }
+
+  void check_not_only_user_elements() const {
+    const int least = kind_ == MeshKind::kStructure ? 1 : 2;
+    if (std::ranges::any_of(listing_.cells, [&](const ListedCell& cell) { return cell.kind.dimension() >= least; }))
+      return;
+    for (const PlacedBlock& placed : placed_) {
+      for (const auto& [type, where] : placed.block->types) {
+        if (type.role != ElementRole::kUser) continue;
+        throw InputError(
+            where, "",
+            fmt::format("the mesh has only user elements, of type {}, whose shape is unknown", excerpt(type.name)),
+            "Change the type to an ordinary one with the same nodes, such as CPS3 or CPS4");
+      }
     }
   }
 
@@ -101,52 +123,60 @@ class ModelLister {
         const auto add = [&](std::int32_t cell) { add_part(group, home.first_cell + cell, part); };
         if (visit_run(home.block->cell_index, run, add) || home.block->ignored_elements.find(run.first) != kNone)
           continue;
-        const int dimension = has_volumes_ ? 3 : 2;
-        ++group.undefined_members[part == kWholeElements ? dimension : part == kElementNodes ? 0 : dimension - 1];
+        ++group.undefined_members[dimension_of(part)];
       }
     }
+  }
+
+  [[nodiscard]] int dimension_of(int part) const {
+    if (part == kElementNodes || part == kFirstEnd || part == kSecondEnd) return 0;
+    return (has_volumes_ ? 3 : 2) - (part == kWholeElements ? 0 : 1);
   }
 
   void add_part(ListedGroup& group, std::int32_t id, int part) {
     const ListedCell cell = listing_.cells[id];
-    const auto nodes = listing_.nodes_of(cell);
-    const bool has_sides = cell.kind.is_face() || cell.kind.is_volume();
-    const auto faces = faces_of_cell(cell.kind.shape == CellShape::kPrism);
-    const int sides = cell.kind.is_volume() ? static_cast<int>(faces.size()) : cell.kind.corners();
+    const bool is_line = cell.kind.shape == CellShape::kLine;
+    const bool is_shell = cell.kind.is_face() && (kind_ == MeshKind::kStructure || has_volumes_);
+    const bool is_free = part == kFreeSides || part == kFreeEdges;
     if (part == kElementNodes) {
-      for (const std::int32_t node : nodes) add_member(group.nodes, node);
-    } else if (part == kWholeElements || !has_sides) {
-      add_member(group.cells, id);
-    } else if (part == kFreeSides) {
-      add_member(group.boundary_of_cells, id);
-    } else if (part < sides) {
-      std::vector<std::int32_t> side;
-      for (const int k : cell.kind.is_volume() ? faces[part] : std::array{part, (part + 1) % sides, kNone, kNone}) {
-        if (k != kNone) side.push_back(nodes[k]);
+      for (const std::int32_t node : listing_.nodes_of(cell)) add_member(group.nodes, node);
+    } else if (part == kFirstEnd || part == kSecondEnd) {
+      if (!is_line) refuse_part(group, cell, fmt::format("an end of element {}, which is not a line", cell.origin.tag));
+      add_member(group.nodes, listing_.nodes_of(cell)[part == kFirstEnd ? 0 : 1]);
+    } else if (part == kInteriorSides || (part == kFreeEdges && is_shell)) {
+      if (!shared_sides_) shared_sides_.emplace(listing_, element_count_);
+      for (const CellSide& side : sides_of(listing_, cell)) {
+        if (shared_sides_->contains(side) != is_free) add_side(group, cell, side);
       }
-      add_side(group, cell, side);
+    } else if (part == kWholeElements || is_line || (is_free && is_shell)) {
+      add_member(group.cells, id);
+    } else if (is_free) {
+      add_member(group.boundary_of_cells, id);
+    } else if (const auto sides = sides_of(listing_, cell); part < std::ssize(sides)) {
+      add_side(group, cell, sides[part]);
     } else {
-      throw InputError(listing_.where(cell), "",
-                       fmt::format("the surface {} uses side {} of element {}, which has only {}", excerpt(group.name),
-                                   part + 1, cell.origin.tag, sides),
-                       "Correct the surface");
+      refuse_part(group, cell,
+                  fmt::format("side {} of element {}, which has only {}", part + 1, cell.origin.tag, sides.size()));
     }
   }
 
-  void add_side(ListedGroup& group, const ListedCell& cell, const std::vector<std::int32_t>& corners) {
-    if (kind_ == MeshKind::kStructure) {  // where a line would be taken for a member
-      for (const std::int32_t node : corners) add_member(group.nodes, node);
-      return;
-    }
-    check_listed_count(listing_.cell_count() + 1, kMaxListedCells, "elements and sides", listing_.where(cell));
-    add_member(group.cells, listing_.cell_count());
-    const auto count = static_cast<std::uint8_t>(corners.size());
-    listing_.add_cell({static_cast<CellShape>(count), 1, count}, cell.origin, corners);
+  [[noreturn]] void refuse_part(const ListedGroup& group, const ListedCell& cell, const std::string& part) const {
+    throw InputError(listing_.where(cell), "", fmt::format("the surface {} uses {}", excerpt(group.name), part),
+                     "Correct the surface");
+  }
+
+  void add_side(ListedGroup& group, const ListedCell& cell, const CellSide& side) {
+    count_member();
+    add_side_to_group(cell, side, kind_, group, listing_);
+  }
+
+  void count_member() {
+    if (++members_ > kMaxSetMembers)
+      check_listed_count(members_, kMaxSetMembers, "members of sets", {listing_.files[0]});
   }
 
   void add_member(std::vector<std::int32_t>& members, std::int32_t member) {
-    if (++members_ > kMaxSetMembers)
-      check_listed_count(members_, kMaxSetMembers, "members of sets", {listing_.files[0]});
+    count_member();
     members.push_back(member);
   }
 
@@ -160,6 +190,8 @@ class ModelLister {
   std::vector<PlacedBlock> placed_;  // the instances, then the assembly
   std::map<std::string, std::size_t> name_to_group_;
   std::set<std::string> noted_types_;
+  std::int32_t element_count_ = 0;  // the cells after these are the sides that surfaces name
+  std::optional<SharedSides> shared_sides_;
   bool has_volumes_ = false;
   std::int64_t members_ = 0;
 };

@@ -22,10 +22,14 @@ struct LabelRun {
   auto operator<=>(const LabelRun&) const = default;
 };
 
-/// Which part of its elements a set takes. 0 to 3 are their sides.
+/// Which part of its elements a set takes. 0 to 5 are their sides.
 inline constexpr int kWholeElements = -1;
-inline constexpr int kFreeSides = -2;
+inline constexpr int kFreeSides = -2;  // of a shell, these are its two faces
 inline constexpr int kElementNodes = -3;
+inline constexpr int kFreeEdges = -4;
+inline constexpr int kInteriorSides = -5;
+inline constexpr int kFirstEnd = -6;  // of a line
+inline constexpr int kSecondEnd = -7;
 
 /// A node set, an element set or a surface.
 struct LabelSet {
@@ -35,7 +39,7 @@ struct LabelSet {
   std::map<int, std::vector<LabelRun>> elements;  // by the part taken
 };
 
-/// By name, in lower case.
+/// By name_key.
 using LabelSets = std::map<std::string, LabelSet, std::less<>>;
 
 /// The contents of a part, an instance or the assembly. Each numbers its nodes and elements on its own.

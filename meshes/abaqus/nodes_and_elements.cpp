@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "meshes/abaqus/names.hpp"
 #include "meshes/abaqus/scope.hpp"
 #include "meshes/limits.hpp"
 #include "meshes/reading/text.hpp"
@@ -62,7 +63,7 @@ class NodeMaker {
 };
 
 std::vector<std::int64_t> labels_of_node_set(const Scope& scope, std::string_view name) {
-  const auto set = scope.block->node_sets.find(lowercased(unquoted(name)));
+  const auto set = find_named(scope.block->node_sets, name);
   if (set == scope.block->node_sets.end()) {
     scope.deck.refuse(fmt::format("there is no node set {}", excerpt(name)), "Define it above this line");
   }
@@ -87,6 +88,18 @@ void define_element(Scope& scope, CellKind kind, std::int32_t label, std::span<c
   block.cell_labels.insert(block.cell_labels.end(), nodes.begin(), nodes.end());
 }
 
+/// The nodes of the element `label`, which is a copy of `master`.
+std::vector<std::int32_t> shifted_nodes(const Scope& scope, const ListedCell& master, std::int64_t label,
+                                        std::int64_t shift) {
+  std::vector<std::int32_t> nodes(master.kind.nodes);
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    nodes[k] = checked_label(scope.block->cell_labels[master.first_node + k] + shift, scope.deck);
+    // Checked now, so that a wrong count stops here and not after it has filled the memory.
+    if (scope.block->node_index.find(nodes[k]) == kNone) refuse_missing_node(scope.deck.where(), label, nodes[k]);
+  }
+  return nodes;
+}
+
 /// An element goes on to the next line only while it lacks nodes.
 void read_element_nodes(Deck& deck, const ElementType& type, std::vector<std::int32_t>& nodes) {
   const std::int32_t element = deck.label(0);
@@ -104,6 +117,15 @@ void read_element_nodes(Deck& deck, const ElementType& type, std::vector<std::in
                                                : "Correct the element or its type");
   }
   if (line && nodes.size() == 3) std::swap(nodes[1], nodes[2]);  // Abaqus lists the middle between the ends
+}
+
+char system_of(const Keyword& keyword) {
+  if (!keyword.has("system")) return 'r';
+  for (const std::string_view system : {"rectangular", "cylindrical", "spherical"}) {
+    if (keyword.chooses("system", system)) return system[0];
+  }
+  throw InputError(keyword.where, "*node",
+                   fmt::format("the system {} is unknown", excerpt(folded(keyword.value("system")))), "Use R, C or S");
 }
 
 LabelSet* element_set_of(Scope& scope, const Keyword& keyword) {
@@ -128,20 +150,17 @@ void Totals::add(const Totals& more, const Deck& deck) {
 
 void read_nodes(Scope& scope, const Keyword& keyword) {
   Deck& deck = scope.deck;
-  const std::string system = keyword.has("system") ? lowercased(keyword.value("system")) : "r";
-  if (system != "r" && system != "c" && system != "s") {
-    throw InputError(keyword.where, "*node", fmt::format("the system {} is unknown", excerpt(system)), "Use R, C or S");
-  }
+  const char system = system_of(keyword);
   NodeMaker maker(scope, keyword);
   if (keyword.has("input")) deck.include(keyword);
   while (deck.next_data_line()) {
     scope.totals.add({.nodes = 1}, deck);
-    maker.define(deck.label(0), scope.system.to_global(to_cartesian(deck.point(1), system[0])));
+    maker.define(deck.label(0), scope.system.to_global(to_cartesian(deck.point(1), system)));
   }
 }
 
 void generate_nodes(Scope& scope, const Keyword& keyword) {
-  if (keyword.has("line") && lowercased(keyword.value("line")) != "l") {
+  if (keyword.has("line") && !keyword.chooses("line", "line")) {
     throw InputError(keyword.where, "*ngen", "only straight lines are supported", "List the curve's nodes under *Node");
   }
   Deck& deck = scope.deck;
@@ -157,7 +176,7 @@ void generate_nodes(Scope& scope, const Keyword& keyword) {
 }
 
 void fill_nodes(Scope& scope, const Keyword& keyword) {
-  const double bias = keyword.has("bias") ? real_number_in(keyword.value("bias")).value_or(0.0) : 1.0;
+  const double bias = keyword.has("bias") ? real_number_in(folded(keyword.value("bias"))).value_or(0.0) : 1.0;
   if (keyword.has("singular") || keyword.has("twostep") || !(bias > 0.0)) {
     throw InputError(keyword.where, "*nfill", "only even spacing, or a positive bias, is supported",
                      "List these nodes under *Node");
@@ -181,7 +200,7 @@ void fill_nodes(Scope& scope, const Keyword& keyword) {
 
 void read_elements(Scope& scope, const Keyword& keyword) {
   Deck& deck = scope.deck;
-  const ElementType type = element_type(keyword.required("type"), scope.model.kind);
+  const ElementType type = element_type(unquoted(keyword.required("type")), scope.model.kind);
   if (keyword.has("offset") || keyword.has("file")) {
     throw InputError(keyword.where, "*element", "offset and file are not supported", "List each element's nodes");
   }
@@ -190,12 +209,12 @@ void read_elements(Scope& scope, const Keyword& keyword) {
   if (!deck.next_data_line()) return;
   // Refused only once it is placed, since a part that is never used may be of any kind.
   scope.block->types.emplace_back(type, keyword.where);
-  if (type.role != ElementRole::kCell && type.role != ElementRole::kIgnored) return;
+  if (type.role != ElementRole::kCell && !type.is_left_out()) return;
   std::vector<std::int32_t> nodes;
   do {
     const std::int32_t label = deck.label(0);
     scope.totals.add({.elements = 1}, deck);
-    if (type.role == ElementRole::kIgnored) {
+    if (type.is_left_out()) {
       scope.block->ignored_elements.add(label, 0);
       continue;
     }
@@ -207,11 +226,11 @@ void read_elements(Scope& scope, const Keyword& keyword) {
 
 void generate_elements(Scope& scope, const Keyword& keyword) {
   Deck& deck = scope.deck;
-  const Block& block = *scope.block;
+  Block& block = *scope.block;
   LabelSet* set = element_set_of(scope, keyword);
   while (deck.next_data_line()) {
     const std::int32_t master = block.cell_index.find(deck.label(0));
-    if (master == kNone) {
+    if (master == kNone && block.ignored_elements.find(deck.label(0)) == kNone) {
       for (const auto& [type, where] : block.types) check_usable(type, scope.model.kind, where);
       deck.refuse(fmt::format("element {} is not defined yet", deck.label(0)), "Define it above this line");
     }
@@ -228,21 +247,20 @@ void generate_elements(Scope& scope, const Keyword& keyword) {
     }
     scope.totals.add({.generated = total}, deck);
 
-    const ListedCell cell = block.cells[master];
-    std::vector<std::int32_t> nodes(cell.kind.nodes);
     for (std::int64_t copy = 0; copy < total; ++copy) {
-      std::int64_t label = cell.origin.tag;
+      std::int64_t label = deck.label(0);
       std::int64_t shift = 0;
       for (std::int64_t rest = copy; const Direction& direction : directions) {
         label += rest % direction.count * direction.element_step;
         shift += rest % direction.count * direction.node_step;
         rest /= direction.count;
       }
-      for (std::size_t k = 0; k < nodes.size(); ++k) {
-        nodes[k] = checked_label(block.cell_labels[cell.first_node + k] + shift, deck);
-        // Checked now, so that a wrong count stops here and not after it has filled the memory.
-        if (block.node_index.find(nodes[k]) == kNone) refuse_missing_node(deck.where(), label, nodes[k]);
+      if (master == kNone) {
+        block.ignored_elements.add(checked_label(label, deck), 0);
+        continue;
       }
+      const ListedCell cell = block.cells[master];
+      const std::vector<std::int32_t> nodes = shifted_nodes(scope, cell, label, shift);
       if (copy > 0) define_element(scope, cell.kind, checked_label(label, deck), nodes);
       if (set != nullptr) add_label(set->elements[kWholeElements], checked_label(label, deck));
     }

@@ -22,7 +22,7 @@ struct Scope {
   Model model;
   Block* block = &model.assembly;  // takes the definitions
   Block* only_part = nullptr;      // while the file has one part and no assembly, its sets can be named from outside
-  std::map<std::string, std::int32_t, std::less<>> name_to_instance;  // in lower case
+  std::map<std::string, std::int32_t, std::less<>> name_to_instance;  // by name_key
   CoordinateSystem system;
   Totals totals;
 };
@@ -39,7 +39,7 @@ void read_node_set(Scope& scope, const Keyword& keyword);
 void read_element_set(Scope& scope, const Keyword& keyword);
 void read_surface(Scope& scope, const Keyword& keyword);
 
-/// The set of this name, made if it is new.
+/// The set with this name, as it was typed. It is made if it is new.
 LabelSet& set_named(LabelSets& sets, const std::string& name);
 
 /// Adds a label that is known to exist.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "meshes/abaqus/names.hpp"
 #include "meshes/abaqus/scope.hpp"
 #include "meshes/reading/text.hpp"
 #include "topology/core/distinct.hpp"
@@ -17,25 +18,37 @@ struct Reference {
 };
 
 std::optional<Reference> find_in(Scope& scope, std::int32_t instance, std::string_view key, SetsOfBlock sets) {
-  if (const auto label = whole_number_in(key); label && *label >= 0 && *label == static_cast<std::int32_t>(*label)) {
-    return Reference{instance, static_cast<std::int32_t>(*label)};
-  }
+  const auto label = integer_in(key);
+  if (label && *label >= 0 && whole_number_in(key)) return Reference{instance, *label};
   for (Block* block : {instance == kNone ? scope.block : &scope.model.instances[instance], scope.only_part}) {
     if (block == nullptr) continue;
     const auto found = (block->*sets).find(key);
     if (found != (block->*sets).end()) return Reference{instance, kNone, &found->second};
   }
+  // Only now, since the name of a set such as 2D1 also spells a real number.
+  if (label && *label >= 0) return Reference{instance, *label};
+  return std::nullopt;
+}
+
+std::optional<Reference> find_anywhere(Scope& scope, std::int32_t instance, std::string_view key, SetsOfBlock sets) {
+  if (const auto found = find_in(scope, instance, key, sets)) return found;
+  const bool in_assembly = scope.block == &scope.model.assembly;
+  for (auto dot = key.find('.'); in_assembly && dot != std::string_view::npos; dot = key.find('.', dot + 1)) {
+    const auto named = find_named(scope.name_to_instance, fmt::format("\"{}\"", key.substr(0, dot)));
+    if (named == scope.name_to_instance.end()) continue;
+    if (const auto found = find_in(scope, named->second, key.substr(dot + 1), sets)) return found;
+  }
   return std::nullopt;
 }
 
 Reference resolve(Scope& scope, std::int32_t instance, std::string_view field, SetsOfBlock sets) {
-  const std::string key = lowercased(unquoted(field));
-  if (const auto found = find_in(scope, instance, key, sets)) return *found;
-  const bool in_assembly = scope.block == &scope.model.assembly;
-  for (auto dot = key.find('.'); in_assembly && dot != std::string::npos; dot = key.find('.', dot + 1)) {
-    const auto named = scope.name_to_instance.find(std::string_view(key).substr(0, dot));
-    if (named == scope.name_to_instance.end()) continue;
-    if (const auto found = find_in(scope, named->second, std::string_view(key).substr(dot + 1), sets)) return *found;
+  if (const auto label = whole_number_in(field); label && *label >= 0 && *label <= INT32_MAX) {
+    return {instance, static_cast<std::int32_t>(*label)};  // nearly every field
+  }
+  for (const std::string& key : keys_to_try(field)) {
+    // "1 2" lacks a comma, and is not 12.
+    if (integer_in(key) && !integer_in(unquoted(field))) continue;
+    if (const auto found = find_anywhere(scope, instance, key, sets)) return *found;
   }
   // The sets of elements that cannot be used are never made; that is the fault to report.
   for (const auto& [type, where] : scope.block->types) check_usable(type, scope.model.kind, where);
@@ -77,10 +90,10 @@ void add_elements(Scope& scope, const Reference& from, std::vector<LabelRun>& to
 
 std::int32_t instance_of(const Scope& scope, const Keyword& keyword) {
   if (!keyword.has("instance")) return kNone;
-  const auto found = scope.name_to_instance.find(lowercased(keyword.value("instance")));
+  const auto found = find_named(scope.name_to_instance, keyword.value("instance"));
   if (found == scope.name_to_instance.end() || scope.block != &scope.model.assembly) {
     throw InputError(keyword.where, "*" + keyword.name,
-                     fmt::format("there is no instance {} here", excerpt(keyword.value("instance"))),
+                     fmt::format("there is no instance {} here", excerpt(unquoted(keyword.value("instance")))),
                      "Correct its name, or define the set after the instance, in the assembly");
   }
   return found->second;
@@ -117,17 +130,34 @@ void read_members(Scope& scope, const Keyword& keyword, SetsOfBlock sets, std::v
 }
 
 int part_named(const Deck& deck, std::string_view field) {
-  const std::string side = lowercased(field);
-  if (side.empty() || side == "edge") return kFreeSides;
+  const std::string side = folded(field);
+  if (side.empty()) return kFreeSides;
+  if (side == "edge") return kFreeEdges;
+  if (side == "interior") return kInteriorSides;
+  if (side == "end1" || side == "end2") return side == "end1" ? kFirstEnd : kSecondEnd;
   if (side == "spos" || side == "sneg") return kWholeElements;
   if (side.size() == 2 && (side[0] == 's' || side[0] == 'e') && side[1] >= '1' && side[1] <= '6') return side[1] - '1';
-  deck.refuse(fmt::format("{} is not a side of an element", excerpt(field)), "Use S1, S2, S3 or S4");
+  deck.refuse(fmt::format("{} is not a side of an element", excerpt(field)),
+              "Use S1 to S5, E1 to E4, SPOS, SNEG, EDGE, INTERIOR, END1 or END2");
+}
+
+/// A line of a surface of elements. One that names no elements means them all.
+void add_sides(Scope& scope, LabelSet& surface) {
+  auto& runs = surface.elements[part_named(scope.deck, scope.deck.field(1))];
+  if (!scope.deck.field(0).empty()) {
+    add_elements(scope, resolve(scope, kNone, scope.deck.field(0), &Block::element_sets), runs);
+    return;
+  }
+  const auto instances = scope.block == &scope.model.assembly ? std::ssize(scope.model.instances) : 0;
+  scope.totals.add({.members = instances}, scope.deck);
+  runs.push_back({kNone, 0, INT32_MAX, 1});
+  for (std::int32_t instance = 0; instance < instances; ++instance) runs.push_back({instance, 0, INT32_MAX, 1});
 }
 
 }  // namespace
 
 LabelSet& set_named(LabelSets& sets, const std::string& name) {
-  return sets.try_emplace(lowercased(name), LabelSet{.name = name}).first->second;
+  return sets.try_emplace(name_key(name), LabelSet{.name = unquoted(name)}).first->second;
 }
 
 void add_label(std::vector<LabelRun>& runs, std::int32_t label) {
@@ -156,27 +186,26 @@ void read_element_set(Scope& scope, const Keyword& keyword) {
 
 void read_surface(Scope& scope, const Keyword& keyword) {
   Deck& deck = scope.deck;
-  const std::string type = keyword.has("type") ? lowercased(keyword.value("type")) : "element";
+  const bool of_elements = !keyword.has("type") || keyword.chooses("type", "element");
   const bool combined = keyword.has("combine");
   LabelSet& surface = open_set(scope.block->surfaces, keyword, "name");
-  if ((type != "element" && type != "node") || keyword.has("crop") ||
-      (combined && lowercased(keyword.value("combine")) != "union")) {
+  if ((!of_elements && !keyword.chooses("type", "node")) || keyword.has("crop") ||
+      (combined && !keyword.chooses("combine", "union"))) {
     scope.model.notes.push_back(
         fmt::format("The surface {} is left out: it is not a list of sides or nodes.", excerpt(surface.name)));
     return;
   }
-  while (deck.next_data_line()) {
+  while (deck.next_data_line(of_elements ? Deck::LoneComma::kKept : Deck::LoneComma::kSkipped)) {
     if (combined) {
       for (std::size_t i = 0; i < deck.field_count(); ++i) {
         const Reference from = resolve(scope, kNone, deck.field(i), &Block::surfaces);
         if (from.set == nullptr) deck.refuse(excerpt(deck.field(i)) + " is not a surface", "Name one defined above");
         add_whole_set(scope, from, surface);
       }
-    } else if (type == "node") {
-      add_nodes(scope, resolve(scope, kNone, deck.field(0), &Block::node_sets), surface);
+    } else if (of_elements) {
+      add_sides(scope, surface);
     } else {
-      const Reference from = resolve(scope, kNone, deck.field(0), &Block::element_sets);
-      add_elements(scope, from, surface.elements[part_named(deck, deck.field(1))]);
+      add_nodes(scope, resolve(scope, kNone, deck.field(0), &Block::node_sets), surface);
     }
   }
 }

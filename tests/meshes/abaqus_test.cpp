@@ -113,7 +113,7 @@ TEST(Abaqus, NamesTheLineOfEachFault) {
   EXPECT_THAT(fault("*Element, type=C3D10\n3, 1"),
               HasSubstr(":9: this is a three-dimensional mesh: it has tetrahedra"));
   EXPECT_THAT(fault("*Element, type=COH2D4, elset=a\n3, 1\n*Elset, elset=b\na"), HasSubstr("already has cohesive"));
-  EXPECT_THAT(fault("*Element, type=U1\n3, 1"), HasSubstr("type \"U1\" is not supported"));
+  EXPECT_THAT(fault("*Element, type=Z1\n3, 1"), HasSubstr("type \"Z1\" is not supported"));
   EXPECT_THAT(fault("*Element\n3, 1"), HasSubstr(":9: *element: it has no type"));
   EXPECT_THAT(fault("*Ncopy, old set=a"), HasSubstr(":9: *ncopy: this way of making"));
   EXPECT_THAT(fault("*Nset, nset=a\nb"), HasSubstr(":10: \"b\" is neither a number nor a set"));
@@ -136,6 +136,80 @@ TEST(Abaqus, RefusesAtOnceWhatAFewLinesWouldBlowUp) {
   std::string doubling = square_and("*Elset, elset=other\nplate\n");
   for (int i = 0; i < 100; ++i) doubling += "*Elset, elset=plate\nother, plate\n*Elset, elset=other\nplate, plate\n";
   EXPECT_THAT(group_list(read_text("a.inp", doubling)), ElementsAre("other/2/2", "plate/2/2"));
+}
+
+TEST(Abaqus, TakesAUniquePrefixOfAKeywordAParameterOrAValue) {
+  const MeshFile sets = read_text("a.inp", square_and("*NSET, NS=all, GEN\n1, 4, 1\n*Els, e=both,\ngene\n1, 2\n"
+                                                      "*Nset, n=hidden, int\n1\n*Surf, na=pin, ty=no\n1\n"
+                                                      "*Surface, name=side, t y p e=ELEM\n1, S1\n"
+                                                      "*Surface, name=joined, com=u\nside\n"));
+  EXPECT_THAT(group_list(sets), ElementsAre("all/0/4", "both/2/2", "joined/1/1", "pin/0/1", "plate/2/2", "side/1/1"));
+  for (const std::string system : {"SYS=C", "s=cyl"}) {
+    const std::string sector = "*NODE," + system + "\n1,1,0\n2,2,0\n3,2,90\n4,1,90\n*ELEM,T=CPS3\n1,1,2,3\n2,1,3,4\n";
+    EXPECT_NEAR(describe_mesh(read_text("a.inp", sector)).area, 1.5, 1e-14);
+  }
+}
+
+TEST(Abaqus, RefusesUnknownParametersOnlyWhereTheyCouldChangeTheMesh) {
+  EXPECT_EQ(refusal_of("a.inp", square_and("*Node, scale=2\n")),
+            "a.inp:9: *node: the parameter \"scale\" is unknown, and might change the mesh. Remove it, or use one of "
+            "these: input, nset, system.");
+  EXPECT_THAT(refusal_of("a.inp", square_and("*Nset, nset=a, in\n1")), HasSubstr("could be instance or internal"));
+  EXPECT_THAT(refusal_of("a.inp", square_and("*Ncop, old set=a")), HasSubstr("this way of making"));
+  const MeshFile file = read_text("a.inp", square_and("*Nset,, nset=a,\n1, 2\n*Step, any=1\n*Node Print, any\n*End\n"));
+  EXPECT_THAT(group_list(file), ElementsAre("a/0/2", "plate/2/2"));
+}
+
+TEST(Abaqus, LeavesOutUserElementsBesideOrdinaryOnes) {
+  const MeshFile file = read_text("a.inp", square_and("*Element, type=U12, elset=field\n11, 1, 2, 3\n"
+                                                      "*Elgen\n11, 2, 0, 1\n*Elset, elset=mixed\nfield, 12, 1\n"));
+  EXPECT_THAT(group_list(file), ElementsAre("mixed/2/1", "plate/2/2"));
+  EXPECT_THAT(file.notes, ElementsAre(HasSubstr("User elements of type \"U12\" are left out")));
+  EXPECT_THAT(refusal_of("a.inp", edited(kSquareInp, "CPS3", "VU1")), HasSubstr(":6: the mesh has only user elements"));
+}
+
+TEST(Abaqus, TakesWholeNumbersThatAreWrittenAsReals) {
+  const MeshFile file = read_text("a.inp", edited(square_and("*Elset, elset=2D1\n1.0\n*Elset, elset=b\n2D1, 2.e0\n"
+                                                             "*Nset, nset=c, generate\n1., 3., 1.\n"),
+                                                  "2, 1, 3, 4", "2.0, 1.0, 3.0, 4.0"));
+  EXPECT_THAT(group_list(file), ElementsAre("2D1/2/1", "b/2/2", "c/0/3", "plate/2/2"));
+  EXPECT_THAT(refusal_of("a.inp", square_and("*Elset, elset=a\n1.5")), HasSubstr("neither a number nor a set"));
+  EXPECT_THAT(refusal_of("a.inp", square_and("*Elset, elset=a\n1 2")), HasSubstr("neither a number nor a set"));
+}
+
+TEST(Abaqus, IgnoresBlanksInNamesUnlessTheyAreQuoted) {
+  const MeshFile flat = read_text("a.inp", square_and("*Nset, nset=top edge\n3\n*Nset, nset=TOPEDGE\n4\n"
+                                                      "*Nset, nset=\"a b\"\n1\n*Nset, nset=ab\n1, 2\n"
+                                                      "*Nset, nset=both\nTopEdge, \"a b\"\n"));
+  EXPECT_THAT(group_list(flat), ElementsAre("a b/0/1", "ab/0/2", "both/0/3", "plate/2/2", "top edge/0/2"));
+  const MeshFile placed = read_text(
+      "a.inp", "*Part, name=my part\n" + square_and("*End Part\n*Assembly\n"
+                                                    "*Instance, name=first one, part=MyPart\n*End Instance\n*Elset, "
+                                                    "elset=all\nfirst one.plate, FirstOne.1\n*End Assembly\n"));
+  EXPECT_THAT(group_list(placed), ElementsAre("all/2/2", "first one.plate/2/2"));
+}
+
+TEST(Abaqus, ReadsInteriorSurfacesAndThoseOfTheWholeModel) {
+  const MeshFile file =
+      read_text("a.inp", square_and("*Element, type=CPS3\n3, 2, 3, 1\n*Surface, name=inner\nplate, INTERIOR\n"
+                                    "*Surface, name=outer\n,\n*Surface, name=every\n,\n, interior\n"));
+  EXPECT_THAT(group_list(file), ElementsAre("every/1/5", "inner/1/1", "outer/1/4", "plate/2/2"));
+  const SolidMesh solid = read_solid_text("a.inp",
+                                          "*Node\n1\n2, 1\n3, 0, 1\n4, 0, 0, 1\n5, 0, 0, -1\n"
+                                          "*Element, type=C3D4\n1, 1, 2, 3, 4\n2, 1, 3, 2, 5\n*Surface, name=inner\n1, "
+                                          "INTERIOR\n*Surface, name=outer\n,\n");
+  EXPECT_THAT(group_list(solid), ElementsAre("inner/2/1", "outer/2/6"));
+}
+
+TEST(Abaqus, ReadsTheFacesAndEdgesOfShellsAndTheEndsOfBeams) {
+  const StructureMesh mesh = read_structure_text(
+      "a.inp",
+      edited(square_and("*Node\n5, 2, 0\n6, 3, 0\n*Element, type=B32\n3, 2, 5, 6\n*Surface, name=faces\nplate,\n"
+                        "*Surface, name=rim\n1, EDGE\n*Surface, name=root\n3, END1\n*Surface, name=tip\n3, END2\n"),
+             "CPS3", "S3"));
+  EXPECT_THAT(group_list(mesh), ElementsAre("faces/2/2", "plate/2/2", "rim/0/3", "root/0/1", "tip/0/1"));
+  EXPECT_EQ(mesh.node_tags[std::ranges::find(mesh.groups, "tip", &Group::name)->points.at(0)], 6);
+  EXPECT_THAT(refusal_of("a.inp", square_and("*Surface, name=a\n1, END1")), HasSubstr("which is not a line"));
 }
 
 }  // namespace
