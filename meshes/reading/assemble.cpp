@@ -31,6 +31,15 @@ std::string note_on_strays(const Group& group) {
                      group.number == kNone ? "" : " In Gmsh, embed it in the surface.");
 }
 
+void note_strays(const std::vector<Group>& groups, std::vector<std::string>& notes) {
+  constexpr int kShown = 5;
+  int count = 0;
+  for (const Group& group : groups) {
+    if (group.stray_members > 0 && ++count <= kShown) notes.push_back(note_on_strays(group));
+  }
+  if (count > kShown) notes.push_back(fmt::format("The same holds for {}.", count_of(count - kShown, "other group")));
+}
+
 }  // namespace
 
 MeshFile assemble_mesh(const Listing& listing, ReadOptions options) {
@@ -55,9 +64,7 @@ MeshFile assemble_mesh(const Listing& listing, ReadOptions options) {
     notes.push_back(fmt::format("The mesh is open along a seam of {} with two mid-side nodes.",
                                 count_of(std::ssize(file.mesh.seams), "edge")));
   }
-  for (const Group& group : file.mesh.groups) {
-    if (group.stray_members > 0) notes.push_back(note_on_strays(group));
-  }
+  note_strays(file.mesh.groups, notes);
   return file;
 }
 

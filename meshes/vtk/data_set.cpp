@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <vtkCellArray.h>
-#include <vtkCellData.h>
 #include <vtkCellType.h>
 #include <vtkDataArraySelection.h>
 #include <vtkDataSetReader.h>
@@ -18,6 +17,7 @@
 
 #include "meshes/limits.hpp"
 #include "meshes/reading/text.hpp"
+#include "meshes/vtk/labels.hpp"
 #include "topology/core/text_encoding.hpp"
 
 namespace cleave::vtk {
@@ -90,14 +90,13 @@ std::optional<CellKind> spatial_kind(int type, MeshKind mesh_kind) {
     if (type == VTK_WEDGE) return CellKind{CellShape::kPrism, 1, 6};
     if (type == VTK_QUADRATIC_WEDGE) return CellKind{CellShape::kPrism, 2, 15};
   } else if (mesh_kind == MeshKind::kStructure) {
-    if (type == VTK_LINE || type == VTK_POLY_LINE) return CellKind{CellShape::kLine, 1, 2};
+    if (type == VTK_LINE) return CellKind{CellShape::kLine, 1, 2};
     if (type == VTK_QUADRATIC_EDGE) return CellKind{CellShape::kLine, 2, 3};
   }
   return std::nullopt;
 }
 
-/// True for points and lines, which define no groups in a VTK file. Refuses solids.
-bool is_below_faces(int type, MeshKind mesh_kind, const Location& file) {
+void refuse_solid_cell(int type, MeshKind mesh_kind, const Location& file) {
   const auto among = [&](std::initializer_list<int> types) { return std::ranges::count(types, type) > 0; };
   if (among({VTK_TETRA, VTK_QUADRATIC_TETRA, VTK_LAGRANGE_TETRAHEDRON, VTK_BEZIER_TETRAHEDRON})) {
     refuse_solids(file, "tetrahedra", mesh_kind);
@@ -111,9 +110,24 @@ bool is_below_faces(int type, MeshKind mesh_kind, const Location& file) {
              VTK_BEZIER_WEDGE, VTK_CONVEX_POINT_SET, VTK_POLYHEDRON})) {
     refuse_solids(file, "prisms, pyramids or polyhedra", mesh_kind);
   }
-  if (among({VTK_VERTEX, VTK_POLY_VERTEX})) return true;
-  return mesh_kind != MeshKind::kStructure &&
-         among({VTK_LINE, VTK_POLY_LINE, VTK_QUADRATIC_EDGE, VTK_CUBIC_LINE, VTK_LAGRANGE_CURVE, VTK_BEZIER_CURVE});
+}
+
+/// Lists points, chains of lines, and the ends of lines that only define groups. False for any other cell.
+bool list_points_or_lines(int type, vtkIdType id, std::span<const std::int32_t> nodes, MeshKind mesh_kind,
+                          Listing& listing) {
+  constexpr std::array kCurves{VTK_LINE, VTK_QUADRATIC_EDGE, VTK_CUBIC_LINE, VTK_LAGRANGE_CURVE, VTK_BEZIER_CURVE};
+  if (type == VTK_VERTEX || type == VTK_POLY_VERTEX) {
+    for (std::size_t k = 0; k < nodes.size(); ++k)
+      listing.add_cell({CellShape::kPoint, 1, 1}, {id}, nodes.subspan(k, 1));
+  } else if (type == VTK_POLY_LINE) {
+    for (std::size_t k = 0; k + 2 <= nodes.size(); ++k)
+      listing.add_cell({CellShape::kLine, 1, 2}, {id}, nodes.subspan(k, 2));
+  } else if (mesh_kind != MeshKind::kStructure && std::ranges::count(kCurves, type) > 0) {
+    if (nodes.size() >= 2) listing.add_cell({CellShape::kLine, 1, 2}, {id}, nodes.first(2));
+  } else {
+    return false;
+  }
+  return true;
 }
 
 /// A cell's tag is its index in the data set.
@@ -128,14 +142,10 @@ void list_cell(int type, vtkIdType id, std::vector<std::int32_t>& nodes, MeshKin
     }
     return;
   }
+  if (list_points_or_lines(type, id, nodes, mesh_kind, listing)) return;
   auto kind = spatial_kind(type, mesh_kind);
-  if (kind && type == VTK_POLY_LINE) {
-    for (std::size_t first = 0; first + 2 <= nodes.size(); ++first)
-      listing.add_cell(*kind, {id}, std::span(nodes).subspan(first, 2));
-    return;
-  }
   if (!kind) kind = face_kind(type, std::ssize(nodes));
-  if (!kind && is_below_faces(type, mesh_kind, file)) return;
+  if (!kind) refuse_solid_cell(type, mesh_kind, file);
   if (!kind || kind->nodes != nodes.size()) {
     throw InputError(file, "",
                      fmt::format("cell {} is a polygon or other cell that is not supported: VTK type {}, with {}", id,
@@ -172,32 +182,13 @@ void list_cells(vtkDataSet& data, MeshKind kind, const Location& file, Listing& 
   }
 }
 
-void list_integer_arrays(vtkDataSet& data, const Location& file, Listing& listing) {
-  vtkCellData& arrays = *data.GetCellData();
-  for (int i = 0; i < arrays.GetNumberOfArrays(); ++i) {
-    vtkDataArray* array = arrays.GetArray(i);
-    if (array == nullptr || array->GetName() == nullptr || array->GetNumberOfComponents() != 1) continue;
-    const std::string name = decode_name(array->GetName());
-    // Names such as vtkGhostType and vtkOriginalCellIds are VTK's own bookkeeping.
-    if (array->GetDataType() == VTK_FLOAT || array->GetDataType() == VTK_DOUBLE || name.starts_with("vtk")) continue;
-    if (array->GetNumberOfTuples() != data.GetNumberOfCells()) {
-      refuse_damaged(file, fmt::format("the cell array {} does not have a value for each cell", excerpt(name)));
-    }
-    CellArray& listed = listing.cell_arrays.emplace_back(CellArray{.name = name});
-    listed.values.reserve(listing.cells.size());
-    for (const ListedCell& cell : listing.cells) {
-      listed.values.push_back(array->GetVariantValue(cell.origin.tag).ToLongLong());
-    }
-  }
-}
-
 Listing list_data_set(vtkDataSet& data, MeshKind kind, const Location& file) {
   check_listed_count(data.GetNumberOfPoints(), kMaxListedNodes, "points", file);
   check_listed_count(data.GetNumberOfCells(), kMaxListedCells, "cells", file);
   Listing listing{.files = {file.file}, .nodes = std::vector<Point3>(data.GetNumberOfPoints())};
   for (vtkIdType id = 0; id < std::ssize(listing.nodes); ++id) data.GetPoint(id, listing.nodes[id].data());
   list_cells(data, kind, file, listing);
-  list_integer_arrays(data, file, listing);
+  list_labels(data, kind, listing);
   return listing;
 }
 

@@ -14,6 +14,33 @@ TEST(Vtk, KeepsIntegerCellArraysForTheTrianglesAlone) {
   EXPECT_EQ(xml.cell_arrays[0].distinct_values, 2);
 }
 
+TEST(Vtk, TakesWholeNumbersStoredAsRealsForLabels) {
+  const auto with_values = [](const char* values) {
+    return read_text("a.vtu", edited(edited(kSquareVtu, "Int64", "Float32"), "7 9007199254740993", values));
+  };
+  EXPECT_THAT(with_values("1.0 -2e0").mesh.cell_arrays.at(0).values, ElementsAre(1, -2));
+  EXPECT_THAT(with_values("1.0 2.5").mesh.cell_arrays, IsEmpty());
+  EXPECT_THAT(with_values("3e10 7e10").mesh.cell_arrays, IsEmpty());  // moduli, which are whole only by rounding
+  const MeshFile partial = with_values("nan 4");
+  EXPECT_THAT(partial.mesh.cell_arrays, IsEmpty());
+  EXPECT_THAT(group_list(partial), ElementsAre("grain=4/2/1"));
+}
+
+TEST(Vtk, MakesGroupsOfTheLabelsOnLinesPointsAndFaces) {
+  EXPECT_THAT(group_list(read_text("a.vtk", kSquareVtk)), ElementsAre("grain=0/1/1"));
+  EXPECT_THAT(group_list(read_text("a.vtk", edited(kSquareVtk, "3 5 5", "2 5 5"))), ElementsAre("grain=0/0/2"));
+  const std::string chain = edited(edited(kSquareVtk, "3 11\n2 0 1", "3 12\n3 0 1 2"), "3 5 5", "4 5 5");
+  EXPECT_THAT(group_list(read_text("a.vtk", chain)), ElementsAre("grain=0/1/2"));
+  EXPECT_THAT(read_text("a.vtk", edited(kSquareVtk, "0 7 9", "7 7 9")).notes,
+              ElementsAre(HasSubstr("\"grain=7\" is on")));
+  EXPECT_THAT(group_list(read_structure_text("a.vtk", kSquareVtk)),
+              ElementsAre("grain=0/1/1", "grain=7/2/1", "grain=9/2/1"));
+  const std::string solid =
+      edited(edited(edited(edited(kSquareVtk, "0 1 0\n", "0 1 1\n"), "3 11", "3 12"), "3 0 2 3", "4 0 1 2 3"), "3 5 5",
+             "3 5 10");
+  EXPECT_THAT(group_list(read_solid_text("a.vtk", solid)), ElementsAre("grain=0/1/1", "grain=7/2/1"));
+}
+
 TEST(Vtk, ReadsOtherSpellingsOfTrianglesAndQuadrilaterals) {
   EXPECT_EQ(describe_mesh(read_text("a.vtu", edited(kSquareVtu, "5 5", "69 7"))).area, 1.0);
   const std::string head = "# vtk DataFile Version 3.0\n\nASCII\nDATASET ";

@@ -1,0 +1,102 @@
+#include "meshes/vtk/labels.hpp"
+
+#include <fmt/format.h>
+#include <vtkCellData.h>
+#include <vtkDataArray.h>
+#include <vtkDataSet.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include "meshes/reading/text.hpp"
+#include "topology/core/text_encoding.hpp"
+
+namespace cleave::vtk {
+namespace {
+
+/// One for each listed cell. Writers fill the cells that have no label with NaN.
+using Labels = std::vector<std::optional<std::int64_t>>;
+
+/// With more cells than this and a new value on each, an array numbers the cells, and is not worth a group for each.
+constexpr std::size_t kMostSingleCellGroups = 1000;
+
+bool holds_reals(vtkDataArray& array) { return array.GetDataType() == VTK_FLOAT || array.GetDataType() == VTK_DOUBLE; }
+
+/// Empty if the array holds a quantity that is not a whole number.
+Labels labels_in(vtkDataArray& array, const Listing& listing) {
+  // Past these, every value is whole.
+  const double largest = array.GetDataType() == VTK_FLOAT ? 0x1p24 : 0x1p53;
+  Labels labels;
+  for (const ListedCell& cell : listing.cells) {
+    if (!holds_reals(array)) {
+      labels.emplace_back(array.GetVariantValue(cell.origin.tag).ToLongLong());
+    } else if (const double value = array.GetComponent(cell.origin.tag, 0); std::isnan(value)) {
+      labels.emplace_back();
+    } else if (std::abs(value) <= largest && value == std::trunc(value)) {
+      labels.emplace_back(static_cast<std::int64_t>(value));
+    } else {
+      return {};
+    }
+  }
+  return labels;
+}
+
+/// `body` is the dimension of the cells that take a CellArray.
+void add_labels(const std::string& name, const Labels& labels, int body, Listing& listing) {
+  const auto in_body = [&](std::size_t cell) { return listing.cells[cell].kind.dimension() == body; };
+  CellArray array{.name = name};
+  bool covers_body = body != kNone;
+  for (std::size_t cell = 0; cell < labels.size(); ++cell) {
+    array.values.push_back(labels[cell].value_or(0));
+    covers_body = covers_body && (labels[cell] || !in_body(cell));
+  }
+  if (covers_body) listing.cell_arrays.push_back(std::move(array));
+
+  std::map<std::int64_t, std::vector<std::int32_t>> value_to_cells;
+  std::size_t members = 0;
+  for (std::int32_t cell = 0; cell < listing.cell_count(); ++cell) {
+    const auto label = labels[cell];
+    if (!label || (covers_body && in_body(cell))) continue;
+    value_to_cells[*label].push_back(cell);
+    ++members;
+  }
+  if (members > kMostSingleCellGroups && members == value_to_cells.size()) return;
+  for (std::size_t cell = 0; covers_body && cell < labels.size(); ++cell) {
+    const std::int64_t value = labels[cell].value_or(0);
+    if (!in_body(cell) || !value_to_cells.contains(value)) continue;
+    listing.notes.push_back(
+        fmt::format("{} is on elements and also on cells of a lower dimension. A key that takes either kind, as a "
+                    "boundary's does, takes those.",
+                    excerpt(fmt::format("{}={}", name, value))));
+    break;
+  }
+  for (auto& [value, cells] : value_to_cells) {
+    listing.groups.push_back({.name = fmt::format("{}={}", name, value), .cells = std::move(cells)});
+  }
+}
+
+}  // namespace
+
+void list_labels(vtkDataSet& data, MeshKind kind, Listing& listing) {
+  const bool has_volumes = std::ranges::any_of(listing.cells, &CellKind::is_volume, &ListedCell::kind);
+  const int body = kind == MeshKind::kStructure ? kNone : has_volumes ? 3 : 2;
+  vtkCellData& arrays = *data.GetCellData();
+  for (int i = 0; i < arrays.GetNumberOfArrays(); ++i) {
+    vtkDataArray* array = arrays.GetArray(i);
+    if (array == nullptr || array->GetName() == nullptr || array->GetNumberOfComponents() != 1) continue;
+    const std::string name = decode_name(array->GetName());
+    // Names such as vtkGhostType and vtkOriginalCellIds are VTK's own bookkeeping.
+    if (name.starts_with("vtk")) continue;
+    if (array->GetNumberOfTuples() != data.GetNumberOfCells()) {
+      if (holds_reals(*array)) continue;
+      throw InputError({listing.files[0]}, "",
+                       fmt::format("the cell array {} does not have a value for each cell", excerpt(name)),
+                       "The file is truncated or damaged: copy or export it again");
+    }
+    if (const Labels labels = labels_in(*array, listing); !labels.empty()) add_labels(name, labels, body, listing);
+  }
+}
+
+}  // namespace cleave::vtk
