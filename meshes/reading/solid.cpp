@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "meshes/limits.hpp"
+#include "meshes/reading/cohesive_cells.hpp"
 #include "meshes/reading/spatial.hpp"
 #include "meshes/reading/text.hpp"
 #include "topology/core/disjoint_sets.hpp"
@@ -63,6 +64,7 @@ class SolidAssembler {
     if (mesh_.order > 1) {
       mesh_.notes.push_back(fmt::format("Of the elements of order {}, only the corners are used.", mesh_.order));
     }
+    refuse_cohesive_cells(listing_, CellShape::kPrism);
     add_cells();
     add_faces();
     note_seams();

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "meshes/limits.hpp"
+#include "meshes/reading/cohesive_cells.hpp"
 #include "meshes/reading/spatial.hpp"
 #include "meshes/reading/text.hpp"
 
@@ -44,6 +45,7 @@ void check_quads(const Listing& listing, ReadOptions options, std::vector<std::s
       std::ranges::count_if(listing.cells, [](const ListedCell& cell) { return cell.kind.shape == CellShape::kQuad; });
   if (quads == 0) return;
   if (!options.split_quads) {
+    refuse_cohesive_cells(listing, CellShape::kQuad);
     throw InputError(
         {listing.files[0]}, "",
         fmt::format("the mesh has {}, and only lines and triangles can be used", count_of(quads, "quadrilateral")),

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "meshes/limits.hpp"
+#include "meshes/reading/cohesive_cells.hpp"
 #include "meshes/reading/text.hpp"
 #include "topology/core/buckets.hpp"
 
@@ -36,6 +37,7 @@ void check_face_kinds(const Listing& listing, ReadOptions options, Triangulation
                      "Mesh the surfaces and save them too. Once a Gmsh model has any physical group, it needs a "
                      "Physical Surface, or Mesh.SaveAll = 1");
   }
+  if (quads > 0) refuse_cohesive_cells(listing, CellShape::kQuad);
   if (quads > 0 && !options.split_quads) {
     throw InputError(file, "",
                      fmt::format("the mesh has {} and {}, and only triangles can be used",
