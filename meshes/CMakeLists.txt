@@ -17,8 +17,14 @@ target_compile_definitions(cleave_mesh_code PRIVATE
   CLEAVE_BUILD_FOLDER="${CMAKE_BINARY_DIR}"
   CLEAVE_READER_AS_BUILT="${PROJECT_BINARY_DIR}/cleave-mesh-reader"
   CLEAVE_READER_VERSION="${PROJECT_VERSION}")
-# Two batches: the files are short, so most of their time goes into the same headers and templates.
-set_target_properties(cleave_mesh_code PROPERTIES UNITY_BUILD_BATCH_SIZE 22)
+# Likewise VTK's Exodus library, which would add thirty. A VTK may be built without it.
+if(TARGET VTK::exodusII)
+  set_property(SOURCE exodus/database.cpp PROPERTY COMPILE_DEFINITIONS
+    CLEAVE_EXODUS_LIBRARY="$<TARGET_SONAME_FILE_NAME:VTK::exodusII>"
+    CLEAVE_EXODUS_FOLDER="$<TARGET_FILE_DIR:VTK::exodusII>")
+endif()
+# Large batches: the files are short, so most of their time goes into the same headers and templates.
+set_target_properties(cleave_mesh_code PROPERTIES UNITY_BUILD_BATCH_SIZE 28)
 
 # What others link, so that the program which the code starts is built with them.
 add_library(cleave_meshes INTERFACE)

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include "meshes/abaqus/inp_file.hpp"
+#include "meshes/exodus/exodus_file.hpp"
+#include "meshes/formats.hpp"
 #include "meshes/gmsh/geometry.hpp"
+#include "meshes/gmsh/imported_file.hpp"
 #include "meshes/gmsh/msh_file.hpp"
 #include "meshes/reading/assemble.hpp"
 #include "meshes/reading/files.hpp"
@@ -14,27 +17,35 @@
 namespace cleave {
 namespace {
 
-bool is_geometry(const std::string& extension) {
-  return extension == ".geo" || extension == ".step" || extension == ".stp" || extension == ".brep";
-}
-
 Listing list_file(const std::filesystem::path& path, MeshKind kind) {
-  const std::string extension = lowercased(path.extension().string());
-  // Gmsh also writes .msh2 and .msh4.
-  if (extension.starts_with(".msh")) return gmsh::parse_msh(load_file(path), path.string(), kind);
-  if (extension == ".inp") return abaqus::list_inp_file(path, kind);
-  if (extension == ".vtu" || extension == ".vtk") return vtk::list_vtk_file(path, kind);
-  if (is_geometry(extension)) {
-    throw InputError({path.string()}, "", "this is a geometry file, not a mesh",
-                     "Give it as `geometry` under [mesh], and Gmsh will mesh it");
+  switch (format_of(path)) {
+    case MeshFormat::kGmsh:
+      return gmsh::parse_msh(load_file(path), path.string(), kind);
+    case MeshFormat::kAbaqus:
+      return abaqus::list_inp_file(path, kind);
+    case MeshFormat::kVtk:
+      return vtk::list_vtk_file(path, kind);
+    case MeshFormat::kExodus:
+      return exodus::list_exodus_file(path, kind);
+    case MeshFormat::kNastran:
+      return gmsh::list_nastran_file(path, kind);
+    case MeshFormat::kUnv:
+      return gmsh::list_unv_file(path, kind);
+    case MeshFormat::kMed:
+      return gmsh::list_med_file(path, kind);
+    case MeshFormat::kGeometry:
+      throw InputError({path.string()}, "", "this is a geometry file, not a mesh",
+                       "Give it as `geometry` under [mesh], and Gmsh will mesh it");
+    case MeshFormat::kOther:
+      break;
   }
   throw InputError({path.string()}, "",
-                   fmt::format("{} is not the extension of a known mesh format", excerpt(extension)),
-                   "Use a .msh, .inp, .vtu or .vtk file");
+                   fmt::format("{} is not the extension of a known mesh format", excerpt(path.extension().string())),
+                   conversion_advice(path));
 }
 
 Listing list_geometry(const std::filesystem::path& path, std::optional<double> element_size, MeshKind kind) {
-  if (!is_geometry(lowercased(path.extension().string()))) {
+  if (format_of(path) != MeshFormat::kGeometry) {
     throw InputError({path.string()}, "", "this is not a .geo, .step or .brep file",
                      "If it is a mesh already, give it as `file` under [mesh]");
   }

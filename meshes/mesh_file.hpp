@@ -23,7 +23,7 @@ struct ReadOptions {
   bool split_quads = false;  // cut each quadrilateral into two triangles, instead of refusing the file
 };
 
-/// Reads a .msh, .inp, .vtu or .vtk file. Never runs a script. Throws InputError.
+/// Reads a file of any format in formats.hpp. Never runs a script. Throws InputError.
 MeshFile read_mesh(const std::filesystem::path& path, ReadOptions options = {});
 
 /// Meshes a .geo, .step or .brep file with Gmsh, with no edge meant to be longer than `element_size`. A .geo file is a

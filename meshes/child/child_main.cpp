@@ -10,6 +10,8 @@
 #include <cstdlib>
 
 #include "meshes/child/child_program.hpp"
+#include "meshes/exodus/blocks_and_sets.hpp"
+#include "meshes/gmsh/importing.hpp"
 #include "meshes/gmsh/meshing.hpp"
 #include "meshes/vtk/data_set.hpp"
 
@@ -26,6 +28,13 @@ void isolate() {
   setrlimit(RLIMIT_CORE, &no_core);
 }
 
+Listing list_with_library(const ChildTask& task) {
+  if (task.format == ChildTask::Format::kGeometry) return gmsh::mesh_and_list(task);
+  if (task.format == ChildTask::Format::kGmshImport) return gmsh::import_and_list(task);
+  if (task.format == ChildTask::Format::kExodus) return exodus::read_and_list(task);
+  return vtk::read_and_list(task);
+}
+
 [[noreturn]] void serve() noexcept {
   isolate();
   const Channel channel(kChildDescriptor);
@@ -35,8 +44,7 @@ void isolate() {
     const rlimit time{*task.cpu_seconds, *task.cpu_seconds + 5};
     setrlimit(RLIMIT_CPU, &time);
   }
-  const auto list = task.format == ChildTask::Format::kGeometry ? gmsh::mesh_and_list : vtk::read_and_list;
-  _exit(channel.send(reply_to(task, list)) ? EXIT_SUCCESS : EXIT_FAILURE);
+  _exit(channel.send(reply_to(task, list_with_library)) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 }  // namespace

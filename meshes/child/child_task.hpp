@@ -10,7 +10,7 @@ namespace cleave {
 
 /// All that the child process needs to make a listing with Gmsh or VTK. It shares no memory with its parent.
 struct ChildTask {
-  enum class Format : char { kGeometry, kVtkXml, kVtkLegacy };
+  enum class Format : char { kGeometry, kGmshImport, kVtkXml, kVtkLegacy, kExodus };
 
   Format format = Format::kGeometry;
   MeshKind kind = MeshKind::kPlane;
@@ -20,7 +20,9 @@ struct ChildTask {
   std::int64_t announced_cells = 0;        // by a VTK XML file
   std::optional<std::size_t> cpu_seconds;  // after which the library is taken to hang
 
-  [[nodiscard]] std::string library() const { return format == Format::kGeometry ? "Gmsh" : "VTK"; }
+  [[nodiscard]] std::string library() const {
+    return format == Format::kGeometry || format == Format::kGmshImport ? "Gmsh" : "VTK";
+  }
 
   /// A library's message, with the user's file named in place of the copy.
   [[nodiscard]] std::string naming_users_file(std::string message) const {

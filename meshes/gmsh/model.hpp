@@ -7,7 +7,10 @@
 
 namespace cleave::gmsh {
 
-/// The mesh on some entities of Gmsh's model, with their physical groups. Nodes and cells go by their tags.
-Listing list_model(const Sdk& sdk, const std::vector<Entity>& entities, MeshKind kind, const std::string& file);
+enum class GroupsFrom { kPhysicalGroups, kEntities };
+
+/// The mesh on some entities of Gmsh's model, with their groups. Nodes and cells go by their tags.
+Listing list_model(const Sdk& sdk, const std::vector<Entity>& entities, MeshKind kind, const std::string& file,
+                   GroupsFrom groups = GroupsFrom::kPhysicalGroups);
 
 }  // namespace cleave::gmsh

@@ -2,7 +2,9 @@
 
 #include <locale>
 
+#include "meshes/formats.hpp"
 #include "tests/meshes/samples.hpp"
+#include "topology/core/text_encoding.hpp"
 
 namespace cleave {
 namespace {
@@ -125,7 +127,9 @@ TEST(MeshFile, SaysWhatAFileIsWhenItIsNoMesh) {
     EXPECT_THAT(refusal_of(name, "\xff\xfe*"), HasSubstr("UTF-16"));
   }
   EXPECT_THAT(refusal_of("a.geo", "Point(1) = {0, 0, 0};"), HasSubstr("Give it as `geometry`"));
-  EXPECT_THAT(refusal_of("a.stl", "solid"), HasSubstr("Use a .msh, .inp, .vtu or .vtk file"));
+  EXPECT_THAT(refusal_of("a.stl", "solid"), testing::ContainsRegex("meshio convert '.*a.stl' '.*a.vtu'"));
+  EXPECT_THAT(conversion_advice("-Ann's $(x).cgns"), HasSubstr(R"(gmsh './-Ann'\''s $(x).cgns' -save)"));
+  EXPECT_THAT(refusal_of("a.pvtu", ""), HasSubstr("ParaView"));
   const ScratchFolder folder;
   EXPECT_EQ(input_error_of([&] { read_mesh(folder / "a.msh"); }, folder.path()),
             "a.msh: there is no such file. Check its name and folder.");
@@ -149,6 +153,24 @@ TEST(MeshFile, ReadsWhatAWindowsEditorSavesUnderAnyNameAndLocale) {
     EXPECT_EQ(describe_mesh(read_text("mes données/pièce 1." + extension, saved)).area, 1.25) << extension;
   }
   std::locale::global(before);
+}
+
+TEST(MeshFile, RecognizesCohesiveElementsByTheirZeroThickness) {
+  const std::string nodes = std::string(kSquareInp) + "*Node\n5, 1, 0\n6, 1, 1\n*Element, type=CPS4\n";
+  for (const char* quad : {"3, 2, 3, 6, 5", "3, 2, 5, 6, 3", "3, 2, 3, 5, 6", "3, 2, 3, 3, 5"}) {
+    for (const bool split : {false, true}) {
+      EXPECT_THAT(refusal_of("a.inp", nodes + quad, {split}), HasSubstr(":13: the mesh already has cohesive elements"));
+    }
+  }
+  const std::string prism = "*Node\n1\n2, 1\n3, 0, 1\n4\n5, 1\n6, 0, 1\n*Element, type=C3D6\n1, 1, 2, 3, 4, 5, 6";
+  EXPECT_THAT(input_error_of([&] { read_solid_text("a.inp", prism); }), HasSubstr("prism of zero thickness"));
+}
+
+TEST(MeshFile, DecodesANameAsACaseWould) {
+  const std::string saved = "c\x9cur \x80";  // Windows-1252, where it differs from Latin-1
+  ASSERT_EQ(decode_text(saved), "cœur €");
+  EXPECT_THAT(group_list(read_text("a.inp", edited(kSquareInp, "plate", saved))), ElementsAre("cœur €/2/2"));
+  EXPECT_THAT(group_list(read_text("a.msh", edited(kSquareMsh41, "plate", saved))), ElementsAre("cœur €/2/2"));
 }
 
 }  // namespace
