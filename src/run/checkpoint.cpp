@@ -178,6 +178,21 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
   }
 }
 
+/// The readers that went with formats 1 and 2 dropped some groups and labels, so the same file may now have another
+/// fingerprint. The mesh's digest still guards its nodes and triangles.
+void allow_other_groups(Identity& saved, const Model& model, std::vector<std::string>& warnings) {
+  for (const char* key : {"mesh.file", "mesh.geometry"}) {
+    const auto then = saved.settings.find(key);
+    const auto now = model.settings.find(key);
+    if (then == saved.settings.end() || now == model.settings.end() || then->second == now->second) continue;
+    then->second = now->second;
+    warnings.push_back(fmt::format(
+        "{}: the mesh's groups are not those that the run began with. This version reads some that the earlier one "
+        "dropped. If the case selects one of those, or you have edited them, start again with --overwrite.",
+        key));
+  }
+}
+
 void require_same_case(const Identity& saved, const Model& model, const std::string& file) {
   // A later end would slow down the replay of the heat, part of which has been played.
   const bool may_go_on = !model.heat || model.heat->is_steady();
@@ -286,6 +301,7 @@ Checkpoint decode_checkpoint(std::string_view bytes, const Model& model, const s
   Identity identity;
   Checkpoint checkpoint;
   visit_fields(reader, version, identity, checkpoint);
+  if (version < 3) allow_other_groups(identity, model, checkpoint.simulation.record.warnings);
   require_same_case(identity, model, file);
   if (!attach(checkpoint.simulation.state, model)) refuse_damaged(file);
   return checkpoint;

@@ -191,6 +191,22 @@ TEST_F(SavedCheckpoint, IsRefusedIfTheSameCaseGivesAnotherMesh) {
   EXPECT_THAT(refusal(bytes, model), testing::StartsWith("run/checkpoint: mesh: the case now gives another mesh"));
 }
 
+TEST_F(SavedCheckpoint, OfAnEarlierReleaseAllowsForGroupsThatItsReadersDropped) {
+  // As if each had been run from a file, whose fingerprint has changed since.
+  const auto from_a_file = [](std::string saved) {
+    saved.replace(saved.find("mesh.size"), 9, "mesh.file").resize(saved.size() - 8);
+    return sealed(saved);
+  };
+  const std::string old = from_a_file(file_text(kFormatOne / "checkpoint"));
+  model.settings.erase("mesh.size");
+  model.settings["mesh.file"] = "another fingerprint";
+  EXPECT_THAT(decode_checkpoint(old, model, "").simulation.record.warnings,
+              testing::ElementsAre(testing::StartsWith("mesh.file: the mesh's groups are not those")));
+  EXPECT_THAT(refusal(from_a_file(bytes), model), testing::StartsWith("run/checkpoint: mesh.file: it was"));
+  model.problem.mesh.points.back().x += 1e-12;
+  EXPECT_THAT(refusal(old, model), testing::HasSubstr("another mesh"));
+}
+
 // If this fails, users' checkpoints no longer load. Mend the reader, and leave the files as they are.
 TEST(CheckpointOfFormatOne, LoadsAndGoesOnToBreakItsFacet) {
   const ScratchFolder folder;
