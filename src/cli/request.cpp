@@ -95,7 +95,7 @@ void add_mesh_flags(Flags& flags) {
 }
 
 Request read_mesh_request(const Arguments& arguments) {
-  return MeshRequest{.file = arguments.required_operand("a file", "Give a .msh, .inp, .vtu or .vtk file"),
+  return MeshRequest{.file = arguments.required_operand("a file", "Give a mesh file, such as plate.msh"),
                      .kind = arguments.choice("kind", {"plane", "solid", "structure"}),
                      .split_quads = arguments.has("split-quads"),
                      .json = arguments.has("json")};
@@ -171,8 +171,8 @@ constexpr std::array kCommands{
             "CASE is a TOML file, or a name that 'cleave example' lists. Nothing is written.", add_check_flags,
             read_check},
     Command{"mesh", "FILE", "Show what a mesh file holds",
-            "FILE is a .msh, .inp, .vtu or .vtk file. Its groups are what a case selects with 'on'.", add_mesh_flags,
-            read_mesh_request},
+            "FILE is a .msh, .inp, .vtu, .vtk, .exo, .bdf, .unv or .med file. A case selects its groups with 'on'.",
+            add_mesh_flags, read_mesh_request},
     Command{"example", "[NAME]", "List the built-in cases, or print one to start from",
             "To start a case of your own: cleave example notched_bar > my_case.toml", [](Flags&) {}, read_example},
     Command{"bench", "NAME", "Measure this machine's speed", "NAME is one of:", add_bench_flags, read_bench,

@@ -23,7 +23,8 @@ CaseSource source_of_text(const std::string& text, const std::string& file, cons
 
 void refuse_mesh_as_case(const fs::path& path) {
   const std::string extension = lowercased(path.extension().string());
-  for (const char* other : {".msh", ".inp", ".vtu", ".vtk", ".geo", ".step", ".stp", ".brep"}) {
+  for (const char* other :
+       {".msh", ".inp", ".vtu", ".vtk", ".exo", ".bdf", ".nas", ".unv", ".med", ".geo", ".step", ".stp", ".brep"}) {
     if (extension != other) continue;
     throw InputError({path.string()}, "", "this is a mesh or a geometry, not a case",
                      "Name it under [mesh] in a case file; `cleave example notched_bar` prints one to start from");

@@ -47,6 +47,15 @@ TEST_F(MeshCommand, CountsWhatAFileHolds) {
   EXPECT_THAT(cleave({"mesh", "square.inp"}).out, HasSubstr(R"("body": 2 triangles)"));
 }
 
+TEST_F(MeshCommand, ListsANameInEachOfItsDimensions) {
+  folder.write("a.inp",
+               "*Node\n1,0,0\n2,2,0\n3,2,1\n*Element,type=CPS3,elset=a\n1,1,2,3\n*Nset,nset=a\n1,2,3\n"
+               "*Surface,name=a\n1,S1\n1,S2\n");
+  const auto mesh = nlohmann::json::parse(cleave({"mesh", "a.inp", "--json"}).out);
+  EXPECT_EQ(mesh.at("named_groups"), nlohmann::json::parse(R"([{"name": "a", "dimension": 2, "count": 1},
+      {"name": "a", "dimension": 1, "count": 2}, {"name": "a", "dimension": 0, "count": 3}])"));
+}
+
 TEST_F(MeshCommand, SplitsQuadrilateralsOnlyWhenAsked) {
   folder.write("quad.inp", "*Node\n1,0,0\n2,2,0\n3,2,1\n4,0,1\n*Element,type=CPS4\n1,1,2,3,4\n");
   EXPECT_THAT(cleave({"mesh", "quad.inp"}), fails_with(2, "split_quads"));

@@ -61,9 +61,9 @@ TEST(Boundary, NotchFacesAreReachedByNameOnly) {
 
 TEST(Boundary, ANodeSetOfALinearMeshHoldsTheNodesBetweenItsMembers) {
   ScratchFolder folder;
-  const auto path = folder.write("a.inp",
-                                 "*Node\n1,0,0\n2,1,0\n3,1,1\n4,0,1\n*Element, type=CPE3\n1,1,2,3\n2,1,3,4\n"
-                                 "*Nset, nset=BASE\n1,2\n");
+  auto path = folder.write("a.inp",
+                           "*Node\n1,0,0\n2,1,0\n3,1,1\n4,0,1\n*Element, type=CPE3\n1,1,2,3\n2,1,3,4\n"
+                           "*Nset, nset=BASE\n1,2\n");
   const auto held = [&](const char* change) {
     return held_nodes(
         plate(boundary("on = 'base'\nfixed = true"), {"mesh={}", "mesh.file=" + path.string(), change}).problem);
@@ -71,6 +71,11 @@ TEST(Boundary, ANodeSetOfALinearMeshHoldsTheNodesBetweenItsMembers) {
   EXPECT_EQ(held("mesh.order=1"), 2);
   EXPECT_EQ(held("mesh.order=2"), 3);
   EXPECT_EQ(held("mesh.refine=1"), 5);
+  path = folder.write("a.unv",
+                      "    -1\n  2411\n1 1 1 1\n0 0 0\n2 1 1 1\n1 0 0\n3 1 1 1\n1 1 0\n    -1\n"
+                      "    -1\n  2412\n1 41 1 1 1 3\n1 2 3\n    -1\n"
+                      "    -1\n  2467\n1 0 0 0 0 0 0 2\nbase\n7 1 0 0 7 2 0 0\n    -1\n");
+  EXPECT_EQ(held("mesh.order=2"), 3);
 }
 
 TEST(Supports, MergeByComponentAndMustAgree) {

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "meshes/formats.hpp"
 #include "meshes/generators.hpp"
 #include "meshes/given_mesh.hpp"
 #include "meshes/limits.hpp"
@@ -113,7 +114,7 @@ std::string fingerprint(const Mesh& mesh) {
   return hash.text();
 }
 
-/// An Abaqus node set along an edge of a linear mesh means that edge. Left as it is, it would miss the nodes that
+/// A node set along an edge of a linear mesh stands for that edge. Left as it is, it would miss the nodes that
 /// T6 elements or refinement put between its members, and a clamped edge would be held at every other node only.
 void extend_node_sets_along_boundary(Mesh& mesh) {
   if (std::ranges::none_of(mesh.groups, [](const Group& group) { return group.points.size() > 1; })) return;
@@ -153,7 +154,7 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   auto& file = std::get<MeshFile>(read);
   entry.value().fingerprint = fingerprint(file.mesh);
   for (std::string& note : file.notes) draft.model.advice.notes.push_back(std::move(note));
-  if (file.order == 1 && lowercased(path.extension().string()) == ".inp") extend_node_sets_along_boundary(file.mesh);
+  if (file.order == 1 && has_node_sets(format_of(path))) extend_node_sets_along_boundary(file.mesh);
   return std::move(file.mesh);
 }
 
