@@ -6,8 +6,10 @@
 #include "meshes/exodus/exodus_file.hpp"
 #include "meshes/formats.hpp"
 #include "meshes/gmsh/geometry.hpp"
-#include "meshes/gmsh/imported_file.hpp"
+#include "meshes/gmsh/med_file.hpp"
 #include "meshes/gmsh/msh_file.hpp"
+#include "meshes/ideas/unv_file.hpp"
+#include "meshes/nastran/bulk_data.hpp"
 #include "meshes/reading/assemble.hpp"
 #include "meshes/reading/files.hpp"
 #include "meshes/reading/spatial.hpp"
@@ -28,9 +30,9 @@ Listing list_file(const std::filesystem::path& path, MeshKind kind) {
     case MeshFormat::kExodus:
       return exodus::list_exodus_file(path, kind);
     case MeshFormat::kNastran:
-      return gmsh::list_nastran_file(path, kind);
+      return nastran::parse_bulk_data(load_file(path), path.string(), kind);
     case MeshFormat::kUnv:
-      return gmsh::list_unv_file(path, kind);
+      return ideas::parse_unv(load_file(path), path.string(), kind);
     case MeshFormat::kMed:
       return gmsh::list_med_file(path, kind);
     case MeshFormat::kGeometry:

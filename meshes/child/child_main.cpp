@@ -11,7 +11,7 @@
 
 #include "meshes/child/child_program.hpp"
 #include "meshes/exodus/blocks_and_sets.hpp"
-#include "meshes/gmsh/importing.hpp"
+#include "meshes/gmsh/med_file.hpp"
 #include "meshes/gmsh/meshing.hpp"
 #include "meshes/vtk/data_set.hpp"
 
@@ -30,7 +30,7 @@ void isolate() {
 
 Listing list_with_library(const ChildTask& task) {
   if (task.format == ChildTask::Format::kGeometry) return gmsh::mesh_and_list(task);
-  if (task.format == ChildTask::Format::kGmshImport) return gmsh::import_and_list(task);
+  if (task.format == ChildTask::Format::kMed) return gmsh::read_and_list_med(task);
   if (task.format == ChildTask::Format::kExodus) return exodus::read_and_list(task);
   return vtk::read_and_list(task);
 }

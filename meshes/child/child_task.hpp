@@ -10,7 +10,7 @@ namespace cleave {
 
 /// All that the child process needs to make a listing with Gmsh or VTK. It shares no memory with its parent.
 struct ChildTask {
-  enum class Format : char { kGeometry, kGmshImport, kVtkXml, kVtkLegacy, kExodus };
+  enum class Format : char { kGeometry, kMed, kVtkXml, kVtkLegacy, kExodus };
 
   Format format = Format::kGeometry;
   MeshKind kind = MeshKind::kPlane;
@@ -21,7 +21,7 @@ struct ChildTask {
   std::optional<std::size_t> cpu_seconds;  // after which the library is taken to hang
 
   [[nodiscard]] std::string library() const {
-    return format == Format::kGeometry || format == Format::kGmshImport ? "Gmsh" : "VTK";
+    return format == Format::kGeometry || format == Format::kMed ? "Gmsh" : "VTK";
   }
 
   /// A library's message, with the user's file named in place of the copy.

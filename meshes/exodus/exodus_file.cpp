@@ -8,7 +8,7 @@
 namespace cleave::exodus {
 
 Listing list_exodus_file(const std::filesystem::path& path, MeshKind kind) {
-  std::string bytes = load_file(path);
+  std::string bytes = load_bytes(path);
   if (!bytes.starts_with("CDF") && !bytes.starts_with("\x89HDF")) {
     throw InputError({path.string()}, "", "this is not an Exodus file: it is empty, or neither netCDF nor HDF5",
                      "Export the mesh again, or give the file the extension of its format");

@@ -8,11 +8,20 @@
 #include "meshes/limits.hpp"
 #include "meshes/reading/files.hpp"
 #include "meshes/reading/text.hpp"
+#include "topology/core/text_encoding.hpp"
 
 namespace cleave::gmsh {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Gmsh opens a script itself, so it cannot be decoded first.
+void check_encoding(std::string_view script, const Location& file) {
+  if (has_utf16_mark(script)) throw InputError(file, "", "the file is encoded as UTF-16", "Save it as UTF-8");
+  if (script.find('\n') != std::string_view::npos || trimmed(script).find('\r') == std::string_view::npos) return;
+  throw InputError(file, "", "its lines end with carriage returns alone, which Gmsh does not take for line ends",
+                   "Save it with Unix or Windows line ends");
+}
 
 /// Gmsh stops without a word after the first statement of a last line that has no line break.
 void check_last_line(std::string_view script, const fs::path& path) {
@@ -55,8 +64,9 @@ Listing list_meshed_geometry(const fs::path& path, std::optional<double> element
                      "Use a positive length");
   }
   const std::string extension = lowercased(path.extension().string());
-  const std::string bytes = load_file(path);
+  const std::string bytes = load_bytes(path);
   if (trimmed(bytes).empty()) throw InputError(file, "", "the file is empty", "Save the geometry again");
+  check_encoding(bytes, file);
   const bool step = extension == ".step" || extension == ".stp";
   if (step && (bytes.find("ISO-10303-21") == std::string::npos || bytes.rfind("END-ISO-10303") == std::string::npos)) {
     throw InputError(file, "", "this is not a whole STEP file: it is truncated, or of another format",

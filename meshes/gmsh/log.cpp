@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "meshes/reading/text.hpp"
 
 namespace cleave::gmsh {
@@ -24,6 +26,9 @@ constexpr std::size_t kWarningsShown = 5;
     where.line = static_cast<int>(whole_number_in(trimmed(text.substr(line_start, line_end - line_start))).value_or(0));
     message = std::string(trimmed(text.substr(line_end + 1)));
   }
+  // Gmsh quotes only the first byte of a character that it does not know.
+  if (message.starts_with("syntax error (") && std::ranges::any_of(message, [](unsigned char c) { return c > 0x7f; }))
+    message = "syntax error at a character that is not ASCII, such as a no-break space or a curly quote";
   throw InputError(where, "", "Gmsh reports: " + message, cure);
 }
 

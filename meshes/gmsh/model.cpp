@@ -68,8 +68,7 @@ void sort_cells(Listing& listing) {
 
 }  // namespace
 
-Listing list_model(const Sdk& sdk, const std::vector<Entity>& entities, MeshKind kind, const std::string& file,
-                   GroupsFrom groups) {
+Listing list_model(const Sdk& sdk, const std::vector<Entity>& entities, MeshKind kind, const std::string& file) {
   Listing listing{.files = {file}};
   const TagIndex node_index = list_nodes(sdk, listing);
   std::map<std::pair<int, int>, std::vector<std::int32_t>> group_to_cells;  // by dimension and tag
@@ -79,7 +78,7 @@ Listing list_model(const Sdk& sdk, const std::vector<Entity>& entities, MeshKind
     // A border between partitions carries the groups of the surface that it cuts, though it is in none of them.
     const auto parent = sdk.parent(entity);
     if (parent && parent->dimension != entity.dimension) continue;
-    for (const int tag : groups == GroupsFrom::kEntities ? std::vector{entity.tag} : sdk.physical_tags(entity)) {
+    for (const int tag : sdk.physical_tags(entity)) {
       auto& cells = group_to_cells[{entity.dimension, std::abs(tag)}];  // the sign is an orientation
       for (std::int32_t cell = first; cell < listing.cell_count(); ++cell) cells.push_back(cell);
     }

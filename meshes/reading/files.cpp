@@ -44,9 +44,6 @@ void refuse_other_contents(std::string_view bytes, const Location& where) {
   for (const char* signature : {"\x1f\x8b", "PK\x03\x04", "\3757zXZ", "BZh", "\x28\xb5\x2f\xfd"}) {
     if (bytes.starts_with(signature)) throw InputError(where, "", "this is a compressed archive", "Unpack it first");
   }
-  if (has_utf16_mark(bytes)) {
-    throw InputError(where, "", "the file is encoded as UTF-16", "Save it as UTF-8");
-  }
   const std::string start = lowercased(trimmed(bytes.substr(0, 256)));
   if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
     throw InputError(where, "", "this is an HTML web page, not a mesh", "Download the raw file instead");
@@ -55,7 +52,7 @@ void refuse_other_contents(std::string_view bytes, const Location& where) {
 
 }  // namespace
 
-std::string load_file(const fs::path& path) {
+std::string load_bytes(const fs::path& path) {
   const Location where{path.string()};
   std::string bytes(checked_size(path, where), '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
@@ -63,6 +60,14 @@ std::string load_file(const fs::path& path) {
   }
   bytes.erase(0, bytes.size() - without_utf8_mark(bytes).size());
   refuse_other_contents(bytes, where);
+  return bytes;
+}
+
+std::string load_file(const fs::path& path) {
+  std::string bytes = load_bytes(path);
+  const auto lacks = [&](char c) { return bytes.find(c) == std::string::npos; };
+  const bool is_old_text = (lacks('\n') || bytes.ends_with('\x1A')) && lacks('\0');  // from a Mac, or from DOS
+  if (has_utf16_mark(bytes) || is_old_text) bytes = decode_text(bytes);
   return bytes;
 }
 

@@ -8,6 +8,9 @@ namespace cleave {
 
 /// Its bytes, without a byte-order mark. Throws InputError if it cannot be read, or stands in for a mesh: a Git LFS
 /// pointer, an archive, a web page.
+std::string load_bytes(const std::filesystem::path& path);
+
+/// The same for a file that may be text. What no reader takes as it is, such as UTF-16, comes decoded.
 std::string load_file(const std::filesystem::path& path);
 
 /// A file alone in a fresh folder, so that a library sees just the bytes that were checked, and nothing beside them.

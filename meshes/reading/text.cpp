@@ -48,6 +48,8 @@ std::string excerpt(std::string_view text) {
   std::string start = decode_name(text.substr(0, kLength));
   std::ranges::replace_if(
       start, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+  for (auto at = start.find("\u00A0"); at != std::string::npos; at = start.find("\u00A0", at))
+    start.replace(at, 2, "<no-break space>");
   return '"' + start + (text.size() > kLength ? "...\"" : "\"");
 }
 

@@ -53,6 +53,8 @@ void add_labels(const std::string& name, const Labels& labels, int body, Listing
     covers_body = covers_body && (labels[cell] || !in_body(cell));
   }
   if (covers_body) listing.cell_arrays.push_back(std::move(array));
+  // One value on every cell, such as a thickness, sets no line or point apart.
+  if (covers_body && std::ranges::count(labels, labels[0]) == std::ssize(labels)) return;
 
   std::map<std::int64_t, std::vector<std::int32_t>> value_to_cells;
   std::size_t members = 0;

@@ -293,6 +293,12 @@ TEST(Geometry, IsScaledAndSelectedAsGmshWouldSaveIt) {
   EXPECT_THAT(all.notes, IsEmpty());
 }
 
+TEST(Geometry, SaysWhichWayOfSavingGmshCannotTake) {
+  EXPECT_THAT(geometry_refusal_of("a.geo", "// a\rPoint(1) = {0, 0, 0};\r"), HasSubstr("carriage returns"));
+  EXPECT_THAT(geometry_refusal_of("a.geo", "\xFF\xFEP"), HasSubstr("UTF-16"));
+  EXPECT_THAT(geometry_refusal_of("a.geo", "Point(1) =\u00A0{0, 0, 0};\n"), HasSubstr("no-break space"));
+}
+
 TEST(Geometry, NamesTheVersionOfGmshThatRefusesAScript) {
   EXPECT_THAT(geometry_refusal_of("a.geo", "Field[1] = Distance;\nField[1].Unheard = 1;\n"),
               testing::ContainsRegex("a.geo:2: .*newer Gmsh than 4\\.[0-9]+.*pip install"));

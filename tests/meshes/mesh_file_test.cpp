@@ -124,7 +124,6 @@ TEST(MeshFile, SaysWhatAFileIsWhenItIsNoMesh) {
     EXPECT_THAT(refusal_of(name, "version https://git-lfs.github.com/spec/v1\n"), HasSubstr("git lfs pull"));
     EXPECT_THAT(refusal_of(name, "\x1f\x8b\x08"), HasSubstr("Unpack"));
     EXPECT_THAT(refusal_of(name, "\n<!DOCTYPE html>"), HasSubstr("web page"));
-    EXPECT_THAT(refusal_of(name, "\xff\xfe*"), HasSubstr("UTF-16"));
   }
   EXPECT_THAT(refusal_of("a.geo", "Point(1) = {0, 0, 0};"), HasSubstr("Give it as `geometry`"));
   EXPECT_THAT(refusal_of("a.stl", "solid"), testing::ContainsRegex("meshio convert '.*a.stl' '.*a.vtu'"));
@@ -153,6 +152,29 @@ TEST(MeshFile, ReadsWhatAWindowsEditorSavesUnderAnyNameAndLocale) {
     EXPECT_EQ(describe_mesh(read_text("mes données/pièce 1." + extension, saved)).area, 1.25) << extension;
   }
   std::locale::global(before);
+}
+
+TEST(MeshFile, ReadsUtf16AndOldLineEnds) {
+  for (const auto& [name, text] : {std::pair<const char*, std::string>{"a.msh", kSquareMsh41},
+                                   {"a.inp", kSquareInp},
+                                   {"a.vtk", kSquareVtk},
+                                   {"a.vtu", kSquareVtu}}) {
+    std::string wide = "\xFF\xFE";
+    for (const char c : text) wide += {c, '\0'};
+    std::string mac = text;
+    std::ranges::replace(mac, '\n', '\r');
+    for (const std::string& saved : {wide, mac, text + '\x1A'})
+      EXPECT_EQ(describe_mesh(read_text(name, saved)).area, 1.0) << name;
+  }
+  EXPECT_THAT(refusal_of("a.inp", edited(kSquareInp, ", ", ",\u00A0")), HasSubstr("<no-break space>"));
+}
+
+TEST(MeshFile, NeverRunsAMedFileAsAScript) {
+  ScratchFolder folder;
+  const std::string script = R"(Printf("ran") > ")" + (folder / "ran").string() + "\";\n";
+  // Which of these depends on how Gmsh was built.
+  EXPECT_THAT(refusal_of("a.med", script), testing::ContainsRegex("without MED support.*-save -o|Gmsh cannot read it"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "ran"));
 }
 
 TEST(MeshFile, RecognizesCohesiveElementsByTheirZeroThickness) {

@@ -67,6 +67,11 @@ TEST(Mutants, OfAGmshFileAreParsedOrRefused) {
   }
 }
 
+TEST(Mutants, OfNastranAndUnvFilesAreReadOrRefused) {
+  read_mutants("a.bdf", kSlabNastran, 1000);
+  read_mutants("a.unv", kSlabUnv, 1000);
+}
+
 TEST(Mutants, OfVtkFilesAreReadOrRefused) {
   read_mutants("a.vtk", kSquareVtk, 80);
   read_mutants("a.vtu", kSquareVtu, 80);

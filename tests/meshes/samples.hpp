@@ -118,6 +118,49 @@ inline constexpr const char* kSquareVtu = R"(<?xml version="1.0"?>
 </VTKFile>
 )";
 
+inline constexpr const char* kSlabNastran = R"(BEGIN BULK
+$ each kind of field
+GRID    1               0.      0.      0.
+GRID,2,,2.,0.,0.
+GRID*   3                               2.              1.5+0
+*       0.
+GRID    4       0       0.      15.-1   0.
+CTRIA3  1       7       1       2       3
+CTRIA3,2,8,1,3,4
+CROD    3       9       1       2
+CONM2   4       1               1.
+ENDDATA
+)";
+
+inline constexpr const char* kSlabUnv = R"(    -1
+  2411
+         1         1         1        11
+   0.0D+00   0.0D+00   0.0D+00
+         2         1         1        11
+   2.0D+00   0.0D+00   0.0D+00
+        30         1         1        11
+   0.0D+00   3.0D+00   0.0D+00
+    -1
+    -1
+  2412
+         5        11         2         1         7         2
+         0         1         1
+         1         2
+         4        41         2         1         7         3
+         1         2        30
+    -1
+    -1
+  2467
+         1         0         0         0         0         0         0         1
+the base
+         8         5         0         0
+         2         0         0         0         0         0         0         3
+body
+         8         4         0         0         7        30         0         0
+         7         2         0         0
+    -1
+)";
+
 /// With the first `from` changed to `to`.
 inline std::string edited(std::string text, const std::string& from, const std::string& to) {
   return text.replace(text.find(from), from.size(), to);

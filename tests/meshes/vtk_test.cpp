@@ -33,6 +33,7 @@ TEST(Vtk, MakesGroupsOfTheLabelsOnLinesPointsAndFaces) {
   EXPECT_THAT(group_list(read_text("a.vtk", chain)), ElementsAre("grain=0/1/2"));
   EXPECT_THAT(read_text("a.vtk", edited(kSquareVtk, "0 7 9", "7 7 9")).notes,
               ElementsAre(HasSubstr("\"grain=7\" is on")));
+  EXPECT_THAT(group_list(read_text("a.vtk", edited(kSquareVtk, "0 7 9", "7 7 7"))), IsEmpty());
   EXPECT_THAT(group_list(read_structure_text("a.vtk", kSquareVtk)),
               ElementsAre("grain=0/1/1", "grain=7/2/1", "grain=9/2/1"));
   const std::string solid =
