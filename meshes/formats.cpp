@@ -38,7 +38,7 @@ std::string conversion_advice(const std::filesystem::path& path) {
   };
   const std::string given = shell_word(path.string());
   if (format_of(path) == MeshFormat::kMed || ends_in(path, {".cgns", ".diff", ".p3d", ".wrl", ".vrml"})) {
-    return fmt::format("Convert it with `gmsh {} -save -o {}`, after `pip install gmsh`", given, as(".msh"));
+    return fmt::format("Convert it with `gmsh {} -save -save_all -o {}`, after `pip install gmsh`", given, as(".msh"));
   }
   if (ends_in(path, {".vtp", ".vts", ".vtr", ".vti", ".vtm", ".pvtu", ".pvd", ".vtkhdf", ".case", ".foam"})) {
     return "Open it in ParaView, apply Merge Blocks or Append Datasets, and save it as a .vtu file";

@@ -27,6 +27,7 @@ Listing read_and_list_med(const ChildTask& task) {
                      fmt::format("the Gmsh {} that cleave uses was built without MED support", sdk.version()),
                      conversion_advice(task.file));
   }
+  sdk.set_option("Mesh.MedImportGroupsOfNodes", 1);
   if (const Log log = sdk.open(task.copy); !log.errors.empty()) {
     throw InputError({task.file}, "", "Gmsh cannot read it: " + task.naming_users_file(log.errors[0]),
                      "The file is truncated or damaged: copy or export it again");

@@ -123,7 +123,7 @@ class UnvParser {
                        "the file is empty, or is not a universal file with elements in data set 2412",
                        "Export the mesh again");
     }
-    for (ListedGroup& group : groups_) listing.groups.push_back(with_indices(std::move(group)));
+    for (ListedGroup& group : groups_) list_group(std::move(group), listing);
     for (const int type : types_left_out_)
       listing.notes.push_back(fmt::format("Elements of type {} are left out.", type));
     return listing;
@@ -189,14 +189,17 @@ class UnvParser {
     }
   }
 
-  [[nodiscard]] ListedGroup with_indices(ListedGroup group) const {
+  void list_group(ListedGroup group, Listing& listing) const {
     for (std::int32_t& node : group.nodes) node = mesh_.find_node(node);
     for (std::int32_t& cell : group.cells) cell = mesh_.find_cell(cell);
     group.undefined_members[0] = static_cast<int>(std::erase(group.nodes, kNone));
     // Gmsh lists point elements in groups, and does not save them. That matters only if nothing else is left.
-    const auto missing = static_cast<int>(std::erase(group.cells, kNone));
-    if (group.nodes.empty() && group.cells.empty()) group.undefined_members[0] += missing;
-    return group;
+    if (std::erase(group.cells, kNone) > 0 && group.cells.empty() && group.nodes.empty()) {
+      listing.notes.push_back(
+          fmt::format("Group {} is left out with its elements. For a point, Gmsh needs Mesh.SaveGroupsOfNodes = 1.",
+                      excerpt(group.name)));
+    }
+    listing.groups.push_back(std::move(group));
   }
 
   Records in_;

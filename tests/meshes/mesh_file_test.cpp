@@ -127,7 +127,7 @@ TEST(MeshFile, SaysWhatAFileIsWhenItIsNoMesh) {
   }
   EXPECT_THAT(refusal_of("a.geo", "Point(1) = {0, 0, 0};"), HasSubstr("Give it as `geometry`"));
   EXPECT_THAT(refusal_of("a.stl", "solid"), testing::ContainsRegex("meshio convert '.*a.stl' '.*a.vtu'"));
-  EXPECT_THAT(conversion_advice("-Ann's $(x).cgns"), HasSubstr(R"(gmsh './-Ann'\''s $(x).cgns' -save)"));
+  EXPECT_THAT(conversion_advice("-Ann's $(x).cgns"), HasSubstr(R"(gmsh './-Ann'\''s $(x).cgns' -save )"));
   EXPECT_THAT(refusal_of("a.pvtu", ""), HasSubstr("ParaView"));
   const ScratchFolder folder;
   EXPECT_EQ(input_error_of([&] { read_mesh(folder / "a.msh"); }, folder.path()),
@@ -173,7 +173,8 @@ TEST(MeshFile, NeverRunsAMedFileAsAScript) {
   ScratchFolder folder;
   const std::string script = R"(Printf("ran") > ")" + (folder / "ran").string() + "\";\n";
   // Which of these depends on how Gmsh was built.
-  EXPECT_THAT(refusal_of("a.med", script), testing::ContainsRegex("without MED support.*-save -o|Gmsh cannot read it"));
+  EXPECT_THAT(refusal_of("a.med", script),
+              testing::ContainsRegex("without MED support.*-save_all -o|Gmsh cannot read it"));
   EXPECT_FALSE(std::filesystem::exists(folder / "ran"));
 }
 

@@ -47,7 +47,7 @@ TEST(Unv, HasGroupsOfElementsAndOfNodes) {
   EXPECT_EQ(describe_mesh(file).area, 3.0);
   EXPECT_THAT(group_list(file), ElementsAre("body/2/1", "the base/1/1", "body/0/2"));
   EXPECT_THAT(read_text("a.unv", edited(kSlabUnv, "8         5", "8         6")).notes,
-              ElementsAre(HasSubstr("\"the base\" lists 1 node")));
+              ElementsAre(HasSubstr("\"the base\" is left out")));
 }
 
 TEST(Unv, TakesEveryOtherNodeOfAQuadraticElementForACorner) {

@@ -42,6 +42,16 @@ TEST(Vtk, MakesGroupsOfTheLabelsOnLinesPointsAndFaces) {
   EXPECT_THAT(group_list(read_solid_text("a.vtk", solid)), ElementsAre("grain=0/1/1", "grain=7/2/1"));
 }
 
+TEST(Vtk, ReadsAWedgeInEitherSense) {
+  for (const std::string corners : {"0 1 2 3 4 5", "0 2 1 3 5 4"}) {
+    const SolidMesh mesh = read_solid_text("a.vtk",
+                                           "# vtk DataFile Version 3.0\n\nASCII\nDATASET UNSTRUCTURED_GRID\n"
+                                           "POINTS 6 float\n0 0 0 1 0 0 0 1 0 0 0 2 1 0 2 0 1 2\nCELLS 1 7\n6 " +
+                                               corners + "\nCELL_TYPES 1\n13\n");
+    EXPECT_DOUBLE_EQ(volume_of(mesh.points, mesh.cells.at(0)), 1.0);
+  }
+}
+
 TEST(Vtk, ReadsOtherSpellingsOfTrianglesAndQuadrilaterals) {
   EXPECT_EQ(describe_mesh(read_text("a.vtu", edited(kSquareVtu, "5 5", "69 7"))).area, 1.0);
   const std::string head = "# vtk DataFile Version 3.0\n\nASCII\nDATASET ";
