@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <vtkCellData.h>
 #include <vtkDataArray.h>
-#include <vtkDataSet.h>
 
 #include <algorithm>
 #include <cmath>

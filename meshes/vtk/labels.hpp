@@ -1,8 +1,8 @@
 #pragma once
 
-#include "meshes/reading/listing.hpp"
+#include <vtkDataSet.h>
 
-class vtkDataSet;
+#include "meshes/reading/listing.hpp"
 
 namespace cleave::vtk {
 
