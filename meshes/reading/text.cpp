@@ -48,7 +48,15 @@ std::string excerpt(std::string_view text) {
   std::string start = decode_name(text.substr(0, kLength));
   std::ranges::replace_if(
       start, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+  for (auto at = start.find("\u00A0"); at != std::string::npos; at = start.find("\u00A0", at))
+    start.replace(at, 2, "<no-break space>");
   return '"' + start + (text.size() > kLength ? "...\"" : "\"");
+}
+
+std::string shell_word(std::string_view file) {
+  std::string word = file.starts_with('-') ? "'./" : "'";
+  for (const char c : file) word += c == '\'' ? R"('\'')" : std::string(1, c);
+  return word + '\'';
 }
 
 std::string count_of(std::int64_t count, std::string_view noun) {
