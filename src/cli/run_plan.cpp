@@ -11,11 +11,12 @@
 namespace cleave::cli {
 
 Target claim_target(const Target& wish) {
-  if (wish.threads > 0) omp_set_num_threads(wish.threads);
   // VTK would wake a thread on every core for each frame, to spin where the time loop is working. Its own call for this
   // is in a header that version 9.1 cannot compile as C++20.
   setenv("VTK_SMP_MAX_THREADS", "1", 1);  // NOLINT(concurrency-mt-unsafe): no other thread has begun
-  return resolve_target(wish);
+  Target target = resolve_target(wish);
+  omp_set_num_threads(target.threads);
+  return target;
 }
 
 std::string describe_target(const Target& target) {

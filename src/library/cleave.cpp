@@ -6,6 +6,8 @@
 #include "outputs/energy_terms.hpp"
 #include "src/input/device_name.hpp"
 #include "src/run/analyses/open_case.hpp"
+#include "topology/core/parallel.hpp"
+#include "topology/exec/host_cores.hpp"
 
 namespace cleave {
 namespace {
@@ -52,6 +54,7 @@ inline namespace v1 {
 Result run_case(const std::string& file_or_name, const Options& options) {
   try {
     RunOptions run = to_run_options(options);
+    const ThreadLimit threads(options.threads > 0 ? options.threads : default_threads());
     const auto analysis = open_case(load_case_source(file_or_name, options.set), run);
     run.target = resolve_target(run.target);
     return to_result(analysis->run(run).summary);

@@ -1,5 +1,7 @@
 #include "src/run/background_queue.hpp"
 
+#include "topology/exec/host_cores.hpp"
+
 namespace cleave {
 
 BackgroundQueue::BackgroundQueue() : thread_([this] { work(); }) {}
@@ -36,6 +38,7 @@ void BackgroundQueue::wait_until_done() {
 }
 
 void BackgroundQueue::work() {
+  unbind_thread();
   std::unique_lock lock(mutex_);
   while (!failure_) {
     changed_.wait(lock, [&] { return closing_ || !entries_.empty(); });

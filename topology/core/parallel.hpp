@@ -7,6 +7,8 @@
 #include <exception>
 #include <limits>
 
+#include "topology/core/team.hpp"
+
 namespace cleave {
 
 /// Carries an exception out of an OpenMP region, which would otherwise end the process. Of several it keeps the lowest
@@ -41,12 +43,14 @@ template <class Index, class Work>
 void parallel_for(Index count, std::int64_t grain, const Work& work) {
   const auto end = static_cast<std::int64_t>(count);
   ThreadErrors errors;
-#pragma omp parallel for schedule(dynamic) if (end > grain)
-  for (std::int64_t first = 0; first < end; first += grain) {
-    errors.guard(first, [&] {
-      for (std::int64_t item = first; item < std::min(first + grain, end); ++item) work(static_cast<Index>(item));
-    });
-  }
+  Team(end > grain ? omp_get_max_threads() : 1).run([&](int /*thread*/) {
+#pragma omp for schedule(dynamic) nowait
+    for (std::int64_t first = 0; first < end; first += grain) {
+      errors.guard(first, [&] {
+        for (std::int64_t item = first; item < std::min(first + grain, end); ++item) work(static_cast<Index>(item));
+      });
+    }
+  });
   errors.rethrow();
 }
 

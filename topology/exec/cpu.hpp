@@ -35,6 +35,10 @@ class CpuExec : public HostExec<CpuExec> {
         shares_(threads) {}
 
   [[nodiscard]] int threads() const { return threads_; }
+  /// Those that a launch may use beside the background threads.
+  [[nodiscard]] int unclaimed_threads() const {
+    return std::max(threads_ - std::max(CoreClaim::count() - spare_cores_, 0), 1);
+  }
 
   // Only what is filled gets large pages: room that is reserved for cracks costs nothing until it is touched.
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
@@ -133,15 +137,15 @@ class CpuExec : public HostExec<CpuExec> {
   template <class Worker>
   void launch(const char* name, std::int32_t count, std::int32_t items_at_a_time, const Worker& worker) {
     const Stopwatch watch;
-    const int team = std::max(threads_ - std::max(CoreClaim::count() - spare_cores_, 0), 1);
-    if (items_at_a_time == 0 || team == 1) {
+    Team team(items_at_a_time == 0 ? 1 : unclaimed_threads());
+    if (team.size() == 1) {
       worker([&](const auto& visit) { visit(0, count); });
     } else {
-      shares_.deal(count, items_at_a_time, team);
+      shares_.deal(count, items_at_a_time, team.size());
       ThreadErrors errors;
-#pragma omp parallel num_threads(team)
-      errors.guard(omp_get_thread_num(),
-                   [&] { worker([&](const auto& visit) { shares_.take(omp_get_thread_num(), visit); }); });
+      team.run([&](int thread) {
+        errors.guard(thread, [&] { worker([&](const auto& visit) { shares_.take(thread, visit); }); });
+      });
       errors.rethrow();
     }
     if (profile_) usage().add_time(name, watch.seconds());

@@ -10,6 +10,8 @@
 #include <sstream>
 #include <string>
 
+#include "topology/exec/control_groups.hpp"
+
 namespace cleave {
 namespace {
 
@@ -24,23 +26,13 @@ std::optional<std::int64_t> read_number(const std::filesystem::path& path, const
   return std::nullopt;
 }
 
-/// A batch system limits a job through its control group, or one above it. File caches give way, so only anonymous
-/// memory counts as used.
+/// File caches give way, so only anonymous memory counts as used.
 std::int64_t control_group_room() {
   std::int64_t room = std::numeric_limits<std::int64_t>::max();
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    for (std::filesystem::path group = line.substr(line.find(':', line.find(':') + 1) + 1);;
-         group = group.parent_path()) {
-      const auto folder = root / group.relative_path();
-      if (const auto limit = read_number(folder / (unified ? "memory.max" : "memory.limit_in_bytes"))) {
-        room =
-            std::min(room, *limit - read_number(folder / "memory.stat", unified ? "anon " : "total_rss ").value_or(0));
-      }
-      if (!group.has_relative_path()) break;
+  for (const std::filesystem::path& folder : control_group_folders("memory")) {
+    for (const auto& [file, used] : {std::pair{"memory.max", "anon "}, {"memory.limit_in_bytes", "total_rss "}}) {
+      if (const auto limit = read_number(folder / file))
+        room = std::min(room, *limit - read_number(folder / "memory.stat", used).value_or(0));
     }
   }
   return room;

@@ -1,13 +1,13 @@
 #include "topology/exec/target.hpp"
 
 #include <fmt/format.h>
-#include <omp.h>
 
 #include <filesystem>
 #include <fstream>
 
 #include "topology/core/errors.hpp"
 #include "topology/exec/gpus.hpp"
+#include "topology/exec/host_cores.hpp"
 #include "topology/exec/host_memory.hpp"
 
 namespace cleave {
@@ -51,7 +51,7 @@ int pick_gpu() {
 }  // namespace
 
 Target resolve_target(Target wish) {
-  if (wish.threads <= 0) wish.threads = omp_get_max_threads();
+  if (wish.threads <= 0) wish.threads = default_threads();
   if (wish.device != Target::Device::kAuto && wish.device != Target::Device::kCuda) return wish;
   if (wish.cuda_index < 0) wish.cuda_index = pick_gpu();
   const Gpu gpu = try_gpu(wish.cuda_index);

@@ -31,13 +31,10 @@ TEST(Shares, TwoJobsInOneLaunchVisitEachItemOnce) {
 }
 
 TEST(Shares, ALaunchLeavesAClaimedCoreAloneOnlyIfNoneIsSpare) {
-  const auto team_of = [](int threads) {
-    std::int32_t team = 0;
-    CpuExec(threads, false).for_each_large("team", 2, [&](int /*item*/) { atomic_raise(team, omp_get_num_threads()); });
-    return team;
-  };
+  const auto team_of = [](int threads) { return CpuExec(threads, false).unclaimed_threads(); };
   const int cores = omp_get_num_procs();
-  if (cores < 2 || team_of(cores) < cores) GTEST_SKIP() << "needs a thread on each of several cores";
+  if (cores < 2) GTEST_SKIP() << "needs several cores";
+  EXPECT_EQ(team_of(cores), cores);
   const CoreClaim claim;
   EXPECT_EQ(team_of(cores), cores - 1);
   EXPECT_EQ(team_of(cores - 1), cores - 1);

@@ -32,7 +32,7 @@ struct Options {
   bool overwrite = false;
   bool resume = false;
   std::string device = "auto";  // or "cpu", "cuda", "cuda:N"
-  int threads = 0;              // 0: as many as OpenMP offers
+  int threads = 0;              // at most; 0: one for each processor that the process may use
   /// Called now and then with the fraction of the steps that is done. If it throws, the run ends with RunFailed.
   std::function<void(double)> on_progress;
   /// Once this is set, from any thread or a signal handler, the run writes a checkpoint and returns.

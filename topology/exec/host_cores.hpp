@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+namespace cleave {
+
+/// OMP_NUM_THREADS, or else one for each processor that the affinity mask and the control groups' quota allow.
+int default_threads();
+
+/// How many processors' time this process's control groups allow it; infinite if they set no quota.
+double processor_quota(const std::filesystem::path& root = "/");
+
+/// With OMP_PROC_BIND the first thread is bound to one core, and so is any thread that it starts. This lets the calling
+/// thread run at any of OpenMP's places.
+void unbind_thread();
+
+}  // namespace cleave
