@@ -5,6 +5,7 @@
 
 #include "kernels/algebra/direct/band_tiles.hpp"
 #include "kernels/math/prefetch.hpp"
+#include "topology/core/team.hpp"
 
 namespace cleave::algebra {
 namespace {
@@ -68,16 +69,13 @@ std::vector<double> HostBand::factor(double* storage, int threads) const {
       finish_row(storage, panel, row, pivots.data());
   };
   factor_diagonal_block(panels_[0]);
-  constexpr std::int32_t kBandPerThread = 80;
-  // Nothing in this region allocates or throws.
-#pragma omp parallel num_threads(std::clamp(half_band_ / kBandPerThread, 1, threads))
-  for (std::size_t k = 0; k + 1 < panels_.size(); ++k) {
-    const Panel &panel = panels_[k], &next = panels_[k + 1];
+  const auto eliminate = [&](const Panel& panel, const Panel& next, Team& team, int thread) {
     const std::int32_t next_block_end = std::min(next.first + width_, panel.end);
-#pragma omp for schedule(static)
+#pragma omp for schedule(static) nowait
     for (std::int32_t row = next.first; row < panel.end; row += kTile) finish_row(storage, panel, row, nullptr);
-      // One thread looks ahead to the next diagonal block, while the others start on the longest rows.
-#pragma omp for schedule(dynamic)
+    team.meet(thread);
+    // One thread looks ahead to the next diagonal block, while the others start on the longest rows.
+#pragma omp for schedule(dynamic) nowait
     for (std::int32_t task = 0; task <= (panel.end - next_block_end) / kTile; ++task) {
       if (task > 0) {
         update_row(storage, panel, panel.end - task * kTile);
@@ -86,6 +84,17 @@ std::vector<double> HostBand::factor(double* storage, int threads) const {
       for (std::int32_t row = next.first; row < next_block_end; row += kTile) update_row(storage, panel, row);
       factor_diagonal_block(next);
     }
+  };
+  constexpr std::int32_t kBandPerThread = 80;
+  constexpr std::size_t kPanelsPerTeam = 4;  // few, so that a team whose cores are shared soon gives way
+  for (std::size_t first = 1; first < panels_.size(); first += kPanelsPerTeam) {
+    Team team(std::clamp(half_band_ / kBandPerThread, 1, threads));
+    team.run([&](int thread) {
+      for (std::size_t k = first; k < std::min(first + kPanelsPerTeam, panels_.size()); ++k) {
+        if (k > first) team.meet(thread);
+        eliminate(panels_[k - 1], panels_[k], team, thread);
+      }
+    });
   }
   pivots.resize(size_);
   return pivots;

@@ -53,7 +53,7 @@ class HostFactors final : public Factors {
     if (band_) return band_->factor(storage_->data(), threads_);
     constexpr std::int32_t kWorthThreads = 1000;
     const std::int32_t size = plan_.order.size();
-    Eigen::setNbThreads(size > kWorthThreads ? threads_ : 1);
+    Eigen::setNbThreads(Team(size > kWorthThreads ? threads_ : 1).size());
     Eigen::Map<Eigen::MatrixXd> matrix(storage_->data(), size, size);
     dense_.emplace(matrix);
     std::vector<double> pivots(size);
