@@ -67,6 +67,20 @@ int read_number(const char* text, int* position, double* value) {
   return 1;
 }
 
+/// And is not the end of a longer one, as "or" is of "floor".
+bool word_begins(std::string_view text, std::size_t at, std::string_view word) {
+  return text.substr(at).starts_with(word) && (at == 0 || text[at - 1] < 'a' || text[at - 1] > 'z');
+}
+
+/// muparser takes no prefix operator after another, so "not -x" becomes "not 0-x".
+std::string with_signs_after_not_as_sums(std::string text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::size_t next = word_begins(text, at, "not") ? text.find_first_not_of(' ', at + 3) : std::string::npos;
+    if (next != std::string::npos && (text[next] == '-' || text[next] == '+')) text.insert(next, " 0");
+  }
+  return text;
+}
+
 /// "0 < x < 1" would parse, as (0 < x) < 1, and mean something else.
 bool chains_comparisons(std::string_view text) {
   std::vector<int> comparisons{0};  // in the present operand of each open bracket
@@ -74,9 +88,8 @@ bool chains_comparisons(std::string_view text) {
     const std::string_view rest = text.substr(at);
     if (rest[0] == '(') comparisons.push_back(0);
     if (rest[0] == ')' && comparisons.size() > 1) comparisons.pop_back();
-    if (std::strchr(",?:&|", rest[0]) != nullptr || rest.starts_with("and") || rest.starts_with("or")) {
+    if (std::strchr(",?:&|", rest[0]) != nullptr || word_begins(text, at, "and") || word_begins(text, at, "or"))
       comparisons.back() = 0;
-    }
     const bool compares = rest[0] == '<' || rest[0] == '>' || rest.starts_with("==") || rest.starts_with("!=");
     if (compares && ++comparisons.back() > 1) return true;
   }
@@ -245,7 +258,7 @@ Expression::Expression(const Entry& entry, Variables variables, const Range& ran
   formula_ = std::make_shared<Formula>(variables);
   bool uses_variables = false;
   try {
-    formula_->SetExpr(source);
+    formula_->SetExpr(with_signs_after_not_as_sums(source));
     formula_->at({});
     if (formula_->GetNumResults() != 1) {
       entry.refuse(fmt::format("{} has a comma outside a function", text_), "Write decimals with a point, as in 0.5");

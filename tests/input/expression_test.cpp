@@ -30,6 +30,12 @@ TEST(Expression, FollowsTheUsualPrecedence) {
   for (const auto& [formula, expected] : samples) EXPECT_EQ(value_of(formula), expected) << formula;
 }
 
+TEST(Expression, TakesASignAfterNot) {
+  EXPECT_EQ(value_of("not -x"), 0);
+  EXPECT_EQ(value_of("not-x^2 > 0"), 1);
+  EXPECT_EQ(value_of("y < 0 and not +x - 3"), 1);
+}
+
 TEST(Expression, HasTheElementaryFunctions) {
   const std::vector<std::pair<std::string, double>> samples{
       {"sin(x)", std::sin(3)},      {"cos(x)", std::cos(3)},
@@ -47,6 +53,7 @@ TEST(Expression, HasTheElementaryFunctions) {
 TEST(Expression, RefusesWhatWouldSilentlyMeanSomethingElse) {
   EXPECT_THAT(fault_of("x = 0"), HasSubstr("Compare with =="));
   EXPECT_THAT(fault_of("0 < x < 1"), HasSubstr("chains two comparisons"));
+  EXPECT_THAT(fault_of("0 < floor(x) < 1"), HasSubstr("chains two comparisons"));
   EXPECT_THAT(fault_of("1,5 * x"), HasSubstr("Write decimals with a point"));
   EXPECT_THAT(fault_of("sqrt(y) > 1"), HasSubstr("has no value at (3, -0.5)"));
   EXPECT_THAT(fault_of("max(0, log(y))"), HasSubstr("has no value"));
