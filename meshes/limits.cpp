@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace cleave {
 
 void check_triangle_count(double triangles, const Location& where, const char* cure) {
   if (triangles <= static_cast<double>(kMaxElements)) return;
-  throw InputError(where, "",
-                   fmt::format("the mesh would have {:.4g} triangles, over the limit of {}", triangles, kMaxElements),
-                   cure);
+  throw InputError(
+      where, "",
+      fmt::format("the mesh would have {:.10g} triangles, over the limit of {}", std::ceil(triangles), kMaxElements),
+      cure);
 }
 
 void check_listed_count(std::int64_t count, std::int64_t limit, const char* items, const Location& where) {
