@@ -55,4 +55,10 @@ CLEAVE_HD bool reaches_strength(FacetVector traction, const FacetStrength& stren
   return mul_add(tension, tension, shear * shear) >= strength.normal * strength.normal;
 }
 
+/// The same criterion as a number, which is 1 at the strength.
+CLEAVE_HD double share_of_strength(FacetVector traction, const FacetStrength& strength, double friction) {
+  return norm({positive_part(traction.normal) / strength.normal,
+               positive_part(std::fabs(traction.shear) - friction * positive_part(-traction.normal)) / strength.shear});
+}
+
 }  // namespace cleave

@@ -1,6 +1,7 @@
 #include "src/model/plane/initial_stress.hpp"
 
 #include "kernels/elements/triangle.hpp"
+#include "kernels/materials/cohesive_point.hpp"
 #include "topology/core/parallel.hpp"
 
 namespace cleave {
@@ -45,11 +46,8 @@ double load_ratio(const Draft& draft, FacetId id) {
   const Vec2 normal = (1 / norm(along)) * turn_right(along);
   const Vec2 mean = 0.5 * (side_stresses(draft, facet.element[0])[facet.side[0]] * normal +
                            side_stresses(draft, facet.element[1])[facet.side[1]] * normal);
-  const double tension = dot(mean, normal);
-  const double friction = problem.laws[problem.facet_to_law[id]].friction * positive_part(-tension);
-  const FacetStrength& strength = problem.facet_strength[id];
-  return norm({positive_part(tension) / strength.normal,
-               positive_part(std::abs(cross(normal, mean)) - friction) / strength.shear});
+  return share_of_strength({dot(mean, normal), cross(normal, mean)}, problem.facet_strength[id],
+                           problem.laws[problem.facet_to_law[id]].friction);
 }
 
 }  // namespace
