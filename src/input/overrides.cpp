@@ -80,6 +80,7 @@ Place step_to_index(Value& holder, std::size_t index, const std::string& key) {
 
 Place step_to_name(Value& holder, const std::string& name, const std::string& key) {
   Value* table = &holder;
+  if (holder.is<Value::List>() && holder.items.empty()) holder.content = Value::Table{};
   if (holder.is<Value::List>() && holder.items.size() == 1) table = &holder.items.front();
   if (table->is<Value::List>()) {
     refuse(key, fmt::format("{} has {} entries", holder.name, holder.items.size()),

@@ -1,3 +1,4 @@
+#include "src/input/remarks.hpp"
 #include "src/input/text.hpp"
 #include "src/model/draft.hpp"
 #include "src/model/schema.hpp"
@@ -20,18 +21,25 @@ std::vector<void (*)(Draft&)> stages_after_mesh(const Draft& draft) {
 
 Model build_model(CaseSource source) {
   Value& root = source.root;
+  const Value* const laws = root.find("cohesive");
+  const bool is_meant_elastic = laws != nullptr && laws->is<Value::List>() && laws->items.empty();
   check_layout(root, plane_case_layout());
 
   Draft draft{.root = Entry(root, ""),
               .files = InputFiles(source.folder),
               .model = {.name = source.name},
-              .given_mesh = std::move(source.mesh)};
+              .given_mesh = std::move(source.mesh),
+              .is_meant_elastic = is_meant_elastic};
   draft.model.title = draft.root.get_or("title", decode_text(source.name)).text();
   draft.model.stages = {draft.root.has("heat"), draft.root.has("static"), draft.root.has("time")};
   read_mesh_table(draft);
   for (const auto stage : stages_after_mesh(draft)) stage(draft);
-  draft.model.resolved_case = to_toml(root);
+  fold_alike(draft.model.advice.warnings);
+  fold_alike(draft.model.advice.notes);
   draft.model.settings.merge(flatten(root));
+  // check_layout drops empty lists. This one changes only a warning, so it is no setting.
+  if (is_meant_elastic) static_cast<void>(draft.root.get_or("cohesive", Value::List{}));
+  draft.model.resolved_case = to_toml(root);
   return std::move(draft.model);
 }
 

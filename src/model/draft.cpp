@@ -1,5 +1,7 @@
 #include "src/model/draft.hpp"
 
+#include <algorithm>
+
 #include "kernels/elements/lumped_mass.hpp"
 
 namespace cleave {
@@ -17,6 +19,11 @@ double Draft::body_size() const {
     high = {larger(high.x, point.x), larger(high.y, point.y)};
   }
   return norm(high - low);
+}
+
+bool Draft::is_strained_by_heat() const {
+  return model.heat && model.stages.mechanics() &&
+         std::ranges::any_of(problem.materials, [](const Material& material) { return material.expansion != 0; });
 }
 
 void Draft::require_thickness(const Entry& needing) const {

@@ -9,6 +9,7 @@
 #include "src/model/group_index.hpp"
 #include "src/model/model.hpp"
 #include "topology/connectivity.hpp"
+#include "topology/element_search.hpp"
 
 namespace cleave {
 
@@ -24,10 +25,16 @@ struct Draft {
   std::optional<GroupIndex> groups;
   std::vector<Edge> pinned;  // notches and interfaces, which jitter must not move
   bool thickness_given = false;
+  bool is_meant_elastic = false;  // the case says cohesive = []
   double end_time = 0;
   Labels nodes;                            // after the notches are cut
   std::vector<Vec2> initial_displacement;  // of each of those, before supports; empty if the case gives none
+  bool has_initial_field = false;          // a displacement or a velocity that is not zero
   Names names;
+
+  // For the boundaries' selections, which come after any jitter.
+  ElementSearch element_search{problem.mesh};
+  std::vector<ElementId> rim_elements;  // those with a side on the mesh's boundary, once they are needed
 
   void warn(const Entry& about, const std::string& text) { model.advice.warnings.push_back(about.remark(text)); }
   void note(const Entry& about, const std::string& text) { model.advice.notes.push_back(about.remark(text)); }
@@ -42,6 +49,8 @@ struct Draft {
   [[nodiscard]] double lumped_mass(ElementNode at) const;
   /// The diagonal of the box around the mesh.
   [[nodiscard]] double body_size() const;
+
+  [[nodiscard]] bool is_strained_by_heat() const;
 
   /// Refuses a force or a mass in a model whose thickness is the default.
   void require_thickness(const Entry& needing) const;
@@ -78,5 +87,9 @@ void read_static(Draft& draft);
 /// With [time] it calls `advise`.
 void advise_on_stages(Draft& draft);
 void advise(Draft& draft);
+/// Warns of loads that move nothing, and of a body that nothing loads.
+void check_loading(Draft& draft);
+/// Warns of a few elements that shorten the step for all, and of an endless run. It needs the wave speeds.
+void check_step_count(Draft& draft);
 
 }  // namespace cleave

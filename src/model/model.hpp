@@ -24,6 +24,8 @@ struct OutputPlan {
 
 /// What a user should know before trusting a run.
 struct Advice {
+  static constexpr double kResolvedZone = 3;  // elements
+
   struct WaveSpeeds {
     double pressure, shear, rayleigh;
   };
@@ -34,6 +36,8 @@ struct Advice {
   std::int64_t nodes = 0;             // likewise
   double cohesive_zone_length = 0;    // where it spans the fewest elements; 0 if nothing may crack
   double cohesive_zone_elements = 0;  // how many that is
+  FacetId coarsest_facet = kNone;     // that place
+  std::int64_t coarse_facets = 0;     // at which it spans fewer than kResolvedZone
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 };
@@ -44,6 +48,12 @@ struct Stages {
 
   /// False for heat alone, which needs no elastic constants.
   [[nodiscard]] bool mechanics() const { return statics || time || !heat; }
+};
+
+/// One facet of an open notch that stands for a gap. Its faces may pass each other by that much.
+struct WideSlit {
+  FacetId facet;
+  double width;
 };
 
 /// A case, checked and ready to run.
@@ -58,6 +68,7 @@ struct Model {
   Step steps = 0;
   OutputPlan output;
   Advice advice;
+  std::vector<WideSlit> wide_slits;
 
   /// In the order of the problem's lists; entries that the case leaves unnamed get a default name.
   std::vector<std::string> boundary_names;
@@ -70,6 +81,12 @@ struct Model {
   /// Every resolved key ("cohesive.0.strength") with its value as text. An input file stands for a hash of what it
   /// holds, not for its path. Two cases with equal settings are the same case.
   std::map<std::string, std::string> settings;
+};
+
+/// This machine has too little memory even to read the case.
+class MeshTooLarge : public RunError {
+ public:
+  using RunError::RunError;
 };
 
 /// Checks a case on a plane mesh. Throws InputError, and writes nothing.

@@ -82,8 +82,13 @@ void read_time(Draft& draft) {
                "Use a later end, and check that the mesh and the materials have the same units");
   }
   if (steps > kMaxSteps) {
-    end.refuse(fmt::format("it takes {:.3g} steps of {:g}, over the limit of {}", steps, problem.time_step, kMaxSteps),
-               "Use an earlier end, and check that the mesh and the materials have the same units");
+    const ElementId limiting = draft.model.advice.stable.element;
+    const Vec2 place = problem.mesh.centroid(limiting);
+    end.refuse(
+        fmt::format("it takes {:.10g} steps of {:g}, over the limit of {}. The stable step is that of element {} "
+                    "at ({:g}, {:g})",
+                    steps, problem.time_step, kMaxSteps, limiting, place.x, place.y),
+        "Use an earlier end, and check that the mesh and the materials have the same units");
   }
   draft.model.steps = static_cast<Step>(steps);
   problem.check_every = static_cast<int>(table.get_or("check_every", std::int64_t{1}).integer(1, kMaxSteps));

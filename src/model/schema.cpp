@@ -99,7 +99,7 @@ CaseLayout plane_case_layout() {
   for (const LawDescription& law : law_catalog()) {
     for (const LawKey& key : law.keys) layout.tables.back().keys.emplace_back(key.name);
   }
-  layout.add("notch", true, "name from to on where cut contact friction");
+  layout.add("notch", true, "name from to on where cut contact friction width");
   layout.add("contact", true, "name between friction");
   layout.add("initial", true, "on where displacement velocity");
   layout.add(

@@ -27,6 +27,15 @@ TEST_F(Check, GivesSizesSpeedsAndWarningsAndWritesNothing) {
   EXPECT_EQ(contents(".").size(), 1);
 }
 
+TEST_F(Check, OnlyWarnsOfAMeshThatItCannotEvenHold) {
+  const Words huge{"bar.toml", "--set", "mesh.cells=[7900,7900]"};
+  const auto little_memory = limit(RLIMIT_DATA, 600'000'000);
+  const Exit exit = cleave(Words{"check", "--json"} + huge, little_memory);
+  ASSERT_THAT(exit, fails_with(0, "warning: ", "249640000 triangles need"));
+  EXPECT_EQ(nlohmann::json::parse(exit.out)["fits_in_memory"], false);
+  EXPECT_THAT(cleave(Words{"run"} + huge, little_memory), fails_with(3, "error: ", "249640000 triangles need"));
+}
+
 TEST_F(Check, KeepsATitleFromDrivingTheTerminal) {
   const Exit exit = cleave({"check", "bar.toml", "--set", R"(title="a\u001b[2Jb")"});
   EXPECT_THAT(exit.out, HasSubstr("a?[2Jb"));

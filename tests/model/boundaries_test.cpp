@@ -119,7 +119,8 @@ TEST(Amplitude, APulseThatTheStepsMissIsWarnedOf) {
 }
 
 TEST(Obstacle, ACircleThatCouldPassBetweenNodesIsWarnedOf) {
-  const std::string ball = kLaw + std::string("[[obstacle]]\nshape = 'circle'\ncenter = [2, 3]\nradius = 1\n");
+  const std::string ball =
+      kLaw + std::string("[[obstacle]]\nshape = 'circle'\ncenter = [2, 3]\nradius = 1\nvelocity = [0, -1]\n");
   EXPECT_THAT(plate(ball).advice.warnings, IsEmpty());
   EXPECT_THAT(plate(ball, {"obstacle.radius=0.1"}).advice.warnings, ElementsAre(HasSubstr("may pass between them")));
 }

@@ -82,7 +82,9 @@ TEST(Jitter, LeavesNotchesAndInterfacesWhereTheyWereDrawn) {
   EXPECT_FALSE(shaken == plate(more, {"mesh.refine=1", "mesh.jitter=0.2", "mesh.seed=2"}).problem.mesh.points);
 }
 
-TEST(Advice, IsSilentOnASoundCase) { EXPECT_THAT(plate(kCohesive).advice.warnings, IsEmpty()); }
+TEST(Advice, IsSilentOnASoundCase) {
+  EXPECT_THAT(plate(kCohesive, {"model.gravity=[0,-10]"}).advice.warnings, IsEmpty());
+}
 
 TEST(Advice, WaveSpeedsAreThoseOfAPoissonSolid) {
   const auto speeds = plate().advice.wave_speeds[0];

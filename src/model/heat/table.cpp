@@ -10,6 +10,7 @@ namespace cleave {
 namespace {
 
 constexpr double kDefaultSteps = 100;
+constexpr double kNeedlessSteps = 1e6;
 
 void read_steps(Draft& draft, const Entry& table, heat::Problem& heat) {
   if (!table.has("end")) {
@@ -24,10 +25,15 @@ void read_steps(Draft& draft, const Entry& table, heat::Problem& heat) {
   if (step > heat.end * (1 + 1e-9))
     entry.refuse(fmt::format("{:g} is longer than the end, {:g}", step, heat.end), "Use a shorter step");
   if (steps > kMaxSteps) {
-    entry.refuse(fmt::format("it takes {:.3g} steps, over the limit of {}", steps, kMaxSteps),
+    entry.refuse(fmt::format("it takes {:.10g} steps, over the limit of {}", steps, kMaxSteps),
                  "Use a longer step: any length is stable");
   }
   heat.steps = static_cast<Step>(steps);
+  if (steps >= kNeedlessSteps) {
+    draft.warn(entry, fmt::format("the heat takes {} steps, each of which solves a linear system. A step of any length "
+                                  "is stable, so try {:.3g}, and halve it until the result settles",
+                                  heat.steps, heat.end / 1000));
+  }
   if (std::abs(steps * step - heat.end) > 1e-6 * heat.end) {
     draft.note(entry, fmt::format("{} steps of {:g} are taken, to finish at the end", heat.steps, heat.time_at(1)));
   }
@@ -59,8 +65,9 @@ void read_solver(const Entry& table, heat::Problem& heat) {
                        .number({1e-15, 1e-3, "Use a fraction from 1e-15 to 1e-3, such as 1e-8"});
 }
 
-/// Evaluates every formula as the first step will, so that a bad value is found before the run begins.
-void check_first_step(const Draft& draft, const Entry& table, const heat::Problem& heat) {
+/// Evaluates every formula as the first step will, so that a bad value is found before the run begins. Returns the
+/// lowest and the highest temperature that the boundaries give.
+std::array<double, 2> check_first_step(const Draft& draft, const Entry& table, const heat::Problem& heat) {
   const double time = heat.time_at(std::min(heat.steps, 1));
   std::vector<double> temperature = heat::starting_temperature(heat);
   heat::Surfaces surfaces(heat);
@@ -77,6 +84,24 @@ void check_first_step(const Draft& draft, const Entry& table, const heat::Proble
   for (const heat::Field field : heat::kFields) {
     if (!heat::field_is_formula(heat, field)) continue;
     for (const heat::Cells& cells : heat.cells) heat::sample_field(heat, cells, field, {time, temperature, {}});
+  }
+  return surfaces.range();
+}
+
+/// Temperatures that start from zero may be meant as rises, but hardly if no boundary is at zero.
+void advise_on_default_initial(Draft& draft, const Entry& table, const heat::Problem& heat,
+                               std::array<double, 2> given) {
+  const auto [low, high] = given;
+  const auto is_ramped = [](const heat::Boundary& boundary) { return boundary.drive.amplitude != nullptr; };
+  if (low > high || (low <= 0 && high >= 0) || std::ranges::any_of(heat.boundaries, is_ramped)) return;
+  const std::string range = low == high ? fmt::format("{:g}", low) : fmt::format("{:g} to {:g}", low, high);
+  if (draft.is_strained_by_heat()) {
+    draft.warn(table, fmt::format("it gives no initial, so the body is free of stress at a temperature of 0, and its "
+                                  "boundaries at {} strain it. Set initial to the stress-free temperature, even if "
+                                  "that is 0",
+                                  range));
+  } else if (!heat.is_steady()) {
+    draft.note(table, fmt::format("it gives no initial, so the body starts at 0, with its boundaries at {}", range));
   }
 }
 
@@ -156,11 +181,13 @@ void place_heat(Draft& draft) {
   heat::Problem& heat = *draft.model.heat;
   const Entry table = *draft.root.find("heat");
   draft.solid ? place_heat_on_solid(draft, heat) : place_heat_on_plane(draft, heat);
+  const bool has_initial = table.has("initial");
   const Expression initial(table.get_or("initial", 0.0), Variables::kPosition);
   heat.initial.reserve(heat.points.size());
   for (const Vec3& point : heat.points) heat.initial.push_back(initial.at(sample_at(point)));
   read_heat_boundaries(draft, heat);
-  check_first_step(draft, table, heat);
+  const std::array<double, 2> given = check_first_step(draft, table, heat);
+  if (!has_initial) advise_on_default_initial(draft, table, heat, given);
   advise_on_heat(draft, table, heat);
 }
 

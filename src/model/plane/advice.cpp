@@ -78,27 +78,35 @@ void check_length_units(Draft& draft) {
                     "mesh.scale = 1e-3",
                     reach, size));
   }
-  if (draft.model.steps > 100'000'000) {
-    draft.warn(*draft.root.find("time")->find("end"),
-               fmt::format("the run takes {} steps. Check for mixed units, and for a tiny element", draft.model.steps));
-  }
+}
+
+void warn_of_coarse_mesh(Draft& draft, const Entry& cohesive) {
+  const Advice& advice = draft.model.advice;
+  const Vec2 worst = facet_middle(draft.problem.mesh, draft.problem.facets.list[advice.coarsest_facet]);
+  const char* const toughness = advice.cohesive_zone_elements < 1
+                                    ? " Where it spans under one, a mesh so coarse can make the body several times too "
+                                      "tough, so that cracks start late or never."
+                                    : "";
+  draft.warn(
+      cohesive,
+      fmt::format("the cohesive zone, {:.3g} long, spans only {:.2g} elements, so the crack pattern depends on "
+                  "the mesh.{} {:.3g}% of the facets that may crack are too long, the worst at ({:g}, {:g}). For "
+                  "3 or more elements, use edges of at most {:.2g} where cracks run",
+                  advice.cohesive_zone_length, std::min(advice.cohesive_zone_elements, 2.9), toughness,
+                  100 * static_cast<double>(advice.coarse_facets) / static_cast<double>(advice.crackable_facets),
+                  worst.x, worst.y, advice.cohesive_zone_length / Advice::kResolvedZone));
 }
 
 void check_cracking(Draft& draft) {
-  const Advice& advice = draft.model.advice;
   const auto cohesive = draft.root.find("cohesive");
   if (!cohesive) {
-    draft.warn(draft.root, "nothing may crack, since the case has no [[cohesive]]");
+    if (draft.is_meant_elastic) return;
+    draft.warn(draft.root,
+               "nothing may crack, since the case has no [[cohesive]]. Add one; or, if that is meant, write cohesive = "
+               "[] above the first table");
     return;
   }
-  if (advice.cohesive_zone_elements < 3) {
-    draft.warn(
-        *cohesive,
-        fmt::format("the cohesive zone, {:.3g} long, spans only {:.2g} elements, so the crack pattern depends on the "
-                    "mesh. For 3 or more, use edges of at most {:.2g} where cracks run",
-                    advice.cohesive_zone_length, std::min(advice.cohesive_zone_elements, 2.9),
-                    advice.cohesive_zone_length / 3));
-  }
+  if (draft.model.advice.coarse_facets > 0) warn_of_coarse_mesh(draft, *cohesive);
   if (const Overload overload = initial_overload(draft); overload.facets > 0) {
     const Vec2 middle = facet_middle(draft.problem.mesh, draft.problem.facets.list[overload.worst]);
     draft.warn(
@@ -136,6 +144,7 @@ void advise(Draft& draft) {
   check_material_units(draft);
   check_strength_units(draft);
   check_length_units(draft);
+  check_step_count(draft);
 }
 
 }  // namespace cleave

@@ -146,7 +146,9 @@ void draw_strengths(Draft& draft) {
     if (++advice.crackable_facets == 1 || zone / length < advice.cohesive_zone_elements) {
       advice.cohesive_zone_length = zone;
       advice.cohesive_zone_elements = zone / length;
+      advice.coarsest_facet = id;
     }
+    if (zone / length < Advice::kResolvedZone) ++advice.coarse_facets;
   }
   for (std::size_t k = 0; k < tables.size(); ++k) {
     if (!is_used[k])

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "kernels/dynamics/engine/state.hpp"
 #include "src/model/selection/selection.hpp"
 
@@ -42,9 +44,14 @@ void read_initial_fields(Draft& draft) {
     if (const auto entry = table.find("velocity")) problem.initial_velocity.push_back(read_field(*entry, on_element));
   }
   // Working them out here also finds a bad value before the run begins.
-  if (!problem.initial_velocity.empty()) dynamics::evaluate_fields(problem, draft.nodes, problem.initial_velocity);
+  const auto is_nonzero = [](const std::vector<Vec2>& field) {
+    return std::ranges::any_of(field, [](Vec2 value) { return value != Vec2{}; });
+  };
+  const bool moves = !problem.initial_velocity.empty() &&
+                     is_nonzero(dynamics::evaluate_fields(problem, draft.nodes, problem.initial_velocity));
   if (!problem.initial_displacement.empty())
     draft.initial_displacement = dynamics::evaluate_fields(problem, draft.nodes, problem.initial_displacement);
+  draft.has_initial_field = moves || is_nonzero(draft.initial_displacement);
 }
 
 }  // namespace cleave

@@ -1,6 +1,4 @@
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
@@ -15,6 +13,7 @@
 #include "src/input/text.hpp"
 #include "src/model/draft.hpp"
 #include "src/model/heat/parts.hpp"
+#include "topology/exec/host_memory.hpp"
 
 namespace cleave {
 namespace {
@@ -23,16 +22,16 @@ namespace {
 /// closer check for the run.
 void check_size(double triangles, const Entry& cause) {
   if (!(triangles <= kMaxElements)) {
-    cause.refuse(fmt::format("the mesh would have {:.4g} triangles, over the limit of {}", triangles, kMaxElements),
-                 "Use a coarser mesh");
+    cause.refuse(
+        fmt::format("the mesh would have {:.10g} triangles, over the limit of {}", std::ceil(triangles), kMaxElements),
+        "Use a coarser mesh");
   }
   constexpr double kBytesPerElement = 150;
-  double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) memory = smaller(memory, static_cast<double>(limit.rlim_cur));
-  if (memory <= 0 || triangles * kBytesPerElement <= memory) return;
-  throw RunError(
-      cause.remark(fmt::format("{:.0f} triangles need {:.1f} GB of memory for the model alone, and there are "
-                               "{:.1f} GB",
+  const auto memory = static_cast<double>(free_host_bytes());
+  if (triangles * kBytesPerElement <= memory) return;
+  throw MeshTooLarge(
+      cause.remark(fmt::format("{:.0f} triangles need {:.1f} GB of memory for the model alone, and {:.1f} GB "
+                               "are free",
                                triangles, triangles * kBytesPerElement / 1e9, memory / 1e9)),
       "Use a coarser mesh, or a machine with more memory");
 }

@@ -17,9 +17,10 @@ struct Span {
   FacetId facet;
 };
 
-std::vector<Span> spans_on_line(const Problem& problem, Vec2 from, Vec2 direction, double length) {
+std::vector<Span> spans_on_line(const Problem& problem, const std::vector<ElementId>& near, Vec2 from, Vec2 direction,
+                                double length) {
   std::vector<Span> spans;
-  for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
+  const auto try_facet = [&](FacetId facet) {
     const auto [start, end] = facet_corners(problem.mesh, problem.facets.list[facet]);
     const Vec2 a = problem.mesh.points[start] - from;
     const Vec2 b = problem.mesh.points[end] - from;
@@ -28,6 +29,11 @@ std::vector<Span> spans_on_line(const Problem& problem, Vec2 from, Vec2 directio
     const double slack = kSlack * (high - low);
     const bool is_on_line = std::abs(cross(direction, a)) <= slack && std::abs(cross(direction, b)) <= slack;
     if (is_on_line && low >= -slack && high <= length + slack) spans.push_back({low, high, facet});
+  };
+  for (const ElementId element : near) {
+    for (const FacetId facet : problem.facets.element_to_facets[element]) {
+      if (problem.facets.list[facet].element[0] == element) try_facet(facet);
+    }
   }
   std::ranges::stable_sort(spans, {}, &Span::begin);
   return spans;
@@ -45,7 +51,7 @@ std::vector<Span> spans_on_line(const Problem& problem, Vec2 from, Vec2 directio
                            nearest(from).x, nearest(from).y, nearest(to).x, nearest(to).y));
 }
 
-std::vector<FacetId> facets_on_line(const Draft& draft, const Entry& table) {
+std::vector<FacetId> facets_on_line(const Draft& draft, const Entry& table, ElementSearch& search) {
   const Vec2 from = table.require("from", "[0, 0.002]").vector();
   const Vec2 to = table.require("to", "[0.002, 0.002]").vector();
   const double length = norm(to - from);
@@ -56,7 +62,7 @@ std::vector<FacetId> facets_on_line(const Draft& draft, const Entry& table) {
   std::vector<FacetId> facets;
   double covered = 0;
   double slack = 0;
-  for (const Span& span : spans_on_line(draft.problem, from, direction, length)) {
+  for (const Span& span : spans_on_line(draft.problem, search.along(from, to), from, direction, length)) {
     slack = kSlack * (span.end - span.begin);
     if (span.begin > covered + slack) break;
     covered = larger(covered, span.end);
@@ -69,8 +75,8 @@ std::vector<FacetId> facets_on_line(const Draft& draft, const Entry& table) {
   return facets;
 }
 
-std::vector<FacetId> notch_facets(Draft& draft, const Entry& table) {
-  if (table.has("from") || table.has("to")) return facets_on_line(draft, table);
+std::vector<FacetId> notch_facets(Draft& draft, const Entry& table, ElementSearch& search) {
+  if (table.has("from") || table.has("to")) return facets_on_line(draft, table, search);
   if (!table.has("on") && !table.has("where")) {
     table.refuse("it does not say where to cut", "Give from and to, or select facets with on or where");
   }
@@ -86,6 +92,15 @@ std::optional<double> read_closing(const Entry& table) {
   return std::nullopt;
 }
 
+void read_width(Draft& draft, const Entry& table, const std::vector<FacetId>& facets) {
+  const auto entry = table.find("width");
+  const double width = entry ? entry->number(kNotNegative) : 0;
+  if (!entry || width == 0) return;
+  if (table.find("contact")->flag())
+    entry->refuse("a notch with contact = true is closed, so it has no width", "Remove one of the two");
+  for (const FacetId facet : facets) draft.model.wide_slits.push_back({facet, width});
+}
+
 }  // namespace
 
 void read_notches(Draft& draft) {
@@ -98,14 +113,16 @@ void read_notches(Draft& draft) {
   for (const FacetId seam : cut) {
     if (problem.contact.is_general) friction[seam] = 0.0;
   }
+  ElementSearch search(problem.mesh);
   for (const Entry& table : draft.root.tables("notch")) {
     const Entry when = table.get_or("cut", std::string("start"));
     const bool is_late = when.choice({"start", "after_static"}) == "after_static";
     if (is_late && !(draft.model.stages.statics && draft.model.stages.time))
       when.refuse("the notch is cut between [static] and [time], and the case lacks one", "Add it, or remove this key");
-    const auto facets = notch_facets(draft, table);
+    const auto facets = notch_facets(draft, table, search);
     const std::optional<double> own_friction = read_closing(table);
     for (const FacetId facet : facets) friction[facet] = own_friction;
+    read_width(draft, table, facets);
     std::ranges::copy(facets, std::back_inserter(is_late ? late : cut));
     if (const auto name = table.find("name")) {
       if (name->text().empty() || draft.groups->has_name(name->text())) {

@@ -33,6 +33,7 @@ void check_replay(Draft& draft, const heat::Problem& heat) {
 
 void advise_on_stages(Draft& draft) {
   Model& model = draft.model;
+  check_loading(draft);
   if (model.stages.time) {
     advise(draft);
     if (model.heat) check_replay(draft, *model.heat);

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <span>
+#include <utility>
 
 #include "src/input/expression.hpp"
 #include "src/model/amplitude.hpp"
@@ -46,10 +47,42 @@ class Reconciler {
     for (const Entry& table : tables_) amplitudes_.push_back(amplitude_signature(table));
   }
 
-  /// Both are on one component of one node.
+  /// Of the supports on one component of one node, in the order of the case. Two that agree with a third agree with
+  /// each other, so one comparison each is enough in each stage.
+  void reconcile_all(std::span<Support*> supports) const {
+    const Support* first_at_rest = nullptr;
+    for (Support* support : supports) {
+      if (!static_place(*support)) continue;
+      if (first_at_rest == nullptr) first_at_rest = support;
+      reconcile(*first_at_rest, *support);
+    }
+    if (!draft_->model.stages.time) return;
+    const auto is_static_only = [&](const Support* support) { return drive_of(*support).end == 0; };
+    supports = supports.first(supports.size() - std::ranges::remove_if(supports, is_static_only).size());
+    std::ranges::stable_sort(supports, {}, [&](const Support* support) { return drive_of(*support).begin; });
+    while (!supports.empty()) supports = supports.subspan(reconcile_overlapping(supports));
+  }
+
+  /// Takes the first of these, which are sorted by their beginnings, and all that follow it without a pause. Returns
+  /// their number.
+  [[nodiscard]] std::size_t reconcile_overlapping(std::span<Support*> supports) const {
+    Support* longest = supports[0];
+    const Support* earliest = supports[0];  // in the case
+    std::size_t count = 0;
+    for (; count < supports.size() && (count == 0 || drive_of(*supports[count]).begin < drive_of(*longest).end);
+         ++count) {
+      Support* const next = supports[count];
+      reconcile(*std::min(longest, next), *std::max(longest, next));
+      if (drive_of(*next).end > drive_of(*longest).end) longest = next;
+      if (next < earliest) earliest = next;
+    }
+    for (Support* support : supports.first(count)) support->value = earliest->value;
+    return count;
+  }
+
   void reconcile(const Support& earlier, Support& later) const {
-    const Drive& a = draft_->problem.boundaries[earlier.boundary];
-    const Drive& b = draft_->problem.boundaries[later.boundary];
+    const Drive& a = drive_of(earlier);
+    const Drive& b = drive_of(later);
     const bool meet_in_time = draft_->model.stages.time && a.end > b.begin && b.end > a.begin;
     if (earlier.value == 0 && later.value == 0 && earlier.is_displacement == later.is_displacement) return;
     const bool agree_in_time = !meet_in_time || (earlier.value == 0 && later.value == 0);
@@ -74,7 +107,7 @@ class Reconciler {
     for (const Vec2 displacement : draft_->initial_displacement) largest = larger(largest, norm(displacement));
     std::vector<bool> is_warned(tables_.size());
     for (const Support& support : draft_->problem.supports) {
-      const Drive& drive = draft_->problem.boundaries[support.boundary];
+      const Drive& drive = drive_of(support);
       if (!support.is_displacement || drive.begin > 0 || is_warned[support.boundary]) continue;
       const double held = support.value * amplitude_at(drive, 0);
       const double initial = draft_->displacement_of(support.at)[support.component];
@@ -94,6 +127,10 @@ class Reconciler {
   }
 
  private:
+  [[nodiscard]] const Drive& drive_of(const Support& support) const {
+    return draft_->problem.boundaries[support.boundary];
+  }
+
   /// Where it holds its node in the static stage, if it does.
   [[nodiscard]] std::optional<double> static_place(const Support& support) const {
     const auto amplitude = draft_->model.static_conditions.amplitudes[support.boundary];
@@ -142,18 +179,18 @@ bool read_supports(Draft& draft, const Entry& table, const BoundaryPart& part, i
 }
 
 void reconcile_supports(Draft& draft) {
-  auto& supports = draft.problem.supports;
-  const auto freedom = [&](std::size_t k) { return std::pair(draft.node_of(supports[k].at), supports[k].component); };
-  std::vector<std::size_t> order(supports.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, freedom);
+  std::vector<Support*> supports;
+  supports.reserve(draft.problem.supports.size());
+  for (Support& support : draft.problem.supports) supports.push_back(&support);
+  const auto freedom = [&](const Support* support) {
+    return std::pair(draft.node_of(support->at), support->component);
+  };
+  std::ranges::stable_sort(supports, {}, freedom);
 
   const Reconciler reconciler(draft);
-  std::size_t first = 0;
-  for (std::size_t k = 0; k < order.size(); ++k) {
-    if (freedom(order[k]) != freedom(order[first])) first = k;
-    for (std::size_t earlier = first; earlier < k; ++earlier)
-      reconciler.reconcile(supports[order[earlier]], supports[order[k]]);
+  for (auto first = supports.begin(); first != supports.end();) {
+    const auto last = std::ranges::upper_bound(first, supports.end(), freedom(*first), {}, freedom);
+    reconciler.reconcile_all({std::exchange(first, last), last});
   }
   // With [static] the jumps are known only once it has run.
   if (draft.model.stages.time && !draft.model.stages.statics) reconciler.warn_of_jumps();

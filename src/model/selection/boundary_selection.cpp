@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "src/model/selection/selection.hpp"
+#include "topology/core/distinct.hpp"
 
 namespace cleave {
 namespace {
@@ -33,14 +34,16 @@ BoundaryPart nearest_node(Draft& draft, const Entry& at) {
   const Vec2 target = at.vector();
   std::vector<ElementNode> members;
   Vec2 nearest{};
-  for_each_element_node(problem, [&](ElementNode node) {
-    const Vec2 position = problem.mesh.node_position(node.element, node.node);
-    if (members.empty() || dot(position - target, position - target) < dot(nearest - target, nearest - target)) {
-      members.clear();
-      nearest = position;
+  for (const ElementId element : draft.element_search.around(target)) {
+    for (int node = 0; node < nodes_per_element(problem.order); ++node) {
+      const Vec2 position = problem.mesh.node_position(element, node);
+      if (members.empty() || dot(position - target, position - target) < dot(nearest - target, nearest - target)) {
+        members.clear();
+        nearest = position;
+      }
+      if (position == nearest) members.push_back({element, node});
     }
-    if (position == nearest) members.push_back(node);
-  });
+  }
   if (norm(nearest - target) > 2 * std::sqrt(problem.mesh.area(members.front().element))) {
     draft.warn(at, fmt::format("the nearest node, at ({:g}, {:g}), is over an element away. Check the point's units",
                                nearest.x, nearest.y));
@@ -53,6 +56,19 @@ void add_outer_faces(const Problem& problem, ElementId element, std::vector<Face
     if (!problem.facets.list[problem.facets.element_to_facets[element][side]].interior())
       faces.push_back({element, side});
   }
+}
+
+std::vector<Face> outer_faces(Draft& draft) {
+  const Problem& problem = draft.problem;
+  if (draft.rim_elements.empty()) {
+    for (const Facet& facet : problem.facets.list) {
+      if (!facet.interior()) draft.rim_elements.push_back(facet.element[0]);
+    }
+    make_distinct(draft.rim_elements);
+  }
+  std::vector<Face> faces;
+  for (const ElementId element : draft.rim_elements) add_outer_faces(problem, element, faces);
+  return faces;
 }
 
 /// Both sides of a group's lines, or the part of the boundary that a group's triangles have.
@@ -114,10 +130,7 @@ BoundaryPart select_boundary(Draft& draft, const Entry& table) {
   if (has_dimension(2))
     draft.note(*on, "a group of triangles here means its part of the boundary, not its inner nodes");
 
-  BoundaryPart part{.faces = faces_of(draft, groups)};
-  for (ElementId element = 0; !on && element < problem.mesh.element_count(); ++element) {
-    add_outer_faces(problem, element, part.faces);
-  }
+  BoundaryPart part{.faces = on ? faces_of(draft, groups) : outer_faces(draft)};
   if (where) {
     const Expression test(*where, Variables::kFacet);
     std::erase_if(part.faces,

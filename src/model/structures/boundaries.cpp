@@ -242,4 +242,23 @@ void read_supports_and_loads(Draft& draft) {
   }
 }
 
+void check_loads(Draft& draft) {
+  const Structure& structure = draft.structure;
+  if (std::ranges::any_of(structure.sections, [](const Section& section) { return section.prestress != 0; }) ||
+      std::ranges::any_of(structure.triangles, [](const Triangle& triangle) { return triangle.pressure != 0; }) ||
+      std::ranges::any_of(structure.line_loads, [](const LineLoad& load) { return load != LineLoad{}; }))
+    return;
+  std::string cause = ". Add a force, a line_load or a prestress";
+  for (NodeId node = structure.node_count() - 1; node >= 0; --node) {
+    for (int component = 0; component < 6; ++component) {
+      if (structure.held_at[node][component] != 0) return;
+      if (structure.loads[node][component] == 0) continue;
+      if (!has(structure.held[node], component)) return;
+      cause = fmt::format(": its loads act only where supports hold it, as at {}. Load another node",
+                          draft.model.describe_node(node));
+    }
+  }
+  draft.warn(*draft.root.find("static"), "nothing loads the structure" + cause);
+}
+
 }  // namespace cleave::structures

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "src/input/remarks.hpp"
 #include "src/input/text.hpp"
 #include "src/model/schema.hpp"
 #include "src/model/static_settings.hpp"
@@ -123,9 +124,11 @@ StructureModel read_structure(CaseSource source) {
               .model = {.name = source.name, .source = source.root.where}};
   draft.model.title = draft.root.get_or("title", decode_text(source.name)).text();
   for (const auto stage : {read_geometry, read_members, check_joints, read_solver, read_supports_and_loads,
-                           check_supports, confine_to_plane, read_probes, read_output}) {
+                           check_supports, check_loads, confine_to_plane, read_probes, read_output}) {
     stage(draft);
   }
+  fold_alike(draft.model.warnings);
+  fold_alike(draft.model.notes);
   draft.model.resolved_case = to_toml(source.root);
   return std::move(draft.model);
 }
