@@ -163,12 +163,14 @@ Json vector_json(Vec3 vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z
 
 template <class Named>
 Json by_name(const std::vector<Named>& named, const std::vector<Six>& values, const char* linear, const char* angular) {
-  Json json = Json::object();
+  Json::object_t all;
+  all.reserve(named.size());
   for (std::size_t k = 0; k < named.size(); ++k) {
-    json[named[k].name][linear] = vector_json(values[k].linear);
-    if (angular != nullptr) json[named[k].name][angular] = vector_json(values[k].angular);
+    Json json{{linear, vector_json(values[k].linear)}};
+    if (angular != nullptr) json[angular] = vector_json(values[k].angular);
+    all.emplace_back(named[k].name, std::move(json));  // a look-up by name would search all the others
   }
-  return json;
+  return all;
 }
 
 }  // namespace

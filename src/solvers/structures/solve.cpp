@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "outputs/readable.hpp"
+#include "src/solvers/structures/rigidity.hpp"
 #include "src/solvers/structures/solve.hpp"
 #include "src/solvers/structures/solved_line.hpp"
 
@@ -64,6 +65,16 @@ std::vector<Knee> find_knees(const Structure& structure) {
   throw InputError(
       model.source, "",
       fmt::format("the structure is a mechanism: {} with nothing to resist it", describe_motion(model, motion)), cure);
+}
+
+/// A matrix that is singular to working precision need not be a mechanism's.
+[[noreturn]] void refuse_singular_stiffness(const StructureModel& model, Motion motion) {
+  if (!is_plainly_rigid(model.structure)) refuse_mechanism(model, motion);
+  throw RunError(fmt::format("the structure is held, but too ill-conditioned for double precision: round-off hides the "
+                             "stiffness at {}",
+                             model.describe_node(motion.node)),
+                 "Use fewer, longer members, as with a smaller mesh.refine, or stiffnesses that differ less. A beam is "
+                 "exact at its nodes however long it is");
 }
 
 /// Cables and prestressed bars may well be stable without being rigid.
@@ -127,11 +138,11 @@ Equilibrium find_equilibrium(const StructureModel& model, const Target& target,
   options.on_progress = std::move(on_progress);
   const bool can_check = model.unknowns() <= kMostCheckedUnknowns;
   if (algebra::is_iterative(options.kind) && can_check) {
-    if (const auto motion = find_mechanism(model.structure, {}, target)) refuse_mechanism(model, *motion);
+    if (const auto motion = find_mechanism(model.structure, {}, target)) refuse_singular_stiffness(model, *motion);
   }
   Equilibrium equilibrium = (model.relaxes ? relax : solve_linear)(model.structure, options, target);
   if (model.relaxes && is_plain_truss(model.structure) && can_check) check_rigidity(model, target, equilibrium);
-  if (equilibrium.status == Status::kMechanism) refuse_mechanism(model, equilibrium.at_fault);
+  if (equilibrium.status == Status::kMechanism) refuse_singular_stiffness(model, equilibrium.at_fault);
   if (equilibrium.status == Status::kFound && model.structure.large_displacements &&
       model.count(MemberKind::kTruss) > 0)
     check_trusses_stand(model, equilibrium.displacements);

@@ -229,5 +229,27 @@ TEST(StructureResults, ShowWhereAnUnfinishedRelaxationStopped) {
             "interrupted");
 }
 
+TEST(Mechanisms, AreToldFromWhatIsOnlyIllConditioned) {
+  const std::string frame = validation_case("l_frame");
+  for (const char* solver : {"static.solver=auto", "static.solver=cholesky"})
+    EXPECT_THAT(refusal<RunError>(frame, {"mesh.refine=12", solver}), HasSubstr("ill-conditioned")) << solver;
+  EXPECT_THAT(refusal(frame, {"mesh.refine=11", "boundary.0.fixed=", "boundary.0.pinned=true"}),
+              HasSubstr("is a mechanism"));
+  // The linkage with a brace, which is far softer than the rest.
+  EXPECT_THAT(
+      refusal<RunError>(kLinkage, {"mesh.lines=[[1,4],[2,3],[4,3],[1,3]]", "static.solver=cholesky",
+                                   "member.1={kind='truss', young=1e-14, area=1, where='x == 2 and y == 1.5'}"}),
+      HasSubstr("is held, but too ill-conditioned"));
+}
+
+TEST(UnloadedStructure, IsWarnedOfAlsoWhereItsLoadsSitOnSupports) {
+  const auto warnings_with = [](const Overrides& overrides) {
+    return read_structure(parse_case_source(validation_case("l_frame"), "case", overrides)).warnings;
+  };
+  EXPECT_THAT(warnings_with({}), IsEmpty());
+  EXPECT_THAT(warnings_with({"boundary.1.force=[0,0,0]"}), Contains(HasSubstr("nothing loads the structure.")));
+  EXPECT_THAT(warnings_with({"boundary.1.at=[0,0,0]"}), Contains(HasSubstr("hold it, as at node 1 at (0, 0, 0)")));
+}
+
 }  // namespace
 }  // namespace cleave::structures
