@@ -63,11 +63,6 @@ int late_write_error(const Descriptor& file) {
   return copy < 0 || close(copy) != 0 ? errno : 0;
 }
 
-void sync_descriptor(const Descriptor& file, const fs::path& path) {
-  // Some file systems cannot sync a folder, and say so with EINVAL.
-  if (fsync(file.number()) != 0 && errno != EINVAL) fail("write", path, errno);
-}
-
 }  // namespace
 
 Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
@@ -101,7 +96,7 @@ void DraftFile::write_at(std::int64_t offset, std::string_view bytes) {
   if (const int error = write_all(file_, offset, bytes)) fail("write", path_, error);
 }
 
-void DraftFile::sync() { sync_descriptor(file_, path_); }
+void DraftFile::sync() { sync_to_disk(file_, path_); }
 
 void DraftFile::commit() {
   if (const int error = late_write_error(file_)) fail("write", path_, error);
@@ -131,9 +126,9 @@ void append_to_file(const fs::path& path, std::string_view bytes) {
   fail("write", path, error);
 }
 
-void rewrite_in_place(const fs::path& path, std::string_view bytes) {
-  if (const int error = write_all(open_to_write(path, 0), 0, bytes)) fail("write", path, error);
-  truncate_file(path, bytes.size());
+void rewrite_in_place(const Descriptor& file, const fs::path& path, std::string_view bytes) {
+  if (const int error = write_all(file, 0, bytes)) fail("write", path, error);
+  if (ftruncate(file.number(), std::ssize(bytes)) != 0) fail("write", path, errno);
 }
 
 void truncate_file(const fs::path& path, std::size_t size) {
@@ -155,10 +150,15 @@ void make_folder(const fs::path& path) {
   if (mkdir(path.c_str(), 0777) != 0 && errno != EEXIST) fail("create", path, errno);
 }
 
+void sync_to_disk(const Descriptor& file, const fs::path& path) {
+  // Some file systems cannot sync a folder, and say so with EINVAL.
+  if (fsync(file.number()) != 0 && errno != EINVAL) fail("write", path, errno);
+}
+
 void sync_to_disk(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file) {
-    sync_descriptor(file, path);
+    sync_to_disk(file, path);
   } else if (errno != ENOENT) {
     fail("write", path, errno);
   }
@@ -172,12 +172,17 @@ bool is_present(const fs::path& path) {
 std::optional<std::string> read_whole_file(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file && errno == ENOENT) return std::nullopt;
+  if (!file) fail("read", path, errno);
+  return read_whole_file(file, path);
+}
+
+std::string read_whole_file(const Descriptor& file, const fs::path& path) {
   struct stat status {};
-  if (!file || fstat(file.number(), &status) != 0) fail("read", path, errno);
+  if (fstat(file.number(), &status) != 0) fail("read", path, errno);
   std::string bytes(status.st_size, '\0');
   std::size_t filled = 0;
   while (filled < bytes.size()) {
-    const ssize_t count = read(file.number(), &bytes[filled], bytes.size() - filled);
+    const ssize_t count = pread(file.number(), &bytes[filled], bytes.size() - filled, static_cast<off_t>(filled));
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) fail("read", path, errno);
     if (count == 0) break;

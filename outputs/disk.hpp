@@ -50,8 +50,6 @@ std::filesystem::path draft_path(const std::filesystem::path& path);
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 /// Creates the file if need be. Adds all the bytes or none.
 void append_to_file(const std::filesystem::path& path, std::string_view bytes);
-/// Changes a file without replacing it, so that a lock on it holds.
-void rewrite_in_place(const std::filesystem::path& path, std::string_view bytes);
 void truncate_file(const std::filesystem::path& path, std::size_t size);
 void move_file(const std::filesystem::path& from, const std::filesystem::path& to);
 /// Removes a file, if it is there, and any draft of it.
@@ -64,5 +62,10 @@ void sync_to_disk(const std::filesystem::path& path);
 bool is_present(const std::filesystem::path& path);
 /// Nothing if there is no such file.
 std::optional<std::string> read_whole_file(const std::filesystem::path& path);
+
+// For a file that is open, and perhaps locked. `path` is for messages.
+std::string read_whole_file(const Descriptor& file, const std::filesystem::path& path);
+void rewrite_in_place(const Descriptor& file, const std::filesystem::path& path, std::string_view bytes);
+void sync_to_disk(const Descriptor& file, const std::filesystem::path& path);
 
 }  // namespace cleave

@@ -77,14 +77,16 @@ FolderClaim::FolderClaim(fs::path folder, ResultFolder::Mode mode) : folder_(std
 
 void FolderClaim::mark() {
   if (!locked_marker_) lock_marker(O_CREAT);
-  if (!is_marked()) rewrite_in_place(folder_ / file_names::kMarker, kStamp);
+  if (!is_marked()) rewrite_in_place(locked_marker_, folder_ / file_names::kMarker, kStamp);
 }
 
 void FolderClaim::write_case(std::string_view text) {
   if (read_whole_file(folder_ / file_names::kCase) != text) set_edited_case_aside();
   replace_file(folder_ / file_names::kCase, text);
-  rewrite_in_place(folder_ / file_names::kMarker, std::string(kStamp).append(text));
+  rewrite_in_place(locked_marker_, folder_ / file_names::kMarker, std::string(kStamp).append(text));
 }
+
+void FolderClaim::sync() const { sync_to_disk(locked_marker_, folder_ / file_names::kMarker); }
 
 void FolderClaim::lock(const Descriptor& file) const {
   // Any other failure means a file system without locks, which is no reason not to run.
@@ -102,9 +104,11 @@ void FolderClaim::lock_marker(int open_flags) {
   lock(locked_marker_);
 }
 
-bool FolderClaim::is_marked() const {
-  return read_whole_file(folder_ / file_names::kMarker).value_or("").starts_with(kStamp);
+std::string FolderClaim::marker_text() const {
+  return locked_marker_ ? read_whole_file(locked_marker_, folder_ / file_names::kMarker) : "";
 }
+
+bool FolderClaim::is_marked() const { return marker_text().starts_with(kStamp); }
 
 void FolderClaim::refuse_foreign_files() const {
   std::vector<fs::path> files = result_files(folder_);
@@ -123,7 +127,7 @@ void FolderClaim::refuse_foreign_files() const {
 
 void FolderClaim::set_edited_case_aside() const {
   const std::optional<std::string> text = read_whole_file(folder_ / file_names::kCase);
-  if (!text || read_whole_file(folder_ / file_names::kMarker) == std::string(kStamp) + *text) return;
+  if (!text || marker_text() == std::string(kStamp) + *text) return;
   fs::path kept = folder_ / "case.edited.toml";
   for (int copy = 2; is_present(kept); ++copy) kept = folder_ / fmt::format("case.edited.{}.toml", copy);
   move_file(folder_ / file_names::kCase, kept);

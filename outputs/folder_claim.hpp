@@ -20,10 +20,13 @@ class FolderClaim {
   /// Marks the folder if it is not yet, as when a run is resumed from a copy of its visible files.
   void mark();
   void write_case(std::string_view text);
+  /// Waits until the marker is on the disk.
+  void sync() const;
 
  private:
   void lock(const Descriptor& file) const;
   void lock_marker(int open_flags);
+  [[nodiscard]] std::string marker_text() const;
   [[nodiscard]] bool is_marked() const;
   void refuse_foreign_files() const;
   void set_edited_case_aside() const;
@@ -31,6 +34,7 @@ class FolderClaim {
 
   std::filesystem::path folder_;
   // The folder can be locked without changing it; but over NFS, other machines see only the lock on the marker.
+  // Over SMB that lock bars every other descriptor, even our own, so the marker is used through this one alone.
   Descriptor locked_folder_;
   Descriptor locked_marker_;
 };

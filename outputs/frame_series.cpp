@@ -21,6 +21,8 @@ namespace fs = std::filesystem;
 
 constexpr std::array kParts{"bulk", "cracks"};
 constexpr int kMostPreviews = 64;
+/// The checkpoint of a run that is told to stop must wait for these frames.
+constexpr int kMostUnsynced = 64;
 
 std::string part_file(std::string_view part, int number) {
   return fmt::format("{}/{}_{:05}.vtu", file_names::kFrameFolder, part, number);
@@ -79,6 +81,7 @@ void FrameSeries::add(const Frame& frame, const Grid* bulk) {
   count_frame(line.number, std::move(line.preview));
   list(line.number, line.time);
   write_collection();
+  if (count_ - synced_count_ >= kMostUnsynced) sync();
 }
 
 void FrameSeries::rewind(int count) {

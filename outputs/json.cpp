@@ -16,16 +16,19 @@ Json energy_json(const Energy& energy) {
 }
 
 Json probes_json(const Summary& summary) {
-  Json json = Json::object();
+  Json::object_t probes;
+  probes.reserve(summary.probes.size());
   for (const ProbeReading& probe : summary.probes) {
+    Json json;
     if (summary.last_stage != LastStage::kHeat) {
-      json[probe.name] = {{"displacement", {probe.displacement.x, probe.displacement.y}},
-                          {"velocity", {probe.velocity.x, probe.velocity.y}},
-                          {"stress", {probe.stress.xx, probe.stress.yy, probe.stress.xy}}};
+      json = {{"displacement", {probe.displacement.x, probe.displacement.y}},
+              {"velocity", {probe.velocity.x, probe.velocity.y}},
+              {"stress", {probe.stress.xx, probe.stress.yy, probe.stress.xy}}};
     }
-    if (probe.temperature) json[probe.name]["temperature"] = *probe.temperature;
+    if (probe.temperature) json["temperature"] = *probe.temperature;
+    probes.emplace_back(probe.name, std::move(json));  // a look-up by name would search all the others
   }
-  return json;
+  return probes;
 }
 
 }  // namespace

@@ -16,36 +16,47 @@
 #include "outputs/text_fields.hpp"
 #include "topology/core/errors.hpp"
 #include "topology/core/stopwatch.hpp"
+#include "topology/core/text_encoding.hpp"
 
 namespace cleave {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct HistoryStart {
+/// The first `count` rows, or as many of them as are whole. Nothing if the columns are not those of `header`.
+std::optional<std::vector<HistoryRow>> parse_history(std::string_view text, std::string_view header,
+                                                     std::size_t named_columns, std::int64_t count) {
+  if (!text.starts_with(header)) return std::nullopt;
+  text.remove_prefix(header.size());
   std::vector<HistoryRow> rows;
-  std::size_t bytes = 0;  // that they take in the file, with the header
-};
-
-HistoryStart read_history_start(const fs::path& path, std::span<const std::string> named_columns, std::int64_t rows) {
-  const std::string cure = "Restore it as the run left it, or start again with --overwrite";
-  const std::optional<std::string> text = read_whole_file(path);
-  if (!text) throw InputError({path.string()}, "", "is missing, so the run cannot be resumed", cure);
-  const std::string header = history_csv_header(named_columns);
-  if (!text->starts_with(header)) throw InputError({path.string(), 1}, "", "has other columns than this case", cure);
-
-  HistoryStart start;
-  std::string_view rest = std::string_view(*text).substr(header.size());
-  while (std::ssize(start.rows) < rows) {
-    std::optional<HistoryRow> row = parse_history_csv_row(take_line(rest).value_or(""), named_columns.size());
-    if (!row) {
-      throw InputError({path.string()}, "",
-                       fmt::format("has {} whole rows where the checkpoint needs {}", start.rows.size(), rows), cure);
-    }
-    start.rows.push_back(std::move(*row));
+  while (std::ssize(rows) < count) {
+    std::optional<HistoryRow> row = parse_history_csv_row(take_line(text).value_or(""), named_columns);
+    if (!row) break;
+    rows.push_back(std::move(*row));
   }
-  start.bytes = text->size() - rest.size();
-  return start;
+  return rows;
+}
+
+std::vector<HistoryRow> read_history_start(const fs::path& path, std::span<const std::string> named_columns,
+                                           std::int64_t count, const ResultFolder::Respell& respell) {
+  const std::string cure = "Restore it as the run left it, or start again with --overwrite";
+  const std::optional<std::string> bytes = read_whole_file(path);
+  if (!bytes) throw InputError({path.string()}, "", "is missing, so the run cannot be resumed", cure);
+  std::string text = decode_text(*bytes);
+  text.resize(text.rfind('\n') + 1);  // a last line without its end may have been cut short
+  const std::string header = history_csv_header(named_columns);
+  auto rows = parse_history(text, header, named_columns.size(), count);
+  const bool is_ours = rows && std::ssize(*rows) == count && text.starts_with(header + history_csv_rows(*rows));
+  if (!is_ours && respell) rows = parse_history(respell(text, path.string()), header, named_columns.size(), count);
+
+  if (!rows) throw InputError({path.string(), 1}, "", "has other columns than this case", cure);
+  if (std::ssize(*rows) < count) {
+    throw InputError({path.string()}, "",
+                     fmt::format("has {} whole rows where the checkpoint needs {}", rows->size(), count), cure);
+  }
+  if (!std::ranges::is_sorted(*rows, {}, &HistoryRow::time))
+    throw InputError({path.string()}, "", "its rows are no longer in the order of time", cure);
+  return std::move(*rows);
 }
 
 }  // namespace
@@ -138,7 +149,8 @@ void ResultFolder::write_checkpoint(const std::function<void(const ByteSink&)>& 
   });
   draft.sync();
   files_->frames.sync();
-  for (const char* name : {file_names::kHistory, file_names::kCase, file_names::kMarker}) sync_to_disk(folder / name);
+  for (const char* name : {file_names::kHistory, file_names::kCase}) sync_to_disk(folder / name);
+  files_->claim.sync();
   draft.commit();
   sync_to_disk(folder);
 }
@@ -152,16 +164,20 @@ std::string ResultFolder::read_checkpoint() const {
   return std::move(*bytes);
 }
 
-std::vector<HistoryRow> ResultFolder::rewind(int frames, std::int64_t history_rows) {
+std::vector<HistoryRow> ResultFolder::rewind(int frames, std::int64_t history_rows, const Respell& respell) {
   CLEAVE_EXPECT(frames >= 0 && history_rows >= 0);
   const fs::path& folder = files_->folder;
-  HistoryStart kept = read_history_start(folder / file_names::kHistory, files_->named_columns, history_rows);
+  const fs::path history = folder / file_names::kHistory;
+  std::vector<HistoryRow> kept = read_history_start(history, files_->named_columns, history_rows, respell);
 
   files_->claim.mark();
   for (const char* name : file_names::kFinal) remove_file(folder / name);
   files_->frames.rewind(frames);
-  truncate_file(folder / file_names::kHistory, kept.bytes);
-  files_->history = std::move(kept.rows);
+  DraftFile draft(history);
+  draft.write_at(0, history_csv_header(files_->named_columns) + history_csv_rows(kept));
+  draft.sync();  // the checkpoint on the disk needs these rows
+  draft.commit();
+  files_->history = std::move(kept);
   files_->may_write = true;
   return files_->history;
 }

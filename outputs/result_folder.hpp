@@ -45,9 +45,11 @@ class ResultFolder {
   void write_checkpoint(const std::function<void(const ByteSink&)>& encode);
   /// Throws InputError if there is none.
   [[nodiscard]] std::string read_checkpoint() const;
+  /// Turns the text of a history.csv that another program has saved back into our own spelling.
+  using Respell = std::function<std::string(std::string_view text, const std::string& file)>;
   /// Keeps the first `frames` frames and `history_rows` rows, drops later ones and the files of `finish`, and returns
   /// the rows kept. Throws InputError, with nothing changed, if history.csv does not hold them.
-  std::vector<HistoryRow> rewind(int frames, std::int64_t history_rows);
+  std::vector<HistoryRow> rewind(int frames, std::int64_t history_rows, const Respell& respell = {});
 
  private:
   struct Files;

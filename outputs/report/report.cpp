@@ -19,6 +19,9 @@
 namespace cleave {
 namespace {
 
+/// A hundred probes. No one reads more charts, and a browser is slow to draw them.
+constexpr std::size_t kMostNamedCurves = 700;
+
 std::string color_json(const Rgb& color) { return json_list(color, plot_number); }
 
 std::string curve_json(const std::string& name, std::span<const HistoryRow> history, std::size_t most_points,
@@ -46,9 +49,9 @@ std::string history_json(const ReportContent& content) {
                   curve("broken", [](const HistoryRow& row) { return static_cast<double>(row.cracks.broken); }),
                   curve("fragments", [](const HistoryRow& row) { return static_cast<double>(row.cracks.fragments); }),
                   curve("length", [](const HistoryRow& row) { return row.cracks.length; }));
-  const std::size_t named_points =
-      std::clamp<std::size_t>(kMostNamedPoints / (content.named_columns.size() + 1), 16, kMostPoints);
-  const std::string named = json_list(content.named_columns, [&](const std::string& name) {
+  const auto shown = content.named_columns.first(std::min(content.named_columns.size(), kMostNamedCurves));
+  const std::size_t named_points = std::min(kMostNamedPoints / (shown.size() + 1), kMostPoints);
+  const std::string named = json_list(shown, [&](const std::string& name) {
     const auto column = &name - content.named_columns.data();
     return curve_json(name, content.history, named_points, [&](const HistoryRow& row) { return row.named[column]; });
   });
@@ -139,11 +142,23 @@ std::string warnings_html(const Summary& summary) {
   return items.empty() ? "" : fmt::format(R"(<section class="warnings"><h2>Warnings</h2><ul>{}</ul></section>)", items);
 }
 
+std::string columns_left_out_html(std::size_t columns) {
+  if (columns <= kMostNamedCurves) return "";
+  return fmt::format(R"(<p class="note">These are the first {} of {} columns. <code>history.csv</code> has all.</p>)",
+                     kMostNamedCurves, readable_count(static_cast<std::int64_t>(columns)));
+}
+
 std::string share_row_html(std::string_view name, double seconds, double whole, std::string_view more_cells = "") {
   const double percent = seconds > 0 && whole > 0 ? std::min(100 * seconds / whole, 100.0) : 0;
   return fmt::format(R"(<tr><th>{0}</th><td class="share"><i style="width:{1:.1f}%"></i></td><td>{1:.1f}%</td>)"
                      "<td>{2:.3f}</td>{3}</tr>",
                      html_text(name), percent, seconds, more_cells);
+}
+
+std::string notes_html(const Summary& summary) {
+  std::string items;
+  for (const std::string& note : summary.notes) items += fmt::format("<li>{}</li>", html_text(note));
+  return items.empty() ? "" : fmt::format("<section><h2>Notes</h2><ul>{}</ul></section>", items);
 }
 
 std::string kernels_html(std::vector<KernelTime> kernels) {
@@ -204,7 +219,10 @@ std::string report_html(const ReportContent& content) {
   // Over time, the player shows the deformed body.
   const std::string_view png = summary.last_stage == LastStage::kStatic ? content.deformed_png : content.cracks_png;
   const std::string sections =
-      fill_in(report_assets::kPage, {{"timings", timings_html(summary)}, {"picture", encode_base64(png)}});
+      fill_in(report_assets::kPage, {{"timings", timings_html(summary)},
+                                     {"picture", encode_base64(png)},
+                                     {"left_out", columns_left_out_html(content.named_columns.size())},
+                                     {"notes", notes_html(summary)}});
   return framed_page(summary, {facts_html(summary), sections, data_json(content), report_assets::kScript});
 }
 

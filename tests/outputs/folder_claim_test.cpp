@@ -1,3 +1,7 @@
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include "outputs/disk.hpp"
 #include "outputs/file_names.hpp"
 #include "tests/outputs/samples.hpp"
 
@@ -109,6 +113,21 @@ TEST(FolderClaim, SaysWhyAPathCannotBeWritten) {
                                                 ": cannot write results there: Not a directory. Give --output a "
                                                 "folder that you can write to.")));
   }
+}
+
+// On an SMB share a lock makes every other descriptor of the file fail.
+TEST(LockedMarker, IsOpenedOnlyOnce) {
+  const ScratchFolder scratch;
+  leave_earlier_run(scratch.path());
+  const Descriptor watch(inotify_init1(IN_NONBLOCK));
+  // Like events in a row are merged, so closings are watched too.
+  if (inotify_add_watch(watch.number(), (scratch / file_names::kMarker).c_str(), IN_OPEN | IN_CLOSE) < 0)
+    GTEST_SKIP() << "no inotify";
+  ResultFolder results(scratch.path(), Mode::kOverwrite, sample_columns());
+  results.write_case("title = 'second'\n");
+  write_checkpoint(results, "state");
+  std::array<char, 4096> events{};
+  EXPECT_EQ(read(watch.number(), events.data(), events.size()), sizeof(inotify_event));
 }
 
 }  // namespace

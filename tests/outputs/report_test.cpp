@@ -79,5 +79,13 @@ TEST(ThinCurve, KeepsTheEndsAndEveryPeak) {
   EXPECT_THAT(kept, testing::IsSupersetOf({0, 31'415, 31'416, 99'999}));
 }
 
+TEST(Report, ChartsOnlyTheFirstOfVeryManyProbesAndSaysSo) {
+  const std::vector<std::string> columns(70'000, "probe.ux");
+  const std::vector<HistoryRow> history(20, {.named = std::vector(columns.size(), 1.0 / 3)});
+  const std::string page = report_html({.summary = {}, .named_columns = columns, .history = history});
+  EXPECT_LT(page.size(), 500'000);
+  EXPECT_NE(page.find("the first 700 of 70,000 columns"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace cleave
