@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kernels/elements/cohesive_facet.hpp"
 #include "topology/overlap.hpp"
 
 namespace cleave {
@@ -47,6 +48,32 @@ std::vector<bool> bordering_slits(const Problem& problem) {
   return borders;
 }
 
+/// In mean edges, but nothing for an element with a corner on a wide slit, since it may reach into that gap.
+DepthScale outside_wide_slits(const Model& model) {
+  const Mesh& mesh = model.problem.mesh;
+  if (model.wide_slits.empty()) return in_mean_edges(mesh);
+  std::vector<bool> is_on_slit(mesh.points.size());
+  for (const WideSlit& slit : model.wide_slits) {
+    for (const SiteId corner : facet_corners(mesh, model.problem.facets.list[slit.facet])) is_on_slit[corner] = true;
+  }
+  return [&mesh, is_on_slit, scale = in_mean_edges(mesh)](ElementId a, ElementId b, double move) {
+    const auto touches = [&](ElementId element) {
+      return std::ranges::any_of(mesh.triangles[element], [&](SiteId corner) { return is_on_slit[corner]; });
+    };
+    return touches(a) || touches(b) ? 0 : scale(a, b, move);
+  };
+}
+
+/// How much further than its width the faces of a slit have closed, in lengths of the facet.
+Overlap closure_beyond_width(const PlacedMesh& placed, const Facet& facet, double width) {
+  const auto place = [&](int face, int point) {
+    return placed.place(facet.element[face], facet_node(facet.side[face], face, point));
+  };
+  const FacetFrame frame = facet_pose(place(0, 1) - place(0, 0)).frame;
+  const auto closure = [&](int point) { return frame.resolve(place(0, point) - place(1, point)).normal; };
+  return {(larger(closure(0), closure(1)) - width) / norm(facet_vector(placed.mesh, facet)), place(0, 0)};
+}
+
 /// About the largest in the frame.
 double peak_strain(const Problem& problem, const Frame& frame) {
   double stress = 0;
@@ -66,28 +93,34 @@ std::string describe(const DeepestOverlap& deepest) {
 
 }  // namespace
 
-void OverlapWatch::add(const Problem& problem, const Frame& frame) {
+void OverlapWatch::add(const Model& model, const Frame& frame) {
+  const Problem& problem = model.problem;
   const PlacedMesh placed = placed_mesh(problem, frame);
-  keep_if_deeper(measure_overlap(placed, with_free_sides(problem, frame)), frame.time, anywhere);
+  const DepthScale scale = outside_wide_slits(model);
+  keep_if_deeper(measure_overlap(placed, with_free_sides(problem, frame), scale), frame.time, anywhere);
+  for (const auto [facet, width] : model.wide_slits)
+    keep_if_deeper(closure_beyond_width(placed, problem.facets.list[facet], width), frame.time, in_slit);
   const std::vector<bool> borders_slit = bordering_slits(problem);
   if (borders_slit.empty()) return;
   // A slit that closes by as much as the elements strain should have carried a pressure like theirs.
-  const Overlap overlap = measure_overlap(placed, borders_slit);
+  const Overlap overlap = measure_overlap(placed, borders_slit, scale);
   if (overlap.depth > smaller(1e-3, 0.5 * peak_strain(problem, frame))) keep_if_deeper(overlap, frame.time, in_slit);
 }
 
-double OverlapWatch::finish(const Problem& problem, const Frame& frame) {
+double OverlapWatch::finish(const Model& model, const Frame& frame) {
   if (frame.points.empty()) return 0;
+  const Problem& problem = model.problem;
   const PlacedMesh placed = placed_mesh(problem, frame);
   // Without contact, a piece may have gone wholly into another between two frames.
   const bool may_hide =
       !problem.contact.is_general && std::ranges::any_of(frame.fragment, [](std::int32_t id) { return id > 0; });
   if (anywhere.depth == 0 && !may_hide) return 0;
+  const DepthScale scale = outside_wide_slits(model);
   Overlap overlap;
   if (anywhere.depth < kShallow)
-    overlap = measure_overlap(placed, with_those_near(placed, with_free_sides(problem, frame)));
+    overlap = measure_overlap(placed, with_those_near(placed, with_free_sides(problem, frame)), scale);
   if (larger(anywhere.depth, overlap.depth) >= kShallow)
-    overlap = measure_overlap(placed, std::vector(problem.mesh.triangles.size(), true));
+    overlap = measure_overlap(placed, std::vector(problem.mesh.triangles.size(), true), scale);
   keep_if_deeper(overlap, frame.time, anywhere);
   return overlap.area;
 }
@@ -96,7 +129,8 @@ std::vector<std::string> OverlapWatch::warnings(const Problem& problem, double a
   std::vector<std::string> found;
   if (in_slit.depth > 0) {
     found.push_back(fmt::format(
-        "the faces of a notch passed through each other {}. If it is a closed flaw, give its [[notch]] contact = true.",
+        "the faces of a notch passed through each other {}. If it is a closed flaw, give its [[notch]] contact = true. "
+        "If it is an open cut, give it its width.",
         describe(in_slit)));
   }
   // A few percent of an edge is a crack's slip. Without contact, so is a lone corner a little way into its neighbor.

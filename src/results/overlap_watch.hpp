@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "kernels/dynamics/problem.hpp"
 #include "outputs/snapshot.hpp"
+#include "src/model/model.hpp"
 
 namespace cleave {
 
@@ -20,10 +20,10 @@ struct OverlapWatch {
   DeepestOverlap in_slit;  // of those that should have carried a pressure
 
   /// Measures among the elements that have a free side, which is where any overlap begins.
-  void add(const Problem& problem, const Frame& frame);
+  void add(const Model& model, const Frame& frame);
 
   /// Looks more widely in the last frame, and returns the share of the body that lies on other elements.
-  double finish(const Problem& problem, const Frame& frame);
+  double finish(const Model& model, const Frame& frame);
 
   /// With their places and cures, for what is enough to matter.
   [[nodiscard]] std::vector<std::string> warnings(const Problem& problem, double area) const;

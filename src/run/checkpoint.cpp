@@ -15,7 +15,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
 constexpr std::string_view kMagic = "cleave checkpoint\n";
-constexpr std::uint32_t kFormatVersion = 3;
+constexpr std::uint32_t kFormatVersion = 4;
 
 using Settings = std::map<std::string, std::string>;
 
@@ -176,6 +176,11 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
     archive(deepest->depth, deepest->time);
     vector(deepest->place);
   }
+  if (version < 4) return;
+  for (auto* peak : {&folder.peaks.traction, &folder.peaks.strain, &folder.peaks.turn}) {
+    archive(peak->value, peak->time);
+    vector(peak->place);
+  }
 }
 
 void require_same_case(const Identity& saved, const Model& model, const std::string& file) {
@@ -192,6 +197,7 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
   keys.insert(model.settings.begin(), model.settings.end());
   std::erase_if(keys, [&](const auto& entry) {
     if (may_go_on && entry.first == "time.end" && model.steps >= saved.steps) return true;
+    if (matches_glob("notch.*.width", entry.first)) return true;  // it changes only a warning
     // A key that is newer than the checkpoint has the default that keeps things as they were.
     if (!saved.settings.contains(entry.first) && matches_glob("notch.*.contact", entry.first))
       return entry.second == "false";

@@ -5,6 +5,7 @@
 
 #include "outputs/byte_sink.hpp"
 #include "src/results/overlap_watch.hpp"
+#include "src/results/peak_watch.hpp"
 #include "src/run/simulation.hpp"
 
 namespace cleave {
@@ -15,6 +16,7 @@ struct FolderRecord {
   std::int64_t frames = 0;
   std::int64_t history_rows = 0;
   OverlapWatch overlap;  // of those frames
+  PeakWatch peaks;
 };
 
 struct Checkpoint {

@@ -29,7 +29,7 @@ class Pacer {
     constexpr double kSecondsBetweenCheckpoints = 600;
     const double seconds = std::exchange(since_last_, {}).seconds();
     const Step taken = last_step_ == kNone ? 0 : step - last_step_;
-    if (seconds > 2 * kSecondsForAStretch) steps_ = std::max(steps_ / 2, kShortest);
+    if (seconds > 2 * kSecondsForAStretch) steps_ = std::max(steps_ / 2, 1);
     if (seconds < 0.5 * kSecondsForAStretch && taken >= steps_) steps_ = std::min(2 * steps_, kLongest);
     last_step_ = step;
     const bool is_overdue = since_checkpoint_.seconds() > kSecondsBetweenCheckpoints;
@@ -38,14 +38,14 @@ class Pacer {
   }
 
  private:
-  static constexpr Step kShortest = 32;
+  static constexpr Step kFirst = 32;
   static constexpr Step kLongest = 1 << 24;
 
   const std::atomic<bool>* stop_;
   Stopwatch since_last_;
   Stopwatch since_checkpoint_;
   Step last_step_ = kNone;
-  Step steps_ = kShortest;
+  Step steps_ = kFirst;
 };
 
 }  // namespace cleave

@@ -8,6 +8,7 @@
 #include "src/results/frame_builder.hpp"
 #include "src/results/named_columns.hpp"
 #include "src/results/summaries.hpp"
+#include "src/run/resaved_history.hpp"
 #include "topology/core/parallel.hpp"
 
 namespace cleave {
@@ -29,7 +30,14 @@ Recorder::Recorder(Simulation& simulation, ResultFolder folder, const FolderReco
       written_(written),
       since_start_(since_start) {
   overlap_ = written.overlap;
-  result_.history = folder_->rewind(static_cast<int>(written.frames), written.history_rows);
+  peaks_ = written.peaks;
+  const auto respell = [&](std::string_view text, const std::string& file) {
+    result_.closing_warnings.emplace_back(
+        "another program has saved history.csv, so the rows from before the checkpoint keep any rounding that it "
+        "made. The state is exact. To keep every digit, open a copy.");
+    return respell_history(text, file, column_names(model_));
+  };
+  result_.history = folder_->rewind(static_cast<int>(written.frames), written.history_rows, respell);
   begin();
 }
 
@@ -80,6 +88,7 @@ void Recorder::write_checkpoint() {
   writer_.post(
       [this, written = written_, saved = simulation_.save()]() mutable {
         written.overlap = overlap_;
+        written.peaks = peaks_;
         const Checkpoint checkpoint{written, saved.get()};
         folder_->write_checkpoint([&](const ByteSink& sink) { encode_checkpoint(model_, checkpoint, sink); });
       },
@@ -117,23 +126,26 @@ RunResult Recorder::finish() {
   return std::move(result_);
 }
 
-/// Snapshots wait for the disk in memory: several of a small mesh, one of a large. Returns the size of one.
+/// Snapshots wait for the disk in memory: one of a large mesh, and even of a small one only a few, since a run that is
+/// told to stop must first write them. Returns what one counts for.
 std::int64_t Recorder::make_room_for_snapshot() {
   constexpr std::int64_t kMostWaitingBytes = 64 << 20;
+  constexpr std::int64_t kMostWaiting = 2;
   constexpr std::int64_t kBytesPerElement = 100;
   constexpr std::int64_t kBytesPerCrack = 250;
   const Stopwatch watch;
   writer_.wait_until_it_holds_at_most(kMostWaitingBytes);
   output_seconds_ += watch.seconds();
-  return kBytesPerElement * model_.problem.mesh.element_count() +
-         kBytesPerCrack * simulation_.reading().row.cracks.inserted;
+  return std::max(kMostWaitingBytes / kMostWaiting, kBytesPerElement * model_.problem.mesh.element_count() +
+                                                        kBytesPerCrack * simulation_.reading().row.cracks.inserted);
 }
 
 void Recorder::keep_frame(Frame frame, bool write) {
   result_.last_frame = std::move(frame);
   if (model_.problem.kinematics == Kinematics::kFinite)
     most_crushed_ = std::max(most_crushed_, count_crushed(result_.last_frame));
-  overlap_.add(model_.problem, result_.last_frame);
+  overlap_.add(model_, result_.last_frame);
+  peaks_.add(simulation_.problem(), result_.last_frame);
   if (write) folder_->add_frame(result_.last_frame);
 }
 
@@ -154,22 +166,32 @@ void Recorder::summarize(Step steps_taken) {
     summary.element_steps_per_second = static_cast<double>(steps_taken * summary.elements) / summary.seconds.stepping;
   }
   summary.warnings = simulation_.record().warnings;
-  if (!simulation_.instability()) {
-    summary.overlap.area = overlap_.finish(model_.problem, result_.last_frame);
-    summary.overlap.depth = overlap_.anywhere.depth;
-    std::ranges::move(overlap_.warnings(model_.problem, summary.overlap.area),
-                      std::back_inserter(result_.closing_warnings));
-    if (most_crushed_ > 0) {
-      result_.closing_warnings.push_back(
-          fmt::format("{} elements were crushed to under 58% of their area, where the elastic law collapses, so the "
-                      "result there is not physical. End earlier, or load less.",
-                      most_crushed_));
-    }
-    for (std::string& warning : simulation_.ledger_warnings(result_.history))
-      result_.closing_warnings.push_back(std::move(warning));
-  }
+  if (!simulation_.instability()) judge_result();
   summary.warnings.insert(summary.warnings.end(), result_.closing_warnings.begin(), result_.closing_warnings.end());
   describe_run(model_, simulation_.target(), simulation_.usage(), summary);
+  if (result_.closing_note) summary.notes.push_back(*result_.closing_note);
+}
+
+/// Finds what only the whole run can show.
+void Recorder::judge_result() {
+  const Problem& problem = simulation_.problem();
+  std::vector<std::string>& warnings = result_.closing_warnings;
+  auto& overlap = result_.summary.overlap;
+  overlap.area = overlap_.finish(model_, result_.last_frame);
+  overlap.depth = overlap_.anywhere.depth;
+  // Elements that are strained this far may be inside out, which no contact would mend.
+  if (peaks_.strain.value < 1)
+    std::ranges::move(overlap_.warnings(model_.problem, overlap.area), std::back_inserter(warnings));
+  if (most_crushed_ > 0) {
+    warnings.push_back(
+        fmt::format("{} elements were crushed to under 58% of their area, where the elastic law collapses, so the "
+                    "result there is not physical. End earlier, or load less.",
+                    most_crushed_));
+  } else if (auto warning = peaks_.warning(problem)) {
+    warnings.push_back(std::move(*warning));
+  }
+  std::ranges::move(simulation_.ledger_warnings(result_.history), std::back_inserter(warnings));
+  result_.closing_note = peaks_.nearness_to_fracture(problem, result_.last_frame, written_.frames > 0);
 }
 
 }  // namespace cleave

@@ -35,6 +35,7 @@ class Recorder {
   std::int64_t make_room_for_snapshot();
   void keep_frame(Frame frame, bool write);
   void summarize(Step steps_taken);
+  void judge_result();
 
   Simulation& simulation_;
   const Model& model_;
@@ -45,7 +46,8 @@ class Recorder {
   Step first_step_ = 0;
   std::size_t rows_taken_ = 0;
   std::int64_t most_crushed_ = 0;  // in any frame
-  OverlapWatch overlap_;           // both are the background thread's until it is done
+  OverlapWatch overlap_;           // these three are the background thread's until it is done
+  PeakWatch peaks_;
   Stopwatch since_start_;
   Stopwatch since_setup_;
   double output_seconds_ = 0;

@@ -47,7 +47,7 @@ RunResult run_to_end(Simulation& simulation, Recorder& recorder, const RunOption
       recorder.add_history();
     }
     tell_warnings();
-    tell_progress();
+    if (!simulation.is_at_end()) tell_progress();  // the end is measured by the step that is left
   }
 
   RunResult result = recorder.finish();

@@ -40,6 +40,7 @@ struct RunResult {
   Frame last_frame;
   std::vector<Fragment> fragments;
   std::vector<std::string> closing_warnings;  // those of the summary that only the whole run could show
+  std::optional<std::string> closing_note;    // likewise: how near the body came to breaking, if it did not
   bool can_resume = false;                    // it has left a checkpoint
 };
 

@@ -4,6 +4,7 @@
 
 #include "kernels/dynamics/backends/make_engine.hpp"
 #include "outputs/readable.hpp"
+#include "src/input/remarks.hpp"
 #include "src/results/frame_builder.hpp"
 #include "src/results/named_columns.hpp"
 #include "src/results/temperatures.hpp"
@@ -21,6 +22,7 @@ EarlyResults run_early_stages(const Model& model, const Target& target, const St
   EarlyResults early;
   if (model.heat) run_heat_stage(model, watcher, target, early);
   if (model.stages.statics && !is_resumed) run_static_stage(model, watcher, target, early);
+  fold_alike(early.warnings);
   return early;
 }
 

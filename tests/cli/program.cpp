@@ -1,6 +1,7 @@
 #include "tests/cli/program.hpp"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -56,6 +57,16 @@ void Program::send(int signal) const {
 
 std::ptrdiff_t Program::count_threads() const {
   return std::distance(std::filesystem::directory_iterator("/proc/" + std::to_string(id_) + "/task"), {});
+}
+
+std::vector<int> Program::processors_by_thread() const {
+  std::vector<int> counts;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/" + std::to_string(id_) + "/task")) {
+    cpu_set_t allowed{};
+    sched_getaffinity(std::stoi(task.path().filename()), sizeof allowed, &allowed);
+    counts.push_back(CPU_COUNT(&allowed));
+  }
+  return counts;
 }
 
 Exit Program::wait() {

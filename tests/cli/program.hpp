@@ -42,6 +42,8 @@ class Program {
   bool run_until(const std::function<bool()>& condition);
   void send(int signal) const;
   [[nodiscard]] std::ptrdiff_t count_threads() const;
+  /// How many processors each thread may run on.
+  [[nodiscard]] std::vector<int> processors_by_thread() const;
   Exit wait();
 
  private:

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "src/cli/signals.hpp"
+#include "src/input/text.hpp"
 #include "tests/cli/program.hpp"
 #include "topology/exec/target.hpp"
 
@@ -66,6 +67,36 @@ TEST_F(Resume, AfterSigkillListsOnlyWholeFramesAndGoesOn) {
 TEST_F(Resume, ToALaterEndGivesWhatOneLongRunDoes) {
   run_first_half();
   expect_resumes_to_the_same_result();
+}
+
+TEST_F(Resume, TakesAHistoryWithOtherLineEndsAsItsOwn) {
+  run_first_half();
+  folder.write("broken/history.csv",
+               "\xEF\xBB\xBF" + replace_all(file_text(folder / "broken/history.csv"), "\n", "\r\n"));
+  expect_resumes_to_the_same_result();
+  EXPECT_EQ(summary("broken")["warnings"], summary("whole")["warnings"]);
+}
+
+TEST_F(Resume, TakesAHistoryInASpreadsheetsSpellingAndWarnsOfRounding) {
+  run_first_half();
+  const std::string text = file_text(folder / "broken/history.csv");
+  const std::size_t body = text.find('\n');
+  const std::string header = '"' + replace_all(text.substr(0, body), ",", "\";\"") + '"';
+  const std::string rows = replace_all(replace_all(replace_all(text.substr(body), ",", ";"), ".", ","), "e", "E");
+  folder.write("broken/history.csv", header + ";mine" + rows);
+  EXPECT_THAT(cleave(run_bar("broken") + Words{"--resume"}), fails_with(2, "has other columns"));
+  folder.write("broken/history.csv", header + rows);
+  expect_resumes_to_the_same_result();
+  EXPECT_THAT(summary("broken")["warnings"].dump(), ::testing::HasSubstr("another program has saved history.csv"));
+}
+
+TEST_F(Resume, AfterASignalFollowsNoLongQueueOfFrames) {
+  Program program(folder.path(), run_bar("broken") + Words{"--set", "output.frame_interval=4e-9"});
+  ASSERT_TRUE(program.run_until([&] { return listed_frames("broken").size() >= 6; }));
+  program.send(SIGTERM);
+  const std::size_t files = listed_frames("broken").size();
+  EXPECT_THAT(program.wait(), exits_with(130));
+  EXPECT_LE(listed_frames("broken").size(), files + 2 * 4);  // three that waited, and one that was being taken
 }
 
 class CudaResume : public Resume {

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <omp.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -97,6 +98,28 @@ TEST_F(RunCommand, OnOneThreadKeepsOnlyItsWriterBesideIt) {
                                                         "--set", "output.history_interval=0.1"});
   ASSERT_TRUE(endless.run_until([&] { return !listed_frames("out").empty(); })) << endless.wait().err;
   EXPECT_EQ(endless.count_threads(), 2);
+}
+
+TEST_F(RunCommand, DoesNotBindItsWriterToTheCoreThatSteps) {
+  if (omp_get_num_procs() < 2 || omp_get_num_places() > 0) GTEST_SKIP() << "needs several cores, and no binding";
+  Program endless(folder.path(),
+                  run_bar("out") + Words{"--set", "time.end=1", "--set", "output.frame_interval=0.1", "--set",
+                                         "output.history_interval=0.1"},
+                  [] { setenv("OMP_PROC_BIND", "true", 1); });
+  ASSERT_TRUE(endless.run_until([&] { return !listed_frames("out").empty(); })) << endless.wait().err;
+  EXPECT_THAT(endless.processors_by_thread(), ::testing::Contains(omp_get_num_procs()));
+}
+
+TEST_F(RunCommand, CountsWorkThatIsGivenBackApartFromWhatWasPutIn) {
+  // Its top is slowly pulled up and let down again, which leaves the bar as it was.
+  folder.write("spring.toml", R"toml(
+      mesh = { generate = "rectangle", size = [1, 1], cells = [1, 1] }
+      model = { kinematics = "small" }
+      material = [{ young = 2, poisson = 0, density = 1e-3 }]
+      boundary = [{ on = "bottom", fixed = true }, { on = "top", displacement_y = 0.01, amplitude = "sin(pi * t / 20)^2" }]
+      time = { end = 20 }
+      output = { frames = 0 })toml");
+  EXPECT_THAT(cleave({"run", "spring.toml", "--device", "cpu"}).out, HasSubstr("0.0001 put in, 0.0001 given back"));
 }
 
 TEST_F(RunCommand, ThreadsNeedLittleStack) {

@@ -36,7 +36,7 @@ Checkpoint checkpoint_at_the_end(const Model& model) {
 
 /// Every field, by a list of its own, so that one which the format forgets shows.
 std::vector<double> numbers_of(const Checkpoint& checkpoint) {
-  const auto& [frame_interval, frames, rows, overlap] = checkpoint.folder;
+  const auto& [frame_interval, frames, rows, overlap, peaks] = checkpoint.folder;
   const auto& [history_interval, ledger, stages, warnings] = checkpoint.simulation.record;
   std::vector<double> numbers;
   const auto add = [&](auto... values) { (numbers.push_back(static_cast<double>(values)), ...); };
@@ -55,6 +55,8 @@ std::vector<double> numbers_of(const Checkpoint& checkpoint) {
   const auto& [pressed, rubbed, opened, driven, damped] = contact_state.work;
   add(pressed, rubbed, opened, driven, damped);
   for (const auto& [depth, time, place] : {overlap.anywhere, overlap.in_slit}) add(depth, time, place.x, place.y);
+  for (const auto& [value, time, place] : {peaks.traction, peaks.strain, peaks.turn})
+    add(value, time, place.x, place.y);
   for (const double heated : thermal_work) add(heated);
   add(step, nodes.count);
   for (const NodeId node : nodes.of) {
@@ -107,6 +109,7 @@ TEST_F(SavedCheckpoint, ComesBackAsItWasWritten) {
   checkpoint.simulation.state.contact = {{{{11, 12}, 22, 4, 5, kNone, 1, 2, contact::PairKind::kStop}},
                                          {13, 14, 15, 16, 17}};
   checkpoint.folder.overlap = {{18, 19, {20, 21}}, {23, 24, {25, 26}}};
+  checkpoint.folder.peaks = {{27, 28, {29, 30}}, {31, 32, {33, 34}}, {35, 36, {37, 38}}};
   checkpoint.simulation.state.work[0].contact = 8;
   checkpoint.simulation.state.work[0].friction = 9;
   checkpoint.simulation.state.thermal_work.assign(model.problem.mesh.element_count(), 10);

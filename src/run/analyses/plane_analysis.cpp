@@ -148,9 +148,20 @@ void add_time_to_plan(const Model& model, Plan& plan) {
                     {"cohesive_zone_elements", advice.cohesive_zone_elements}});
 }
 
-void add_time_to_outcome(Outcome& outcome) {
+/// Supports and loads may take work back, so what was put in is the most that the body has had.
+std::string describe_energy(const RunResult& result) {
+  const auto net = [](const Energy& energy) { return energy.initial + energy.external + energy.thermal; };
+  const Energy& energy = result.summary.energy;
+  double put_in = net(energy);
+  for (const HistoryRow& row : result.history) put_in = larger(put_in, net(row.energy));
+  const double returned = put_in - net(energy);
+  return fmt::format("{:.4g} put in, {}{:.4g} spent on fracture; the ledger's error is {:.1e}", put_in,
+                     returned > 1e-4 * put_in ? fmt::format("{:.4g} given back, ", returned) : "", energy.fracture,
+                     energy.error);
+}
+
+void add_time_to_outcome(const RunResult& result, Outcome& outcome) {
   const Summary& summary = outcome.summary;
-  const Energy& energy = summary.energy;
   outcome.headline =
       fmt::format("Finished {} in {} ({} element-steps/s).", readable_count(summary.steps, "step"),
                   readable_duration(summary.seconds.total), readable_magnitude(summary.element_steps_per_second));
@@ -158,9 +169,7 @@ void add_time_to_outcome(Outcome& outcome) {
       "cracks",
       fmt::format("{} inserted, {} broken; {}", readable_count(summary.cracks.inserted, "cohesive element"),
                   readable_count(summary.cracks.broken), readable_count(summary.cracks.fragments, "fragment")));
-  outcome.lines +=
-      labelled("energy", fmt::format("{:.4g} put in, {:.4g} spent on fracture; the ledger's error is {:.1e}",
-                                     energy.initial + energy.external + energy.thermal, energy.fracture, energy.error));
+  outcome.lines += labelled("energy", describe_energy(result));
 }
 
 class PlaneAnalysis final : public Analysis {
@@ -195,12 +204,13 @@ class PlaneAnalysis final : public Analysis {
     Outcome outcome{.summary = result.summary, .can_resume = result.can_resume};
     for (const StageSummary& stage : result.summary.stages) outcome.lines += describe_stage(stage);
     if (model_.stages.time) {
-      add_time_to_outcome(outcome);
+      add_time_to_outcome(result, outcome);
     } else {
       outcome.headline = fmt::format("Solved in {}.", readable_duration(result.summary.seconds.total));
       outcome.lines += describe_last_row(result);
     }
     outcome.lines += labelled("state hash", outcome.summary.state_hash);
+    if (result.closing_note) outcome.lines += "note: " + *result.closing_note + '\n';
     if (model_.output.frame_interval > 0) outcome.for_paraview = file_names::kCollection;
     return outcome;
   }

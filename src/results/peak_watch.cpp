@@ -1,0 +1,143 @@
+#include "src/results/peak_watch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kernels/dynamics/heating.hpp"
+#include "kernels/elements/cohesive_facet.hpp"
+#include "kernels/elements/triangle.hpp"
+
+namespace cleave {
+namespace {
+
+/// Small kinematics is then off by 5%. Finite kinematics' elastic law then takes a third more force than a linear one.
+constexpr double kLargeSmallStrain = 0.1, kLargeGreenStrain = 0.25;
+/// In small kinematics a body that turns by this many radians swells by 5% each way.
+constexpr double kLargeTurn = 0.3;
+/// Shares of the area. A crack's tip strains further, and chips spin, with no harm to the rest.
+constexpr double kWidelyStrained = 0.02, kWidelyTurned = 0.1;
+
+bool has_crackable_facets(const Problem& problem) {
+  return std::ranges::any_of(problem.facet_to_law, [](int law) { return law >= 0; });
+}
+
+void raise_peak(FramePeak& peak, const FramePeak& other) {
+  if (other.value > peak.value) peak = other;
+}
+
+template <int kOrder>
+NodalVectors<kOrder> displacements_in(const Frame& frame, ElementId element) {
+  NodalVectors<kOrder> u;
+  const std::size_t first = static_cast<std::size_t>(frame.nodes_per_element) * element;
+  for (std::size_t k = 0; k < u.size(); ++k) u[k] = frame.displacement[frame.element_to_nodes[first + k]];
+  return u;
+}
+
+template <int kOrder>
+Mat2 central_gradient(const Mesh& mesh, const Frame& frame, ElementId element) {
+  return gradient_at(side_gradients<kOrder>(shape_of(mesh, element), displacements_in<kOrder>(frame, element)),
+                     {1.0 / 3, 1.0 / 3, 1.0 / 3});
+}
+
+/// By the criterion that inserts cohesive elements, in a frame that has none.
+template <class F>
+FramePeak most_loaded_facet(const Problem& problem, const Frame& frame) {
+  const std::vector<double> temperature_change = temperature_change_at(problem.heating, frame.time);
+  const auto force_on = [&](ElementId element, int side) {
+    const Material& material = problem.materials[problem.element_to_material[element]];
+    const Shape<double> shape = shape_of(problem.mesh, element);
+    return side_force<F::kFinite>(shape,
+                                  lame_constants(material.young, material.poisson, problem.plane == Plane::kStress),
+                                  side_gradients<F::kOrder>(shape, displacements_in<F::kOrder>(frame, element))[side],
+                                  side, thermal_strain_of(problem, temperature_change, element)[side]);
+  };
+  FramePeak peak;
+  for (FacetId id = 0; id < problem.facets.count(); ++id) {
+    if (problem.facet_to_law[id] < 0) continue;
+    const Facet& facet = problem.facets.list[id];
+    const auto u = displacements_in<1>(frame, facet.element[0]);
+    const Vec2 stretch = F::kFinite ? u[next_corner(facet.side[0])] - u[facet.side[0]] : Vec2{};
+    const FacetPose pose = facet_pose(facet_vector(problem.mesh, facet), stretch, stretch);
+    const FacetVector traction = pose.frame.resolve(
+        0.5 / pose.length * (force_on(facet.element[0], facet.side[0]) - force_on(facet.element[1], facet.side[1])));
+    const double share =
+        share_of_strength(traction, problem.facet_strength[id], problem.laws[problem.facet_to_law[id]].friction);
+    if (share > peak.value) peak = {share, frame.time, facet_middle(problem.mesh, facet)};
+  }
+  return peak;
+}
+
+/// The part of the body in which some measure passes its limit.
+struct Excess {
+  double limit;
+  double area = 0;
+  FramePeak peak{};
+
+  void add(const Mesh& mesh, ElementId element, double value, double time) {
+    if (!(value > limit)) return;
+    area += mesh.area(element);
+    raise_peak(peak, {value, time, mesh.centroid(element)});
+  }
+};
+
+std::string place_and_time(const FramePeak& peak) {
+  const std::string place = fmt::format("at ({:g}, {:g})", peak.place.x, peak.place.y);
+  return peak.time > 0 ? fmt::format("{} at t = {:.4g}", place, peak.time) : place;
+}
+
+}  // namespace
+
+void PeakWatch::add(const Problem& problem, const Frame& frame) {
+  const bool is_finite = problem.kinematics == Kinematics::kFinite;
+  if (frame.cracks.empty()) {
+    visit_formulation(problem.order, is_finite,
+                      [&]<class F>(F /*formulation*/) { raise_peak(traction, most_loaded_facet<F>(problem, frame)); });
+  }
+  const Mesh& mesh = problem.mesh;
+  Excess strained{is_finite ? kLargeGreenStrain : kLargeSmallStrain};
+  Excess turned{is_finite ? HUGE_VAL : kLargeTurn};
+  double area = 0;
+  for (ElementId element = 0; element < mesh.element_count(); ++element) {
+    const Mat2 h = (problem.order == 1 ? central_gradient<1> : central_gradient<2>)(mesh, frame, element);
+    const auto [xx, yy, shear] = is_finite ? strain_of<true>(h) : strain_of<false>(h);
+    strained.add(mesh, element, 0.5 * (std::abs(xx + yy) + norm({xx - yy, shear})), frame.time);
+    turned.add(mesh, element, 0.5 * std::abs(h.x.y - h.y.x), frame.time);
+    area += mesh.area(element);
+  }
+  if (strained.area > kWidelyStrained * area) raise_peak(strain, strained.peak);
+  if (turned.area > kWidelyTurned * area) raise_peak(turn, turned.peak);
+}
+
+std::optional<std::string> PeakWatch::warning(const Problem& problem) const {
+  if (strain.value > 0) {
+    const bool is_small = problem.kinematics == Kinematics::kSmall;
+    return fmt::format(
+        "the strain reached {:.3g} {}, and {} does not hold for so large a strain. Check the units of young and of the "
+        "loads{}.",
+        strain.value, place_and_time(strain), is_small ? "small kinematics" : "the elastic law",
+        is_small ? R"(. If they are right, set kinematics = "finite" under [model])" : ", or load less");
+  }
+  if (turn.value == 0) return std::nullopt;
+  return fmt::format(
+      "parts of the body turned by up to {:.2g} radians, {}, and small kinematics does not hold for so large a turn. "
+      R"(Set kinematics = "finite" under [model].)",
+      turn.value, place_and_time(turn));
+}
+
+std::optional<std::string> PeakWatch::nearness_to_fracture(const Problem& problem, const Frame& last,
+                                                           bool has_frames) const {
+  if (!has_crackable_facets(problem)) return std::nullopt;
+  if (!last.cracks.empty()) {
+    if (std::ranges::any_of(last.cracks, [](const Crack& crack) { return crack.broken_at >= 0; })) return std::nullopt;
+    const Crack& worst = *std::ranges::max_element(last.cracks, {}, &Crack::damage);
+    return fmt::format("no facet broke: the greatest damage is {:.2g} of 1, {}.", worst.damage,
+                       place_and_time({.place = 0.5 * (worst.ends[0] + worst.ends[1])}));
+  }
+  const char* const when = last.time == 0 ? "" : has_frames ? "in the frames, " : "at the end, ";
+  if (traction.value == 0) return fmt::format("nothing cracked: {}the traction was 0% of the strength.", when);
+  return fmt::format("nothing cracked: {}the traction came to {:.3g}% of the strength, {}.", when, 100 * traction.value,
+                     place_and_time(traction));
+}
+
+}  // namespace cleave
