@@ -1,5 +1,7 @@
 #include "topology/core/team.hpp"
 
+#include <algorithm>
+#include <ctime>
 #include <utility>
 
 #include "topology/core/stopwatch.hpp"
@@ -19,6 +21,16 @@ double lap(double& mark) {
   return mark - before;
 }
 
+/// How long this thread has been off its core since it last asked.
+double seconds_off_core(double now) {
+  thread_local double total = 0;
+  timespec on_core{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &on_core);
+  const double before =
+      std::exchange(total, now - (static_cast<double>(on_core.tv_sec) + 1e-9 * static_cast<double>(on_core.tv_nsec)));
+  return before == 0 ? 0 : total - before;
+}
+
 }  // namespace
 
 Team::Team(int wanted) {
@@ -36,7 +48,10 @@ void Team::end_waiting() {
 }
 
 void Team::report() {
-  if (size_ > 1) own_team_size.record(size_, std::exchange(worked_, 0), std::exchange(waited_, 0), since_);
+  if (size_ == 1) return;
+  // The leader may have lost its own core meanwhile, which was no work. Asking takes a system call.
+  if (worked_ > TeamSize::kShortestStall) worked_ -= std::clamp(seconds_off_core(since_), 0.0, worked_);
+  own_team_size.record(size_, std::exchange(worked_, 0), std::exchange(waited_, 0), since_);
 }
 
 }  // namespace cleave

@@ -5,9 +5,7 @@
 namespace cleave {
 namespace {
 
-/// Waking a thread takes less than this, and a time slice more.
-constexpr double kShortestStall = 0.5e-3;
-/// One long wait may be one long item, so it takes two to fail a new team, and a dozen for one that has done well.
+/// One long wait may be one long item, so it takes two to fail a trial, and a dozen for one that has done well.
 constexpr double kMostLossAtOnce = 5e-3, kMostDebt = 8e-3, kMostCredit = 50e-3;
 constexpr double kShortestPause = 0.1, kLongestPause = 2;
 

@@ -11,6 +11,9 @@ namespace cleave {
 /// Times are in seconds, and `now` is from any steady clock.
 class TeamSize {
  public:
+  /// Waking a thread takes less than this, and a time slice more.
+  static constexpr double kShortestStall = 0.5e-3;
+
   /// From 1 to `wanted`.
   int allow(int wanted, double now);
 
@@ -18,11 +21,14 @@ class TeamSize {
   void record(int team, double worked, double waited, double now);
 
  private:
+  /// The first few loops lie far apart, and a virtual machine can take a time slice to wake an idle core for each.
+  static constexpr double kFirstCredit = 20e-3;
+
   int size_ = std::numeric_limits<int>::max();
-  int safe_size_ = 1;     // to fall back on
-  int stalled_size_ = 0;  // the last that failed
-  double credit_ = 0;     // what this size has gained, less what it has lost
-  double pause_ = 0;      // from the last failure to the next trial
+  int safe_size_ = 1;             // to fall back on
+  int stalled_size_ = 0;          // the last that failed
+  double credit_ = kFirstCredit;  // what this size has gained, less what it has lost
+  double pause_ = 0;              // from the last failure to the next trial
   double next_trial_ = 0;
 };
 

@@ -34,7 +34,7 @@ struct ModelMachine {
 
 TEST(TeamSize, KeepsEveryThreadOnIdleCoresInSpiteOfAHiccup) {
   ModelMachine machine;
-  machine.take_loop(16, 0.3);  // one long item, or starting the threads
+  for (int loop = 0; loop < 4; ++loop) machine.take_loop(16, 0.007);  // the cores are asleep at first
   for (int round = 0; round < 5; ++round) {
     EXPECT_NEAR(machine.slowdown(10'000, 16), 1.0 / 16, 1e-6);
     for (int stall = 0; stall < 5; ++stall) machine.take_loop(16, 0.02);
@@ -42,7 +42,7 @@ TEST(TeamSize, KeepsEveryThreadOnIdleCoresInSpiteOfAHiccup) {
 }
 
 TEST(TeamSize, IsNearlyAsFastAsOneThreadWhenEveryCoreIsBusy) {
-  EXPECT_LT(ModelMachine().slowdown(250, 0), 1.2);  // a run of 0.1 s
+  EXPECT_LT(ModelMachine().slowdown(750, 0), 1.2);  // a run of 0.3 s
   EXPECT_LT(ModelMachine().slowdown(100'000, 0), 1.02);
 }
 
