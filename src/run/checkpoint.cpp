@@ -177,6 +177,10 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
     vector(deepest->place);
   }
   if (version < 4) return;
+  for (auto* peak : {&folder.peaks.traction, &folder.peaks.strain, &folder.peaks.turn}) {
+    archive(peak->value, peak->time);
+    vector(peak->place);
+  }
   for (auto& element : state.cohesive) archive(element.couple[0], element.couple[1], element.couple[2]);
 }
 
@@ -209,6 +213,7 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
   keys.insert(model.settings.begin(), model.settings.end());
   std::erase_if(keys, [&](const auto& entry) {
     if (may_go_on && entry.first == "time.end" && model.steps >= saved.steps) return true;
+    if (matches_glob("notch.*.width", entry.first)) return true;  // it changes only a warning
     // A key that is newer than the checkpoint has the default that keeps things as they were.
     if (!saved.settings.contains(entry.first) && matches_glob("notch.*.contact", entry.first))
       return entry.second == "false";
