@@ -187,10 +187,9 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
         point.frame, point.area * traction.normal, point.area * traction.shear, point.area * point.friction_traction};
   }
   if (s.cohesive.has_couples()) {
-    const FacetVector arm = next_jump(point, b.velocity - a.velocity, s.clock.dt);
     s.cohesive.couple[s.cohesive.index(facet, point.spoke.point())] =
-        point.area *
-        (positive_part(traction.normal) * arm.shear - (traction.shear - point.friction_traction) * arm.normal);
+        point.area * (positive_part(traction.normal) * point.jump.shear -
+                      (traction.shear - point.friction_traction) * point.jump.normal);
   }
   if (point.law == kNone) return power;
   if (a.held_fast() && b.held_fast() && (point.marks & CohesiveStatus::kSetAside) == 0) {

@@ -92,7 +92,7 @@ struct CohesiveView {
   View<double, X> history;         // history_width for each point
   View<float, X> traction;         // for each point, its magnitude in the last measured step
   View<PointForce, X> force;       // for each point; only for general contact
-  View<double, X> couple;          // for each point, of its last traction about the jump that this left
+  View<double, X> couple;          // for each point, of its law's traction in the last step
   int history_width;
   int points;
   FacetId facet_count;
