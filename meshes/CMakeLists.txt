@@ -10,7 +10,7 @@ find_library(GMSH_LIBRARY gmsh REQUIRED)
 cmake_path(GET GMSH_LIBRARY PARENT_PATH gmsh_library_folder)
 
 cleave_library(mesh_code cleave_topology)
-target_link_libraries(cleave_mesh_code PRIVATE ${vtk_modules})
+target_link_libraries(cleave_mesh_code PRIVATE ${vtk_modules} Boost::headers)
 target_include_directories(cleave_mesh_code SYSTEM PRIVATE ${GMSH_INCLUDE_DIR})
 target_compile_definitions(cleave_mesh_code PRIVATE
   CLEAVE_GMSH_FOLDER="${gmsh_library_folder}"

@@ -12,7 +12,8 @@ using Side = std::int32_t;
 
 Side next_side(Side side) { return side % 3 == 2 ? side - 2 : side + 1; }
 
-std::vector<Side> facing_sides(const Mesh& mesh) {
+/// Nothing faces a side on the boundary, or a pinned one.
+std::vector<Side> facing_sides(const Mesh& mesh, const std::vector<Edge>& pinned) {
   std::vector<Side> facing(3 * mesh.triangles.size(), kNone);
   const Facets facets = find_facets(mesh);
   for (const Facet& facet : facets.list) {
@@ -21,6 +22,11 @@ std::vector<Side> facing_sides(const Mesh& mesh) {
     const Side b = 3 * facet.element[1] + facet.side[1];
     facing[a] = b;
     facing[b] = a;
+  }
+  for (const FacetId id : facets_on_edges(mesh, facets, pinned)) {
+    const Facet& facet = facets.list[id];
+    if (!facet.interior()) continue;
+    for (const int face : {0, 1}) facing[3 * facet.element[face] + facet.side[face]] = kNone;
   }
   return facing;
 }
@@ -96,8 +102,8 @@ void smooth_interior(Mesh& mesh, const std::vector<Side>& facing) {
 
 }  // namespace
 
-void make_delaunay(Mesh& mesh, int smoothings) {
-  std::vector<Side> facing = facing_sides(mesh);
+void make_delaunay(Mesh& mesh, int smoothings, const std::vector<Edge>& pinned) {
+  std::vector<Side> facing = facing_sides(mesh, pinned);
   flip_edges(mesh, facing);
   for (int round = 0; round < smoothings; ++round) {
     smooth_interior(mesh, facing);
