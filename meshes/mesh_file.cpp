@@ -33,12 +33,13 @@ Listing list_file(const std::filesystem::path& path, MeshKind kind) {
                    "Use a .msh, .inp, .vtu or .vtk file");
 }
 
-Listing list_geometry(const std::filesystem::path& path, std::optional<double> element_size, MeshKind kind) {
+Listing list_geometry(const std::filesystem::path& path, std::optional<double> element_size, MeshKind kind,
+                      MeshPattern pattern = MeshPattern::kGmsh) {
   if (!is_geometry(lowercased(path.extension().string()))) {
     throw InputError({path.string()}, "", "this is not a .geo, .step or .brep file",
                      "If it is a mesh already, give it as `file` under [mesh]");
   }
-  return gmsh::list_meshed_geometry(path, element_size, kind);
+  return gmsh::list_meshed_geometry(path, element_size, kind, pattern);
 }
 
 PlaneOrSolid assemble_either(const Listing& listing, ReadOptions options) {
@@ -53,7 +54,7 @@ MeshFile read_mesh(const std::filesystem::path& path, ReadOptions options) {
 }
 
 MeshFile mesh_geometry(const std::filesystem::path& path, std::optional<double> element_size, ReadOptions options) {
-  return assemble_mesh(list_geometry(path, element_size, MeshKind::kPlane), options);
+  return assemble_mesh(list_geometry(path, element_size, MeshKind::kPlane, options.pattern), options);
 }
 
 StructureMesh read_structure_mesh(const std::filesystem::path& path, ReadOptions options) {
@@ -75,7 +76,7 @@ PlaneOrSolid read_plane_or_solid(const std::filesystem::path& path, ReadOptions 
 
 PlaneOrSolid mesh_plane_or_solid(const std::filesystem::path& path, std::optional<double> element_size,
                                  ReadOptions options) {
-  return assemble_either(list_geometry(path, element_size, MeshKind::kSolid), options);
+  return assemble_either(list_geometry(path, element_size, MeshKind::kSolid, options.pattern), options);
 }
 
 }  // namespace cleave

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "meshes/mesh_pattern.hpp"
 #include "meshes/spatial_mesh.hpp"
 #include "topology/mesh.hpp"
 
@@ -17,10 +18,12 @@ struct MeshFile {
   int order = 1;                                  // the highest in the file; `mesh` keeps only the corners
   std::vector<std::string> notes;                 // whole sentences, on what the user might not expect
   std::vector<std::filesystem::path> files_read;  // the file itself, then those it includes
+  MeshPattern pattern = MeshPattern::kGmsh;       // that a geometry was given
 };
 
 struct ReadOptions {
-  bool split_quads = false;  // cut each quadrilateral into two triangles, instead of refusing the file
+  bool split_quads = false;                  // cut each quadrilateral into two triangles, instead of refusing the file
+  MeshPattern pattern = MeshPattern::kGmsh;  // for a plane geometry
 };
 
 /// Reads a .msh, .inp, .vtu or .vtk file. Never runs a script. Throws InputError.

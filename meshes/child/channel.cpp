@@ -57,12 +57,14 @@ class MessageStream {
     transfer(group.name, group.number, group.nodes, group.cells, group.boundary_of_cells, group.undefined_members);
   }
   void transfer_one(ChildTask& task) {
-    transfer(task.format, task.kind, task.file, task.copy, task.element_size, task.announced_cells, task.cpu_seconds);
+    transfer(task.format, task.kind, task.file, task.copy, task.element_size, task.announced_cells, task.cpu_seconds,
+             task.pattern);
   }
   void transfer_one(ChildReply& reply) {
     Listing& listing = reply.listing;
     transfer(reply.outcome, reply.message, listing.files, listing.nodes, listing.node_tags, listing.cells,
-             listing.cell_nodes, listing.groups, listing.cell_arrays, listing.notes);
+             listing.cell_nodes, listing.groups, listing.cell_arrays, listing.notes, listing.pattern,
+             listing.node_is_free);
   }
 
   int descriptor_;

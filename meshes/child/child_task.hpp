@@ -5,6 +5,7 @@
 #include <string>
 
 #include "meshes/mesh_kind.hpp"
+#include "meshes/mesh_pattern.hpp"
 
 namespace cleave {
 
@@ -19,6 +20,7 @@ struct ChildTask {
   std::optional<double> element_size;      // of a geometry
   std::int64_t announced_cells = 0;        // by a VTK XML file
   std::optional<std::size_t> cpu_seconds;  // after which the library is taken to hang
+  MeshPattern pattern = MeshPattern::kGmsh;
 
   [[nodiscard]] std::string library() const { return format == Format::kGeometry ? "Gmsh" : "VTK"; }
 

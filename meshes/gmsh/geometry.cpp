@@ -48,7 +48,8 @@ void add_named_files(const fs::path& script, std::vector<std::string>& files) {
 
 }  // namespace
 
-Listing list_meshed_geometry(const fs::path& path, std::optional<double> element_size, MeshKind kind) {
+Listing list_meshed_geometry(const fs::path& path, std::optional<double> element_size, MeshKind kind,
+                             MeshPattern pattern) {
   const Location file{path.string()};
   if (element_size && !(*element_size > 0.0 && *element_size <= kMaxCoordinate)) {
     throw InputError({}, "mesh.element_size", fmt::format("{} is out of range", *element_size),
@@ -73,7 +74,8 @@ Listing list_meshed_geometry(const fs::path& path, std::optional<double> element
                                    .kind = kind,
                                    .file = file.file,
                                    .copy = copy ? copy->path().string() : "",
-                                   .element_size = element_size});
+                                   .element_size = element_size,
+                                   .pattern = pattern});
   if (step) listing.notes.emplace_back("STEP lengths are read in millimeters; mesh.scale = 0.001 gives meters.");
   if (extension == ".geo") add_named_files(path, listing.files);
   return listing;

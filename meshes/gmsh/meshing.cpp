@@ -7,6 +7,7 @@
 #include "meshes/gmsh/element_size.hpp"
 #include "meshes/gmsh/log.hpp"
 #include "meshes/gmsh/model.hpp"
+#include "meshes/gmsh/pattern.hpp"
 #include "meshes/reading/text.hpp"
 
 namespace cleave::gmsh {
@@ -66,6 +67,7 @@ bool is_meshed(const Sdk& sdk, int dimension) {
 /// What a script may read, change, or mesh itself with.
 void set_options_before_opening(const Sdk& sdk, const ChildTask& task) {
   if (task.element_size) limit_element_size(sdk, *task.element_size);
+  offer_pattern(sdk, task.pattern);
 }
 
 void mesh_body(const Sdk& sdk, const ChildTask& task, int dimension, const std::vector<Entity>& entities,
@@ -110,13 +112,17 @@ Listing mesh_and_list(const ChildTask& task) {
             is_script ? "Correct the script" : "Export the file again", notes);
   const int dimension = dimension_of_body(sdk, task);
   const std::vector<Entity> entities = entities_of_body(sdk, dimension, task.kind, notes);
-  if (is_meshed(sdk, dimension)) {
+  const MeshPattern pattern = settle_pattern(sdk, task.pattern);
+  const bool has_own_mesh = is_meshed(sdk, dimension);
+  if (has_own_mesh) {
     notes.emplace_back("The script makes its own mesh, which is used as it is.");
   } else {
     mesh_body(sdk, task, dimension, entities, notes);
   }
   Listing listing = list_model(sdk, entities, task.kind, task.file);
   listing.notes = std::move(notes);
+  listing.pattern = pattern;
+  if (pattern == MeshPattern::kIrregular && dimension == 2 && !has_own_mesh) mark_free_nodes(sdk, listing);
   if (task.element_size) note_long_edges(*task.element_size, listing);
   apply_scaling_factor(sdk, listing);
   return listing;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "meshes/irregular/even_out.hpp"
 #include "meshes/reading/groups.hpp"
 #include "meshes/reading/text.hpp"
 #include "topology/core/distinct.hpp"
@@ -31,6 +32,15 @@ std::string note_on_strays(const Group& group) {
                      group.number == kNone ? "" : " In Gmsh, embed it in the surface.");
 }
 
+void even_out_free_nodes(const Listing& listing, Triangulation& triangulation) {
+  std::vector<bool> is_free(triangulation.mesh.points.size());
+  for (std::size_t node = 0; node < listing.nodes.size(); ++node) {
+    if (const SiteId site = triangulation.node_to_site[node]; site != kNone)
+      is_free[site] = listing.node_is_free[node] != 0;
+  }
+  even_out(triangulation.mesh, is_free);
+}
+
 }  // namespace
 
 MeshFile assemble_mesh(const Listing& listing, ReadOptions options) {
@@ -39,9 +49,11 @@ MeshFile assemble_mesh(const Listing& listing, ReadOptions options) {
   SideNodes side_nodes = find_side_nodes(listing, triangulation, facets);
   triangulation.mesh.groups = build_groups(listing, triangulation, facets, side_nodes);
   triangulation.mesh.seams = std::move(side_nodes.seams);
+  if (!listing.node_is_free.empty()) even_out_free_nodes(listing, triangulation);
 
   MeshFile file{
       std::move(triangulation.mesh), triangulation.order, listing.notes, {listing.files.begin(), listing.files.end()}};
+  file.pattern = listing.pattern;
   auto& notes = file.notes;
   notes.insert(notes.end(), triangulation.notes.begin(), triangulation.notes.end());
   if (side_nodes.curved_facets > 0) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "meshes/mesh_kind.hpp"
+#include "meshes/mesh_pattern.hpp"
 #include "topology/core/distinct.hpp"
 #include "topology/core/errors.hpp"
 #include "topology/mesh.hpp"
@@ -63,6 +64,8 @@ struct Listing {
   std::vector<ListedGroup> groups;
   std::vector<CellArray> cell_arrays;  // a value for each cell
   std::vector<std::string> notes;
+  MeshPattern pattern = MeshPattern::kGmsh;  // that a geometry was given
+  std::vector<char> node_is_free;            // to be moved a little; empty if none is
 
   [[nodiscard]] std::int32_t cell_count() const { return static_cast<std::int32_t>(cells.size()); }
   [[nodiscard]] std::span<const std::int32_t> nodes_of(const ListedCell& cell) const {
