@@ -34,6 +34,8 @@ struct Advice {
   std::int64_t nodes = 0;             // likewise
   double cohesive_zone_length = 0;    // where it spans the fewest elements; 0 if nothing may crack
   double cohesive_zone_elements = 0;  // how many that is
+  double alignment = 0;               // of the facets that may crack
+  double local_alignment = 0;         // its mean over their neighborhoods
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 };

@@ -89,7 +89,8 @@ CaseLayout plane_case_layout() {
   CaseLayout layout{.refusal = "this key belongs to a structure, which has [[member]] in place of [[material]]"};
   layout.add("", false, "title seed", "member");
   layout.add("mesh", false,
-             "file geometry generate size cells radii radius element_size order scale refine jitter seed split_quads",
+             "file geometry generate size cells radii radius element_size order scale refine jitter seed split_quads "
+             "pattern embed",
              "nodes lines");
   layout.add("model", false, "plane thickness kinematics gravity damping contact");
   layout.add("material", true, "on where young poisson density conductivity heat_capacity expansion table");

@@ -195,6 +195,8 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
     // A key that is newer than the checkpoint has the default that keeps things as they were.
     if (!saved.settings.contains(entry.first) && matches_glob("notch.*.contact", entry.first))
       return entry.second == "false";
+    if (entry.first == "mesh.pattern" && saved.settings.contains(entry.first) != model.settings.contains(entry.first))
+      return entry.second == R"("gmsh")";
     return value(saved.settings, entry.first) == value(model.settings, entry.first);
   });
   if (!keys.empty()) {
@@ -292,8 +294,7 @@ Checkpoint decode_checkpoint(std::string_view bytes, const Model& model, const s
 }
 
 void keep_first_defaults(CaseSource& source, const std::filesystem::path& folder) {
-  Value* const table = source.root.find("model");
-  if (source.root.find("member") != nullptr || (table != nullptr && table->find("contact") != nullptr)) return;
+  if (source.root.find("member") != nullptr) return;
   const std::filesystem::path path = folder / file_names::kCheckpoint;
   std::ifstream file(path, std::ios::binary);
   constexpr std::size_t kRoomForSettings = 1 << 24;
@@ -308,7 +309,14 @@ void keep_first_defaults(CaseSource& source, const std::filesystem::path& folder
   if (version > kFormatVersion) return;
   Settings saved;
   reader.settings(saved);
-  if (saved["model.contact"] != R"("all")") apply_override(source.root, "model.contact=crack_faces");
+  const auto is_given = [&](std::string_view table, std::string_view key) {
+    Value* const found = source.root.find(table);
+    return found != nullptr && found->find(key) != nullptr;
+  };
+  if (!is_given("model", "contact") && saved["model.contact"] != R"("all")")
+    apply_override(source.root, "model.contact=crack_faces");
+  if (is_given("mesh", "geometry") && !is_given("mesh", "pattern") && saved["mesh.pattern"] != R"("irregular")")
+    apply_override(source.root, "mesh.pattern=gmsh");
 }
 
 }  // namespace cleave

@@ -18,7 +18,7 @@ TEST(CaseFile, NotchedBarHasThePublishedSizes) {
   EXPECT_EQ(model.output.frame_interval, 24e-6 / 24);
   EXPECT_NEAR(model.advice.wave_speeds[0].rayleigh, 939, 0.5);
   EXPECT_NEAR(model.advice.cohesive_zone_elements, 0.365, 1e-3);
-  EXPECT_THAT(model.advice.warnings, ElementsAre(HasSubstr("cohesive zone")));
+  EXPECT_THAT(model.advice.warnings, ElementsAre(HasSubstr("cohesive zone"), HasSubstr("lattice")));
 }
 
 TEST(CaseFile, ErrorsNameFileLineKeyAndCure) {

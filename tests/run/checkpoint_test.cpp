@@ -233,5 +233,32 @@ TEST(ResultFolderOfFormatTwo, ResumesToTheBitsOfItsRelease) {
   EXPECT_EQ(resume("time.end=2.4e-7").history.size(), 25U) << "it must keep its contact, now that its format is new";
 }
 
+// No such checkpoint is kept as a file, since its mesh would be that of one version of Gmsh.
+TEST(CheckpointFromBeforePatterns, ResumesOnGmshsOwnMeshAndKeepsItAfterwards) {
+  ScratchFolder folder;
+  folder.write("plate.geo", "SetFactory(\"OpenCASCADE\");\nRectangle(1) = {0, 0, 0, 2, 1};\n");
+  const std::string file = folder.write("plate.toml", R"(mesh = { geometry = "plate.geo", element_size = 0.2 }
+material = [{ young = 1, poisson = 0.25, density = 1 }]
+cohesive = [{ strength = 0.01, fracture_energy = 1e-4 }]
+initial = { velocity = ["0.05 * x", 0] }
+time = { end = 0.5 }
+)");
+  RunOptions options{.output = folder / "results", .target = cpu_target()};
+  Model earlier = load_model(file, {"mesh.pattern=gmsh"});
+  earlier.settings.erase("mesh.pattern");
+  run_model(earlier, options);
+
+  options.resume = true;
+  for (const char* end : {"time.end=1", "time.end=1.5"}) {
+    CaseSource source = load_case_source(file, {end});
+    keep_first_defaults(source, options.output);
+    const Summary resumed = run_model(build_model(std::move(source)), options).summary;
+    EXPECT_GT(resumed.cracks.inserted, 0);
+    EXPECT_EQ(resumed.state_hash,
+              run_model(load_model(file, {end, "mesh.pattern=gmsh"}), {.target = cpu_target()}).summary.state_hash);
+  }
+  EXPECT_THROW(run_model(load_model(file, {"time.end=2", "mesh.pattern=irregular"}), options), InputError);
+}
+
 }  // namespace
 }  // namespace cleave

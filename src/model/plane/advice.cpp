@@ -4,6 +4,7 @@
 
 #include "kernels/materials/elastic.hpp"
 #include "src/model/plane/initial_stress.hpp"
+#include "src/model/plane/lattice.hpp"
 
 namespace cleave {
 namespace {
@@ -133,6 +134,7 @@ void advise(Draft& draft) {
                            advice.pieces));
   }
   check_cracking(draft);
+  check_alignment(draft);
   check_material_units(draft);
   check_strength_units(draft);
   check_length_units(draft);

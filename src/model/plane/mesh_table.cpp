@@ -9,31 +9,34 @@
 
 #include "meshes/generators.hpp"
 #include "meshes/given_mesh.hpp"
+#include "meshes/irregular/rectangle.hpp"
 #include "meshes/limits.hpp"
 #include "meshes/mesh_file.hpp"
 #include "meshes/reshape.hpp"
 #include "src/input/text.hpp"
 #include "src/model/draft.hpp"
 #include "src/model/heat/parts.hpp"
+#include "src/model/plane/embedded_lines.hpp"
 
 namespace cleave {
 namespace {
 
+constexpr double kModelBytesPerElement = 150;
+
 /// Refuses a mesh that could not even be set up, before the attempt gets the process killed. The solver has its own,
 /// closer check for the run.
-void check_size(double triangles, const Entry& cause) {
+void check_size(double triangles, const Entry& cause, double bytes_each = kModelBytesPerElement) {
   if (!(triangles <= kMaxElements)) {
     cause.refuse(fmt::format("the mesh would have {:.4g} triangles, over the limit of {}", triangles, kMaxElements),
                  "Use a coarser mesh");
   }
-  constexpr double kBytesPerElement = 150;
   double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) memory = smaller(memory, static_cast<double>(limit.rlim_cur));
-  if (memory <= 0 || triangles * kBytesPerElement <= memory) return;
+  if (memory <= 0 || triangles * bytes_each <= memory) return;
   throw RunError(
       cause.remark(fmt::format("{:.0f} triangles need {:.1f} GB of memory for the model alone, and there are "
                                "{:.1f} GB",
-                               triangles, triangles * kBytesPerElement / 1e9, memory / 1e9)),
+                               triangles, triangles * bytes_each / 1e9, memory / 1e9)),
       "Use a coarser mesh, or a machine with more memory");
 }
 
@@ -66,9 +69,21 @@ Mesh generate(const Entry& table, Generator generator, Arguments... arguments) {
   }
 }
 
-Mesh generated_mesh(const Entry& table, const std::string& shape) {
+std::uint64_t read_mesh_seed(const Entry& table) { return table.get_or("seed", std::int64_t{1}).integer(0, INT64_MAX); }
+
+Mesh irregular_rectangle(const Draft& draft, const Entry& table, Vec2 size) {
+  const Entry entry = *table.find("element_size");
+  const double element_size = entry.number(kLength);
+  const std::vector<Segment> lines = read_embedded_lines(draft, table, size, element_size);
+  // Triangulating takes twice the memory that the model keeps.
+  check_size(irregular_rectangle_triangles(size, element_size, lines), entry, 2 * kModelBytesPerElement);
+  return generate(table, irregular_rectangle_mesh, size, element_size, read_mesh_seed(table), lines);
+}
+
+Mesh generated_mesh(const Draft& draft, const Entry& table, const std::string& shape) {
   if (shape == "rectangle") {
     const Vec2 size = table.require("size", "[0.016, 0.004]").vector(kLength);
+    if (table.one_of({"cells", "element_size"}) == "element_size") return irregular_rectangle(draft, table, size);
     const auto [nx, ny] = read_cells(table, 1, "[192, 48]");
     return generate(table, rectangle_mesh, size, nx, ny);
   }
@@ -132,11 +147,26 @@ void extend_node_sets_along_boundary(Mesh& mesh) {
   }
 }
 
+/// What the case asks for, or else what suits it.
+MeshPattern read_pattern(const Draft& draft, const Entry& table) {
+  const auto pattern = table.find("pattern");
+  if (!pattern) {
+    const bool can_crack = draft.model.stages.time && draft.root.has("cohesive");
+    return can_crack ? MeshPattern::kIrregularUnlessScripted : MeshPattern::kGmsh;
+  }
+  if (pattern->choice({"irregular", "gmsh"}) == "gmsh") return MeshPattern::kGmsh;
+  if (table.has("geometry") || (table.has("generate") && table.has("element_size"))) return MeshPattern::kIrregular;
+  if (table.has("generate")) pattern->refuse("cells make a lattice", "Give element_size in place of cells");
+  pattern->refuse("a mesh that is already made keeps its pattern",
+                  "Give its geometry instead, or make it again with Mesh.Algorithm = 5 in Gmsh and remove this key");
+}
+
 /// Empty if the file holds a solid.
 Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   const Entry entry = *table.find(source);
   const auto path = draft.files.locate(entry);
-  const ReadOptions options{.split_quads = table.get_or("split_quads", false).flag()};
+  const ReadOptions options{.split_quads = table.get_or("split_quads", false).flag(),
+                            .pattern = read_pattern(draft, table)};
   std::optional<double> element_size;
   if (source == "geometry" && table.has("element_size")) element_size = table.find("element_size")->number(kLength);
 
@@ -152,6 +182,8 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   }
   auto& file = std::get<MeshFile>(read);
   entry.value().fingerprint = fingerprint(file.mesh);
+  if (source == "geometry")
+    static_cast<void>(table.get_or("pattern", std::string(file.pattern == MeshPattern::kGmsh ? "gmsh" : "irregular")));
   for (std::string& note : file.notes) draft.model.advice.notes.push_back(std::move(note));
   if (file.order == 1 && lowercased(path.extension().string()) == ".inp") extend_node_sets_along_boundary(file.mesh);
   return std::move(file.mesh);
@@ -197,8 +229,8 @@ void read_mesh_table(Draft& draft) {
     problem.mesh = mesh_from_memory(draft);
   } else if (source == "generate") {
     const std::string shape = table.find(source)->choice({"rectangle", "ring", "disc"});
-    subject = "a generated " + shape;
-    problem.mesh = generated_mesh(table, shape);
+    problem.mesh = generated_mesh(draft, table, shape);
+    subject = "a generated " + shape + (table.has("embed") && table.has("cells") ? " of cells" : "");
     if (const auto split = table.find("split_quads"); split && split->flag()) {
       split->refuse("this key has no effect on " + subject, "Remove it");
     }
@@ -215,6 +247,7 @@ void read_mesh_table(Draft& draft) {
   if (times > 0) check_size(std::ldexp(problem.mesh.element_count(), 2 * static_cast<int>(times)), refinements);
   for (int k = 0; k < times; ++k) problem.mesh = refine(problem.mesh);
 
+  static_cast<void>(read_pattern(draft, table));  // a mesh that Gmsh does not make must have that pattern already
   for (const char* later : {"jitter", "seed"}) static_cast<void>(table.find(later));
   table.refuse_unread(subject);
   problem.facets = find_facets(problem.mesh, (source.empty() ? table : *table.find(source)).value().where);
@@ -224,7 +257,7 @@ void read_mesh_table(Draft& draft) {
 void jitter_mesh(Draft& draft) {
   const Entry table = *draft.root.find("mesh");
   const double fraction = table.get_or("jitter", 0.0).number({0, 0.5, "Use a fraction from 0 to 0.5, such as 0.2"});
-  const auto seed = table.get_or("seed", std::int64_t{1}).integer(0, INT64_MAX);
+  const std::uint64_t seed = read_mesh_seed(table);
   if (fraction == 0) return;
   const Problem& problem = draft.problem;
   for (const Facet& facet : problem.facets.list) {

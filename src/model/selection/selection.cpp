@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "src/model/selection/missed_lines.hpp"
 #include "topology/core/buckets.hpp"
 #include "topology/core/distinct.hpp"
 
@@ -130,9 +131,11 @@ FacetSelection select_interior_facets(Draft& draft, const Entry& table, const Di
     const Expression test(*where, Variables::kFacet);
     std::erase_if(selection.facets,
                   [&](FacetId facet) { return test.at(facet_sample(problem.mesh, problem.facets.list[facet])) == 0; });
+    warn_of_scattered_facets(draft, *where, selection.facets);
   }
   if (selection.facets.empty()) {
-    refuse_empty_selection(draft, table, "interior facet", "Facets on the boundary or in a notch do not count. ");
+    refuse_empty_selection(draft, table, "interior facet",
+                           "Facets on the boundary or in a notch do not count. " + how_to_embed(draft));
   }
   return selection;
 }

@@ -168,6 +168,7 @@ void read_geometry(Draft& draft) {
   number_from_one(mesh.line_tags, mesh.lines.size());
   number_from_one(mesh.triangle_tags, mesh.triangles.size());
   if (const auto order = table.find("order")) draft.order = static_cast<int>(order->integer(1, 2));
+  if (const auto pattern = table.find("pattern")) static_cast<void>(pattern->choice({"gmsh"}));  // nothing cracks
   table.refuse_unread(subject);
 
   draft.grouped.groups = std::move(mesh.groups);

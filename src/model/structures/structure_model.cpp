@@ -18,8 +18,8 @@ CaseLayout structure_layout() {
   layout.add("", false, "title", "seed material cohesive notch initial obstacle time heat");
   layout.add("mesh", false,
              "file geometry generate nodes lines triangles size cells height radius length bays bay_size storeys "
-             "storey_height element_size split_quads order scale refine",
-             "radii jitter seed");
+             "storey_height element_size split_quads order scale refine pattern",
+             "radii jitter seed embed");
   layout.add("model", false, "kinematics gravity", "plane thickness damping contact");
   layout.add("member", true,
              "on where kind young poisson density area inertia torsion orientation thickness prestress line_load");

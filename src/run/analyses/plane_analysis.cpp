@@ -134,6 +134,10 @@ void add_time_to_plan(const Model& model, Plan& plan) {
   plan.lines += labelled(
       "time", fmt::format("{} of {:.4g}, to {:.4g}", readable_count(model.steps, "step"), step, model.steps * step));
   plan.lines += labelled("cracks", describe_cracking(advice));
+  if (advice.crackable_facets > 0) {
+    plan.lines += labelled("alignment", fmt::format("{:.2f} in all, and {:.2f} by neighborhoods; a lattice has 1",
+                                                    advice.alignment, advice.local_alignment));
+  }
   auto wave_speeds = nlohmann::ordered_json::array();
   for (const auto& [pressure, shear, rayleigh] : advice.wave_speeds)
     wave_speeds.push_back({{"pressure", pressure}, {"shear", shear}, {"rayleigh", rayleigh}});
@@ -144,6 +148,8 @@ void add_time_to_plan(const Model& model, Plan& plan) {
                     {"stable_step_element", advice.stable.element},
                     {"wave_speeds", wave_speeds},
                     {"crackable_facets", advice.crackable_facets},
+                    {"alignment", advice.alignment},
+                    {"local_alignment", advice.local_alignment},
                     {"cohesive_zone_length", advice.cohesive_zone_length},
                     {"cohesive_zone_elements", advice.cohesive_zone_elements}});
 }
