@@ -41,5 +41,15 @@ TEST(ExpandingPlate, ShattersAsInTheReferenceSolver) {
   EXPECT_THAT(end.energy.fracture, close_to(34.5, 0.12));
 }
 
+// Akantu's figures on the same mesh. Another penalty moves its own energy by 2%, and its count of broken facets by 4%.
+TEST(ExpandingPlate, ShattersAsInAkantu) {
+  const Summary end =
+      checked_run("expanding_plate", {"cohesive.scatter=0", "mesh.jitter=0.2", "time.step=6e-10", "output.history=25"})
+          .summary;
+  EXPECT_THAT(end.energy.fracture, close_to(39.84, 0.02));
+  EXPECT_THAT(end.cracks.inserted, close_to(22'643, 0.02));
+  EXPECT_THAT(end.cracks.broken, close_to(4136, 0.05));
+}
+
 }  // namespace
 }  // namespace cleave

@@ -36,6 +36,26 @@ TEST(NotchedBar, BreaksAsInTheReferenceSolver) {
   expect_one_main_crack(result);
 }
 
+// The first level of the study in docs/validation.md, and one below it. The finer ones take minutes to hours on a CPU.
+TEST(NotchedBar, GetsFartherAndSpendsMoreOnTheFirstMeshOfItsConvergenceStudyThanOnACoarserOne) {
+  const Summary first = checked_run("notched_bar", {"time.end=16e-6", "output.history=16"}).summary;
+  EXPECT_THAT(crack_tip(first.cracks), in_band(11.5e-3, 12.1e-3, 0.01));  // three seeds, rounded
+  EXPECT_THAT(first.energy.fracture, in_band(9.3e-3, 10.1e-3, 0.01));
+  const Summary coarser =
+      checked_run("notched_bar", {"time.end=16e-6", "output.history=16", "mesh.cells=[96,24]", "time.step=4e-9"})
+          .summary;
+  EXPECT_LT(crack_tip(coarser.cracks), crack_tip(first.cracks));
+  EXPECT_LT(coarser.energy.fracture, first.energy.fracture);
+}
+
+TEST(NotchedBar, BreaksAcrossOnAnIrregularRectangle) {
+  const RunResult result =
+      checked_run("notched_bar", {"mesh.element_size=1e-4", "time.step=auto", "time.end=30e-6", "output.history=30"});
+  EXPECT_THAT(result.history.front().energy.strain, close_to(kBarEnergy, 1e-9));  // round-off
+  expect_one_main_crack(result);
+  EXPECT_THAT(result.summary.energy.fracture, in_band(kStraightCut, kBarEnergy));
+}
+
 TEST(NotchedBar, HasThePublishedSizeOnTheFineMesh) {
   const Summary summary = checked_run("notched_bar", {"mesh.cells=[384,96]", "time.end=4e-9"}).summary;
   EXPECT_EQ(summary.elements, 147'456);

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from . import ROOT
-from .runs import Point, Run
+from .runs import Point, Run, planar
 
 IMAGES = ROOT / "docs" / "images"
 
@@ -103,4 +103,22 @@ def save_chart(name: str, x_label: str, y_label: str, curves: dict[str, list[Poi
     for i, (label, curve) in enumerate(curves.items()):
         color = ("#0072b2", "#d55e00", "#009e73", "#000000")[i]
         svg += [line(curve, color, 1.6), f'<text x="494" y="{30 + 20 * i}" fill="{color}">{label}</text>']
+    (IMAGES / f"{name}.svg").write_text("\n".join([*svg, "</svg>\n"]), encoding="utf-8")
+
+
+def save_meshes(name: str, runs: dict[str, Run]) -> None:
+    """Draws meshes of six-node triangles side by side, each 170 pixels wide and twice as high."""
+    width = 190 * len(runs)
+    svg = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="380" font-family="sans-serif" font-size="13">',
+        f'<rect width="{width}" height="380" fill="white"/>',
+    ]
+    for i, (label, run) in enumerate(runs.items()):
+        frame = run.frame("bulk")
+        points, nodes = planar(frame["Points"]), [int(node) for node in frame["connectivity"]]
+        scale = 170 / max(x for x, _ in points)
+        places = [f"{190 * i + 10 + scale * x:.0f} {350 - scale * y:.0f}" for x, y in points]
+        path = "".join(f"M{' '.join(places[node] for node in nodes[k : k + 3])}z" for k in range(0, len(nodes), 6))
+        svg += [f'<path d="{path}" fill="none" stroke="#0072b2" stroke-width="0.6" stroke-linejoin="round"/>']
+        svg += [f'<text x="{190 * i + 95}" y="370" text-anchor="middle">{label}</text>']
     (IMAGES / f"{name}.svg").write_text("\n".join([*svg, "</svg>\n"]), encoding="utf-8")

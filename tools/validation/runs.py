@@ -111,13 +111,17 @@ class Runner:
         self.done: set[str] = set()
         self.used: list[Run] = []
 
-    def has_gpu(self) -> bool:
-        """Whether the program, left to choose, runs on a GPU."""
-        command = [self.options.program, "check", case_file("single_facet"), "--json"]
+    def check(self, case: str, *overrides: str) -> dict[str, Any]:
+        """What `cleave check --json` says."""
+        command = [self.options.program, "check", case_file(case), "--json", *(f"--set={key}" for key in overrides)]
         process = subprocess.run(command, capture_output=True, text=True, check=False)
         if process.returncode != 0:
             sys.exit(f"{self.options.program} check failed:\n{process.stderr}")
-        return not json.loads(process.stdout)["device"].startswith("cpu")
+        return dict(json.loads(process.stdout))
+
+    def has_gpu(self) -> bool:
+        """Whether the program, left to choose, runs on a GPU."""
+        return not self.check("single_facet")["device"].startswith("cpu")
 
     def __call__(self, case: str, variant: str = "", *overrides: str) -> Run:
         name = f"{case}-{variant}" if variant else case
