@@ -26,7 +26,7 @@ struct ReadOptions {
   MeshPattern pattern = MeshPattern::kGmsh;  // for a plane geometry
 };
 
-/// Reads a .msh, .inp, .vtu or .vtk file. Never runs a script. Throws InputError.
+/// Reads a file of any format in formats.hpp. Never runs a script. Throws InputError.
 MeshFile read_mesh(const std::filesystem::path& path, ReadOptions options = {});
 
 /// Meshes a .geo, .step or .brep file with Gmsh, with no edge meant to be longer than `element_size`. A .geo file is a

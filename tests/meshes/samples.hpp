@@ -118,6 +118,49 @@ inline constexpr const char* kSquareVtu = R"(<?xml version="1.0"?>
 </VTKFile>
 )";
 
+inline constexpr const char* kSlabNastran = R"(BEGIN BULK
+$ each kind of field
+GRID    1               0.      0.      0.
+GRID,2,,2.,0.,0.
+GRID*   3                               2.              1.5+0
+*       0.
+GRID    4       0       0.      15.-1   0.
+CTRIA3  1       7       1       2       3
+CTRIA3,2,8,1,3,4
+CROD    3       9       1       2
+CONM2   4       1               1.
+ENDDATA
+)";
+
+inline constexpr const char* kSlabUnv = R"(    -1
+  2411
+         1         1         1        11
+   0.0D+00   0.0D+00   0.0D+00
+         2         1         1        11
+   2.0D+00   0.0D+00   0.0D+00
+        30         1         1        11
+   0.0D+00   3.0D+00   0.0D+00
+    -1
+    -1
+  2412
+         5        11         2         1         7         2
+         0         1         1
+         1         2
+         4        41         2         1         7         3
+         1         2        30
+    -1
+    -1
+  2467
+         1         0         0         0         0         0         0         1
+the base
+         8         5         0         0
+         2         0         0         0         0         0         0         3
+body
+         8         4         0         0         7        30         0         0
+         7         2         0         0
+    -1
+)";
+
 /// With the first `from` changed to `to`.
 inline std::string edited(std::string text, const std::string& from, const std::string& to) {
   return text.replace(text.find(from), from.size(), to);
@@ -147,8 +190,7 @@ inline std::string refusal_of(const std::string& name, const std::string& text, 
 }
 
 /// Each as "name/dimension/count": the named groups, then those that share a name, then the numbered ones.
-inline std::vector<std::string> group_list(const MeshFile& file) {
-  const MeshReport report = describe_mesh(file);
+inline std::vector<std::string> group_list(const PartsReport& report) {
   std::vector<std::string> list;
   for (const auto* groups : {&report.groups, &report.groups_sharing_a_name, &report.unnamed_groups}) {
     for (const GroupReport& group : *groups) {
@@ -157,6 +199,22 @@ inline std::vector<std::string> group_list(const MeshFile& file) {
     }
   }
   return list;
+}
+
+inline std::vector<std::string> group_list(const MeshFile& file) { return group_list(describe_mesh(file)); }
+
+inline std::vector<std::string> group_list(const SpatialMesh& mesh) {
+  return group_list(describe_parts(mesh.groups, {}, {}));
+}
+
+inline StructureMesh read_structure_text(const std::string& name, const std::string& text) {
+  ScratchFolder folder;
+  return read_structure_mesh(folder.write(name, text));
+}
+
+inline SolidMesh read_solid_text(const std::string& name, const std::string& text) {
+  ScratchFolder folder;
+  return read_solid_mesh(folder.write(name, text));
 }
 
 inline const Group& group_of(const Mesh& mesh, const std::string& name) {

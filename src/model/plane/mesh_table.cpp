@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "meshes/formats.hpp"
 #include "meshes/generators.hpp"
 #include "meshes/given_mesh.hpp"
 #include "meshes/irregular/rectangle.hpp"
@@ -128,7 +129,7 @@ std::string fingerprint(const Mesh& mesh) {
   return hash.text();
 }
 
-/// An Abaqus node set along an edge of a linear mesh means that edge. Left as it is, it would miss the nodes that
+/// A node set along an edge of a linear mesh stands for that edge. Left as it is, it would miss the nodes that
 /// T6 elements or refinement put between its members, and a clamped edge would be held at every other node only.
 void extend_node_sets_along_boundary(Mesh& mesh) {
   if (std::ranges::none_of(mesh.groups, [](const Group& group) { return group.points.size() > 1; })) return;
@@ -185,7 +186,7 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   if (source == "geometry")
     static_cast<void>(table.get_or("pattern", std::string(file.pattern == MeshPattern::kGmsh ? "gmsh" : "irregular")));
   for (std::string& note : file.notes) draft.model.advice.notes.push_back(std::move(note));
-  if (file.order == 1 && lowercased(path.extension().string()) == ".inp") extend_node_sets_along_boundary(file.mesh);
+  if (file.order == 1 && has_node_sets(format_of(path))) extend_node_sets_along_boundary(file.mesh);
   return std::move(file.mesh);
 }
 
