@@ -1,6 +1,4 @@
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
@@ -18,6 +16,7 @@
 #include "src/model/draft.hpp"
 #include "src/model/heat/parts.hpp"
 #include "src/model/plane/embedded_lines.hpp"
+#include "topology/exec/host_memory.hpp"
 
 namespace cleave {
 namespace {
@@ -28,15 +27,15 @@ constexpr double kModelBytesPerElement = 150;
 /// closer check for the run.
 void check_size(double triangles, const Entry& cause, double bytes_each = kModelBytesPerElement) {
   if (!(triangles <= kMaxElements)) {
-    cause.refuse(fmt::format("the mesh would have {:.4g} triangles, over the limit of {}", triangles, kMaxElements),
-                 "Use a coarser mesh");
+    cause.refuse(
+        fmt::format("the mesh would have {:.10g} triangles, over the limit of {}", std::ceil(triangles), kMaxElements),
+        "Use a coarser mesh");
   }
-  double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) memory = smaller(memory, static_cast<double>(limit.rlim_cur));
-  if (memory <= 0 || triangles * bytes_each <= memory) return;
-  throw RunError(
-      cause.remark(fmt::format("{:.0f} triangles need {:.1f} GB of memory for the model alone, and there are "
-                               "{:.1f} GB",
+  const auto memory = static_cast<double>(free_host_bytes());
+  if (triangles * bytes_each <= memory) return;
+  throw MeshTooLarge(
+      cause.remark(fmt::format("{:.0f} triangles need {:.1f} GB of memory for the model alone, and {:.1f} GB "
+                               "are free",
                                triangles, triangles * bytes_each / 1e9, memory / 1e9)),
       "Use a coarser mesh, or a machine with more memory");
 }
