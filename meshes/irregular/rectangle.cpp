@@ -22,9 +22,6 @@ constexpr double kEquilateralArea = std::numbers::sqrt3 / 4;  // in squared edge
 constexpr int kRectangleSmoothings = 2;
 constexpr int kMostHalvings = 12;
 
-/// A thin rectangle gets edges of at most twice its width.
-double spacing_for(Vec2 size, double element_size) { return smaller(element_size, 2.0 * smaller(size.x, size.y)); }
-
 /// Triangulates, and halves each of the `edges` that the triangles miss, as where two lines come close.
 void triangulate_along(Mesh& mesh, std::vector<Edge>& edges, double extent) {
   for (int halvings = 0;; ++halvings) {
@@ -57,8 +54,12 @@ Group side_group(const char* name, const Mesh& mesh, const std::vector<Edge>& ed
 
 }  // namespace
 
+double irregular_rectangle_spacing(Vec2 size, double element_size) {
+  return smaller(element_size, 2.0 * smaller(size.x, size.y));
+}
+
 double irregular_rectangle_triangles(Vec2 size, double element_size, const std::vector<Segment>& lines) {
-  const double spacing = spacing_for(size, element_size);
+  const double spacing = irregular_rectangle_spacing(size, element_size);
   double length = size.x + size.y;
   for (const auto& [from, to] : lines) length += norm(to - from);
   return larger((size.x / spacing) * (size.y / spacing) / kEquilateralArea, 2.0 * length / spacing);
@@ -72,7 +73,7 @@ Mesh irregular_rectangle_mesh(Vec2 size, double element_size, std::uint64_t seed
   }
   check_triangle_count(1.01 * irregular_rectangle_triangles(size, element_size, lines), {},
                        "Use a larger mesh.element_size");
-  const double spacing = spacing_for(size, element_size);
+  const double spacing = irregular_rectangle_spacing(size, element_size);
   auto [points, edges] = rectangle_skeleton(size, spacing, lines);
   // As many points as equilateral triangles would have, which is one for every two.
   add_poisson_disc_points(size, spacing * std::sqrt(2.0 * kEquilateralArea * kPoissonDiscDensity), seed, points);

@@ -7,6 +7,9 @@
 
 namespace cleave {
 
+/// The length of the edges below: `element_size`, or twice the width of a rectangle that is thinner.
+double irregular_rectangle_spacing(Vec2 size, double element_size);
+
 /// About how many triangles `irregular_rectangle_mesh` makes.
 double irregular_rectangle_triangles(Vec2 size, double element_size, const std::vector<Segment>& lines);
 

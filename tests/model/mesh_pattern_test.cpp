@@ -1,7 +1,10 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "tests/model/support.hpp"
 #include "tests/support/scratch_folder.hpp"
+#include "topology/core/random.hpp"
 
 namespace cleave {
 namespace {
@@ -129,6 +132,22 @@ to = [0.0023, 0.0009]
   }
   EXPECT_EQ(refusal("[[notch]]\nfrom = [0, 1]\nto = [5, 1]\n", kIrregularPlate),
             "plate.toml:13: notch.to: (5, 1) lies outside the rectangle. Use a point from (0, 0) to (4, 2).");
+}
+
+// Among so many, some all but meet, which moves their ends and leaves very short facets.
+TEST(IrregularPlate, TakesANetworkOfRandomNotches) {
+  std::string notches;
+  double length = 0;
+  std::uint64_t drawn = 0;
+  const auto draw = [&] { return uniform_draw(1, drawn++); };
+  for (int k = 0; k < 600; ++k) {
+    const Vec2 from{0.3 + 3.4 * draw(), 0.3 + 1.4 * draw()};
+    const Vec2 to = from + Vec2{0.4 * draw() - 0.2, 0.4 * draw() - 0.2};
+    notches += fmt::format("[[notch]]\nfrom = [{}, {}]\nto = [{}, {}]\n", from.x, from.y, to.x, to.y);
+    length += norm(to - from);
+  }
+  // Where two run together they share facets.
+  EXPECT_NEAR(length_with_law(plate(notches, {"mesh.element_size=0.05"}).problem, kNotch), length, 0.005 * length);
 }
 
 TEST(IrregularPlate, HasFacetsOnALineThatIsEmbeddedAndElseSaysHowToGetThem) {

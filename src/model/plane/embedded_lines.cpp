@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "meshes/irregular/rectangle.hpp"
+
 namespace cleave {
 
 std::vector<Segment> read_embedded_lines(const Draft& draft, const Entry& table, Vec2 size, double element_size) {
-  const double slack = kJoiningGap * smaller(element_size, smaller(size.x, size.y));
+  const double slack = kJoiningGap * irregular_rectangle_spacing(size, element_size);
   const auto read_end = [&](const Entry& entry, double scale) {
     const Vec2 given = entry.vector();
     const Vec2 end{given.x / scale, given.y / scale};
@@ -33,6 +35,14 @@ std::vector<Segment> read_embedded_lines(const Draft& draft, const Entry& table,
       lines.push_back({read_end(*notch.find("from"), scale), read_end(*notch.find("to"), scale)});
   }
   return lines;
+}
+
+double embedding_slack(const Draft& draft) {
+  const Entry table = *draft.root.find("mesh");
+  if (!table.has("size") || !table.has("element_size")) return 0;
+  const double spacing =
+      irregular_rectangle_spacing(table.find("size")->vector(), table.find("element_size")->number());
+  return 2 * kJoiningGap * spacing * table.find("scale")->number();
 }
 
 }  // namespace cleave

@@ -9,4 +9,7 @@ namespace cleave {
 /// each notch that is given by its ends.
 std::vector<Segment> read_embedded_lines(const Draft& draft, const Entry& table, Vec2 size, double element_size);
 
+/// How far from such a line its nodes may lie, since lines that nearly meet are made to. 0 on any other mesh.
+double embedding_slack(const Draft& draft);
+
 }  // namespace cleave

@@ -50,8 +50,10 @@ double matching_element_size(const Mesh& mesh, const Entry& table) {
 std::string lattice_cure(const Draft& draft, const Entry& table) {
   const bool is_refined = table.find("refine")->integer(0, INT64_MAX) > 0;
   if (table.has("cells")) {
-    return fmt::format("For an irregular mesh, give element_size = {:.2g} in place of cells{}",
-                       matching_element_size(draft.problem.mesh, table), is_refined ? " and refine" : "");
+    const bool is_step_fixed = !draft.root.find("time")->find("step")->is_word("auto");
+    return fmt::format("For an irregular mesh, give element_size = {:.2g} in place of cells{}{}",
+                       matching_element_size(draft.problem.mesh, table), is_refined ? " and refine" : "",
+                       is_step_fixed ? R"(, and set time.step = "auto")" : "");
   }
   const char* const no_refine = is_refined ? ", and use smaller elements in place of refine" : "";
   if (!table.has("geometry") && !table.has("generate"))

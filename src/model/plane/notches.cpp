@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "src/model/plane/embedded_lines.hpp"
 #include "src/model/selection/selection.hpp"
 
 namespace cleave {
@@ -18,7 +19,7 @@ struct Span {
 };
 
 std::vector<Span> spans_on_line(const Problem& problem, const std::vector<ElementId>& near, Vec2 from, Vec2 direction,
-                                double length) {
+                                double length, double least_slack) {
   std::vector<Span> spans;
   const auto try_facet = [&](FacetId facet) {
     const auto [start, end] = facet_corners(problem.mesh, problem.facets.list[facet]);
@@ -26,7 +27,7 @@ std::vector<Span> spans_on_line(const Problem& problem, const std::vector<Elemen
     const Vec2 b = problem.mesh.points[end] - from;
     const double low = smaller(dot(a, direction), dot(b, direction));
     const double high = larger(dot(a, direction), dot(b, direction));
-    const double slack = kSlack * (high - low);
+    const double slack = larger(kSlack * (high - low), least_slack);
     const bool is_on_line = std::abs(cross(direction, a)) <= slack && std::abs(cross(direction, b)) <= slack;
     if (is_on_line && low >= -slack && high <= length + slack) spans.push_back({low, high, facet});
   };
@@ -62,8 +63,9 @@ std::vector<FacetId> facets_on_line(const Draft& draft, const Entry& table, Elem
   std::vector<FacetId> facets;
   double covered = 0;
   double slack = 0;
-  for (const Span& span : spans_on_line(draft.problem, search.along(from, to), from, direction, length)) {
-    slack = kSlack * (span.end - span.begin);
+  const double least_slack = embedding_slack(draft);
+  for (const Span& span : spans_on_line(draft.problem, search.along(from, to), from, direction, length, least_slack)) {
+    slack = larger(kSlack * (span.end - span.begin), least_slack);
     if (span.begin > covered + slack) break;
     covered = larger(covered, span.end);
     if (draft.problem.facets.list[span.facet].interior()) facets.push_back(span.facet);
