@@ -38,6 +38,8 @@ struct Advice {
   double cohesive_zone_elements = 0;  // how many that is
   FacetId coarsest_facet = kNone;     // that place
   std::int64_t coarse_facets = 0;     // at which it spans fewer than kResolvedZone
+  double alignment = 0;               // of the facets that may crack
+  double local_alignment = 0;         // its mean over their neighborhoods
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 };
