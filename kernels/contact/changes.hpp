@@ -64,7 +64,7 @@ CLEAVE_HD Box box_of_face(const ContactView<X>& c, std::int32_t face) {
   return box;
 }
 
-/// Once the new faces are linked. An item for each of those, and then for each that has moved.
+/// Once the new faces are linked. An item for each of those, and then for each point that has moved.
 template <class X>
 struct MarkChanges {
   ContactView<X> c;

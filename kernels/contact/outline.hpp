@@ -148,7 +148,7 @@ struct WatchOutline {
 /// An item for each vertex.
 template <class X>
 struct FitDiscs {
-  static constexpr int kResidentBlocks = 10;
+  static constexpr int kResidentBlocks = 8;
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t item) const {

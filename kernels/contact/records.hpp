@@ -161,7 +161,7 @@ struct Counters {
   Step next_step;
   std::int32_t free_facets;
   std::int32_t faces, points, pairs;
-  std::int32_t moved;        // faces, by the skin, with any that had no room
+  std::int32_t moved;        // points, by the skin, with any that had no room
   std::int32_t new_faces;    // the last ones
   std::int32_t has_changes;  // 1 if there are any of those two
   std::int32_t watched;      // and then all the faces, else none

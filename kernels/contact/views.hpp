@@ -73,10 +73,10 @@ struct ContactView {
   View<std::uint8_t, X> is_near;      // for each point, whether a constraint has it; only with obstacles
   View<std::uint8_t, X> is_struck;    // for each point, by note_push; only where cracks go free
   View<FacetId, X> freed;       // in the order of Counters::free_facets; those that were free at the start are left out
-  View<std::int32_t, X> moved;  // faces
+  View<std::int32_t, X> moved;  // the face of each point that has moved by the skin
   View<std::int32_t, X> selected;  // faces, for any use within a step
   std::int32_t pair_room;
-  std::int32_t change_room;  // for new and moved faces; more of them take a whole search
+  std::int32_t change_room;  // for new faces and moved points; more of them take a whole search
   Counters* counters;
   SharedSum* sums;  // see WorkTerms
   Scales scales;

@@ -114,7 +114,27 @@ TEST_P(RandomContact, AStackAtRestStaysAtRestWithAShortStep) {
   EXPECT_LT(run.summary.energy.kinetic, 1e-7 * run.summary.energy.strain);
 }
 
-// An engine that starts makes a whole search. One that runs on mostly searches around the new faces alone.
+/// An engine that starts makes a whole search. One that runs on must mostly search around the changes alone, and end in
+/// the same state, which this returns.
+dynamics::State expect_same_with_whole_searches(const Model& model) {
+  dynamics::State state = dynamics::initial_state(model.problem);
+  Target profiled = cpu_target();
+  profiled.profile = true;
+  const auto running = dynamics::make_engine(model.problem, state, profiled);
+  running->advance(model.steps);
+  const auto& times = running->usage().times();
+  const auto whole = std::ranges::find(times, "contact_search", &LaunchTime::name);
+  EXPECT_LT(whole == times.end() ? 0 : whole->launches / 2, 10) << "whole searches, of two launches each";
+
+  while (state.step < model.steps) {
+    const auto starting = dynamics::make_engine(model.problem, state, cpu_target());
+    starting->advance(1);
+    state = starting->state().get();
+  }
+  EXPECT_TRUE(state.displacement == running->state().get().displacement);
+  return state;
+}
+
 TEST_P(RandomContact, NothingDependsOnWhenOrWhereItSearches) {
   Mesh mesh;
   add_block(mesh, "block", {0, 0}, {8, 6}, 8, 6);
@@ -127,16 +147,20 @@ TEST_P(RandomContact, NothingDependsOnWhenOrWhereItSearches) {
     boundary = [{{ on = "platen.top", velocity_x = 0, velocity_y = -0.006 }}, {{ on = "block.bottom", displacement_y = 0 }}]
     time = {{ end = 50 }})",
                                                                  GetParam(), 2 - GetParam() % 2));
-  const auto advanced = [&](const dynamics::State& start, Step steps) {
-    const auto engine = dynamics::make_engine(model.problem, start, cpu_target());
-    engine->advance(steps);
-    return engine->state().get();
-  };
-  dynamics::State state = dynamics::initial_state(model.problem);
-  const dynamics::State at_once = advanced(state, model.steps);
-  while (state.step < model.steps) state = advanced(state, 1);
-  EXPECT_GT(dynamics::count_free_facets(state), 30);
-  EXPECT_TRUE(state.displacement == at_once.displacement);
+  EXPECT_GT(dynamics::count_free_facets(expect_same_with_whole_searches(model)), 30);
+}
+
+TEST_P(RandomContact, NorWhereASmallBodySlidesAlongALongOne) {
+  Mesh mesh;
+  add_block(mesh, "floor", {0, -1}, {120, 1}, 120, 1);
+  add_block(mesh, "sled", {1 + draw(0), 0}, {1, 1}, 1, 1);
+  const Model model = model_of(mesh, std::string(kUnitMaterial) + R"(
+    model = { gravity = [0, -1e-3] }
+    initial = [{ on = "sled", velocity = [0.05, 0] }]
+    boundary = [{ on = "floor.bottom", fixed = true }]
+    time = { end = 40 })",
+                               {fmt::format("mesh.order={}", 2 - GetParam() % 2)});
+  EXPECT_FALSE(expect_same_with_whole_searches(model).contact.forces.empty());
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomContact, testing::Range(1, 7));
