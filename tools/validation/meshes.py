@@ -56,9 +56,9 @@ def band_angle(rock: Run) -> int:
     def held(degrees: int) -> float:
         sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
         offsets = [sorted(cosine * y - sine * x for x, y in (crack.start, crack.end)) for crack in cracks]
+        spans = [(low, high, crack.length) for (low, high), crack in zip(offsets, cracks, strict=True)]
         return max(
-            sum(c.length for c, (low, high) in zip(cracks, offsets, strict=True) if 0 <= low - edge <= high - edge <= 3.5e-3)
-            for edge, _ in offsets
+            sum(length for low, high, length in spans if low >= edge and high - edge <= 3.5e-3) for edge, _ in offsets
         )
 
     best = max(range(180), key=held)
@@ -80,7 +80,7 @@ def confined(run: Runner) -> Iterator[Figure]:
         for jitter in (0, 0.25, 0.5)
     }
     for jitter, rock in lattices.items():
-        yield Figure(f"`pattern = \"gmsh\"`, `jitter = {jitter}`: peak by 1.2 ms, MPa", shown(peak_mpa(rock)))
+        yield Figure(f'`pattern = "gmsh"`, `jitter = {jitter}`: peak by 1.2 ms, MPa', shown(peak_mpa(rock)))
     curves = {"irregular": stress_curve(rocks[0]), "lattice, jitter 0.25": stress_curve(lattices[0.25])}
     curves["Mohr-Coulomb"] = [(0, MOHR_COULOMB_MPA), (1200, MOHR_COULOMB_MPA)]
     save_chart("confined", "time, µs", "axial stress, MPa", curves)

@@ -108,10 +108,10 @@ def save_chart(name: str, x_label: str, y_label: str, curves: dict[str, list[Poi
 
 def save_meshes(name: str, runs: dict[str, Run]) -> None:
     """Draws meshes of six-node triangles side by side, each 170 pixels wide and twice as high."""
-    width = 190 * len(runs)
+    size = f'width="{190 * len(runs)}" height="380"'
     svg = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="380" font-family="sans-serif" font-size="13">',
-        f'<rect width="{width}" height="380" fill="white"/>',
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">',
+        f'<rect {size} fill="white"/>',
     ]
     for i, (label, run) in enumerate(runs.items()):
         frame = run.frame("bulk")

@@ -61,7 +61,7 @@ double read_element_size(const Entry& table, double inner, double outer) {
 
 /// The generators know no case file, so their errors get its line and key here.
 template <class Generator, class... Arguments>
-Mesh generate(const Entry& table, Generator generator, Arguments... arguments) {
+Mesh generate(const Entry& table, Generator generator, const Arguments&... arguments) {
   try {
     return generator(arguments...);
   } catch (const InputError& error) {
