@@ -246,10 +246,10 @@ struct FindConstraints {
   [[nodiscard]] CLEAVE_HD bool may_find(std::int32_t item) const {
     if (c.counters->needs != 0) return false;  // it will look again after the search
     const Pair pair = c.pairs[item];
-    if (pair.kind() != PairKind::kSegment) return is_current(c.outline, pair, item);
+    if (!is_current(c.outline, pair, item)) return false;
     Touch unused;
-    const bool may_touch = NarrowPhase<X>(c, dt, unused).approach(pair.point, pair.target()).may_touch;
-    return all_of(may_touch, is_current(c.outline, pair, item)) != 0;
+    return pair.kind() != PairKind::kSegment ||
+           NarrowPhase<X>(c, dt, unused).approach(pair.point, pair.target()).may_touch;
   }
 
   CLEAVE_HD bool find(std::int32_t item, Touch& touch) const {

@@ -206,7 +206,7 @@ class GeneralContact {
     if (make_room(faces_, faces_due(), order_ + 1)) {
       const std::size_t faces = faces_.size(), points = (order_ + 1) * faces;
       renew(faces, selected_);
-      renew(faces / kFacesNearEach + 1, moved_);
+      renew(room_for_changes(faces), moved_);
       renew(order_ * faces, discs_, pair_ends_);
       renew(points, nodes_, positions_, old_velocities_, searched_at_, movers_, stirred_, driven_, first_force_);
       if (frees_cracks_) renew(points, is_struck_);
@@ -255,7 +255,7 @@ class GeneralContact {
     exec_.scan("contact_search", pair_ends_.data(), vertices);
     std::int64_t pairs = 0;
     pair_ends_.download({&pairs, 1}, vertices - 1);
-    make_room(pairs_, pairs + pairs / kFacesNearEach);  // the searches around changes append theirs
+    if (pairs > 0) make_room(pairs_, pairs + room_for_changes(pairs));  // the searches around changes append theirs
     list_pairs(false);
     seen_.pairs = static_cast<std::int32_t>(pairs);
   }
@@ -280,8 +280,9 @@ class GeneralContact {
     exec_.for_each("contact_append", selected_faces(order_), AppendPairs<X>{{s, c, grid}});
   }
 
-  /// About so many are searched for each that has changed, so with more changes a whole search costs no more.
-  static constexpr int kFacesNearEach = 16;
+  /// About sixteen faces are searched for each that has changed, so with more changes a whole search costs no more. But
+  /// however small the mesh, that one makes a GPU wait for the host.
+  static std::int64_t room_for_changes(std::int64_t size) { return std::max<std::int64_t>(size / 16, 128); }
 
   X& exec_;
   int order_;

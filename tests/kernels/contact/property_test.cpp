@@ -114,26 +114,30 @@ TEST_P(RandomContact, AStackAtRestStaysAtRestWithAShortStep) {
   EXPECT_LT(run.summary.energy.kinetic, 1e-7 * run.summary.energy.strain);
 }
 
-/// An engine that starts makes a whole search. One that runs on must mostly search around the changes alone, and end in
-/// the same state, which this returns.
-dynamics::State expect_same_with_whole_searches(const Model& model) {
-  dynamics::State state = dynamics::initial_state(model.problem);
-  Target profiled = cpu_target();
-  profiled.profile = true;
-  const auto running = dynamics::make_engine(model.problem, state, profiled);
-  running->advance(model.steps);
-  const auto& times = running->usage().times();
-  const auto whole = std::ranges::find(times, "contact_search", &LaunchTime::name);
-  EXPECT_LT(whole == times.end() ? 0 : whole->launches / 2, 10) << "whole searches, of two launches each";
+/// An engine that starts makes a whole search. One that runs on mostly searches around the changes alone, and must end
+/// in the same state.
+struct BothSearches {
+  explicit BothSearches(const Model& model) : state(dynamics::initial_state(model.problem)) {
+    Target profiled = cpu_target();
+    profiled.profile = true;
+    const auto running = dynamics::make_engine(model.problem, state, profiled);
+    running->advance(model.steps);
+    for (const LaunchTime& time : running->usage().times())
+      whole_searches += time.name == "contact_search" ? time.launches / 2 : 0;
 
-  while (state.step < model.steps) {
-    const auto starting = dynamics::make_engine(model.problem, state, cpu_target());
-    starting->advance(1);
-    state = starting->state().get();
+    while (state.step < model.steps) {
+      const auto starting = dynamics::make_engine(model.problem, state, cpu_target());
+      starting->advance(1);
+      const dynamics::State before = std::exchange(state, starting->state().get());
+      steps_that_free += dynamics::count_free_facets(state) > dynamics::count_free_facets(before) ? 1 : 0;
+    }
+    EXPECT_TRUE(state.displacement == running->state().get().displacement);
   }
-  EXPECT_TRUE(state.displacement == running->state().get().displacement);
-  return state;
-}
+
+  dynamics::State state;
+  std::int64_t whole_searches = 0;  // of the engine that runs on
+  int steps_that_free = 0;
+};
 
 TEST_P(RandomContact, NothingDependsOnWhenOrWhereItSearches) {
   Mesh mesh;
@@ -147,7 +151,9 @@ TEST_P(RandomContact, NothingDependsOnWhenOrWhereItSearches) {
     boundary = [{{ on = "platen.top", velocity_x = 0, velocity_y = -0.006 }}, {{ on = "block.bottom", displacement_y = 0 }}]
     time = {{ end = 50 }})",
                                                                  GetParam(), 2 - GetParam() % 2));
-  EXPECT_GT(dynamics::count_free_facets(expect_same_with_whole_searches(model)), 30);
+  const BothSearches run(model);
+  EXPECT_GT(dynamics::count_free_facets(run.state), 30);
+  EXPECT_LT(run.whole_searches, run.steps_that_free);
 }
 
 TEST_P(RandomContact, NorWhereASmallBodySlidesAlongALongOne) {
@@ -160,7 +166,9 @@ TEST_P(RandomContact, NorWhereASmallBodySlidesAlongALongOne) {
     boundary = [{ on = "floor.bottom", fixed = true }]
     time = { end = 40 })",
                                {fmt::format("mesh.order={}", 2 - GetParam() % 2)});
-  EXPECT_FALSE(expect_same_with_whole_searches(model).contact.forces.empty());
+  const BothSearches run(model);
+  EXPECT_FALSE(run.state.contact.forces.empty());
+  EXPECT_LT(run.whole_searches, 14) << "the sled moves by 28 skins";
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomContact, testing::Range(1, 7));
