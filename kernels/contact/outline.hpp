@@ -64,6 +64,7 @@ struct LinkFaces {
     face.previous = face_beside(face.side, 2);
     if (face.next < first) c.outline.faces[face.next].previous = id;
     if (face.previous < first) c.outline.faces[face.previous].next = id;
+    face.first_pair = 0;
     face.size = static_cast<float>(shortest_edge(face.side / 3));
     classify(s.mesh.element_to_facets[face.side], face);
     for (int place = 0; place <= s.mesh.order; ++place) {
