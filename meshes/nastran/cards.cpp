@@ -64,6 +64,12 @@ std::string name_of_card(const std::string& first_field, const Location& where) 
                    "Make them 8 columns wide, or part them by commas");
 }
 
+/// In lower case.
+std::string first_word(std::string_view text) {
+  text = trimmed(text);
+  return lowercased(text.substr(0, text.find_first_of(" \t,*")));
+}
+
 [[noreturn]] void refuse_field(const Card& card, std::size_t field, const char* expected) {
   throw InputError(card.where, card.name, excerpt(card.fields[field]) + " should be " + expected,
                    "Correct it. Fields are 8 columns wide, or 16 after a star, or are parted by commas");
@@ -89,7 +95,8 @@ double Card::real(std::size_t field) const {
   return *value;
 }
 
-bool for_each_card(std::string_view text, const std::string& file, const std::function<void(const Card&)>& visit) {
+bool for_each_card(std::string_view text, const std::string& file, bool (*is_known)(std::string_view name),
+                   const std::function<void(const Card&)>& visit) {
   Location where{file, 0};
   std::string_view bulk = text;
   if (!visit_lines(bulk, where, [](std::string_view line) { return !starts_with_word(line, "begin"); })) {
@@ -105,7 +112,13 @@ bool for_each_card(std::string_view text, const std::string& file, const std::fu
     }
     const std::vector<std::string> fields = fields_of(line);
     const std::string& first = fields[0];
-    if (!first.empty() && first[0] != '+' && first[0] != '*') {
+    const bool continues = first.empty() || first[0] == '+' || first[0] == '*';
+    for (const std::string& word : {first_word(line), continues ? first_word(fields[1]) : ""}) {
+      if (word == first_word(first) || !is_known(word)) continue;
+      throw InputError(where, word, "the card's name is not within the first field of its line",
+                       "Start the line with the name");
+    }
+    if (!continues) {
       if (!card.name.empty()) visit(card);
       card = {.name = name_of_card(first, where), .where = where};
     }

@@ -22,6 +22,8 @@ struct Card {
 };
 
 /// Visits the cards between BEGIN BULK, if there is one, and ENDDATA. False if there is no ENDDATA.
-bool for_each_card(std::string_view text, const std::string& file, const std::function<void(const Card&)>& visit);
+/// Refuses a line that is indented so far that a name which `is_known` would be taken for data.
+bool for_each_card(std::string_view text, const std::string& file, bool (*is_known)(std::string_view name),
+                   const std::function<void(const Card&)>& visit);
 
 }  // namespace cleave::nastran

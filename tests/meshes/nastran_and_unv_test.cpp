@@ -42,6 +42,32 @@ TEST(Nastran, RefusesWhatWouldGiveAnotherMesh) {
   EXPECT_THAT(fault("1,3,4", "1,3,44"), HasSubstr(":9: element 2 uses node 44"));
 }
 
+constexpr const char* kNastranCorners = "GRID,1\nGRID,2,,1.\nGRID,3,,1.,1.\nGRID,4,,0.,1.\n";
+
+TEST(Nastran, DropsNoElementSilently) {
+  const std::string half = kNastranCorners + std::string("CTRIA3,1,1,1,2,3\n");
+  EXPECT_EQ(describe_mesh(read_text("a.bdf", half + "CTPSTN,2,1,1,3,4")).area, 1.0);
+  EXPECT_EQ(
+      describe_mesh(read_text("a.bdf", kNastranCorners + std::string("CQPSTN,1,1,1,2,3,4"), {.split_quads = true}))
+          .area,
+      1.0);
+  for (const char* card : {"CTAXI,2,1,1,3,4", "CQAXI,2,1,1,2,3,4"})
+    EXPECT_THAT(refusal_of("a.bdf", half + card), HasSubstr("not supported"));
+  EXPECT_THAT(read_text("a.bdf", half + "CSEAM,2,1\nCORD2R,1\nENDDATA").notes,
+              ElementsAre(HasSubstr("\"cseam\" are left out")));
+  for (const char* indent : {"      ", "        ", "            ", "                ", "\t", "+       "}) {
+    EXPECT_THAT(refusal_of("a.bdf", half + indent + "CTRIA3  2       1       1       3       4"),
+                HasSubstr(":6: ctria3: the card's name is not within the first field"));
+  }
+}
+
+TEST(Nastran, TakesAnElementsNumberForABlankProperty) {
+  const std::string half = kNastranCorners + std::string("CTRIA3,1,,1,2,3\n");
+  EXPECT_THAT(group_list(read_text("a.bdf", half + "CTRIA3,2,1,1,3,4")), ElementsAre("1/2/2"));
+  EXPECT_THAT(group_list(read_text("a.bdf", half + "PSHELL,1")), ElementsAre("1/2/1"));
+  EXPECT_THAT(group_list(read_text("a.bdf", half)), IsEmpty());
+}
+
 TEST(Unv, HasGroupsOfElementsAndOfNodes) {
   const MeshFile file = read_text("a.unv", kSlabUnv);
   EXPECT_EQ(describe_mesh(file).area, 3.0);
