@@ -15,6 +15,7 @@
 #include "meshes/reading/spatial.hpp"
 #include "meshes/reading/text.hpp"
 #include "meshes/vtk/vtk_file.hpp"
+#include "topology/core/text_encoding.hpp"
 
 namespace cleave {
 namespace {
@@ -30,9 +31,9 @@ Listing list_file(const std::filesystem::path& path, MeshKind kind) {
     case MeshFormat::kExodus:
       return exodus::list_exodus_file(path, kind);
     case MeshFormat::kNastran:
-      return nastran::parse_bulk_data(load_file(path), path.string(), kind);
+      return nastran::parse_bulk_data(decode_text(load_bytes(path)), path.string(), kind);
     case MeshFormat::kUnv:
-      return ideas::parse_unv(load_file(path), path.string(), kind);
+      return ideas::parse_unv(decode_text(load_bytes(path)), path.string(), kind);
     case MeshFormat::kMed:
       return gmsh::list_med_file(path, kind);
     case MeshFormat::kGeometry:

@@ -8,6 +8,7 @@
 
 #include "meshes/limits.hpp"
 #include "meshes/reading/text.hpp"
+#include "topology/core/line_ends.hpp"
 #include "topology/core/text_encoding.hpp"
 
 namespace cleave {
@@ -50,6 +51,12 @@ void refuse_other_contents(std::string_view bytes, const Location& where) {
   }
 }
 
+/// A legacy VTK image may have no zero byte, but its third line says what it is.
+bool has_binary_data(std::string_view bytes) {
+  return bytes.find('\0') != std::string_view::npos ||
+         lowercased(bytes.substr(0, 512)).find("\nbinary") != std::string::npos;
+}
+
 }  // namespace
 
 std::string load_bytes(const fs::path& path) {
@@ -65,10 +72,9 @@ std::string load_bytes(const fs::path& path) {
 
 std::string load_file(const fs::path& path) {
   std::string bytes = load_bytes(path);
-  const auto lacks = [&](char c) { return bytes.find(c) == std::string::npos; };
-  const bool is_old_text = (lacks('\n') || bytes.ends_with('\x1A')) && lacks('\0');  // from a Mac, or from DOS
-  if (has_utf16_mark(bytes) || is_old_text) bytes = decode_text(bytes);
-  return bytes;
+  if (has_utf16_mark(bytes)) return decode_text(bytes);
+  if (has_binary_data(bytes)) return bytes;
+  return with_unix_line_ends(bytes);
 }
 
 PrivateCopy::PrivateCopy(std::string_view bytes, const std::string& name) {

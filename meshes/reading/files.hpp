@@ -10,7 +10,8 @@ namespace cleave {
 /// pointer, an archive, a web page.
 std::string load_bytes(const std::filesystem::path& path);
 
-/// The same for a file that may be text. What no reader takes as it is, such as UTF-16, comes decoded.
+/// The same for a file that may be text, which comes with \n line ends and never as UTF-16. Its names are left to
+/// decode_name, since one file may mix encodings.
 std::string load_file(const std::filesystem::path& path);
 
 /// A file alone in a fresh folder, so that a library sees just the bytes that were checked, and nothing beside them.

@@ -158,15 +158,42 @@ TEST(MeshFile, ReadsUtf16AndOldLineEnds) {
   for (const auto& [name, text] : {std::pair<const char*, std::string>{"a.msh", kSquareMsh41},
                                    {"a.inp", kSquareInp},
                                    {"a.vtk", kSquareVtk},
-                                   {"a.vtu", kSquareVtu}}) {
+                                   {"a.vtu", kSquareVtu},
+                                   {"a.bdf", "GRID,1\nGRID,2,,2.\nGRID,3,,0.,1.\nCTRIA3,1,1,1,2,3\n"}}) {
     std::string wide = "\xFF\xFE";
     for (const char c : text) wide += {c, '\0'};
     std::string mac = text;
     std::ranges::replace(mac, '\n', '\r');
-    for (const std::string& saved : {wide, mac, text + '\x1A'})
+    for (const std::string& saved : {wide, mac, mac + '\n', text + '\x1A'})
       EXPECT_EQ(describe_mesh(read_text(name, saved)).area, 1.0) << name;
   }
   EXPECT_THAT(refusal_of("a.inp", edited(kSquareInp, ", ", ",\u00A0")), HasSubstr("<no-break space>"));
+}
+
+TEST(MeshFile, LeavesTheBytesOfABinaryImageAlone) {
+  const std::string image =
+      "# vtk DataFile Version 3.0\nimage\nBINARY\nDATASET STRUCTURED_POINTS\nDIMENSIONS 3 2 1\n"
+      "ORIGIN 0 0 0\nSPACING 1 1 1\nCELL_DATA 2\nSCALARS grain char\nLOOKUP_TABLE default\n\r\n\n";
+  EXPECT_THAT(read_text("a.vtk", image, {.split_quads = true}).mesh.cell_arrays.at(0).values,
+              ElementsAre(13, 13, 10, 10));
+}
+
+TEST(MeshFile, ReadsTheMedFileThatGmshSaves) {
+  if (refusal_of("a.med", "nothing").find("without MED support") != std::string::npos) GTEST_SKIP() << "Gmsh lacks MED";
+  ScratchFolder folder;
+  const auto script = folder.write("a.geo", R"(SetFactory("OpenCASCADE");
+Rectangle(1) = {0, 0, 0, 2, 1};
+Transfinite Curve{1:4} = 3;
+Transfinite Surface{1};
+Physical Surface("body") = {1};
+Physical Curve("base") = {1};
+Mesh 2;
+Save "a.med";
+)");
+  mesh_geometry(script, std::nullopt);
+  const MeshFile file = read_mesh(folder / "a.med");
+  EXPECT_NEAR(describe_mesh(file).area, 2.0, 1e-12);
+  EXPECT_THAT(group_list(file), testing::UnorderedElementsAre("base/1/2", "body/2/8"));
 }
 
 TEST(MeshFile, NeverRunsAMedFileAsAScript) {

@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "topology/core/errors.hpp"
+#include "topology/core/line_ends.hpp"
 
 namespace cleave {
 namespace {
@@ -68,8 +69,11 @@ std::string_view take_utf8(std::string_view& bytes) {
   return all.substr(0, all.size() - bytes.size());
 }
 
-/// Each conversion of a file to DOS puts one more \r before its \n. Up to three count as one line end.
+}  // namespace
+
+// Each conversion of a file to DOS puts one more \r before its \n. Up to three count as one line end.
 std::string with_unix_line_ends(std::string_view text) {
+  if (text.ends_with('\x1A')) text.remove_suffix(1);  // the end-of-file mark of DOS tools
   std::string result;
   result.reserve(text.size());
   for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r')) {
@@ -80,8 +84,6 @@ std::string with_unix_line_ends(std::string_view text) {
   }
   return result.append(text);
 }
-
-}  // namespace
 
 bool has_utf16_mark(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
 
@@ -101,7 +103,6 @@ std::string decode_text(std::string_view bytes) {
     take_utf8(rest);
     text = rest.empty() ? std::string(bytes) : from_windows_1252(bytes);
   }
-  if (text.ends_with('\x1A')) text.pop_back();  // the end-of-file mark of DOS tools
   return with_unix_line_ends(text);
 }
 
