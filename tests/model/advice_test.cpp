@@ -99,6 +99,11 @@ TEST(Warnings, HeatSaysWhereItsZeroLiesAndWhenItsStepsAreNeedless) {
   };
   EXPECT_THAT(heated({}), ElementsAre(HasSubstr("free of stress at a temperature of 0, and its boundaries at 20")));
   EXPECT_THAT(heated({"heat.initial=0"}), IsEmpty());
+  EXPECT_THAT(
+      heated({"heat.end=1", "heat.step=0.1", "boundary.1.on=right", "boundary.1.flux=5", "boundary.1.amplitude=t"}),
+      Contains(HasSubstr("free of stress at a temperature of 0")));
+  EXPECT_THAT(heated({"heat.end=1", "heat.step=0.1", "boundary.0.amplitude=t"}),
+              testing::Not(Contains(HasSubstr("free of stress"))));
   EXPECT_THAT(heated({"boundary.1.on=right", "boundary.1.temperature=0"}), IsEmpty());
   EXPECT_THAT(heated({"heat.initial=0", "heat.end=300", "heat.step=1e-6"}),
               ElementsAre(AllOf(HasSubstr("heat.step: the heat takes 300000000 steps"), HasSubstr("try 0.3"))));

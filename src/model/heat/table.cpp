@@ -92,7 +92,9 @@ std::array<double, 2> check_first_step(const Draft& draft, const Entry& table, c
 void advise_on_default_initial(Draft& draft, const Entry& table, const heat::Problem& heat,
                                std::array<double, 2> given) {
   const auto [low, high] = given;
-  const auto is_ramped = [](const heat::Boundary& boundary) { return boundary.drive.amplitude != nullptr; };
+  const auto is_ramped = [](const heat::Boundary& boundary) {
+    return boundary.drive.amplitude != nullptr && (!boundary.held.empty() || !boundary.film.is_zero());
+  };
   if (low > high || (low <= 0 && high >= 0) || std::ranges::any_of(heat.boundaries, is_ramped)) return;
   const std::string range = low == high ? fmt::format("{:g}", low) : fmt::format("{:g} to {:g}", low, high);
   if (draft.is_strained_by_heat()) {
