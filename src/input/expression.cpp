@@ -72,11 +72,22 @@ bool word_begins(std::string_view text, std::size_t at, std::string_view word) {
   return text.substr(at).starts_with(word) && (at == 0 || text[at - 1] < 'a' || text[at - 1] > 'z');
 }
 
-/// muparser takes no prefix operator after another, so "not -x" becomes "not 0-x".
-std::string with_signs_after_not_as_sums(std::string text) {
+/// muparser takes no prefix operator after another, so "- -x" becomes "+x", "not -x" becomes "not 0-x", and
+/// "not not x" becomes "not 0+ not x".
+std::string without_double_prefixes(std::string text) {
+  const auto is_sign = [&](std::size_t at) { return at < text.size() && (text[at] == '-' || text[at] == '+'); };
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::size_t next = word_begins(text, at, "not") ? text.find_first_not_of(' ', at + 3) : std::string::npos;
-    if (next != std::string::npos && (text[next] == '-' || text[next] == '+')) text.insert(next, " 0");
+    if (word_begins(text, at, "not")) {
+      const std::size_t next = std::min(text.find_first_not_of(' ', at + 3), text.size());
+      if (is_sign(next)) text.insert(next, " 0");
+      if (word_begins(text, next, "not")) text.insert(next, "0+ ");
+    }
+    const bool in_exponent = at > 1 && text[at - 1] == 'e' && (is_digit(text[at - 2]) || text[at - 2] == '.');
+    while (is_sign(at) && !in_exponent && is_sign(text.find_first_not_of(' ', at + 1))) {
+      const std::size_t next = text.find_first_not_of(' ', at + 1);
+      text[at] = text[at] == text[next] ? '+' : '-';
+      text.erase(at + 1, next - at);
+    }
   }
   return text;
 }
@@ -258,7 +269,7 @@ Expression::Expression(const Entry& entry, Variables variables, const Range& ran
   formula_ = std::make_shared<Formula>(variables);
   bool uses_variables = false;
   try {
-    formula_->SetExpr(with_signs_after_not_as_sums(source));
+    formula_->SetExpr(without_double_prefixes(source));
     formula_->at({});
     if (formula_->GetNumResults() != 1) {
       entry.refuse(fmt::format("{} has a comma outside a function", text_), "Write decimals with a point, as in 0.5");

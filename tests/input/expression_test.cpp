@@ -30,7 +30,17 @@ TEST(Expression, FollowsTheUsualPrecedence) {
   for (const auto& [formula, expected] : samples) EXPECT_EQ(value_of(formula), expected) << formula;
 }
 
-TEST(Expression, TakesASignAfterNot) {
+TEST(Expression, TakesOnePrefixAfterAnother) {
+  const std::vector<std::pair<std::string, double>> samples{{"- -x", 3},
+                                                            {"-+-x^2", 9},
+                                                            {"1 - - -x", -2},
+                                                            {"2^--x", 8},
+                                                            {"not not x", 1},
+                                                            {"not not x > 5", 0},
+                                                            {"not not not x", 0},
+                                                            {"not not - -x and y > 0", 0},
+                                                            {"not not z or y < 0", 1}};
+  for (const auto& [formula, expected] : samples) EXPECT_EQ(value_of(formula), expected) << formula;
   EXPECT_EQ(value_of("not -x"), 0);
   EXPECT_EQ(value_of("not-x^2 > 0"), 1);
   EXPECT_EQ(value_of("y < 0 and not +x - 3"), 1);
