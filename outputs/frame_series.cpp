@@ -23,6 +23,9 @@ constexpr std::array kParts{"bulk", "cracks"};
 constexpr int kMostPreviews = 64;
 /// The checkpoint of a run that is told to stop must wait for these frames.
 constexpr int kMostUnsynced = 64;
+/// The collection is replaced whole, so that a kill cannot tear it. It waits for one new frame in this many, which
+/// keeps the cost of a series linear.
+constexpr int kFramesPerUnlisted = 256;
 
 std::string part_file(std::string_view part, int number) {
   return fmt::format("{}/{}_{:05}.vtu", file_names::kFrameFolder, part, number);
@@ -80,7 +83,7 @@ void FrameSeries::add(const Frame& frame, const Grid* bulk) {
   append_to_file(folder_ / file_names::kFrameLog, format_log_line(line));
   count_frame(line.number, std::move(line.preview));
   list(line.number, line.time);
-  write_collection();
+  if ((count_ - listed_count_) * kFramesPerUnlisted >= count_) list_all();
   if (count_ - synced_count_ >= kMostUnsynced) sync();
 }
 
@@ -102,7 +105,7 @@ void FrameSeries::rewind(int count) {
   if (data_sets_.empty()) {
     remove_file(folder_ / file_names::kCollection);
   } else {
-    write_collection();
+    list_all();
   }
   if (kept_bytes < log.size()) truncate_file(folder_ / file_names::kFrameLog, kept_bytes);
   for (const fs::path& file : frame_files_from(folder_, count)) remove_file(file);
@@ -138,11 +141,13 @@ void FrameSeries::count_frame(int number, std::optional<Preview> preview) {
   }
 }
 
-void FrameSeries::write_collection() const {
+void FrameSeries::list_all() {
+  if (listed_count_ == count_ || data_sets_.empty()) return;
   replace_file(folder_ / file_names::kCollection,
                fmt::format("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n"
                            "{}  </Collection>\n</VTKFile>\n",
                            data_sets_));
+  listed_count_ = count_;
 }
 
 std::vector<fs::path> frame_files_from(const fs::path& folder, int first) {

@@ -23,6 +23,8 @@ class FrameSeries {
   void add(const Frame& frame, const Grid* bulk = nullptr);
   /// Takes up the first `count` frames of an earlier run, less any that were deleted since, and removes the rest.
   void rewind(int count);
+  /// Brings the collection up to date. In a long series, `add` lets it lag a little.
+  void list_all();
   /// Waits until every frame so far is on the disk.
   void sync();
   /// Evenly spaced, and few however many frames there are.
@@ -31,11 +33,11 @@ class FrameSeries {
  private:
   void list(int number, double time);
   void count_frame(int number, std::optional<Preview> preview);
-  void write_collection() const;
 
   std::filesystem::path folder_;
   int count_ = 0;
   int synced_count_ = 0;
+  int listed_count_ = 0;
   bool has_written_ = false;
   std::string data_sets_;  // the collection's lines
   std::vector<Preview> previews_;

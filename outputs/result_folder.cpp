@@ -42,12 +42,15 @@ std::vector<HistoryRow> read_history_start(const fs::path& path, std::span<const
   const std::string cure = "Restore it as the run left it, or start again with --overwrite";
   const std::optional<std::string> bytes = read_whole_file(path);
   if (!bytes) throw InputError({path.string()}, "", "is missing, so the run cannot be resumed", cure);
-  std::string text = decode_text(*bytes);
-  text.resize(text.rfind('\n') + 1);  // a last line without its end may have been cut short
+  const std::string whole = decode_text(*bytes);
+  // A last line without its end may have been cut short.
+  const std::string_view text = std::string_view(whole).substr(0, whole.rfind('\n') + 1);
   const std::string header = history_csv_header(named_columns);
   auto rows = parse_history(text, header, named_columns.size(), count);
   const bool is_ours = rows && std::ssize(*rows) == count && text.starts_with(header + history_csv_rows(*rows));
   if (!is_ours && respell) rows = parse_history(respell(text, path.string()), header, named_columns.size(), count);
+  if (rows && std::ssize(*rows) < count && text.size() < whole.size() && respell)
+    rows = parse_history(respell(whole, path.string()), header, named_columns.size(), count);
 
   if (!rows) throw InputError({path.string(), 1}, "", "has other columns than this case", cure);
   if (std::ssize(*rows) < count) {
@@ -108,6 +111,7 @@ void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<c
     return timed;
   };
   const fs::path& folder = files_->folder;
+  files_->frames.list_all();
 
   const std::vector<SizeClass> sizes = size_distribution(fragments);
   if (summary.last_stage != LastStage::kHeat) {
@@ -148,6 +152,7 @@ void ResultFolder::write_checkpoint(const std::function<void(const ByteSink&)>& 
     offset += std::ssize(bytes);
   });
   draft.sync();
+  files_->frames.list_all();
   files_->frames.sync();
   for (const char* name : {file_names::kHistory, file_names::kCase}) sync_to_disk(folder / name);
   files_->claim.sync();

@@ -31,13 +31,17 @@ Recorder::Recorder(Simulation& simulation, ResultFolder folder, const FolderReco
       since_start_(since_start) {
   overlap_ = written.overlap;
   peaks_ = written.peaks;
+  std::string warning;
   const auto respell = [&](std::string_view text, const std::string& file) {
-    result_.closing_warnings.emplace_back(
+    warning =
         "another program has saved history.csv, so the rows from before the checkpoint keep any rounding that it "
-        "made. The state is exact. To keep every digit, open a copy.");
+        "made. The state is exact. To keep every digit, open a copy.";
+    if (!text.ends_with('\n'))
+      warning += " Its last row had no line end, so check that its last number was not cut short.";
     return respell_history(text, file, column_names(model_));
   };
   result_.history = folder_->rewind(static_cast<int>(written.frames), written.history_rows, respell);
+  if (!warning.empty()) result_.closing_warnings.push_back(warning);
   begin();
 }
 

@@ -38,6 +38,9 @@ std::string respell_history(std::string_view text, const std::string& file,
   std::iota(columns.begin(), columns.end(), 0);
   sheet->learn_decimal_mark(columns);
   for (const Spreadsheet::Row& row : sheet->rows()) {
+    const bool is_cut_short =
+        &row == &sheet->rows().back() && !text.ends_with('\n') && row.cell(columns.back()).empty();
+    if (is_cut_short) break;
     for (const std::size_t column : columns) {
       const bool is_none = lowercased(row.cell(column)) == "nan";
       respelt += is_none ? "nan," : fmt::format("{},", sheet->number(row, column));

@@ -90,6 +90,18 @@ TEST_F(Resume, TakesAHistoryInASpreadsheetsSpellingAndWarnsOfRounding) {
   EXPECT_THAT(summary("broken")["warnings"].dump(), ::testing::HasSubstr("another program has saved history.csv"));
 }
 
+TEST_F(Resume, TakesALastRowWithoutItsLineEndOnlyIfItHasEveryColumn) {
+  run_first_half();
+  const std::string text = file_text(folder / "broken/history.csv");
+  // The first half's own last row is not one that the checkpoint needs.
+  const std::string needed = text.substr(0, text.rfind('\n', text.size() - 2));
+  folder.write("broken/history.csv", needed.substr(0, needed.rfind(',')));
+  EXPECT_THAT(cleave(run_bar("broken") + Words{"--resume"}), fails_with(2, "whole rows where the checkpoint needs"));
+  folder.write("broken/history.csv", needed);
+  expect_resumes_to_the_same_result();
+  EXPECT_THAT(summary("broken")["warnings"].dump(), ::testing::HasSubstr("Its last row had no line end"));
+}
+
 TEST_F(Resume, AfterASignalFollowsNoLongQueueOfFrames) {
   Program program(folder.path(), run_bar("broken") + Words{"--set", "output.frame_interval=4e-9"});
   ASSERT_TRUE(program.run_until([&] { return listed_frames("broken").size() >= 6; }));

@@ -117,6 +117,15 @@ TEST(Frames, TheCollectionListsTwoPartsAtEachExactTime) {
   EXPECT_THAT(texts_between(collection, "name=\"", "\""), ElementsAre("bulk", "cracks", "bulk", "cracks"));
 }
 
+TEST(Frames, TheCollectionOfALongSeriesLagsByAFrameUntilTheEnd) {
+  const ScratchFolder scratch;
+  ResultFolder results(scratch.path(), Mode::kNew, {});
+  for (int frame = 0; frame < 259; ++frame) results.add_frame(sample_frame(frame));
+  EXPECT_EQ(listed_frame_files(scratch.path()).size(), 2U * 258);
+  results.finish({}, sample_frame(258), {});
+  EXPECT_EQ(listed_frame_files(scratch.path()).size(), 2U * 259);
+}
+
 TEST(Frames, LaterArraysStartAtOddOffsetsWhichMeshioCannotConfuse) {
   const ScratchFolder scratch;
   FrameSeries(scratch.path()).add(sample_frame(0));
