@@ -63,8 +63,8 @@ void check_joints(Draft& draft);
 void read_solver(Draft& draft);
 void read_supports_and_loads(Draft& draft);
 void check_supports(Draft& draft);
-/// Takes the motion out of its plane from a plane structure that nothing loads that way.
 void check_loads(Draft& draft);
+/// Takes the motion out of its plane from a plane structure that nothing loads that way.
 void confine_to_plane(Draft& draft);
 void read_probes(Draft& draft);
 
