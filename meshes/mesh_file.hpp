@@ -19,6 +19,7 @@ struct MeshFile {
   std::vector<std::string> notes;                 // whole sentences, on what the user might not expect
   std::vector<std::filesystem::path> files_read;  // the file itself, then those it includes
   MeshPattern pattern = MeshPattern::kGmsh;       // that a geometry was given
+  std::vector<std::string> arrays_of_reals;       // the cell arrays that the file stores so
 };
 
 struct ReadOptions {

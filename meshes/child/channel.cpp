@@ -63,8 +63,8 @@ class MessageStream {
   void transfer_one(ChildReply& reply) {
     Listing& listing = reply.listing;
     transfer(reply.outcome, reply.message, listing.files, listing.nodes, listing.node_tags, listing.cells,
-             listing.cell_nodes, listing.groups, listing.cell_arrays, listing.notes, listing.pattern,
-             listing.node_is_free);
+             listing.cell_nodes, listing.groups, listing.cell_arrays, listing.arrays_of_reals, listing.notes,
+             listing.pattern, listing.node_is_free);
   }
 
   int descriptor_;

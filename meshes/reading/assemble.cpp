@@ -63,6 +63,7 @@ MeshFile assemble_mesh(const Listing& listing, ReadOptions options) {
   MeshFile file{
       std::move(triangulation.mesh), triangulation.order, listing.notes, {listing.files.begin(), listing.files.end()}};
   file.pattern = listing.pattern;
+  file.arrays_of_reals = listing.arrays_of_reals;
   auto& notes = file.notes;
   notes.insert(notes.end(), triangulation.notes.begin(), triangulation.notes.end());
   if (side_nodes.curved_facets > 0) {

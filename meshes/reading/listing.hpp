@@ -62,7 +62,8 @@ struct Listing {
   std::vector<ListedCell> cells;
   std::vector<std::int32_t> cell_nodes;
   std::vector<ListedGroup> groups;
-  std::vector<CellArray> cell_arrays;  // a value for each cell
+  std::vector<CellArray> cell_arrays;        // a value for each cell
+  std::vector<std::string> arrays_of_reals;  // those that the file stores so
   std::vector<std::string> notes;
   MeshPattern pattern = MeshPattern::kGmsh;  // that a geometry was given
   std::vector<char> node_is_free;            // to be moved a little; empty if none is

@@ -8,7 +8,10 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
+#include <utility>
 
+#include "meshes/cell_labels.hpp"
 #include "meshes/reading/text.hpp"
 #include "topology/core/text_encoding.hpp"
 
@@ -42,6 +45,28 @@ Labels labels_in(vtkDataArray& array, const Listing& listing) {
   return labels;
 }
 
+using CellsByValue = std::map<std::int64_t, std::vector<std::int32_t>>;
+
+/// A value that the body has belongs to the body, so the other cells that have it go by their qualified name.
+void add_label_groups(const std::string& array, const CellsByValue& value_to_cells,
+                      const std::set<std::int64_t>& values_in_body, int body, Listing& listing) {
+  bool is_noted = false;
+  for (const auto& [value, cells] : value_to_cells) {
+    const std::string plain = fmt::format("{}={}", array, value);
+    std::map<int, std::vector<std::int32_t>> dimension_to_cells;
+    for (const std::int32_t cell : cells) dimension_to_cells[listing.cells[cell].kind.dimension()].push_back(cell);
+    for (auto& [dimension, members] : dimension_to_cells) {
+      const bool yields = dimension != body && values_in_body.contains(value);
+      listing.groups.push_back(
+          {.name = yields ? qualified_label(plain, dimension) : plain, .cells = std::move(members)});
+      if (!yields || std::exchange(is_noted, true)) continue;
+      listing.notes.push_back(
+          fmt::format("{} means the elements with that value. Name the other cells that have it as in {}.",
+                      excerpt(plain), excerpt(listing.groups.back().name)));
+    }
+  }
+}
+
 /// `body` is the dimension of the cells that take a CellArray.
 void add_labels(const std::string& name, const Labels& labels, int body, Listing& listing) {
   const auto in_body = [&](std::size_t cell) { return listing.cells[cell].kind.dimension() == body; };
@@ -55,27 +80,18 @@ void add_labels(const std::string& name, const Labels& labels, int body, Listing
   // One value on every cell, such as a thickness, sets no line or point apart.
   if (covers_body && std::ranges::count(labels, labels[0]) == std::ssize(labels)) return;
 
-  std::map<std::int64_t, std::vector<std::int32_t>> value_to_cells;
+  CellsByValue value_to_cells;
+  std::set<std::int64_t> values_in_body;
   std::size_t members = 0;
   for (std::int32_t cell = 0; cell < listing.cell_count(); ++cell) {
     const auto label = labels[cell];
+    if (label && in_body(cell)) values_in_body.insert(*label);
     if (!label || (covers_body && in_body(cell))) continue;
     value_to_cells[*label].push_back(cell);
     ++members;
   }
   if (members > kMostSingleCellGroups && members == value_to_cells.size()) return;
-  for (std::size_t cell = 0; covers_body && cell < labels.size(); ++cell) {
-    const std::int64_t value = labels[cell].value_or(0);
-    if (!in_body(cell) || !value_to_cells.contains(value)) continue;
-    listing.notes.push_back(
-        fmt::format("{} is on elements and also on cells of a lower dimension. A key that takes either kind, as a "
-                    "boundary's does, takes those.",
-                    excerpt(fmt::format("{}={}", name, value))));
-    break;
-  }
-  for (auto& [value, cells] : value_to_cells) {
-    listing.groups.push_back({.name = fmt::format("{}={}", name, value), .cells = std::move(cells)});
-  }
+  add_label_groups(name, value_to_cells, values_in_body, body, listing);
 }
 
 }  // namespace
@@ -96,7 +112,10 @@ void list_labels(vtkDataSet& data, MeshKind kind, Listing& listing) {
                        fmt::format("the cell array {} does not have a value for each cell", excerpt(name)),
                        "The file is truncated or damaged: copy or export it again");
     }
-    if (const Labels labels = labels_in(*array, listing); !labels.empty()) add_labels(name, labels, body, listing);
+    const Labels labels = labels_in(*array, listing);
+    if (labels.empty()) continue;
+    add_labels(name, labels, body, listing);
+    if (holds_reals(*array)) listing.arrays_of_reals.push_back(name);
   }
 }
 

@@ -23,7 +23,8 @@ struct Draft {
   std::optional<Mesh> given_mesh;    // CaseSource::mesh, until it is read
   std::unique_ptr<SolidMesh> solid;  // if that is what the mesh file holds
   std::optional<GroupIndex> groups;
-  std::vector<Edge> pinned;  // notches and interfaces, which jitter must not move
+  std::vector<Edge> pinned;                  // notches and interfaces, which jitter must not move
+  std::vector<std::string> arrays_of_reals;  // as in MeshFile
   bool thickness_given = false;
   bool is_meant_elastic = false;  // the case says cohesive = []
   double end_time = 0;
@@ -60,6 +61,7 @@ struct Draft {
 bool is_for_heat_alone(const Entry& table);
 
 double read_scale(const Entry& scale);
+std::uint64_t read_mesh_seed(const Entry& table);
 
 // The stages, in the order that they run.
 void read_mesh_table(Draft& draft);

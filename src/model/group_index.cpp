@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "meshes/cell_labels.hpp"
 #include "src/input/text.hpp"
 
 namespace cleave {
@@ -81,25 +82,44 @@ std::vector<const Group*> GroupIndex::look_up(const std::string& pattern, const 
     if (auto groups = of_best_dimension(named, dimensions); !groups.empty()) return groups;
   }
   std::vector<const Group*> groups;
-  if (!is_glob(pattern)) return groups;
   const std::string glob = lowercased(pattern);
-  const auto consider = [&](const Group& group) {
-    const bool fits = std::ranges::count(dimensions, group.dimension) > 0;
-    if (fits && matches_glob(glob, lowercased(label(group)))) groups.push_back(&group);
+  const bool has_value = glob.find('=') != std::string::npos;
+  const auto consider = [&](const Group& group, std::initializer_list<std::string> names) {
+    const auto matches = [&](const std::string& name) { return matches_glob(glob, lowercased(name)); };
+    if (std::ranges::count(dimensions, group.dimension) > 0 && std::ranges::any_of(names, matches))
+      groups.push_back(&group);
   };
-  for (const Group& group : mesh_->groups) consider(group);
-  for (const Group& group : made_) {
-    if (group.dimension != dimension_ || glob.find('=') != std::string::npos) consider(group);
+  if (is_glob(pattern)) {
+    for (const Group& group : mesh_->groups) {
+      if (!is_label(group)) consider(group, {label(group)});
+    }
+    for (const Group& group : made_) {
+      if (group.dimension != dimension_ || has_value) consider(group, {label(group)});
+    }
+  }
+  if (!groups.empty() || !has_value) return groups;
+  // Last, so that "tag=*" means the elements wherever they have such an array.
+  for (const Group& group : mesh_->groups) {
+    if (!is_label(group)) continue;
+    if (group.dimension >= dimension_) {
+      consider(group, {group.name});
+    } else {
+      consider(group, {plain_label(group.name, group.dimension), qualified_label(group.name, group.dimension)});
+    }
   }
   return groups;
 }
 
-std::vector<const Group*> GroupIndex::match(const std::string& pattern, const Dimensions& dimensions,
-                                            const Location& where, const std::string& key) {
+std::vector<const Group*> GroupIndex::find(const std::string& pattern, const Dimensions& dimensions) {
   const std::string bare = without_padding(pattern);
   if (const std::size_t equals = bare.rfind('='); equals != std::string::npos) add_values_of(bare.substr(0, equals));
-  auto groups = look_up(pattern, dimensions);
-  if (groups.empty()) groups = look_up(bare, dimensions);
+  const auto groups = look_up(pattern, dimensions);
+  return groups.empty() ? look_up(bare, dimensions) : groups;
+}
+
+std::vector<const Group*> GroupIndex::match(const std::string& pattern, const Dimensions& dimensions,
+                                            const Location& where, const std::string& key) {
+  auto groups = find(pattern, dimensions);
   for (const Group* group : groups) {
     const auto strays =
         group->stray_members + (group->edges.empty() ? 0 : std::ranges::count(facets_of(*group), kNone));
@@ -113,7 +133,7 @@ std::vector<const Group*> GroupIndex::match(const std::string& pattern, const Di
   }
   if (!groups.empty()) return groups;
 
-  if (const auto unfit = look_up(bare, {0, 1, 2, 3}); !unfit.empty()) {
+  if (const auto unfit = find(pattern, {0, 1, 2, 3}); !unfit.empty()) {
     std::vector<std::string> fit;
     for (const int dimension : dimensions) fit.emplace_back(members_[dimension]);
     throw InputError(where, key, fmt::format("{} is a group of {}", in_quotes(pattern), members_[unfit[0]->dimension]),

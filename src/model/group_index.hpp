@@ -25,6 +25,9 @@ class GroupIndex {
   std::vector<const Group*> match(const std::string& pattern, const Dimensions& dimensions, const Location& where,
                                   const std::string& key);
 
+  /// The same for one pattern, but it refuses nothing.
+  std::vector<const Group*> find(const std::string& pattern, const Dimensions& dimensions);
+
   /// The facet on each of a group's edges, or kNone.
   const std::vector<FacetId>& facets_of(const Group& group);
 

@@ -31,8 +31,9 @@ TEST(Vtk, MakesGroupsOfTheLabelsOnLinesPointsAndFaces) {
   EXPECT_THAT(group_list(read_text("a.vtk", edited(kSquareVtk, "3 5 5", "2 5 5"))), ElementsAre("grain=0/0/2"));
   const std::string chain = edited(edited(kSquareVtk, "3 11\n2 0 1", "3 12\n3 0 1 2"), "3 5 5", "4 5 5");
   EXPECT_THAT(group_list(read_text("a.vtk", chain)), ElementsAre("grain=0/1/2"));
-  EXPECT_THAT(read_text("a.vtk", edited(kSquareVtk, "0 7 9", "7 7 9")).notes,
-              ElementsAre(HasSubstr("\"grain=7\" is on")));
+  const MeshFile shared = read_text("a.vtk", edited(kSquareVtk, "0 7 9", "7 7 9"));
+  EXPECT_THAT(group_list(shared), ElementsAre("grain.lines=7/1/1"));
+  EXPECT_THAT(shared.notes, ElementsAre(HasSubstr("as in \"grain.lines=7\"")));
   EXPECT_THAT(group_list(read_text("a.vtk", edited(kSquareVtk, "0 7 9", "7 7 7"))), IsEmpty());
   EXPECT_THAT(group_list(read_structure_text("a.vtk", kSquareVtk)),
               ElementsAre("grain=0/1/1", "grain=7/2/1", "grain=9/2/1"));

@@ -61,15 +61,13 @@ double read_element_size(const Entry& table, double inner, double outer) {
 
 /// The generators know no case file, so their errors get its line and key here.
 template <class Generator, class... Arguments>
-Mesh generate(const Entry& table, Generator generator, Arguments... arguments) {
+Mesh generate(const Entry& table, Generator generator, const Arguments&... arguments) {
   try {
     return generator(arguments...);
   } catch (const InputError& error) {
     table.refuse(error.what(), "");
   }
 }
-
-std::uint64_t read_mesh_seed(const Entry& table) { return table.get_or("seed", std::int64_t{1}).integer(0, INT64_MAX); }
 
 Mesh irregular_rectangle(const Draft& draft, const Entry& table, Vec2 size) {
   const Entry entry = *table.find("element_size");
@@ -185,6 +183,7 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   if (source == "geometry")
     static_cast<void>(table.get_or("pattern", std::string(file.pattern == MeshPattern::kGmsh ? "gmsh" : "irregular")));
   for (std::string& note : file.notes) draft.model.advice.notes.push_back(std::move(note));
+  draft.arrays_of_reals = std::move(file.arrays_of_reals);
   if (file.order == 1 && has_node_sets(format_of(path))) extend_node_sets_along_boundary(file.mesh);
   return std::move(file.mesh);
 }
@@ -209,6 +208,8 @@ void scale_mesh(Mesh& mesh, const Entry& scale) {
 double read_scale(const Entry& scale) {
   return scale.number({1e-20, 1e20, "Use a positive factor, such as 1e-3 to turn millimeters into meters"});
 }
+
+std::uint64_t read_mesh_seed(const Entry& table) { return table.get_or("seed", std::int64_t{1}).integer(0, INT64_MAX); }
 
 void read_mesh_table(Draft& draft) {
   if (!draft.root.has("mesh") && !draft.given_mesh) {
@@ -252,23 +253,6 @@ void read_mesh_table(Draft& draft) {
   table.refuse_unread(subject);
   problem.facets = find_facets(problem.mesh, (source.empty() ? table : *table.find(source)).value().where);
   draft.groups.emplace(problem.mesh, problem.facets);
-}
-
-void jitter_mesh(Draft& draft) {
-  const Entry table = *draft.root.find("mesh");
-  const double fraction = table.get_or("jitter", 0.0).number({0, 0.5, "Use a fraction from 0 to 0.5, such as 0.2"});
-  const std::uint64_t seed = read_mesh_seed(table);
-  if (fraction == 0) return;
-  const Problem& problem = draft.problem;
-  for (const Facet& facet : problem.facets.list) {
-    const auto material = [&](int side) { return problem.element_to_material[facet.element[side]]; };
-    if (facet.interior() && material(0) != material(1)) draft.pinned.push_back(facet_corners(problem.mesh, facet));
-  }
-  const auto before = problem.mesh.points;
-  jitter(draft.problem.mesh, fraction, seed, draft.pinned);
-  if (draft.problem.mesh.points == before) {
-    draft.warn(*table.find("jitter"), "it moves no node, since each lies on a boundary, a notch or an interface");
-  }
 }
 
 }  // namespace cleave
