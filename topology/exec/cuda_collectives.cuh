@@ -69,7 +69,7 @@ __global__ __launch_bounds__(kBlockThreads,
                                                                            std::int32_t* total) {
   __shared__ BlockQueue<kLongestRun * kBlockThreads> queue;
   using Scan = cub::BlockScan<int, kBlockThreads, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ typename Scan::TempStorage scan_space;
+  __shared__ Scan::TempStorage scan_space;
   __shared__ std::int32_t first_place;
   const LaunchGuard guard(start);
   if (is_halted(halt)) return;

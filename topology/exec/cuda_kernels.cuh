@@ -118,9 +118,9 @@ __device__ __forceinline__ void deal_to_blocks(std::int32_t count, const Visit& 
   const int run = run_length(count);
   const int lane = static_cast<int>(threadIdx.x) % kWarpThreads;
   if (lane >= lanes) return;
-  std::int32_t item = static_cast<std::int32_t>(
-      lanes < kWarpThreads ? (threadIdx.x / kWarpThreads * gridDim.x + blockIdx.x) * lanes + lane
-                           : blockIdx.x * run * kBlockThreads + threadIdx.x);
+  auto item = static_cast<std::int32_t>(lanes < kWarpThreads
+                                            ? (threadIdx.x / kWarpThreads * gridDim.x + blockIdx.x) * lanes + lane
+                                            : blockIdx.x * run * kBlockThreads + threadIdx.x);
 #pragma unroll 1
   for (int left = run; item < count;) {
     visit(item);
