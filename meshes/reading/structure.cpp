@@ -71,6 +71,13 @@ void add_halves(const std::vector<Vec3>& points, std::array<SiteId, 4> quad, std
   triangles.add(half(k + 2), cell);
 }
 
+[[noreturn]] void refuse_empty_structure(const std::string& file) {
+  std::string cure = "Mesh the curves or surfaces and save them too";
+  if (lowercased(file).ends_with(".msh"))
+    cure += ". Once a Gmsh model has any physical group, it needs a Physical Curve or Surface, or Mesh.SaveAll = 1";
+  throw InputError({file}, "", "the file has no lines and no triangles", cure);
+}
+
 }  // namespace
 
 StructureMesh assemble_structure(const Listing& listing, ReadOptions options) {
@@ -83,11 +90,7 @@ StructureMesh assemble_structure(const Listing& listing, ReadOptions options) {
   };
   StructureMesh mesh;
   const std::vector<SiteId> node_to_site = start_spatial_mesh(listing, kept, mesh);
-  if (mesh.points.empty()) {
-    throw InputError({listing.files[0]}, "", "the file has no lines and no triangles",
-                     "Mesh the curves or surfaces and save them too. Once a Gmsh model has any physical group, it "
-                     "needs a Physical Curve or Surface, or Mesh.SaveAll = 1");
-  }
+  if (mesh.points.empty()) refuse_empty_structure(listing.files[0]);
   check_quads(listing, options, mesh.notes);
   if (!keeps_middles || mesh.order > 2) {
     mesh.notes.push_back(fmt::format("Of the elements of order {}, only the corners are used.", mesh.order));

@@ -21,6 +21,15 @@ constexpr double kFlatness = 1e-5;
 /// A triangle whose height is this fraction of its length has no area worth the name.
 constexpr double kLeastHeight = 1e-10;
 
+std::string cure_for_no_triangles(const Listing& listing) {
+  std::string cure = "Mesh the surfaces and save them too";
+  if (lowercased(listing.files[0]).ends_with(".msh"))
+    cure += ". Once a Gmsh model has any physical group, it needs a Physical Surface, or Mesh.SaveAll = 1";
+  if (std::ranges::any_of(listing.cells, [](const ListedCell& cell) { return cell.kind.dimension() == 1; }))
+    cure += ". If its lines are beams or bars, give the case a [[member]], or give `cleave mesh` --kind structure";
+  return cure;
+}
+
 void check_face_kinds(const Listing& listing, ReadOptions options, Triangulation& triangulation) {
   std::int64_t triangles = 0;
   std::int64_t quads = 0;
@@ -32,11 +41,7 @@ void check_face_kinds(const Listing& listing, ReadOptions options, Triangulation
     lowest_order = std::min<int>(lowest_order, cell.kind.order);
   }
   const Location file{listing.files[0]};
-  if (triangles + quads == 0) {
-    throw InputError(file, "", "the file has no triangles",
-                     "Mesh the surfaces and save them too. Once a Gmsh model has any physical group, it needs a "
-                     "Physical Surface, or Mesh.SaveAll = 1");
-  }
+  if (triangles + quads == 0) throw InputError(file, "", "the file has no triangles", cure_for_no_triangles(listing));
   if (quads > 0) refuse_cohesive_cells(listing, CellShape::kQuad);
   if (quads > 0 && !options.split_quads) {
     throw InputError(file, "",

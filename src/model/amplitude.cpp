@@ -66,11 +66,28 @@ std::function<double(double)> formula(StageClock clock, const Entry& entry, cons
   };
 }
 
+/// Whether a constant or a table is zero for as long as it applies. Of a formula, only samples can be known.
+bool is_zero_throughout(const Entry& amplitude, const Drive& drive, double end) {
+  const double last = smaller(drive.end, end);
+  if (drive.amplitude(drive.begin) != 0 || drive.amplitude(last) != 0) return false;
+  if (!amplitude.value().is<Value::List>()) return Expression(amplitude, Variables::kTime).is_constant();
+  return std::ranges::all_of(amplitude.items(), [&](const Entry& point) {
+    return drive.amplitude(std::clamp(point.items()[0].number(), drive.begin, last)) == 0;
+  });
+}
+
 /// A drive is felt only at the steps, so a pulse between two of them would vanish without a word.
 void warn_if_steps_miss_it(StageClock clock, const Entry& table, const Drive& drive,
                            std::vector<std::string>& warnings) {
   constexpr int kFewestSteps = 4;
   constexpr int kMostScanned = 100'000;
+  const auto amplitude = table.find("amplitude");
+  if (amplitude && is_zero_throughout(*amplitude, drive, clock.end)) {
+    warnings.push_back(
+        table.remark("its value does not act before time.end, since the amplitude is 0 until then. Change the "
+                     "amplitude, or end later"));
+    return;
+  }
   const double dt = clock.step;
   const double first = std::ceil(drive.begin / dt - 0.5);
   const double last = smaller(std::ceil(drive.end / dt - 0.5) - 1, std::round(clock.end / dt));
@@ -81,6 +98,13 @@ void warn_if_steps_miss_it(StageClock clock, const Entry& table, const Drive& dr
     felt += !drive.amplitude || drive.amplitude((first + k) * dt) != 0 ? 1 : 0;
   }
   if (felt == kFewestSteps) return;
+  if (felt == 0 && last - first >= kFewestSteps && amplitude && !amplitude->value().is<Value::List>()) {
+    warnings.push_back(table.remark(
+        fmt::format("its value does not act before time.end, since the amplitude is 0 at every step of {:.3g}. Change "
+                    "the amplitude, or end later; a pulse between two steps needs a smaller time.step",
+                    dt)));
+    return;
+  }
   warnings.push_back(
       table.remark(fmt::format("it acts in only {} steps of {:.3g}, too few to give it its impulse. Use a smaller "
                                "time.step, or a longer pulse",

@@ -28,6 +28,7 @@ struct Draft {
   bool thickness_given = false;
   bool is_meant_elastic = false;  // the case says cohesive = []
   double end_time = 0;
+  double shortest_coarse_zone = 0;         // the least cohesive zone among the facets that are too long for theirs
   Labels nodes;                            // after the notches are cut
   std::vector<Vec2> initial_displacement;  // of each of those, before supports; empty if the case gives none
   bool has_initial_field = false;          // a displacement or a velocity that is not zero

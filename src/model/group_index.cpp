@@ -177,7 +177,10 @@ const std::vector<FacetId>& GroupIndex::facets_of(const Group& group) {
 
 std::string GroupIndex::inventory() const {
   std::array<std::vector<std::string>, 4> names;
-  for (const Group& group : mesh_->groups) names[group.dimension].push_back(label(group));
+  std::set<std::pair<int, std::string>> seen;  // several groups may share a name
+  for (const Group& group : mesh_->groups) {
+    if (seen.emplace(group.dimension, label(group)).second) names[group.dimension].push_back(label(group));
+  }
   for (const Group& group : made_) {
     if (group.dimension == 1) names[1].push_back(group.name);
   }

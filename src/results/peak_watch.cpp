@@ -134,10 +134,15 @@ std::optional<std::string> PeakWatch::nearness_to_fracture(const Problem& proble
     return fmt::format("no facet broke: the greatest damage is {:.2g} of 1, {}.", worst.damage,
                        place_and_time({.place = 0.5 * (worst.ends[0] + worst.ends[1])}));
   }
-  const char* const when = last.time == 0 ? "" : has_frames ? "in the frames, " : "at the end, ";
-  if (traction.value == 0) return fmt::format("nothing cracked: {}the traction was 0% of the strength.", when);
-  return fmt::format("nothing cracked: {}the traction came to {:.3g}% of the strength, {}.", when, 100 * traction.value,
-                     place_and_time(traction));
+  const std::string finding = traction.value == 0 ? "the traction was 0% of the strength"
+                                                  : fmt::format("the traction came to {:.3g}% of the strength, {}",
+                                                                100 * traction.value, place_and_time(traction));
+  if (last.time == 0) return fmt::format("nothing cracked: {}.", finding);
+  return fmt::format(
+      "nothing cracked: {}, {}. This is no margin of safety, since no other step was looked at: the peak {} may be far "
+      "higher. More output.frames would look at more steps.",
+      has_frames ? "in the frames and the last state" : "in the last state", finding,
+      has_frames ? "between frames" : "before it");
 }
 
 }  // namespace cleave

@@ -186,11 +186,12 @@ void Recorder::judge_result() {
   // Elements that are strained this far may be inside out, which no contact would mend.
   if (peaks_.strain.value < 1)
     std::ranges::move(overlap_.warnings(model_.problem, overlap.area), std::back_inserter(warnings));
-  if (most_crushed_ > 0) {
+  // No compression gives a Green strain beyond a half. A body that is pulled further collapses sideways.
+  if (most_crushed_ > 0 && peaks_.strain.value <= 0.5) {
     warnings.push_back(
         fmt::format("{} elements were crushed to under 58% of their area, where the elastic law collapses, so the "
-                    "result there is not physical. End earlier, or load less.",
-                    most_crushed_));
+                    "result there is not physical. Check the units of young and of the loads, or {}load less.",
+                    most_crushed_, model_.stages.time ? "end earlier, or " : ""));
   } else if (auto warning = peaks_.warning(problem)) {
     warnings.push_back(std::move(*warning));
   }

@@ -104,7 +104,15 @@ TEST(Warnings, HeatSaysWhereItsZeroLiesAndWhenItsStepsAreNeedless) {
       Contains(HasSubstr("free of stress at a temperature of 0")));
   EXPECT_THAT(heated({"heat.end=1", "heat.step=0.1", "boundary.0.amplitude=t"}),
               testing::Not(Contains(HasSubstr("free of stress"))));
-  EXPECT_THAT(heated({"boundary.1.on=right", "boundary.1.temperature=0"}), IsEmpty());
+  for (const Overrides& warm : std::vector<Overrides>{
+           {"boundary.1.on=right", "boundary.1.temperature=0"},
+           {"boundary.1.on=right", "boundary.1.film={coefficient=80, ambient=-5}"},
+           {"boundary.0.amplitude=1"},
+           {"heat.end=1", "boundary.0.amplitude=1+t"},
+           {"heat.end=1", "boundary.0.during=[0.5,1]"},
+           {"heat.end=1", "boundary.1.on=right", "boundary.1.temperature=5", "boundary.1.amplitude=t"}})
+    EXPECT_THAT(heated(warm), Contains(HasSubstr("free of stress at a temperature of 0"))) << warm.back();
+  EXPECT_THAT(heated({"boundary.0.temperature=20*sin(pi)"}), Not(Contains(HasSubstr("free of stress"))));
   EXPECT_THAT(heated({"heat.initial=0", "heat.end=300", "heat.step=1e-6"}),
               ElementsAre(AllOf(HasSubstr("heat.step: the heat takes 300000000 steps"), HasSubstr("try 0.3"))));
   EXPECT_THAT(heated({"heat.initial=0", "heat.end=300", "heat.step=1e-2"}), IsEmpty());

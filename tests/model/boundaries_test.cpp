@@ -121,6 +121,8 @@ TEST(Amplitude, APulseThatTheStepsMissIsWarnedOf) {
   EXPECT_THAT(warnings("amplitude = [[0, 0], [1e-9, 1], [2e-9, 0]]"), ElementsAre(HasSubstr("acts in only 0 steps")));
   EXPECT_THAT(warnings("during = [0, 1e-9]"), ElementsAre(HasSubstr("acts in only 0 steps")));
   EXPECT_THAT(warnings("amplitude = [[0, 0], [1e-9, 1]]"), IsEmpty());
+  for (const std::string never : {"0", "[[0, 0], [1, 0], [2, 1]]", "'t > 1'"})
+    EXPECT_THAT(warnings("amplitude = " + never), ElementsAre(HasSubstr("does not act before time.end"))) << never;
 }
 
 TEST(Obstacle, ACircleThatCouldPassBetweenNodesIsWarnedOf) {

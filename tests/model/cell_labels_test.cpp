@@ -57,5 +57,20 @@ TEST(CellLabels, OfLinesAndOfRealsHoldNodesOnlyWhereTheCaseSelectsThem) {
   EXPECT_FALSE(moves(lines, "[[boundary]]\non = ['tag=7']\nfixed = true\n"));
 }
 
+TEST(Groups, ThatShareANameAreListedOnce) {
+  ScratchFolder folder;
+  std::string text = kGrainsMsh;
+  text.replace(text.find("loose"), 5, "joint");
+  const std::string mesh = "mesh={file='" + folder.write("grains.msh", text).string() + "'}";
+  EXPECT_THAT(refusal("[[boundary]]\non = 'roof'\nfixed = true\n", {mesh}), HasSubstr("; joint (lines)"));
+}
+
+TEST(AFileOfBeams, IsPointedToStructuresAndNotToGmsh) {
+  ScratchFolder folder;
+  const auto path = folder.write("beam.inp", "*Node\n1,0,0,0\n2,1,0,0\n*Element, type=B31\n1,1,2\n");
+  EXPECT_THAT(refusal("", {"mesh={file='" + path.string() + "'}"}),
+              AllOf(HasSubstr("--kind structure"), testing::Not(HasSubstr("Gmsh"))));
+}
+
 }  // namespace
 }  // namespace cleave

@@ -92,6 +92,8 @@ Transfinite Surface{2};
 )";
   EXPECT_THAT(lattice_warnings(scripted_plate(kPlateScript + patch, kLaw)),
               ElementsAre(AllOf(HasSubstr("around (5."), HasSubstr("Transfinite"))));
+  EXPECT_THAT(lattice_warnings(scripted_plate(kPlateScript + std::string("MeshAlgorithm Surface{1} = 6;\n"), kLaw)),
+              ElementsAre(HasSubstr("MeshAlgorithm")));
 }
 
 TEST(LatticeWarning, IsSilentWhereCracksHaveNoChoice) {
@@ -160,6 +162,59 @@ TEST(IrregularPlate, HasFacetsOnALineThatIsEmbeddedAndElseSaysHowToGetThem) {
   EXPECT_THAT(warnings_with(model, "embed"), IsEmpty());
   EXPECT_THAT(refusal("", {"mesh.element_size=0.1", "mesh.embed=[[0, 1], [4, 1]]"}), HasSubstr("a list of lines"));
   EXPECT_THAT(refusal("", {"mesh.embed=[[[0, 1], [4, 1]]]"}), HasSubstr("no effect on a generated rectangle of cells"));
+}
+
+TEST(IrregularPlate, WarnsOfANarrowBandAndNotOfAWideOne) {
+  for (int seed = 1; seed <= 10; ++seed) {
+    const auto warnings = [&](double half_width, const char* embed) {
+      const std::string band = fmt::format("{}where = 'abs(x - 2) < {}'\n", kLaw, half_width);
+      return warnings_with(plate(band, {"mesh.element_size=0.1", fmt::format("mesh.seed={}", seed), embed}),
+                           "scattered");
+    };
+    const char* const no_line = "mesh.scale=1";
+    EXPECT_THAT(warnings(0.025, no_line), testing::SizeIs(1)) << seed;
+    EXPECT_THAT(warnings(0.035, no_line), testing::SizeIs(1)) << seed;
+    EXPECT_THAT(warnings(0.02, "mesh.embed=[[[1, 0], [1, 2]]]"), testing::SizeIs(1)) << seed;
+    EXPECT_THAT(warnings(0.025, "mesh.embed=[[[2, 0], [2, 2]]]"), IsEmpty()) << seed;
+    EXPECT_THAT(warnings(0.1, no_line), IsEmpty()) << seed;
+  }
+}
+
+TEST(Pattern, IsKeptByTheCommandForANewerGmsh) {
+  const auto cure = [](const char* law) { return refusal_of([&] { scripted_plate("Unheard(1) = {2};\n", law); }); };
+  EXPECT_THAT(cure(kLaw), HasSubstr("gmsh -2 -algo del2d -clmax 0.1"));
+  EXPECT_THAT(cure(""), HasSubstr("gmsh -2 -clmax 0.1"));
+}
+
+TEST(CoarseMeshWarning, GivesKeysThatCureItOnEveryKindOfMesh) {
+  ScratchFolder folder;
+  const std::string script = "SetFactory(\"OpenCASCADE\");\nRectangle(1) = {0, 0, 0, 4000, 2000};\n";
+  const auto geometry = [&](const char* name, const char* more, const char* keys) {
+    return fmt::format("geometry='{}', scale=1e-3{}", folder.write(name, script + more).string(), keys);
+  };
+  const std::vector<std::pair<std::string, std::string>> samples{
+      {"generate='rectangle', size=[4, 2], cells=[4, 2]", "cells"},
+      {"generate='rectangle', size=[4, 2], cells=[4, 2], refine=1, jitter=0.3", "cells"},
+      {"generate='ring', radii=[1, 2], cells=[12, 2]", "cells"},
+      {"generate='disc', radius=1, element_size=0.13", "element_size"},
+      {"generate='rectangle', size=[40, 20], element_size=5, scale=0.1, refine=1", "element_size"},
+      {geometry("free.geo", "", ", element_size=300"), "element_size"},
+      {geometry("unsized.geo", "", ""), "refine"},
+      {geometry("grid.geo", "Transfinite Curve{:} = 3;\nTransfinite Surface{1};\n", ", element_size=300"), "refine"},
+      {fmt::format("file='{}', refine=1", folder.write("grains.msh", kGrainsMsh).string()), "refine"}};
+  for (const auto& [mesh, key] : samples) {
+    Overrides overrides{"mesh={" + mesh + "}", "cohesive.fracture_energy=1e3", "time.step=1e-5"};
+    const auto warnings = warnings_with(plate(kLaw, overrides), "cohesive zone");
+    ASSERT_THAT(warnings, ElementsAre(HasSubstr("set mesh." + key + " = "))) << mesh;
+    const std::size_t from = warnings[0].find("mesh." + key);
+    overrides.push_back(warnings[0].substr(from, warnings[0].find(R"( and time.step = "auto")") - from));
+    overrides.emplace_back("time.step=auto");
+    const double elements = plate(kLaw, overrides).advice.cohesive_zone_elements;
+    EXPECT_GE(elements, 3) << mesh;
+    EXPECT_LT(elements, 8) << mesh;
+  }
+  EXPECT_THAT(warnings_with(plate(kLaw, {"cohesive.fracture_energy=1e-3"}), "cohesive zone"),
+              ElementsAre(HasSubstr("would pass the limit")));
 }
 
 TEST(IrregularPlate, IsRefusedPastTheLimitAndRepeatsFromItsResolvedCase) {

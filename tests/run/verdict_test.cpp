@@ -48,7 +48,12 @@ TEST(NothingCracked, RemembersAPeakFromBeforeTheCheckpoint) {
   };
   unloaded_until("time.end=3", false);
   EXPECT_THAT(unloaded_until("time.end=5", true).closing_note,
-              Optional(HasSubstr("in the frames, the traction came to 60% of the strength, at (3, 0.5).")));
+              Optional(AllOf(
+                  HasSubstr("in the frames and the last state, the traction came to 60% of the strength, at (3, 0.5)."),
+                  HasSubstr("the peak between frames may be far higher"))));
+  EXPECT_THAT(
+      run_strip({"time.end=3", "output.frames=0"}).closing_note,
+      Optional(AllOf(HasSubstr("cracked: in the last state, "), HasSubstr("the peak before it may be far higher"))));
 }
 
 TEST(NothingBroke, SaysWhereTheDamageIsGreatest) {
@@ -72,6 +77,13 @@ TEST(LargeDeformation, IsWarnedOfWhereTheKinematicsCannotDescribeIt) {
               ElementsAre(HasSubstr("the elastic law does not")));
   // A cantilever's tip turns by 6 q L^2 / (E h^2), and its root strains by h / L of that.
   EXPECT_THAT(warnings_under("[0, 5]", "mesh.size=[40,1]"), ElementsAre(HasSubstr("turned by up to 0.4")));
+}
+
+TEST(LargeDeformation, OfAPulledBarIsNotCalledCrushing) {
+  EXPECT_THAT(
+      run_strip({"cohesive=", "model.kinematics=finite", "material.poisson=0.3", "boundary.1.traction=[5e8, 0]"})
+          .summary.warnings,
+      ElementsAre(AllOf(HasSubstr("the strain reached"), HasSubstr("Check the units"))));
 }
 
 TEST(WideNotch, IsWarnedOfOnlyOnceItHasClosed) {

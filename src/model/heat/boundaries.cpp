@@ -49,6 +49,7 @@ Drive read_heat_drive(Draft& draft, const Entry& table, const heat::Problem& hea
   if (names_a_stage) drive = {.amplitude = drive.amplitude};  // that limits the table's supports and loads
   for (std::string& warning : warnings) {
     warning = replace_all(replace_all(warning, "time.step", "heat.step"), "its impulse", "its heat");
+    warning = replace_all(warning, "time.end", "heat.end");
     draft.model.advice.warnings.push_back(replace_all(warning, "the run ends", "heat.end comes"));
   }
   if (heat.is_steady() && drive.amplitude && drive.amplitude(0) != 1) {

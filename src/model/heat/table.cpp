@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kDefaultSteps = 100;
 constexpr double kNeedlessSteps = 1e6;
+constexpr double kNearZero = 1e-6;  // degrees
 
 void read_steps(Draft& draft, const Entry& table, heat::Problem& heat) {
   if (!table.has("end")) {
@@ -65,9 +66,8 @@ void read_solver(const Entry& table, heat::Problem& heat) {
                        .number({1e-15, 1e-3, "Use a fraction from 1e-15 to 1e-3, such as 1e-8"});
 }
 
-/// Evaluates every formula as the first step will, so that a bad value is found before the run begins. Returns the
-/// lowest and the highest temperature that the boundaries give.
-std::array<double, 2> check_first_step(const Draft& draft, const Entry& table, const heat::Problem& heat) {
+/// Evaluates every formula as the first step will, so that a bad value is found before the run begins.
+void check_first_step(const Draft& draft, const Entry& table, const heat::Problem& heat) {
   const double time = heat.time_at(std::min(heat.steps, 1));
   std::vector<double> temperature = heat::starting_temperature(heat);
   heat::Surfaces surfaces(heat);
@@ -85,24 +85,39 @@ std::array<double, 2> check_first_step(const Draft& draft, const Entry& table, c
     if (!heat::field_is_formula(heat, field)) continue;
     for (const heat::Cells& cells : heat.cells) heat::sample_field(heat, cells, field, {time, temperature, {}});
   }
-  return surfaces.range();
 }
 
-/// Temperatures that start from zero may be meant as rises, but hardly if no boundary is at zero.
-void advise_on_default_initial(Draft& draft, const Entry& table, const heat::Problem& heat,
-                               std::array<double, 2> given) {
-  const auto [low, high] = given;
-  const auto is_ramped = [](const heat::Boundary& boundary) {
-    return boundary.drive.amplitude != nullptr && (!boundary.held.empty() || !boundary.film.is_zero());
-  };
-  if (low > high || (low <= 0 && high >= 0) || std::ranges::any_of(heat.boundaries, is_ramped)) return;
+/// The held and ambient temperatures at t = 0, or else at the first time that there are any.
+std::vector<double> first_given_temperatures(const heat::Problem& heat) {
+  std::vector<double> given;
+  double first = heat.end;
+  for (const heat::Boundary& boundary : heat.boundaries) {
+    const double begin = boundary.drive.begin;
+    if (begin > first || (boundary.held.empty() && boundary.film.is_zero())) continue;
+    if (begin < first) given.clear();
+    first = begin;
+    const double amplitude = heat::amplitude_of(boundary, begin);
+    for (const auto& held : boundary.held) given.push_back(amplitude * held.value);
+    for (const heat::Face& face : boundary.faces) {
+      for (const heat::FacePoint& point : heat::face_points(heat, face))
+        given.push_back(amplitude * boundary.ambient.at({point.position, point.normal}));
+    }
+  }
+  return given;
+}
+
+/// Temperatures that start from zero may be meant as rises, but hardly if a boundary starts elsewhere.
+void advise_on_default_initial(Draft& draft, const Entry& table, const heat::Problem& heat) {
+  const std::vector<double> given = first_given_temperatures(heat);
+  if (std::ranges::all_of(given, [](double temperature) { return std::abs(temperature) < kNearZero; })) return;
+  const auto [low, high] = std::ranges::minmax(given);
   const std::string range = low == high ? fmt::format("{:g}", low) : fmt::format("{:g} to {:g}", low, high);
   if (draft.is_strained_by_heat()) {
     draft.warn(table, fmt::format("it gives no initial, so the body is free of stress at a temperature of 0, and its "
                                   "boundaries at {} strain it. Set initial to the stress-free temperature, even if "
                                   "that is 0",
                                   range));
-  } else if (!heat.is_steady()) {
+  } else if (!heat.is_steady() && (low > 0 || high < 0)) {
     draft.note(table, fmt::format("it gives no initial, so the body starts at 0, with its boundaries at {}", range));
   }
 }
@@ -188,8 +203,8 @@ void place_heat(Draft& draft) {
   heat.initial.reserve(heat.points.size());
   for (const Vec3& point : heat.points) heat.initial.push_back(initial.at(sample_at(point)));
   read_heat_boundaries(draft, heat);
-  const std::array<double, 2> given = check_first_step(draft, table, heat);
-  if (!has_initial) advise_on_default_initial(draft, table, heat, given);
+  check_first_step(draft, table, heat);
+  if (!has_initial) advise_on_default_initial(draft, table, heat);
   advise_on_heat(draft, table, heat);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/materials/elastic.hpp"
+#include "src/model/plane/coarse_mesh.hpp"
 #include "src/model/plane/initial_stress.hpp"
 #include "src/model/plane/lattice.hpp"
 
@@ -81,23 +82,6 @@ void check_length_units(Draft& draft) {
   }
 }
 
-void warn_of_coarse_mesh(Draft& draft, const Entry& cohesive) {
-  const Advice& advice = draft.model.advice;
-  const Vec2 worst = facet_middle(draft.problem.mesh, draft.problem.facets.list[advice.coarsest_facet]);
-  const char* const toughness = advice.cohesive_zone_elements < 1
-                                    ? " Where it spans under one, a mesh so coarse can make the body several times too "
-                                      "tough, so that cracks start late or never."
-                                    : "";
-  draft.warn(
-      cohesive,
-      fmt::format("the cohesive zone, {:.3g} long, spans only {:.2g} elements, so the crack pattern depends on "
-                  "the mesh.{} {:.3g}% of the facets that may crack are too long, the worst at ({:g}, {:g}). For "
-                  "3 or more elements, use edges of at most {:.2g} where cracks run",
-                  advice.cohesive_zone_length, std::min(advice.cohesive_zone_elements, 2.9), toughness,
-                  100 * static_cast<double>(advice.coarse_facets) / static_cast<double>(advice.crackable_facets),
-                  worst.x, worst.y, advice.cohesive_zone_length / Advice::kResolvedZone));
-}
-
 void check_cracking(Draft& draft) {
   const auto cohesive = draft.root.find("cohesive");
   if (!cohesive) {
@@ -107,7 +91,7 @@ void check_cracking(Draft& draft) {
                "[] above the first table");
     return;
   }
-  if (draft.model.advice.coarse_facets > 0) warn_of_coarse_mesh(draft, *cohesive);
+  check_zone_resolution(draft);
   if (const Overload overload = initial_overload(draft); overload.facets > 0) {
     const Vec2 middle = facet_middle(draft.problem.mesh, draft.problem.facets.list[overload.worst]);
     draft.warn(

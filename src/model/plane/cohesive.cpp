@@ -148,7 +148,8 @@ void draw_strengths(Draft& draft) {
       advice.cohesive_zone_elements = zone / length;
       advice.coarsest_facet = id;
     }
-    if (zone / length < Advice::kResolvedZone) ++advice.coarse_facets;
+    if (zone / length >= Advice::kResolvedZone) continue;
+    if (++advice.coarse_facets == 1 || zone < draft.shortest_coarse_zone) draft.shortest_coarse_zone = zone;
   }
   for (std::size_t k = 0; k < tables.size(); ++k) {
     if (!is_used[k])

@@ -62,8 +62,8 @@ std::string lattice_cure(const Draft& draft, const Entry& table) {
     return fmt::format(R"(Set pattern = "irregular"{})", no_refine);
   if (is_refined) return "Use a smaller element_size in place of refine, which cuts each triangle into a lattice";
   if (table.has("generate")) return "Use an element_size well below the body's width";
-  return "Take any Transfinite Surface, Layers or Recombine out of the script, and use an element_size well below the "
-         "body's width";
+  return "Take any Transfinite Surface, Layers, Recombine, MeshAlgorithm Surface or Mesh 2 out of the script, and use "
+         "an element_size well below the body's width";
 }
 
 /// What the neighborhoods show together.

@@ -4,7 +4,29 @@
 
 #include <algorithm>
 
+#include "topology/core/disjoint_sets.hpp"
+
 namespace cleave {
+namespace {
+
+/// A line has one facet to a node and an area three. A band with over this many is wide enough to have no gap.
+constexpr double kThinBand = 1.5;
+constexpr std::int64_t kFewestBandFacets = 20;  // fewer may be a small patch
+
+/// Whether two chains of the facets come within one edge of each other, and do not meet.
+bool has_gap(const Problem& problem, const std::vector<FacetId>& facets, const std::vector<int>& site_to_count) {
+  DisjointSets chains(static_cast<SiteId>(site_to_count.size()));
+  for (const FacetId facet : facets) {
+    const auto [from, to] = facet_corners(problem.mesh, problem.facets.list[facet]);
+    chains.join(from, to);
+  }
+  return std::ranges::any_of(problem.facets.list, [&](const Facet& facet) {
+    const auto [from, to] = facet_corners(problem.mesh, facet);
+    return site_to_count[from] > 0 && site_to_count[to] > 0 && chains.root(from) != chains.root(to);
+  });
+}
+
+}  // namespace
 
 std::string how_to_embed(const Draft& draft) {
   const Entry table = *draft.root.find("mesh");
@@ -23,8 +45,14 @@ void warn_of_scattered_facets(Draft& draft, const Entry& where, const std::vecto
   }
   // A chain has two ends, however long it is.
   const auto ends = std::ranges::count(site_to_count, 1);
-  if (ends <= 2 || 2 * ends <= std::ssize(facets)) return;
-  draft.warn(where, fmt::format("the {} facets that it selects are scattered, with {} loose ends. {}Add that key",
+  const auto sites = std::ssize(site_to_count) - std::ranges::count(site_to_count, 0);
+  const bool is_thin = static_cast<double>(facets.size()) < kThinBand * static_cast<double>(sites);
+  // With nothing embedded, even an unbroken band zigzags, and may stop an edge short of the boundary.
+  const bool has_no_line = !draft.root.find("mesh")->has("embed") && std::ssize(facets) >= kFewestBandFacets;
+  const bool is_sparse = ends > 2 && 2 * ends > std::ssize(facets);
+  if (!is_sparse && !(is_thin && (has_no_line || has_gap(problem, facets, site_to_count)))) return;
+  draft.warn(where, fmt::format("the {} facets that it selects are scattered, with {} loose ends, so a crack may find "
+                                "no way along them. {}Add that key",
                                 facets.size(), ends, cure));
 }
 
