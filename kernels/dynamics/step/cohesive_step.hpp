@@ -64,8 +64,8 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
   point.contact_stiffness = is_free ? 0 : 1 / point.compliance;
   point.tolerance = kIterationTolerance * law.strength.normal;
   // A turn of the facet makes faces that have slipped overlap. Pushing that out would create energy, so only as much
-  // is pushed out as the iterations can have left.
-  if (s.elements.finite) point.jump.normal = larger(point.jump.normal, -point.compliance * point.tolerance);
+  // is pushed out as the iterations can have left. Free faces keep all of theirs, or the law would pull them into it.
+  if (s.elements.finite && !is_free) point.jump.normal = larger(point.jump.normal, -point.compliance * point.tolerance);
   point.friction = law.shared->friction;
   point.spoke = spoke;
   point.marks = static_cast<std::uint16_t>(own_marks);
