@@ -57,6 +57,7 @@ struct Frame {
   std::vector<Stress> stress;
   std::vector<double> principal_stress;  // the largest in the plane
   std::vector<double> temperature;       // empty without heat
+  std::vector<double> plastic_strain;    // at each point; empty if nothing can yield
   std::vector<Crack> cracks;             // in facet order
   std::vector<NotchedFacet> notches;
   std::vector<PlacedObstacle> obstacles;
@@ -71,6 +72,7 @@ struct Frame {
 struct Energy {
   double initial = 0, external = 0, strain = 0, kinetic = 0, fracture = 0, cohesive = 0, contact = 0, friction = 0,
          damping = 0, thermal = 0, numerical = 0, error = 0;
+  double plastic = 0, viscous = 0, absorbed = 0, local_damping = 0;  // only some cases have these
 };
 
 struct CrackCensus {
@@ -149,6 +151,8 @@ struct Summary {
     double depth = 0;  // the deepest over the frames and the end, in local edges
     double area = 0;   // the share of the body that lies on other elements at the end
   } overlap;
+  double added_mass = 0;  // by time.least_step, as a share of the true mass
+  int substeps = 1;       // into which distorted elements had cut each step by the end
 };
 
 }  // namespace cleave

@@ -58,6 +58,12 @@ struct WideSlit {
   double width;
 };
 
+/// Two material points whose relative motion is recorded. Each has a probe, after those that the case names.
+struct Gauge {
+  std::string name;
+  Vec2 from, to;  // undeformed
+};
+
 /// A case, checked and ready to run.
 struct Model {
   std::string name;  // the file's stem, or the built-in case's name
@@ -77,6 +83,11 @@ struct Model {
   std::vector<std::string> contact_names;  // of the rules that are reported
   std::vector<std::string> obstacle_names;
   std::vector<std::string> probe_names;
+  std::vector<Gauge> gauges;
+  /// The terms of the ledger that only some cases have, by their names in Energy.
+  std::vector<std::string> extra_energies;
+  double added_mass = 0;       // by time.least_step, as a share of the true mass
+  bool is_meant_slow = false;  // it has local damping or time.least_step
 
   /// The case as TOML, with every default and override filled in. Running it from any folder repeats the run.
   std::string resolved_case;

@@ -16,6 +16,10 @@ bool holds(const std::vector<std::string>& words, const std::string& word) {
   return std::ranges::find(words, word) != words.end();
 }
 
+void add_once(std::vector<std::string>& words, std::string_view word) {
+  if (!holds(words, std::string(word))) words.emplace_back(word);
+}
+
 std::vector<std::string> words_in(std::string_view text) {
   std::vector<std::string> words;
   while (!text.empty()) {
@@ -98,7 +102,7 @@ CaseLayout plane_case_layout() {
       "cohesive", true,
       "on where between law strength shear_strength fracture_energy friction scatter weibull_modulus weibull_length");
   for (const LawDescription& law : law_catalog()) {
-    for (const LawKey& key : law.keys) layout.tables.back().keys.emplace_back(key.name);
+    for (const LawKey& key : law.keys) add_once(layout.tables.back().keys, key.name);
   }
   layout.add("notch", true, "name from to on where cut contact friction width");
   layout.add("contact", true, "name between friction");
@@ -113,6 +117,7 @@ CaseLayout plane_case_layout() {
   layout.add("time", false, "end step check_every");
   layout.add("heat", false, "initial source velocity supg end step solver tolerance");
   layout.add("probe", true, "name at");
+  layout.add("gauge", true, "name from to");
   layout.add("output", false, "frames frame_interval history history_interval checkpoint_every");
   return layout;
 }

@@ -15,7 +15,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
 constexpr std::string_view kMagic = "cleave checkpoint\n";
-constexpr std::uint32_t kFormatVersion = 4;
+constexpr std::uint32_t kFormatVersion = 5;
 
 using Settings = std::map<std::string, std::string>;
 
@@ -182,6 +182,8 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
     vector(peak->place);
   }
   for (auto& element : state.cohesive) archive(element.couple[0], element.couple[1], element.couple[2]);
+  if (version < 5) return;
+  for (auto& element : state.cohesive) archive(element.slip_energy);
 }
 
 /// The readers that went with formats 1 and 2 dropped some groups and labels, so the same file may now have another

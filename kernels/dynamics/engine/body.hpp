@@ -62,6 +62,7 @@ class Body {
                      traction_.view(),
                      point_force_.view(),
                      couple_.view(),
+                     slip_energy_.view(),
                      history_width_,
                      points_per_facet(problem_.order),
                      facet_to_law_.size(),
@@ -132,6 +133,7 @@ class Body {
             exec, problem.contact.is_on() && !problem.obstacles.empty() ? velocity.size() : 0)),
         couple_(Array<double, X>::reserved_zeros(exec, facets.has_couples ? traction_.size() : 0)),
         balancing_force_(Array<Vec2, X>::reserved_zeros(exec, facets.has_couples ? velocity.size() : 0)),
+        slip_energy_(Array<std::int32_t, X>::reserved_zeros(exec, strength_.size())),
         inserted_(exec, strength_.size()),
         broken_(exec, strength_.size()) {}
 
@@ -194,6 +196,7 @@ class Body {
   Array<Vec2, X> obstacle_force_;
   Array<double, X> couple_;
   Array<Vec2, X> balancing_force_;
+  Array<std::int32_t, X> slip_energy_;
   Array<FacetId, X> inserted_;
   Array<FacetId, X> broken_;
 };

@@ -55,7 +55,7 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
       per_facet += points * sizeof(double);
       per_incidence += sizeof(Vec2);
     }
-    per_facet += sizeof(double) + sizeof(CohesiveStatus) + 2 * kId +
+    per_facet += sizeof(double) + sizeof(CohesiveStatus) + 3 * kId +
                  points * (sizeof(float) + history_width(problem) * sizeof(double));
   }
   if (schedule == Schedule::kColored) {

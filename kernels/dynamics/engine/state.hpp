@@ -14,6 +14,7 @@ struct CohesiveElement {
   CohesiveStatus status;
   std::array<History, 3> history;  // of each point
   std::array<double, 3> couple;    // likewise; see step/couples.hpp
+  std::int32_t slip_energy;        // see CohesiveView
 };
 
 /// The work done so far at one of the input's sites.

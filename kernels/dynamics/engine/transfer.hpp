@@ -21,6 +21,7 @@ struct WriteCohesive {
   CLEAVE_HD void operator()(const CohesiveElement& element) const {
     s.mesh.cut_at[element.facet] = element.inserted_at;
     s.cohesive.status[element.facet] = element.status;
+    s.cohesive.slip_energy[element.facet] = element.slip_energy;
     for (int point = 0; point < s.cohesive.points; ++point) {
       s.cohesive.store(element.facet, point, element.history[point]);
       if (s.cohesive.has_couples()) s.cohesive.couple[s.cohesive.index(element.facet, point)] = element.couple[point];
@@ -36,7 +37,8 @@ struct ReadCohesive {
 
   CLEAVE_HD CohesiveElement operator()(std::int32_t item) const {
     const FacetId facet = s.cohesive.inserted.items[item];
-    CohesiveElement element{facet, s.mesh.cut_at[facet], s.cohesive.status[facet], {}, {}};
+    CohesiveElement element{facet, s.mesh.cut_at[facet],         s.cohesive.status[facet], {},
+                            {},    s.cohesive.slip_energy[facet]};
     for (int point = 0; point < s.cohesive.points; ++point) {
       element.history[point] = s.cohesive.history_of(facet, point);
       if (s.cohesive.has_couples()) element.couple[point] = s.cohesive.couple[s.cohesive.index(facet, point)];

@@ -88,11 +88,12 @@ struct CohesiveView {
   View<const double, X> shear_strength;   // empty if it equals the other on every facet
   View<const double, X> fracture_energy;  // for each facet, or for each law
   bool has_energy_by_facet;
-  View<CohesiveStatus, X> status;  // zero until its facet cracks
-  View<double, X> history;         // history_width for each point
-  View<float, X> traction;         // for each point, its magnitude in the last measured step
-  View<PointForce, X> force;       // for each point; only for general contact
-  View<double, X> couple;          // for each point, of its law's traction in the last step
+  View<CohesiveStatus, X> status;     // zero until its facet cracks
+  View<double, X> history;            // history_width for each point
+  View<float, X> traction;            // for each point, its magnitude in the last measured step
+  View<PointForce, X> force;          // for each point; only for general contact
+  View<double, X> couple;             // for each point, of its law's traction in the last step
+  View<std::int32_t, X> slip_energy;  // for each facet, what slip has spent, in units of its fracture energy
   int history_width;
   int points;
   FacetId facet_count;
