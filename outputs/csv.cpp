@@ -7,7 +7,6 @@
 #include <iterator>
 #include <limits>
 
-#include "outputs/energy_terms.hpp"
 #include "outputs/text_fields.hpp"
 
 namespace cleave {
@@ -40,16 +39,17 @@ std::string text_cell(std::string_view text) {
   return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
 }
 
-std::string history_csv_header(std::span<const std::string> named_columns) {
+std::string history_csv_header(std::span<const std::string> named_columns, std::span<const EnergyTerm> extra) {
   std::string text = "time,";
   for (const EnergyTerm& term : kEnergyTerms) text.append(term.name).append(",");
   text += "cohesive_inserted,cohesive_broken,crack_length,crack_xmin,crack_xmax,crack_ymin,crack_ymax,fragments,";
   for (const std::string& name : named_columns) text.append(text_cell(name)).append(",");
+  for (const EnergyTerm& term : extra) text.append(term.name).append(",");
   end_row(text);
   return text;
 }
 
-std::string history_csv_rows(std::span<const HistoryRow> rows) {
+std::string history_csv_rows(std::span<const HistoryRow> rows, std::span<const EnergyTerm> extra) {
   std::string text;
   for (const HistoryRow& row : rows) {
     add_cell(text, row.time);
@@ -58,12 +58,14 @@ std::string history_csv_rows(std::span<const HistoryRow> rows) {
     for (const double bound : row.cracks.extent.value_or(std::array{kNone, kNone, kNone, kNone})) add_cell(text, bound);
     add_cell(text, row.cracks.fragments);
     for (const double value : row.named) add_cell(text, value);
+    for (const EnergyTerm& term : extra) add_cell(text, row.energy.*term.value);
     end_row(text);
   }
   return text;
 }
 
-std::optional<HistoryRow> parse_history_csv_row(std::string_view line, std::size_t named_columns) {
+std::optional<HistoryRow> parse_history_csv_row(std::string_view line, std::size_t named_columns,
+                                                std::span<const EnergyTerm> extra) {
   bool whole = true;
   const auto take = [&](auto&... numbers) { whole = whole && (take_number(line, ',', numbers) && ...); };
   HistoryRow row{.named = std::vector<double>(named_columns)};
@@ -74,6 +76,7 @@ std::optional<HistoryRow> parse_history_csv_row(std::string_view line, std::size
   for (double& bound : extent) take(bound);
   take(row.cracks.fragments);
   for (double& value : row.named) take(value);
+  for (const EnergyTerm& term : extra) take(row.energy.*term.value);
   if (!whole || !line.empty()) return std::nullopt;
   if (!std::isnan(extent[0])) row.cracks.extent = extent;
   return row;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "outputs/energy_terms.hpp"
 #include "outputs/fragment_sizes.hpp"
 #include "outputs/snapshot.hpp"
 
@@ -15,10 +16,12 @@ namespace cleave {
 /// A name as one cell.
 std::string text_cell(std::string_view text);
 
-std::string history_csv_header(std::span<const std::string> named_columns);
-std::string history_csv_rows(std::span<const HistoryRow> rows);
+// The `extra` energies end each row.
+std::string history_csv_header(std::span<const std::string> named_columns, std::span<const EnergyTerm> extra = {});
+std::string history_csv_rows(std::span<const HistoryRow> rows, std::span<const EnergyTerm> extra = {});
 /// `line` comes without its newline. Nothing if it is not a row with that many named columns.
-std::optional<HistoryRow> parse_history_csv_row(std::string_view line, std::size_t named_columns);
+std::optional<HistoryRow> parse_history_csv_row(std::string_view line, std::size_t named_columns,
+                                                std::span<const EnergyTerm> extra = {});
 
 std::string fragments_csv(std::span<const Fragment> fragments);
 std::string fragment_sizes_csv(std::span<const SizeClass> classes);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <span>
 
 #include "outputs/snapshot.hpp"
 
@@ -26,5 +28,28 @@ inline constexpr std::array<EnergyTerm, 12> kEnergyTerms{{
     {"numerical", &Energy::numerical},
     {"error", &Energy::error},
 }};
+
+/// Terms that only some cases have. A history has them at the end of its rows, and only if its case does.
+inline constexpr std::array<EnergyTerm, 4> kExtraEnergyTerms{{
+    {"plastic", &Energy::plastic},
+    {"viscous", &Energy::viscous},
+    {"absorbed", &Energy::absorbed},
+    {"local_damping", &Energy::local_damping},
+}};
+
+inline constexpr auto kAllEnergyTerms = [] {
+  std::array<EnergyTerm, kEnergyTerms.size() + kExtraEnergyTerms.size()> all{};
+  std::ranges::copy(kExtraEnergyTerms, std::ranges::copy(kEnergyTerms, all.begin()).out);
+  return all;
+}();
+
+/// Those of kExtraEnergyTerms that are named, in its order.
+inline std::vector<EnergyTerm> extra_energy_terms(std::span<const std::string> names) {
+  std::vector<EnergyTerm> terms;
+  for (const EnergyTerm& term : kExtraEnergyTerms) {
+    if (std::ranges::find(names, term.name) != names.end()) terms.push_back(term);
+  }
+  return terms;
+}
 
 }  // namespace cleave

@@ -11,7 +11,7 @@ using Json = nlohmann::ordered_json;
 
 Json energy_json(const Energy& energy) {
   Json json;
-  for (const EnergyTerm& term : kEnergyTerms) json[term.name] = energy.*term.value;
+  for (const EnergyTerm& term : kAllEnergyTerms) json[term.name] = energy.*term.value;
   return json;
 }
 
@@ -65,6 +65,8 @@ std::string summary_json(const Summary& summary) {
                                 {"steps", summary.steps},
                                 {"time", summary.time},
                                 {"time_step", summary.time_step},
+                                {"substeps", summary.substeps},
+                                {"added_mass", summary.added_mass},
                                 {"cohesive_inserted", summary.cracks.inserted},
                                 {"cohesive_broken", summary.cracks.broken},
                                 {"crack_length", summary.cracks.length},

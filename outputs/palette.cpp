@@ -45,4 +45,8 @@ ColorScale shading_scale(const Frame& frame, const BodyRaster& body) {
 
 ValueRange speed_range(const BodyRaster& body) { return robust_range(body, body.speed); }
 
+ValueRange plastic_strain_range(const BodyRaster& body) {
+  return {0, body.plastic_strain.empty() ? 0 : std::ranges::max(body.plastic_strain)};
+}
+
 }  // namespace cleave

@@ -69,5 +69,7 @@ struct BodyRaster;
 ColorScale shading_scale(const Frame& frame, const BodyRaster& body);
 /// From zero, and without the extremes.
 ValueRange speed_range(const BodyRaster& body);
+/// Up to the greatest, since yielding may be confined to a few pixels.
+ValueRange plastic_strain_range(const BodyRaster& body);
 
 }  // namespace cleave

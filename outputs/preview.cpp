@@ -21,6 +21,7 @@ constexpr PictureSize kPreviewSize{.longest_side = 1100, .area = 2e5, .margin = 
 struct PreviewScales {
   ValueRange shading;
   ValueRange speed;
+  ValueRange plastic_strain;
   std::vector<std::uint8_t> fragment_to_color;
 };
 
@@ -43,7 +44,7 @@ PreviewJson box_json(const Bounds& box) { return {box.low.x, box.low.y, box.high
 PreviewJson layers_json(const Pose& pose, const Viewport& view, const BodyRaster& body, const PreviewScales& scales) {
   const Frame& frame = pose.frame;
   const LineRaster lines = rasterize_lines(pose, view, pose.is_deformed() ? 0.9 : 1.4);
-  const int layers = body.speed.empty() ? 2 : 4;
+  const int layers = body.speed.empty() ? 2 : body.plastic_strain.empty() ? 4 : 5;
   Image image{view.width, layers * view.height, 1, std::vector<std::uint8_t>(layers * view.pixels())};
   for (int row = 0; row < view.height; ++row) {
     for (int column = 0; column < view.width; ++column) {
@@ -64,6 +65,7 @@ PreviewJson layers_json(const Pose& pose, const Viewport& view, const BodyRaster
       layer(2) = value_level(scales.speed, Preview::kSpeedLevels, body.speed[pixel]);
       layer(3) =
           scales.fragment_to_color[frame.fragment[element]] + 16 * (frame.material[element] % kPieceColors.size());
+      if (layers == 5) layer(4) = value_level(scales.plastic_strain, Preview::kSpeedLevels, body.plastic_strain[pixel]);
     }
   }
   return {{"box", box_json(view.bounds())},
@@ -79,7 +81,8 @@ Preview draw_preview(const Frame& frame) {
   const Pose undeformed{frame};
   const Viewport view = fit_viewport(bounds_of(frame.points), kPreviewSize);
   const BodyRaster body = rasterize_body(undeformed, view, moves);
-  const PreviewScales scales{shading_scale(frame, body).range, speed_range(body), steady_fragment_colors(frame)};
+  const PreviewScales scales{shading_scale(frame, body).range, speed_range(body), plastic_strain_range(body),
+                             steady_fragment_colors(frame)};
   PreviewJson json{{"time", frame.time},
                    {"shading", {scales.shading.low, scales.shading.high, Preview::kShadingLevels}},
                    {"undeformed", layers_json(undeformed, view, body, scales)}};
@@ -88,6 +91,7 @@ Preview draw_preview(const Frame& frame) {
   const Pose deformed{frame, 1};
   const Bounds bounds = main_bounds(deformed);
   json["speed"] = {scales.speed.low, scales.speed.high, Preview::kSpeedLevels};
+  if (!body.plastic_strain.empty()) json["plasticStrain"] = {0, scales.plastic_strain.high, Preview::kSpeedLevels};
   json["materials"] = frame.material.empty() ? 0 : std::ranges::max(frame.material) + 1;
   json["scene"] = box_json(with_surroundings(bounds, frame));
   for (const auto& [point, normal, radius] : frame.obstacles)

@@ -13,12 +13,13 @@ namespace cleave {
 /// `json` has the `time`; the ranges `shading` and `speed` as [low, high, levels]; the number of `materials`; the
 /// `obstacles` as [x, y, normal x, normal y, radius]; the `scene` that a view of the deformed body should hold; and the
 /// pictures `undeformed` and, if it would differ, `deformed`. Each picture has its `box`, the share of the body that is
-/// `unseen`, and a gray `png` of 2 or 4 `layers`. Boxes are [xmin, ymin, xmax, ymax]. From the top, the layers are:
+/// `unseen`, and a gray `png` of 2 to 5 `layers`. Boxes are [xmin, ymin, xmax, ymax]. From the top, the layers are:
 ///
 /// - shading: 0 is outside the body, 1 to `levels` span the range, and 255 is not finite;
 /// - lines: 0 to kLineLevels is a crack's opacity, plus kNotch if it is a notch's, plus kOverlap;
 /// - speed: as the shading;
-/// - pieces: the place in kPieceColors of the fragment, plus 16 times that of the material.
+/// - pieces: the place in kPieceColors of the fragment, plus 16 times that of the material;
+/// - plastic strain, only with a range `plasticStrain`: as the shading.
 struct Preview {
   static constexpr int kShadingLevels = 64;
   static constexpr int kSpeedLevels = 32;

@@ -31,10 +31,12 @@ class BodyPainter {
   BodyPainter(const Pose& pose, const Viewport& view, bool with_speed)
       : pose_(pose),
         view_(view),
-        raster_{.element = std::vector(view.pixels(), BodyRaster::kOutside),
-                .shading = std::vector(view.pixels(), 0.0F),
-                .speed = std::vector(with_speed ? view.pixels() : 0, 0.0F),
-                .overlap = std::vector<std::uint8_t>(view.pixels())},
+        raster_{
+            .element = std::vector(view.pixels(), BodyRaster::kOutside),
+            .shading = std::vector(view.pixels(), 0.0F),
+            .speed = std::vector(with_speed ? view.pixels() : 0, 0.0F),
+            .plastic_strain = std::vector(with_speed && !pose.frame.plastic_strain.empty() ? view.pixels() : 0, 0.0F),
+            .overlap = std::vector<std::uint8_t>(view.pixels())},
         layers_(view.pixels()) {}
 
   BodyRaster paint() && {
@@ -137,6 +139,8 @@ class BodyPainter {
     raster_.element[pixel] = element;
     raster_.shading[pixel] = static_cast<float>(interpolate(pose_.frame.shading()));
     if (!raster_.speed.empty()) raster_.speed[pixel] = static_cast<float>(norm(interpolate(pose_.frame.velocity)));
+    if (!raster_.plastic_strain.empty())
+      raster_.plastic_strain[pixel] = static_cast<float>(interpolate(pose_.frame.plastic_strain));
   }
 
   void mark_overlap() {

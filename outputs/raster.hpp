@@ -13,8 +13,9 @@ namespace cleave {
 struct BodyRaster {
   static constexpr std::int32_t kOutside = -1;
   std::vector<std::int32_t> element;
-  std::vector<float> shading;  // see Frame::shading
-  std::vector<float> speed;    // empty unless asked for
+  std::vector<float> shading;         // see Frame::shading
+  std::vector<float> speed;           // empty unless asked for
+  std::vector<float> plastic_strain;  // with the speed, if the frame has it
   /// 1 where a deformed body lies on itself or on another, over at least two pixels each way: faces that merely touch
   /// do not count.
   std::vector<std::uint8_t> overlap;

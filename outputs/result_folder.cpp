@@ -19,38 +19,50 @@
 #include "topology/core/text_encoding.hpp"
 
 namespace cleave {
+
+/// The columns of history.csv that depend on the case.
+struct HistoryColumns {
+  std::vector<std::string> named;
+  std::vector<EnergyTerm> energies;
+
+  [[nodiscard]] std::string csv(std::span<const HistoryRow> rows = {}) const {
+    return history_csv_header(named, energies) + history_csv_rows(rows, energies);
+  }
+};
+
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The first `count` rows, or as many of them as are whole. Nothing if the columns are not those of `header`.
-std::optional<std::vector<HistoryRow>> parse_history(std::string_view text, std::string_view header,
-                                                     std::size_t named_columns, std::int64_t count) {
+/// The first `count` rows, or as many of them as are whole. Nothing if the columns are not these.
+std::optional<std::vector<HistoryRow>> parse_history(std::string_view text, const HistoryColumns& columns,
+                                                     std::int64_t count) {
+  const std::string header = columns.csv();
   if (!text.starts_with(header)) return std::nullopt;
   text.remove_prefix(header.size());
   std::vector<HistoryRow> rows;
   while (std::ssize(rows) < count) {
-    std::optional<HistoryRow> row = parse_history_csv_row(take_line(text).value_or(""), named_columns);
+    std::optional<HistoryRow> row =
+        parse_history_csv_row(take_line(text).value_or(""), columns.named.size(), columns.energies);
     if (!row) break;
     rows.push_back(std::move(*row));
   }
   return rows;
 }
 
-std::vector<HistoryRow> read_history_start(const fs::path& path, std::span<const std::string> named_columns,
-                                           std::int64_t count, const ResultFolder::Respell& respell) {
+std::vector<HistoryRow> read_history_start(const fs::path& path, const HistoryColumns& columns, std::int64_t count,
+                                           const ResultFolder::Respell& respell) {
   const std::string cure = "Restore it as the run left it, or start again with --overwrite";
   const std::optional<std::string> bytes = read_whole_file(path);
   if (!bytes) throw InputError({path.string()}, "", "is missing, so the run cannot be resumed", cure);
   const std::string whole = decode_text(*bytes);
   // A last line without its end may have been cut short.
   const std::string_view text = std::string_view(whole).substr(0, whole.rfind('\n') + 1);
-  const std::string header = history_csv_header(named_columns);
-  auto rows = parse_history(text, header, named_columns.size(), count);
-  const bool is_ours = rows && std::ssize(*rows) == count && text.starts_with(header + history_csv_rows(*rows));
-  if (!is_ours && respell) rows = parse_history(respell(text, path.string()), header, named_columns.size(), count);
+  auto rows = parse_history(text, columns, count);
+  const bool is_ours = rows && std::ssize(*rows) == count && text.starts_with(columns.csv(*rows));
+  if (!is_ours && respell) rows = parse_history(respell(text, path.string()), columns, count);
   if (rows && std::ssize(*rows) < count && text.size() < whole.size() && respell)
-    rows = parse_history(respell(whole, path.string()), header, named_columns.size(), count);
+    rows = parse_history(respell(whole, path.string()), columns, count);
 
   if (!rows) throw InputError({path.string(), 1}, "", "has other columns than this case", cure);
   if (std::ssize(*rows) < count) {
@@ -68,15 +80,19 @@ struct ResultFolder::Files {
   fs::path folder;
   FolderClaim claim;
   FrameSeries frames;
-  std::vector<std::string> named_columns;
+  HistoryColumns columns;
   bool may_write = false;
   std::vector<HistoryRow> history;
 };
 
-ResultFolder::ResultFolder(const fs::path& path, Mode mode, std::vector<std::string> named_columns)
-    : files_(std::make_unique<Files>(
-          Files{path, FolderClaim(path, mode), FrameSeries(path), std::move(named_columns), mode != Mode::kResume})) {
-  if (files_->may_write) replace_file(path / file_names::kHistory, history_csv_header(files_->named_columns));
+ResultFolder::ResultFolder(const fs::path& path, Mode mode, std::vector<std::string> named_columns,
+                           std::vector<EnergyTerm> extra_energies)
+    : files_(std::make_unique<Files>(Files{path,
+                                           FolderClaim(path, mode),
+                                           FrameSeries(path),
+                                           {std::move(named_columns), std::move(extra_energies)},
+                                           mode != Mode::kResume})) {
+  if (files_->may_write) replace_file(path / file_names::kHistory, files_->columns.csv());
 }
 
 ResultFolder::ResultFolder(ResultFolder&&) noexcept = default;
@@ -95,8 +111,8 @@ void ResultFolder::add_frame(const Frame& frame, const Grid* bulk) {
 
 void ResultFolder::add_history(std::span<const HistoryRow> rows) {
   CLEAVE_EXPECT(files_->may_write);
-  for (const HistoryRow& row : rows) CLEAVE_EXPECT(row.named.size() == files_->named_columns.size());
-  append_to_file(files_->folder / file_names::kHistory, history_csv_rows(rows));
+  for (const HistoryRow& row : rows) CLEAVE_EXPECT(row.named.size() == files_->columns.named.size());
+  append_to_file(files_->folder / file_names::kHistory, history_csv_rows(rows, files_->columns.energies));
   files_->history.insert(files_->history.end(), rows.begin(), rows.end());
 }
 
@@ -132,7 +148,7 @@ void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<c
     previews.push_back(draw_preview(last));
   }
   replace_file(folder / file_names::kReport, report_html({.summary = summary_by_now(),
-                                                          .named_columns = files_->named_columns,
+                                                          .named_columns = files_->columns.named,
                                                           .history = files_->history,
                                                           .sizes = sizes,
                                                           .previews = previews,
@@ -173,13 +189,13 @@ std::vector<HistoryRow> ResultFolder::rewind(int frames, std::int64_t history_ro
   CLEAVE_EXPECT(frames >= 0 && history_rows >= 0);
   const fs::path& folder = files_->folder;
   const fs::path history = folder / file_names::kHistory;
-  std::vector<HistoryRow> kept = read_history_start(history, files_->named_columns, history_rows, respell);
+  std::vector<HistoryRow> kept = read_history_start(history, files_->columns, history_rows, respell);
 
   files_->claim.mark();
   for (const char* name : file_names::kFinal) remove_file(folder / name);
   files_->frames.rewind(frames);
   DraftFile draft(history);
-  draft.write_at(0, history_csv_header(files_->named_columns) + history_csv_rows(kept));
+  draft.write_at(0, files_->columns.csv(kept));
   draft.sync();  // the checkpoint on the disk needs these rows
   draft.commit();
   files_->history = std::move(kept);

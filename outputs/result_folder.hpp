@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "outputs/byte_sink.hpp"
+#include "outputs/energy_terms.hpp"
 #include "outputs/snapshot.hpp"
 #include "outputs/vtu.hpp"
 
@@ -26,7 +27,8 @@ class ResultFolder {
 
   /// `named_columns` names the values of HistoryRow::named. Throws InputError if the folder cannot be written to,
   /// another run is using it, or results would replace files that cleave did not write.
-  ResultFolder(const std::filesystem::path& path, Mode mode, std::vector<std::string> named_columns);
+  ResultFolder(const std::filesystem::path& path, Mode mode, std::vector<std::string> named_columns,
+               std::vector<EnergyTerm> extra_energies = {});
   ResultFolder(ResultFolder&&) noexcept;
   ResultFolder& operator=(ResultFolder&&) noexcept;
   ~ResultFolder();

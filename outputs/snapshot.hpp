@@ -30,6 +30,8 @@ struct Crack {
   double inserted_at = 0;  // s
   double broken_at = -1;   // s; -1 while it holds
   FaceNodes faces{};
+  double energy = 0;  // J, spent for good
+  double mode = 0;    // the share of that which slip took
 };
 
 struct NotchedFacet {
@@ -108,6 +110,11 @@ struct ProbeReading {
   std::optional<double> temperature;
 };
 
+struct GaugeReading {
+  std::string name;
+  double opening = 0, slip = 0;
+};
+
 struct KernelTime {
   std::string name;
   double seconds = 0;
@@ -153,6 +160,7 @@ struct Summary {
   } overlap;
   double added_mass = 0;  // by time.least_step, as a share of the true mass
   int substeps = 1;       // into which distorted elements had cut each step by the end
+  std::vector<GaugeReading> gauges;
 };
 
 }  // namespace cleave

@@ -201,6 +201,7 @@ void write_bulk_vtu(const std::filesystem::path& path, const Frame& frame) {
   CLEAVE_EXPECT(frame.nodes_per_element == 3 || frame.nodes_per_element == 6);
   CLEAVE_EXPECT(frame.displacement.size() == nodes && frame.velocity.size() == nodes);
   CLEAVE_EXPECT(frame.stress.size() == nodes && frame.principal_stress.size() == nodes);
+  CLEAVE_EXPECT(frame.plastic_strain.empty() || frame.plastic_strain.size() == nodes);
   CLEAVE_EXPECT(frame.fragment.size() * frame.nodes_per_element == frame.element_to_nodes.size());
   CLEAVE_EXPECT(frame.material.size() == frame.fragment.size());
 
@@ -213,6 +214,8 @@ void write_bulk_vtu(const std::filesystem::path& path, const Frame& frame) {
   at_nodes.AddArray(view_tuples("stress", frame.stress, 6));
   at_nodes.SetScalars(view_scalars<vtkDoubleArray>("principal_stress", frame.principal_stress));
   if (!frame.temperature.empty()) at_nodes.AddArray(view_scalars<vtkDoubleArray>("temperature", frame.temperature));
+  if (!frame.plastic_strain.empty())
+    at_nodes.AddArray(view_scalars<vtkDoubleArray>("plastic_strain", frame.plastic_strain));
   grid->GetCellData()->AddArray(view_scalars<vtkTypeInt32Array>("fragment", frame.fragment));
   grid->GetCellData()->AddArray(view_scalars<vtkTypeInt32Array>("material", frame.material));
   write_grid(path, *grid, frame.nodes_per_element / 3, frame.time);

@@ -1,7 +1,7 @@
 // Line and bar charts in SVG. Names come from users, so text is only ever set through textContent.
 
 const CURVE_COLORS = ["#2a6fb0", "#e07b1a", "#c9362b", "#2f9455", "#8659b5", "#8c5a44", "#d463a8", "#1aa3ad",
-                      "#9a9a1e", "#6b7685"];
+                      "#9a9a1e", "#6b7685", "#14284b", "#e3b505", "#7fc97f", "#9ecae1"];
 const PLOT = {width: 540, height: 250, left: 62, right: 522, top: 12, bottom: 212};
 
 function formatNumber(value, digits = 4) {

@@ -21,6 +21,8 @@ function colorings(palette) {
     materials: {layer: 3, quantity: "material", color: (level) => palette.pieces[level >> 4]},
     speed: {layer: 2, range: "speed", quantity: "speed",
             color: (value, scale) => rampColor(palette.speed, [0, scale[1] || 1], value)},
+    "plastic strain": {layer: 4, range: "plasticStrain", quantity: "equivalent plastic strain",
+                       color: (value, scale) => rampColor(palette.speed, [0, scale[1] || 1], value)},
     temperature: {layer: 0, range: "shading", quantity: "temperature",
                   color: (value, scale) => rampColor(palette.stress, scale, value)},
   };

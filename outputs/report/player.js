@@ -121,6 +121,7 @@ async function startPlayer(section, {previews, palette, lastStage}, onTime) {
   const all = colorings(palette);
   const fields = {heat: ["temperature"], static: ["stress", "fragments", "materials"],
                   time: moves ? ["stress", "fragments", "materials", "speed"] : ["stress"]}[lastStage];
+  if (previews.every((preview) => preview.plasticStrain)) fields.push("plastic strain");
   const field = addSwitch(find("#color-by"), fields, show);
   const shape = addSwitch(find("#shape"), moves ? ["deformed", "undeformed"] : ["undeformed"], show);
 

@@ -40,7 +40,7 @@ std::string history_json(const ReportContent& content) {
   const auto curve = [&](const std::string& name, const std::function<double(const HistoryRow&)>& value_in) {
     return curve_json(name, content.history, kMostPoints, value_in);
   };
-  const std::string energy = json_list(kEnergyTerms, [&](const EnergyTerm& term) {
+  const std::string energy = json_list(kAllEnergyTerms, [&](const EnergyTerm& term) {
     return curve(term.name, [&](const HistoryRow& row) { return row.energy.*term.value; });
   });
   const std::string census =
@@ -125,6 +125,7 @@ std::string facts_html(const Summary& summary) {
          fact_html("Fragments", readable_count(summary.cracks.fragments)) +
          fact_html("Deepest overlap", fmt::format("{:.2g} of an edge", summary.overlap.depth)) +
          fact_html("Fracture energy", fmt::format("{:.4g}", summary.energy.fracture)) +
+         (summary.added_mass > 0 ? fact_html("Added mass", fmt::format("{:.3g}%", 100 * summary.added_mass)) : "") +
          fact_html("Ledger error", fmt::format("{:.2g}", summary.energy.error));
 }
 

@@ -43,7 +43,7 @@ Result to_result(const Summary& summary) {
                 .fragments = summary.cracks.fragments,
                 .state_hash = summary.state_hash,
                 .warnings = summary.warnings};
-  for (const auto& [name, term] : kEnergyTerms) result.energy[std::string(name)] = summary.energy.*term;
+  for (const auto& [name, term] : kAllEnergyTerms) result.energy[std::string(name)] = summary.energy.*term;
   return result;
 }
 

@@ -19,6 +19,7 @@ std::vector<std::string> column_names(const Model& model) {
       add({model.boundary_names[boundary.boundary]}, {"heat_flow"});
   }
   if (model.heat) add(model.probe_names, {"temperature"});
+  for (const Gauge& gauge : model.gauges) add({gauge.name}, {"opening", "slip"});
   return columns;
 }
 
@@ -34,10 +35,27 @@ std::vector<double> column_values(const dynamics::Measurement& measurement, cons
   return values;
 }
 
+std::vector<double> column_values(const Model& model, const dynamics::Measurement& measurement,
+                                  const std::vector<double>& temperatures) {
+  dynamics::Measurement named = measurement;
+  named.probes.resize(model.probe_names.size());
+  std::vector<double> values = column_values(named, temperatures);
+  const auto* ends = measurement.probes.data() + model.probe_names.size();
+  for (const Gauge& gauge : model.gauges) {
+    const Vec2 base = gauge.to - gauge.from;
+    const Vec2 shift = ends[1].displacement - ends[0].displacement;
+    // The difference of the two lengths would lose the digits of a small opening.
+    values.push_back(dot(2.0 * base + shift, shift) / (norm(base + shift) + norm(base)));
+    values.push_back(cross(base, shift) / norm(base));
+    ends += 2;
+  }
+  return values;
+}
+
 std::vector<ProbeReading> probe_readings(const Model& model, const dynamics::Measurement& measurement,
                                          const std::vector<double>& temperatures) {
   std::vector<ProbeReading> readings;
-  for (std::size_t k = 0; k < measurement.probes.size(); ++k) {
+  for (std::size_t k = 0; k < model.probe_names.size(); ++k) {
     const auto& [u, v, xx, yy, zz, xy] = measurement.probes[k];
     readings.push_back({model.probe_names[k], u, v, {xx, yy, zz, xy}});
     if (!temperatures.empty()) readings.back().temperature = temperatures[k];

@@ -29,6 +29,7 @@ void describe_run(const Model& model, const Target& target, std::span<const Usag
                        : model.stages.statics ? LastStage::kStatic
                                               : LastStage::kHeat;
   if (!summary.stages.empty()) summary.iterations = summary.stages.back().iterations;
+  summary.added_mass = model.added_mass;
   summary.notes = model.advice.notes;
   summary.warnings.insert(summary.warnings.begin(), model.advice.warnings.begin(), model.advice.warnings.end());
   describe_machine(target, usage, summary);

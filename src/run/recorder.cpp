@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "outputs/csv.hpp"
 #include "src/results/fragments.hpp"
 #include "src/results/frame_builder.hpp"
 #include "src/results/named_columns.hpp"
@@ -38,7 +39,8 @@ Recorder::Recorder(Simulation& simulation, ResultFolder folder, const FolderReco
         "made. The state is exact. To keep every digit, open a copy.";
     if (!text.ends_with('\n'))
       warning += " Its last row had no line end, so check that its last number was not cut short.";
-    return respell_history(text, file, column_names(model_));
+    return respell_history(text, file,
+                           history_csv_header(column_names(model_), extra_energy_terms(model_.extra_energies)));
   };
   result_.history = folder_->rewind(static_cast<int>(written.frames), written.history_rows, respell);
   if (!warning.empty()) result_.closing_warnings.push_back(warning);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "outputs/csv.hpp"
 #include "src/input/spreadsheet.hpp"
 #include "src/input/text.hpp"
 
@@ -29,9 +28,8 @@ std::optional<Spreadsheet> sheet_headed_by(const std::string& header, std::strin
 
 }  // namespace
 
-std::string respell_history(std::string_view text, const std::string& file,
-                            std::span<const std::string> named_columns) {
-  std::string respelt = history_csv_header(named_columns);
+std::string respell_history(std::string_view text, const std::string& file, const std::string& header) {
+  std::string respelt = header;
   std::optional<Spreadsheet> sheet = sheet_headed_by(respelt, text, file);
   if (!sheet) return "";
   std::vector<std::size_t> columns(sheet->header().cells.size());

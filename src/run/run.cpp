@@ -72,7 +72,7 @@ RunResult start_run(const Model& model, const RunOptions& options, const Target&
   std::optional<ResultFolder> folder;
   if (!options.output.empty()) {
     folder.emplace(options.output, options.overwrite ? ResultFolder::Mode::kOverwrite : ResultFolder::Mode::kNew,
-                   column_names(model));
+                   column_names(model), extra_energy_terms(model.extra_energies));
   }
   Recorder recorder(simulation, std::move(folder), {options.started});
   return run_to_end(simulation, recorder, options);
@@ -82,7 +82,8 @@ RunResult resume_run(const Model& model, const RunOptions& options, const Target
   if (!model.stages.time)
     throw InputError({}, "--resume", "only a case with [time] keeps a checkpoint", "Run it again with --overwrite");
   require_memory(memory_need(model, target.schedule), target);
-  ResultFolder folder(options.output, ResultFolder::Mode::kResume, column_names(model));
+  ResultFolder folder(options.output, ResultFolder::Mode::kResume, column_names(model),
+                      extra_energy_terms(model.extra_energies));
   Checkpoint checkpoint = decode_checkpoint(folder.read_checkpoint(), model, options.output / file_names::kCheckpoint);
   Simulation simulation(model, checkpoint.simulation, target, {options.on_status, options.stop});
   checkpoint.simulation = {};

@@ -42,6 +42,17 @@ void expect_same_nodes(vtkUnstructuredGrid& grid, const Frame& frame) {
   }
 }
 
+TEST(Frames, HavePlasticStrainOnlyWhereSomethingCanYield) {
+  const ScratchFolder scratch;
+  Frame frame = sample_frame(0.1);
+  write_bulk_vtu(scratch / "elastic.vtu", frame);
+  EXPECT_EQ(read_grid(scratch / "elastic.vtu")->GetPointData()->GetArray("plastic_strain"), nullptr);
+  for (const Vec2 point : frame.points) frame.plastic_strain.push_back(point.x / 3);
+  write_bulk_vtu(scratch / "plastic.vtu", frame);
+  EXPECT_THAT(tuple_at(read_grid(scratch / "plastic.vtu")->GetPointData()->GetArray("plastic_strain"), 2),
+              ElementsAre(1.0 / 3));
+}
+
 TEST(Frames, VtkReadsTheBulkBackToTheBit) {
   for (const int order : {1, 2}) {
     const ScratchFolder scratch;

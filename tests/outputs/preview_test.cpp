@@ -37,6 +37,16 @@ std::vector<int> levels_at(const nlohmann::json& picture, Vec2 point) {
   return levels;
 }
 
+TEST(Preview, HasALayerOfPlasticStrainOnlyWhereSomethingCanYield) {
+  Frame frame = sample_frame(0);
+  EXPECT_FALSE(preview_of(frame).contains("plasticStrain"));
+  for (const Vec2 point : frame.points) frame.plastic_strain.push_back(0.1 * point.x);
+  const nlohmann::json preview = preview_of(frame);
+  const double greatest = preview.at("plasticStrain").at(1);
+  const int level = levels_at(preview.at("undeformed"), {1, 0.5}).at(4);
+  EXPECT_NEAR(greatest * (level - 1) / (Preview::kSpeedLevels - 1), 0.1, 0.4 / Preview::kSpeedLevels);
+}
+
 TEST(Preview, HoldsStressSpeedFragmentAndMaterialInBothShapes) {
   Frame frame = sample_frame(0);
   for (std::size_t node = 0; node < frame.points.size(); ++node) frame.displacement[node] = {10, 20};

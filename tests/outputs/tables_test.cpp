@@ -18,7 +18,8 @@ Fragment disc_fragment(double diameter) {
 }
 
 TEST(HistoryCsv, HasEachValueUnderItsName) {
-  const HistoryRow row{0.5, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, {13, 14, 15, {{16, 17, 18, 19}}, 20}, {21, 22}};
+  const HistoryRow row{0.5, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, {13, 14, 15, {{16, 17, 18, 19}}, 20}, {21, 22}, 23,
+                       24};
   EXPECT_EQ(history_csv_header(sample_columns()),
             "time,initial,external,strain,kinetic,fracture,cohesive,contact,friction,damping,thermal,numerical,error,"
             "cohesive_inserted,cohesive_broken,crack_length,crack_xmin,crack_xmax,crack_ymin,crack_ymax,fragments,"
@@ -101,7 +102,7 @@ TEST(SummaryJson, HasEachValueUnderItsKey) {
                         0.1 + 0.2,
                         1e-9,
                         {9, 10, 11, {{1, 2, 3, 4}}, 12},
-                        {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12},
+                        {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
                         {{"tip", {1, 2}, {3, 4}, {5, 6, 7, 8}, 9}},
                         "ab",
                         {1, 2, 3, 6},
@@ -120,9 +121,10 @@ TEST(SummaryJson, HasEachValueUnderItsKey) {
     "time": 0.30000000000000004, "time_step": 1e-9, "cohesive_inserted": 9, "cohesive_broken": 10, "crack_length": 11,
     "crack_extent": [1, 2, 3, 4], "fragments": 12,
     "energy": {"initial": 1, "external": 2, "strain": 3, "kinetic": 4, "fracture": 5, "cohesive": 6, "contact": 7,
-               "friction": 8, "damping": 9, "thermal": 10, "numerical": 11, "error": 12},
+               "friction": 8, "damping": 9, "thermal": 10, "numerical": 11, "error": 12, "plastic": 13, "viscous": 14,
+               "absorbed": 15, "local_damping": 16},
     "probes": {"tip": {"displacement": [1, 2], "velocity": [3, 4], "stress": [5, 6, 8], "temperature": 9}},
-    "state_hash": "ab", "overlap": {"depth": 21, "area": 22},
+    "state_hash": "ab", "overlap": {"depth": 21, "area": 22}, "added_mass": 23, "substeps": 24,
     "seconds": {"setup": 1, "stepping": 2, "output": 3, "total": 6, "heat": 17, "static": 20, "kernels": {"forces": 1.5}},
     "element_steps_per_second": 13, "peak_bytes": {"host": 14, "device": 15}, "warnings": ["w"], "notes": ["n"],
     "heat": {"solver": "cg", "choice": "c", "iterations": 16},

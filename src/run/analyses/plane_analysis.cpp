@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "outputs/energy_terms.hpp"
 #include "outputs/file_names.hpp"
 #include "outputs/readable.hpp"
 #include "src/run/stages/memory_need.hpp"
@@ -166,7 +167,15 @@ std::string describe_energy(const RunResult& result) {
                      energy.error);
 }
 
-void add_time_to_outcome(const RunResult& result, Outcome& outcome) {
+/// Empty if the case has none of them.
+std::string describe_extra_energies(const Model& model, const Energy& energy) {
+  std::string text;
+  for (const auto& [name, value] : extra_energy_terms(model.extra_energies))
+    text += fmt::format("{}{} {:.4g}", text.empty() ? "" : ", ", name, energy.*value);
+  return text.empty() ? "" : labelled("also spent", text);
+}
+
+void add_time_to_outcome(const Model& model, const RunResult& result, Outcome& outcome) {
   const Summary& summary = outcome.summary;
   outcome.headline =
       fmt::format("Finished {} in {} ({} element-steps/s).", readable_count(summary.steps, "step"),
@@ -175,7 +184,7 @@ void add_time_to_outcome(const RunResult& result, Outcome& outcome) {
       "cracks",
       fmt::format("{} inserted, {} broken; {}", readable_count(summary.cracks.inserted, "cohesive element"),
                   readable_count(summary.cracks.broken), readable_count(summary.cracks.fragments, "fragment")));
-  outcome.lines += labelled("energy", describe_energy(result));
+  outcome.lines += labelled("energy", describe_energy(result)) + describe_extra_energies(model, summary.energy);
 }
 
 class PlaneAnalysis final : public Analysis {
@@ -210,7 +219,7 @@ class PlaneAnalysis final : public Analysis {
     Outcome outcome{.summary = result.summary, .can_resume = result.can_resume};
     for (const StageSummary& stage : result.summary.stages) outcome.lines += describe_stage(stage);
     if (model_.stages.time) {
-      add_time_to_outcome(result, outcome);
+      add_time_to_outcome(model_, result, outcome);
     } else {
       outcome.headline = fmt::format("Solved in {}.", readable_duration(result.summary.seconds.total));
       outcome.lines += describe_last_row(result);
