@@ -236,7 +236,8 @@ void write_cracks_vtu(const std::filesystem::path& path, const Frame& frame) {
   for (const auto& [name, member] :
        {std::pair{"damage", &Crack::damage}, std::pair{"opening", &Crack::opening}, std::pair{"slip", &Crack::slip},
         std::pair{"traction", &Crack::traction}, std::pair{"strength", &Crack::strength},
-        std::pair{"inserted_at", &Crack::inserted_at}, std::pair{"broken_at", &Crack::broken_at}}) {
+        std::pair{"inserted_at", &Crack::inserted_at}, std::pair{"broken_at", &Crack::broken_at},
+        std::pair{"mode", &Crack::mode}}) {
     const vtkNew<vtkDoubleArray> array;
     array->SetName(name);
     array->SetNumberOfValues(std::ssize(frame.cracks));

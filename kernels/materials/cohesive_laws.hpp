@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "kernels/materials/bilinear_law.hpp"
+#include "kernels/materials/exponential_law.hpp"
 #include "kernels/materials/linear_law.hpp"
 #include "kernels/materials/ppr_law.hpp"
 
@@ -41,7 +43,8 @@ struct LawList {
 };
 
 /// A new law goes at the end. The first is the default.
-using CohesiveLaws = LawList<LinearLaw, PprLaw>;
+using CohesiveLaws = LawList<LinearLaw, PprLaw, BilinearLaw, ExponentialLaw>;
 inline constexpr int kLinearKind = 0;
+inline constexpr int kBilinearKind = 2;
 
 }  // namespace cleave

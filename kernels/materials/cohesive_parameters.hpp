@@ -21,11 +21,13 @@ struct CohesiveLaw {
   std::array<double, 4> parameters{};  // the values of that law's own keys, in their order
 };
 
-/// A number in the case file that only one law takes. It must be positive, and at least `minimum`.
+/// A number in the case file that only some laws take. It must be positive, and at least `minimum`.
 struct LawKey {
   std::string_view name;
   std::optional<double> fallback;  // with none, an absent key reaches the law as 0 and the law picks a value
   double minimum = 0;
+  /// If given, the key is a pair of numbers between 0 and 1, with this default, and fills two parameters.
+  std::optional<std::array<double, 2>> shares;
 };
 
 struct LawDescription {
@@ -35,5 +37,14 @@ struct LawDescription {
 
 /// Every cohesive law; the first is the default.
 const std::vector<LawDescription>& law_catalog();
+
+/// The law that steps one which a case names: they differ where the linear law has keys of its own.
+CohesiveLaw law_to_step(CohesiveLaw law);
+
+/// The first slope of its softening, over that of the linear law with the same strength and energy.
+double initial_steepness(const CohesiveLaw& law);
+
+/// Whether the traction lies along the jump, given a shear strength equal to the normal one.
+bool traction_follows_jump(const CohesiveLaw& law);
 
 }  // namespace cleave

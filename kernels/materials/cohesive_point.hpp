@@ -12,9 +12,13 @@
 //   StepConstants                                 what stays fixed through one step's iterations
 //   prepare_step(law, history, compliance)        makes those
 //   secants(constants, free, compliance)          the traction over `free`, the jump that no traction would leave
-//   update_history(law, history, softening, jump)
+//   update_history(law, history, softening, jump, dt)   returns its Spending
 //   energy(law, history, jump)
 //   damage(law, history)                          from 0 to exactly 1, at which it carries nothing
+//
+// and, if it differs from the linear law in this:
+//
+//   steepness(shared)                             its first slope over the linear law's, for the advice on the mesh
 //
 // `compliance` is the jump that a unit traction takes back in one step. Contact and friction are not the law's concern.
 // update_traction, in dynamics/step/cohesive_step.hpp, turns the secants into a traction.
@@ -45,6 +49,12 @@ struct Secants {
 /// Per unit area.
 struct PointEnergy {
   double spent, recoverable;
+};
+
+/// What one update of a point's history has spent for good, per unit area.
+struct Spending {
+  double before, after;  // in all
+  double slip_share;     // of the difference
 };
 
 /// The stress criterion, with `traction` in the facet's frame.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/materials/cohesive_point.hpp"
+#include "kernels/materials/effective_opening.hpp"
 
 namespace cleave {
 
@@ -8,7 +8,8 @@ namespace cleave {
 /// shear strength does against the normal one, and unloads to the origin. It remembers the peak of that opening.
 struct LinearLaw {
   static constexpr int kHistory = 1;
-  static LawDescription describe() { return {"linear", {}}; }
+  /// With either key, another struct takes the steps: see law_to_step.
+  static LawDescription describe() { return {"linear", {{"shear_fracture_energy"}, {"opening_rate"}}}; }
 
   struct StepConstants {
     double bound;  // the effective traction at the peak
@@ -32,14 +33,18 @@ struct LinearLaw {
 
   /// The traction is these times the free jump.
   static CLEAVE_HD Secants secants(const StepConstants& step, FacetVector free, double compliance) {
-    if (step.shear_weight != 1) return weighted_secants(step, free, compliance);
+    if (step.shear_weight != 1)
+      return weighted_secants({step.bound, step.peak, step.shear_weight, step.shear_weight}, free, compliance);
     if (is_within_reach(step, free)) return rest_secants(step);
     const double secant = step.bound / std::sqrt(squared_opening(free, 1));
     return {secant, secant, 1};
   }
 
-  static CLEAVE_HD void update_history(const FacetLaw& law, History& history, int /*softening*/, FacetVector jump) {
+  static CLEAVE_HD Spending update_history(const FacetLaw& law, History& history, int /*softening*/, FacetVector jump,
+                                           double /*dt*/) {
+    const double before = 0.5 * law.strength.normal * history[0];
     history[0] = smaller(larger(history[0], std::sqrt(squared_opening(jump, shear_weight(law)))), final_opening(law));
+    return {before, 0.5 * law.strength.normal * history[0], slip_share(jump, shear_weight(law))};
   }
 
   static CLEAVE_HD PointEnergy energy(const FacetLaw& law, const History& history, FacetVector jump) {
@@ -63,32 +68,6 @@ struct LinearLaw {
     if (law.strength.shear == law.strength.normal) return 1;
     const double ratio = law.strength.shear / law.strength.normal;
     return ratio * ratio;
-  }
-
-  static CLEAVE_HD double squared_opening(FacetVector jump, double weight) {
-    const double opening = positive_part(jump.normal);
-    return mul_add(opening, opening, weight * jump.shear * jump.shear);
-  }
-
-  /// The opening d that results solves a^2 / (d + p)^2 + b^2 / (d + q)^2 = 1. One over the square root of the left side
-  /// is concave and nearly straight in d, so Newton's steps from below rise to the root and never pass it.
-  static CLEAVE_HD Secants weighted_secants(const StepConstants& step, FacetVector free, double compliance) {
-    constexpr int kMostIterations = 12;
-    const double a2 = positive_part(free.normal) * positive_part(free.normal);
-    const double b2 = step.shear_weight * free.shear * free.shear;
-    const double p = compliance * step.bound;
-    const double q = p * step.shear_weight;
-    double opening = step.peak;
-    for (int iteration = 0;; ++iteration) {
-      const double per_normal = 1 / (opening + p);
-      const double per_shear = 1 / (opening + q);
-      const double x2 = a2 * per_normal * per_normal;
-      const double y2 = b2 * per_shear * per_shear;
-      if (x2 + y2 <= 1 + 1e-9 || iteration == kMostIterations) {
-        return {step.bound * per_normal, step.shear_weight * step.bound * per_shear, iteration > 0 ? 1 : 0};
-      }
-      opening += (std::sqrt(x2 + y2) - 1) * (x2 + y2) / mul_add(x2, per_normal, y2 * per_shear);
-    }
   }
 };
 

@@ -31,7 +31,8 @@ struct PprLaw {
             (free.normal > step.reach.normal ? 1 << kOpening : 0) | (slip > step.reach.shear ? 1 << kSlip : 0)};
   }
 
-  static CLEAVE_HD void update_history(const FacetLaw& law, History& history, int softening, FacetVector jump) {
+  static CLEAVE_HD Spending update_history(const FacetLaw& law, History& history, int softening, FacetVector jump,
+                                           double /*dt*/) {
     const History old = history;
     const FacetVector last = final_jumps(law);
     if ((softening >> kOpening & 1) != 0) history[kOpening] = smaller(larger(old[kOpening], jump.normal), last.normal);
@@ -40,8 +41,10 @@ struct PprLaw {
     const FacetVector after = bounds(law, history);
     const FacetVector share = loaded_share(history, jump);
     // The triangle between the old unloading line and the new, as far out as the point now is.
-    history[kSpent] += 0.5 * (share.normal * (before.normal * history[kOpening] - after.normal * old[kOpening]) +
-                              share.shear * (before.shear * history[kSlip] - after.shear * old[kSlip]));
+    const double by_opening = share.normal * (before.normal * history[kOpening] - after.normal * old[kOpening]);
+    const double by_slip = share.shear * (before.shear * history[kSlip] - after.shear * old[kSlip]);
+    history[kSpent] += 0.5 * (by_opening + by_slip);
+    return {old[kSpent], history[kSpent], by_slip > 0 ? by_slip / (positive_part(by_opening) + by_slip) : 0};
   }
 
   static CLEAVE_HD PointEnergy energy(const FacetLaw& law, const History& history, FacetVector jump) {

@@ -1,5 +1,9 @@
 #include "src/results/crack_measures.hpp"
 
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/dynamics/step/slip_energy.hpp"
 #include "kernels/materials/cohesive_laws.hpp"
 
 namespace cleave {
@@ -32,6 +36,7 @@ Crack describe_crack(const Problem& problem, const Frame& frame, const dynamics:
               .inserted_at = element.inserted_at * problem.time_step,
               .broken_at = broken ? element.status.broken_at * problem.time_step : -1,
               .faces = face_nodes(frame, facet)};
+  double units = 0;
   for (int point = 0; point < points_per_facet(problem.order); ++point) {
     const double weight = facet_point_weight(problem.order, point);
     const FacetVector jump = pose.frame.resolve(u(1, point) - u(0, point));
@@ -40,7 +45,12 @@ Crack describe_crack(const Problem& problem, const Frame& frame, const dynamics:
     crack.traction += weight * traction[point];
     crack.damage += weight * CohesiveLaws::visit(law.shared->kind,
                                                  [&](auto kind) { return kind.damage(law, element.history[point]); });
+    const double spent = CohesiveLaws::visit(
+        law.shared->kind, [&](auto kind) { return kind.energy(law, element.history[point], {}).spent; });
+    crack.energy += problem.thickness * pose.length * weight * spent;
+    units += std::floor(dynamics::spent_units(spent, law.strength, weight));
   }
+  if (units > 0) crack.mode = std::clamp(element.slip_energy / units, 0.0, 1.0);
   if (broken) crack.damage = 1;
   return crack;
 }

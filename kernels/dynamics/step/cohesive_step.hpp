@@ -2,6 +2,7 @@
 
 #include "kernels/dynamics/step/gather.hpp"
 #include "kernels/dynamics/step/node_update.hpp"
+#include "kernels/dynamics/step/slip_energy.hpp"
 
 // The cohesive step, without a penalty: a point's traction is the one that its law gives for the jump that this very
 // traction leaves at the end of the step. See docs/theory.md.
@@ -74,7 +75,7 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
     CohesiveLaws::visit(point.law, [&](auto kind) {
       History history = inputs.history;
       const int softening = CohesiveStatus::softening_of(own_marks);
-      if (softening != 0) kind.update_history(law, history, softening, point.jump);
+      if (softening != 0) kind.update_history(law, history, softening, point.jump, s.clock.dt);
       point.constants.set(kind.prepare_step(law, history, point.compliance));
     });
   }
@@ -208,11 +209,15 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
   const FacetLaw law = s.cohesive.law_of(facet);
   History history = s.cohesive.history_of(facet, point.spoke.point());
   const FacetVector jump = is_free ? point.jump : next_jump(point, b.velocity - a.velocity, s.clock.dt);
+  Spending spending{};
   const bool failed = CohesiveLaws::visit(point.law, [&](auto kind) {
-    kind.update_history(law, history, softening, jump);
+    spending = kind.update_history(law, history, softening, jump, s.clock.dt);
     return kind.damage(law, history) >= 1;
   });
   s.cohesive.store(facet, point.spoke.point(), history);
+  const double weight = facet_point_weight(s.mesh.order, point.spoke.point());
+  const std::int32_t slip = slip_units(spending, law.strength, weight);
+  if (slip != 0) atomic_add(s.cohesive.slip_energy[facet], slip);
   if (failed) mark_point(s, point.spoke, CohesiveStatus::kFailed);
   return power;
 }

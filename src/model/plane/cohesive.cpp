@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "src/input/text.hpp"
 #include "src/model/selection/selection.hpp"
 #include "topology/core/elementary.hpp"
 #include "topology/core/random.hpp"
@@ -10,28 +11,53 @@
 namespace cleave {
 namespace {
 
+std::array<double, 2> read_shares(const Entry& table, std::string_view name, std::array<double, 2> fallback) {
+  constexpr Range kShare{1e-6, 1 - 1e-6, "Use shares of the final opening and of the strength, between 0 and 1"};
+  if (!table.has(name)) {
+    Value& list = table.get_or(name, Value::List{}).value();
+    for (const double share : fallback) list.items.push_back({.content = share, .where = list.where});
+  }
+  const auto [first, second] = table.find(name)->pair("[opening / final opening, traction / strength]");
+  return {first.number(kShare), second.number(kShare)};
+}
+
+bool takes(const LawDescription& law, std::string_view key) {
+  return std::ranges::count(law.keys, key, &LawKey::name) > 0;
+}
+
+void refuse_keys_of_other_laws(const Entry& table, const LawDescription& law) {
+  for (const LawDescription& other : law_catalog()) {
+    for (const LawKey& key : other.keys) {
+      if (!table.has(key.name) || takes(law, key.name)) continue;
+      std::vector<std::string> takers;
+      for (const LawDescription& taker : law_catalog()) {
+        if (takes(taker, key.name)) takers.push_back(in_quotes(taker.name));
+      }
+      table.find(key.name)->refuse(fmt::format("this key has no effect on the {} law", law.name),
+                                   fmt::format("Remove it, or set law = {}", listed(takers)));
+    }
+  }
+}
+
 CohesiveLaw read_law(const Entry& table) {
   std::vector<std::string> names;
   for (const LawDescription& description : law_catalog()) names.emplace_back(description.name);
   const std::string name = table.get_or("law", names.front()).choice(names);
   CohesiveLaw law{.kind = static_cast<int>(std::ranges::find(names, name) - names.begin()),
                   .friction = table.get_or("friction", 0.0).number(kNotNegative)};
-  const auto& keys = law_catalog()[law.kind].keys;
-  for (std::size_t k = 0; k < keys.size(); ++k) {
-    const auto entry = keys[k].fallback ? table.get_or(keys[k].name, *keys[k].fallback) : table.find(keys[k].name);
-    if (!entry) continue;
-    const std::string cure = fmt::format("Use a finite number of {} or more", keys[k].minimum);
-    law.parameters.at(k) =
-        entry->number(keys[k].minimum > 0 ? Range{keys[k].minimum, kMaxMagnitude, cure.c_str()} : kPositive);
-  }
-  for (const LawDescription& other : law_catalog()) {
-    for (const LawKey& key : other.keys) {
-      if (!table.has(key.name) || std::ranges::count(keys, key.name, &LawKey::name) > 0) continue;
-      table.find(key.name)->refuse(fmt::format("this key has no effect on the {} law", name),
-                                   fmt::format("Remove it, or set law = \"{}\"", other.name));
+  std::size_t filled = 0;
+  for (const LawKey& key : law_catalog()[law.kind].keys) {
+    if (key.shares) {
+      for (const double share : read_shares(table, key.name, *key.shares)) law.parameters.at(filled++) = share;
+      continue;
     }
+    const auto entry = key.fallback ? table.get_or(key.name, *key.fallback) : table.find(key.name);
+    const std::string cure = fmt::format("Use a finite number of {} or more", key.minimum);
+    const Range range = key.minimum > 0 ? Range{key.minimum, kMaxMagnitude, cure.c_str()} : kPositive;
+    law.parameters.at(filled++) = entry ? entry->number(range) : 0;
   }
-  return law;
+  refuse_keys_of_other_laws(table, law_catalog()[law.kind]);
+  return law_to_step(law);
 }
 
 /// Pins a selection where it draws lines, and leaves it free where it fills an area.
@@ -142,7 +168,8 @@ void draw_strengths(Draft& draft) {
     const double factor = field.scatter.factor(uniform_draw(seed, id), length);
     problem.facet_strength[id] = {factor * nominal.normal, factor * nominal.shear, nominal.fracture_energy};
 
-    const double zone = cohesive_zone_length(problem, facet, nominal);
+    // A law that starts more steeply has its peak load set by that slope, and not by its long tail.
+    const double zone = cohesive_zone_length(problem, facet, nominal) / larger(initial_steepness(problem.laws[law]), 1);
     if (++advice.crackable_facets == 1 || zone / length < advice.cohesive_zone_elements) {
       advice.cohesive_zone_length = zone;
       advice.cohesive_zone_elements = zone / length;

@@ -37,7 +37,7 @@ struct LawPoint {
     const Secants secants = Law::secants(Law::prepare_step(law(), history, compliance), free, compliance);
     traction = {secants.normal * free.normal, secants.shear * free.shear};
     jump = {free.normal - compliance * traction.normal, free.shear - compliance * traction.shear};
-    if (secants.softening != 0) Law::update_history(law(), history, secants.softening, jump);
+    if (secants.softening != 0) Law::update_history(law(), history, secants.softening, jump, 1);
   }
 
   /// Returns the work done on a straight path.
