@@ -15,8 +15,10 @@ using Row = Spreadsheet::Row;
 constexpr auto kNowhere = std::string_view::npos;
 constexpr int kMaxTitleRows = 100;
 
+}  // namespace
+
 /// Cuts text into rows. A cell in double quotes may hold delimiters, line ends and doubled quotes.
-class RowReader {
+class Spreadsheet::RowReader {
  public:
   RowReader(std::string_view text, char delimiter) : text_(text), delimiter_(delimiter) {}
 
@@ -56,6 +58,8 @@ class RowReader {
   bool has_open_quote_ = false;
 };
 
+namespace {
+
 std::ptrdiff_t filled_cells(const Row& row) { return std::ssize(row.cells) - std::ranges::count(row.cells, ""); }
 
 Row in_lower_case(Row row) {
@@ -63,11 +67,15 @@ Row in_lower_case(Row row) {
   return row;
 }
 
+Row as_heading(Row row) {
+  if (row.cells[0].starts_with('#')) row.cells[0] = std::string(trimmed(row.cells[0].substr(1)));  // NumPy's header
+  return in_lower_case(std::move(row));
+}
+
 /// Leaves the reader after the header.
-std::optional<Row> find_header(RowReader& reader, const std::string& key_column) {
+std::optional<Row> find_header(auto& reader, const std::string& key_column) {
   for (int k = 0; k < kMaxTitleRows && !reader.done(); ++k) {
-    Row row = in_lower_case(reader.next());
-    if (row.cells[0].starts_with('#')) row.cells[0] = std::string(trimmed(row.cells[0].substr(1)));  // NumPy's header
+    Row row = as_heading(reader.next());
     if (filled_cells(row) > 1 && std::ranges::count(row.cells, key_column) > 0) return row;
   }
   return std::nullopt;
@@ -101,13 +109,56 @@ std::optional<double> parse_with_mark(std::string_view cell, char decimal_mark) 
   return real_number_in(plain);
 }
 
+std::string with_plain_signs(std::string_view cell) {
+  return replace_all(replace_all(cell, "\u2212", "-"), "\u2019", "'");
+}
+
+bool is_number(const std::string& cell) {
+  return parse_with_mark(with_plain_signs(cell), '.') || parse_with_mark(with_plain_signs(cell), ',');
+}
+
+bool starts_with_number(const Row& row) {
+  const auto first = std::ranges::find_if(row.cells, [](const std::string& cell) { return !cell.empty(); });
+  return first != row.cells.end() && is_number(*first);
+}
+
+/// The rows above the first with two numbers, where it leaves the reader.
+std::optional<std::vector<Row>> skip_titles(auto& reader) {
+  std::vector<Row> titles;
+  for (int k = 0; k < kMaxTitleRows && !reader.done(); ++k) {
+    auto ahead = reader;
+    const Row row = ahead.next();
+    if (starts_with_number(row) && std::ranges::count_if(row.cells, is_number) > 1) return titles;
+    titles.push_back(row);
+    reader = ahead;
+  }
+  return std::nullopt;
+}
+
+/// Each run of blanks within a line becomes one tab.
+std::string with_tabs_for_blanks(std::string_view text) {
+  std::string tabbed;
+  for (const char letter : text) {
+    if (letter != ' ' && letter != '\t') {
+      tabbed += letter;
+    } else if (!tabbed.empty() && std::string_view("\t\n#").find(tabbed.back()) == kNowhere) {
+      tabbed += '\t';
+    }
+  }
+  return tabbed;
+}
+
+void refuse_workbook(std::string_view text, const std::string& file) {
+  if (text.starts_with("PK\x03\x04") || text.starts_with("ÐÏ")) {
+    throw InputError({file}, "", "this is a workbook, not a CSV file", "Save its sheet as CSV");
+  }
+}
+
 }  // namespace
 
 Spreadsheet::Spreadsheet(std::string_view text, std::string file, const std::string& key_column)
     : file_(std::move(file)) {
-  if (text.starts_with("PK\x03\x04") || text.starts_with("ÐÏ")) {
-    throw InputError({file_}, "", "this is a workbook, not a CSV file", "Save its sheet as CSV");
-  }
+  refuse_workbook(text, file_);
   std::optional<RowReader> reader;
   for (const char delimiter : {',', ';', '\t', '|'}) {
     RowReader trial(text, delimiter);
@@ -127,13 +178,50 @@ Spreadsheet::Spreadsheet(std::string_view text, std::string file, const std::str
     throw InputError(location(header_), "", fmt::format("two columns are named {}", in_quotes(name)), "Remove one");
   }
   check_row(header_);
-  while (!reader->done()) {
-    Row row = reader->next();
-    if (reader->has_open_quote()) {
+  read_rows(*reader);
+}
+
+Spreadsheet::Spreadsheet(std::string_view text, std::string file) : file_(std::move(file)) {
+  refuse_workbook(text, file_);
+  std::optional<RowReader> reader;
+  const auto try_delimiter = [&](std::string_view table, char delimiter) {
+    RowReader trial(table, delimiter);
+    auto titles = skip_titles(trial);
+    if (!titles || (reader && titles->size() >= titles_.size())) return;
+    titles_ = std::move(*titles);
+    delimiter_ = delimiter;
+    reader = trial;
+  };
+  // The comma comes last, since it may be a decimal mark.
+  for (const char delimiter : {';', '\t', '|', ','}) try_delimiter(text, delimiter);
+  const std::string tabbed = with_tabs_for_blanks(text);
+  if (!reader) try_delimiter(tabbed, '\t');
+  if (!reader)
+    throw InputError({file_}, "", "no row holds two numbers", "Write a row for each point, such as 1e-6,0.5");
+
+  header_ = RowReader(*reader).next();
+  while (header_.cells.back().empty()) header_.cells.pop_back();
+  for (std::size_t k = 0; k < header_.cells.size(); ++k) header_.cells[k] = fmt::format("column {}", k + 1);
+  for (Row& title : titles_) {
+    if (starts_with_number(title)) {
+      throw InputError(location(title), "", "this row starts with a number, but has no second one",
+                       "Complete it, or remove it");
+    }
+    title = as_heading(std::move(title));
+  }
+  read_rows(*reader);
+}
+
+void Spreadsheet::read_rows(RowReader& reader) {
+  while (!reader.done()) {
+    Row row = reader.next();
+    if (reader.has_open_quote()) {
       throw InputError(location(row), "", "a quote opens here and never closes", "Close it, or remove it");
     }
     const bool is_comment = row.cells[0].starts_with('#') && filled_cells(row) < filled_cells(header_);
-    if (filled_cells(row) == 0 || is_comment || in_lower_case(row).cells == header_.cells) continue;
+    const auto is_repeated = [cells = in_lower_case(row).cells](const Row& heading) { return heading.cells == cells; };
+    if (filled_cells(row) == 0 || is_comment || is_repeated(header_) || std::ranges::any_of(titles_, is_repeated))
+      continue;
     check_row(row);
     rows_.push_back(std::move(row));
   }
@@ -166,7 +254,7 @@ void Spreadsheet::learn_decimal_mark(const std::vector<std::size_t>& columns) {
 }
 
 double Spreadsheet::number(const Row& row, std::size_t column) const {
-  const std::string cell = replace_all(replace_all(row.cell(column), "\u2212", "-"), "\u2019", "'");
+  const std::string cell = with_plain_signs(row.cell(column));
   const std::string& key = header_.cells[column];
   char mark = evident_decimal_mark(cell);
   if (mark == 0) mark = cell.find_first_of(".,") == kNowhere ? '.' : decimal_mark_;

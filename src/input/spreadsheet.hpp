@@ -22,7 +22,12 @@ class Spreadsheet {
 
   /// The header is the first row with a cell `key_column`. Throws InputError.
   Spreadsheet(std::string_view text, std::string file, const std::string& key_column);
+  /// A table of numbers, which needs no header and may be parted by blanks. It starts at the first row with two
+  /// numbers, and its columns are named by their places. Throws InputError.
+  Spreadsheet(std::string_view text, std::string file);
 
+  /// Of a table of numbers: the rows above it, in lower case.
+  [[nodiscard]] const std::vector<Row>& titles() const { return titles_; }
   /// Its cells are in lower case.
   [[nodiscard]] const Row& header() const { return header_; }
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
@@ -34,12 +39,15 @@ class Spreadsheet {
   [[nodiscard]] double number(const Row& row, std::size_t column) const;
 
  private:
+  class RowReader;
+  void read_rows(RowReader& reader);
   void check_row(const Row& row) const;
 
   std::string file_;
   char delimiter_ = ',';
   char decimal_mark_ = 0;  // 0: not known
   Row header_;
+  std::vector<Row> titles_;
   std::vector<Row> rows_;
 };
 

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "src/input/expression.hpp"
 #include "src/input/text.hpp"
+#include "src/input/time_series.hpp"
 
 namespace cleave {
 namespace {
@@ -21,25 +23,26 @@ void read_window(const Entry& during, Drive& drive) {
   if (drive.end <= drive.begin) during.refuse("it does not end after it begins", "Write it as [begin, end]");
 }
 
-/// Straight lines between the points, and level before the first and after the last.
-std::function<double(double)> tabulated(const Entry& entry) {
-  std::vector<double> times, values;
+TimeSeries read_listed_points(const Entry& entry) {
+  TimeSeries series;
   for (const Entry& point : entry.items()) {
     const auto [time, value] = point.pair("[[0, 0], [1e-6, 1]], a list of [time, value] pairs");
-    if (!times.empty() && time.number() <= times.back()) {
-      time.refuse(fmt::format("time {:g} does not come after {:g}", time.number(), times.back()),
-                  "List the points by rising time; for a jump, use two close times");
-    }
-    times.push_back(time.number());
-    values.push_back(value.number());
+    const double when = time.number();
+    series.add(when, value.number(), time.value().where, time.key());
   }
-  if (times.empty()) entry.refuse("the list is empty", "Write it as [[0, 0], [1e-6, 1]]");
-  return [times, values](double time) {
-    if (time <= times.front()) return values.front();
-    if (time >= times.back()) return values.back();
-    const auto k = std::ranges::upper_bound(times, time) - times.begin();
-    return values[k - 1] + (values[k] - values[k - 1]) * ((time - times[k - 1]) / (times[k] - times[k - 1]));
-  };
+  if (series.times.empty()) entry.refuse("the list is empty", "Write it as [[0, 0], [1e-6, 1]]");
+  return series;
+}
+
+/// Nothing for a formula.
+std::optional<TimeSeries> read_points(const Entry& amplitude, InputFiles& files, std::vector<std::string>& warnings) {
+  if (amplitude.value().is<Value::List>()) return read_listed_points(amplitude);
+  if (!amplitude.value().is<Value::Table>()) return std::nullopt;
+  for (const Value& item : amplitude.value().items) {
+    if (item.name != "file")
+      amplitude.find(item.name)->refuse("unknown key", R"(Write amplitude = { file = "pulse.csv" })");
+  }
+  return read_time_series(amplitude.require("file", R"("pulse.csv")"), files, warnings);
 }
 
 std::function<double(double)> formula(StageClock clock, const Entry& entry, const Drive& window) {
@@ -67,22 +70,21 @@ std::function<double(double)> formula(StageClock clock, const Entry& entry, cons
 }
 
 /// Whether a constant or a table is zero for as long as it applies. Of a formula, only samples can be known.
-bool is_zero_throughout(const Entry& amplitude, const Drive& drive, double end) {
+bool is_zero_throughout(const Entry& amplitude, const TimeSeries* points, const Drive& drive, double end) {
   const double last = smaller(drive.end, end);
   if (drive.amplitude(drive.begin) != 0 || drive.amplitude(last) != 0) return false;
-  if (!amplitude.value().is<Value::List>()) return Expression(amplitude, Variables::kTime).is_constant();
-  return std::ranges::all_of(amplitude.items(), [&](const Entry& point) {
-    return drive.amplitude(std::clamp(point.items()[0].number(), drive.begin, last)) == 0;
-  });
+  if (points == nullptr) return Expression(amplitude, Variables::kTime).is_constant();
+  return std::ranges::all_of(points->times,
+                             [&](double time) { return drive.amplitude(std::clamp(time, drive.begin, last)) == 0; });
 }
 
 /// A drive is felt only at the steps, so a pulse between two of them would vanish without a word.
-void warn_if_steps_miss_it(StageClock clock, const Entry& table, const Drive& drive,
+void warn_if_steps_miss_it(StageClock clock, const Entry& table, const TimeSeries* points, const Drive& drive,
                            std::vector<std::string>& warnings) {
   constexpr int kFewestSteps = 4;
   constexpr int kMostScanned = 100'000;
   const auto amplitude = table.find("amplitude");
-  if (amplitude && is_zero_throughout(*amplitude, drive, clock.end)) {
+  if (amplitude && is_zero_throughout(*amplitude, points, drive, clock.end)) {
     warnings.push_back(
         table.remark("its value does not act before time.end, since the amplitude is 0 until then. Change the "
                      "amplitude, or end later"));
@@ -98,7 +100,7 @@ void warn_if_steps_miss_it(StageClock clock, const Entry& table, const Drive& dr
     felt += !drive.amplitude || drive.amplitude((first + k) * dt) != 0 ? 1 : 0;
   }
   if (felt == kFewestSteps) return;
-  if (felt == 0 && last - first >= kFewestSteps && amplitude && !amplitude->value().is<Value::List>()) {
+  if (felt == 0 && last - first >= kFewestSteps && amplitude && points == nullptr) {
     warnings.push_back(table.remark(
         fmt::format("its value does not act before time.end, since the amplitude is 0 at every step of {:.3g}. Change "
                     "the amplitude, or end later; a pulse between two steps needs a smaller time.step",
@@ -113,17 +115,23 @@ void warn_if_steps_miss_it(StageClock clock, const Entry& table, const Drive& dr
 
 }  // namespace
 
-Drive read_drive(const Entry& table, StageClock clock, std::vector<std::string>& warnings) {
+Drive read_drive(const Entry& table, InputFiles& files, StageClock clock, std::vector<std::string>& warnings) {
   Drive drive;
   if (const auto during = table.find("during")) {
     read_window(*during, drive);
     if (drive.begin > 0 && drive.begin >= clock.end)
       warnings.push_back(during->remark("the run ends before this boundary begins to act"));
   }
+  std::shared_ptr<const TimeSeries> points;  // a record can be long, and drives are copied
   if (const auto amplitude = table.find("amplitude")) {
-    drive.amplitude = amplitude->value().is<Value::List>() ? tabulated(*amplitude) : formula(clock, *amplitude, drive);
+    if (auto series = read_points(*amplitude, files, warnings)) {
+      points = std::make_shared<const TimeSeries>(std::move(*series));
+      drive.amplitude = [points](double time) { return points->at(time); };
+    } else {
+      drive.amplitude = formula(clock, *amplitude, drive);
+    }
   }
-  if (drive.begin < smaller(drive.end, clock.end)) warn_if_steps_miss_it(clock, table, drive, warnings);
+  if (drive.begin < smaller(drive.end, clock.end)) warn_if_steps_miss_it(clock, table, points.get(), drive, warnings);
   return drive;
 }
 
@@ -142,6 +150,7 @@ std::optional<double> static_amplitude(const Draft& draft, const Entry& table, c
 std::string amplitude_signature(const Entry& table) {
   const auto amplitude = table.find("amplitude");
   if (!amplitude) return "1.0";
+  if (amplitude->value().is<Value::Table>()) return inline_toml(amplitude->value());  // a file's name keeps its case
   return replace_all(lowercased(inline_toml(amplitude->value())), " ", "");
 }
 

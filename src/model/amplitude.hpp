@@ -11,11 +11,11 @@ struct StageClock {
 
 /// A table's `amplitude` and `during`. The amplitude is checked over the time that it acts, and at any other time
 /// it still gives a finite value, so that the solver may look a step back or ahead.
-Drive read_drive(const Entry& table, StageClock clock, std::vector<std::string>& warnings);
+Drive read_drive(const Entry& table, InputFiles& files, StageClock clock, std::vector<std::string>& warnings);
 
 /// On the clock of [time].
 inline Drive read_drive(Draft& draft, const Entry& table) {
-  return read_drive(table, {draft.problem.time_step, draft.model.stages.time ? draft.end_time : 0},
+  return read_drive(table, draft.files, {draft.problem.time_step, draft.model.stages.time ? draft.end_time : 0},
                     draft.model.advice.warnings);
 }
 

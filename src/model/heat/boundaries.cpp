@@ -45,7 +45,7 @@ Drive read_heat_drive(Draft& draft, const Entry& table, const heat::Problem& hea
     during->refuse("a heat boundary follows the heat's own clock", "Write [begin, end], within 0 to heat.end");
   }
   std::vector<std::string> warnings;
-  Drive drive = read_drive(table, {heat.is_steady() ? 0 : heat.time_at(1), heat.end}, warnings);
+  Drive drive = read_drive(table, draft.files, {heat.is_steady() ? 0 : heat.time_at(1), heat.end}, warnings);
   if (names_a_stage) drive = {.amplitude = drive.amplitude};  // that limits the table's supports and loads
   for (std::string& warning : warnings) {
     warning = replace_all(replace_all(warning, "time.step", "heat.step"), "its impulse", "its heat");
