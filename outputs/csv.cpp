@@ -7,6 +7,7 @@
 #include <iterator>
 #include <limits>
 
+#include "outputs/crack_catalog.hpp"
 #include "outputs/text_fields.hpp"
 
 namespace cleave {
@@ -80,6 +81,22 @@ std::optional<HistoryRow> parse_history_csv_row(std::string_view line, std::size
   if (!whole || !line.empty()) return std::nullopt;
   if (!std::isnan(extent[0])) row.cracks.extent = extent;
   return row;
+}
+
+std::string cracks_csv(std::span<const Crack> cracks) {
+  std::string text = "inserted_at,broken_at,x,y,nx,ny,length,strength,energy,mode,shear\n";
+  for (const Crack* crack : broken_in_order(cracks)) {
+    const auto [start, end] = crack->ends;
+    const Vec2 middle = 0.5 * (start + end);
+    const double length = norm(end - start);
+    Vec2 normal = turn_right(end - start);
+    if (normal.y < 0 || (normal.y == 0 && normal.x < 0)) normal = -normal;
+    add_cells(text, crack->inserted_at, crack->broken_at, middle.x, middle.y, normal.x / length + 0.0,
+              normal.y / length + 0.0,  // never "-0"
+              length, crack->strength, crack->energy, crack->mode, std::int64_t{is_shear(*crack) ? 1 : 0});
+    end_row(text);
+  }
+  return text;
 }
 
 std::string fragments_csv(std::span<const Fragment> fragments) {

@@ -23,6 +23,8 @@ std::string history_csv_rows(std::span<const HistoryRow> rows, std::span<const E
 std::optional<HistoryRow> parse_history_csv_row(std::string_view line, std::size_t named_columns,
                                                 std::span<const EnergyTerm> extra = {});
 
+/// The broken ones, in the order in which they broke.
+std::string cracks_csv(std::span<const Crack> cracks);
 std::string fragments_csv(std::span<const Fragment> fragments);
 std::string fragment_sizes_csv(std::span<const SizeClass> classes);
 

@@ -13,6 +13,7 @@ inline constexpr const char* kCollection = "frames.pvd";
 inline constexpr const char* kFrameFolder = "frames";
 inline constexpr const char* kFrameLog = "frames/frames.log";
 inline constexpr const char* kSummary = "summary.json";
+inline constexpr const char* kCracks = "cracks.csv";
 inline constexpr const char* kFragments = "fragments.csv";
 inline constexpr const char* kFragmentSizes = "fragment_sizes.csv";
 inline constexpr const char* kPicture = "cracks.png";
@@ -29,7 +30,8 @@ inline constexpr const char* kStructure = "structure.vtu";
 /// Written as the run goes. The checkpoint and the collection come first, since they refer to the others.
 inline constexpr std::array kRunning{kCheckpoint, kCollection, kHistory, kFrameLog};
 /// Written when it stops.
-inline constexpr std::array kFinal{kSummary, kFragments, kFragmentSizes, kPicture,   kDeformedPicture, kReport,
-                                   kNodes,   kMembers,   kMembranes,     kReactions, kConvergence,     kStructure};
+inline constexpr std::array kFinal{kSummary,         kCracks,      kFragments, kFragmentSizes, kPicture,
+                                   kDeformedPicture, kReport,      kNodes,     kMembers,       kMembranes,
+                                   kReactions,       kConvergence, kStructure};
 
 }  // namespace cleave::file_names

@@ -31,6 +31,13 @@ Json probes_json(const Summary& summary) {
   return probes;
 }
 
+Json gauges_json(const Summary& summary) {
+  Json::object_t gauges;
+  for (const auto& [name, opening, slip] : summary.gauges)
+    gauges.emplace_back(name, Json{{"opening", opening}, {"slip", slip}});
+  return gauges;
+}
+
 }  // namespace
 
 std::string json_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
@@ -75,6 +82,7 @@ std::string summary_json(const Summary& summary) {
                                 {"overlap", {{"depth", summary.overlap.depth}, {"area", summary.overlap.area}}},
                                 {"energy", energy_json(summary.energy)},
                                 {"probes", probes_json(summary)},
+                                {"gauges", gauges_json(summary)},
                                 {"element_steps_per_second", summary.element_steps_per_second}});
 }
 

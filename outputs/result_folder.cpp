@@ -116,7 +116,8 @@ void ResultFolder::add_history(std::span<const HistoryRow> rows) {
   files_->history.insert(files_->history.end(), rows.begin(), rows.end());
 }
 
-void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<const Fragment> fragments) {
+void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<const Fragment> fragments,
+                          std::span<const LoadCurve> load_curves) {
   CLEAVE_EXPECT(files_->may_write);
   const Stopwatch watch;
   const auto summary_by_now = [&] {
@@ -131,6 +132,7 @@ void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<c
 
   const std::vector<SizeClass> sizes = size_distribution(fragments);
   if (summary.last_stage != LastStage::kHeat) {
+    replace_file(folder / file_names::kCracks, cracks_csv(last.cracks));
     replace_file(folder / file_names::kFragments, fragments_csv(fragments));
     replace_file(folder / file_names::kFragmentSizes, fragment_sizes_csv(sizes));
   }
@@ -153,7 +155,9 @@ void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<c
                                                           .sizes = sizes,
                                                           .previews = previews,
                                                           .cracks_png = cracks_png,
-                                                          .deformed_png = deformed_png}));
+                                                          .deformed_png = deformed_png,
+                                                          .cracks = last.cracks,
+                                                          .load_curves = load_curves}));
   // Last, so that a script that finds it finds all the others too.
   replace_file(folder / file_names::kSummary, summary_json(summary_by_now()));
 }

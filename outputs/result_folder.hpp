@@ -10,6 +10,7 @@
 
 #include "outputs/byte_sink.hpp"
 #include "outputs/energy_terms.hpp"
+#include "outputs/load_curve.hpp"
 #include "outputs/snapshot.hpp"
 #include "outputs/vtu.hpp"
 
@@ -39,9 +40,10 @@ class ResultFolder {
   void add_frame(const Frame& frame, const Grid* bulk = nullptr);
   void add_history(std::span<const HistoryRow> rows);
 
-  /// Writes summary.json, fragments.csv, fragment_sizes.csv, the pictures and report.html, whatever the run's status.
+  /// Writes summary.json, the tables of cracks and fragments, the pictures and report.html, whatever the run's status.
   /// `last` need not have been added, and may be empty. The time this takes is added to the seconds it reports.
-  void finish(const Summary& summary, const Frame& last, std::span<const Fragment> fragments);
+  void finish(const Summary& summary, const Frame& last, std::span<const Fragment> fragments,
+              std::span<const LoadCurve> load_curves = {});
 
   /// Replaces the checkpoint in one step, once everything added so far is on the disk.
   void write_checkpoint(const std::function<void(const ByteSink&)>& encode);

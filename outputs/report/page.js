@@ -20,11 +20,19 @@ function showEnergy() {
   addTimeChart(byId("energy"), "Error, as a fraction of the energy put in", named(data.energy, "error"));
 }
 
+function showLoads() {
+  for (const {against, curve} of data.loads) {
+    addLineChart(byId("loads"), `${curve.name}: load against ${against}`, [curve], {xLabel: against});
+  }
+}
+
 function showCracksAndFragments() {
   const section = byId("fragments");
   if (named(data.census, "inserted").some(isEverNonzero)) {
     addTimeChart(section, "Cohesive elements and fragments", named(data.census, "inserted", "broken", "fragments"));
     addTimeChart(section, "Length of broken facets", named(data.census, "length"));
+    addTimeChart(section, "Broken facets, tensile and shear", data.modes.filter((curve) => curve.x.length > 0));
+    addTimeChart(section, "Speed of the longest crack", [data.speed]);
   }
   const sizes = data.sizes;
   if (sizes.reduce((count, size) => count + size.count, 0) < 2) return;
@@ -42,7 +50,7 @@ function showNamedColumns() {
   const quantities = new Map([["fx", "force on the body"], ["fy", "force on the body"], ["ux", "displacement"],
                               ["uy", "displacement"], ["vx", "velocity"], ["vy", "velocity"], ["sxx", "stress"],
                               ["syy", "stress"], ["sxy", "stress"], ["temperature", "temperature"],
-                              ["heat_flow", "heat flow into the body"]]);
+                              ["opening", "gauge"], ["slip", "gauge"], ["heat_flow", "heat flow into the body"]]);
   const charts = new Map();
   for (const curve of data.named) {
     const dot = curve.name.lastIndexOf(".");
@@ -78,6 +86,7 @@ function nameSections() {
 }
 
 if (data.lastStage === "time") {
+  showLoads();
   showEnergy();
   showCracksAndFragments();
 } else {

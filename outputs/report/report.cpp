@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+#include "outputs/crack_catalog.hpp"
 #include "outputs/energy_terms.hpp"
 #include "outputs/palette.hpp"
 #include "outputs/png.hpp"
@@ -21,21 +22,44 @@ namespace {
 
 /// A hundred probes. No one reads more charts, and a browser is slow to draw them.
 constexpr std::size_t kMostNamedCurves = 700;
+constexpr std::size_t kMostPoints = 600;
 
 std::string color_json(const Rgb& color) { return json_list(color, plot_number); }
 
-std::string curve_json(const std::string& name, std::span<const HistoryRow> history, std::size_t most_points,
-                       const std::function<double(const HistoryRow&)>& value_in) {
-  std::vector<double> values(history.size());
-  std::transform(history.begin(), history.end(), values.begin(), value_in);
+std::string curve_json(const std::string& name, std::span<const Vec2> points, std::size_t most_points = kMostPoints) {
+  std::vector<double> values(points.size());
+  std::ranges::transform(points, values.begin(), &Vec2::y);
   const std::vector<std::size_t> rows = thin_curve(values, most_points);
   return fmt::format(R"({{"name":{},"x":{},"y":{}}})", script_string(name),
-                     json_list(rows, [&](std::size_t row) { return plot_number(history[row].time); }),
+                     json_list(rows, [&](std::size_t row) { return plot_number(points[row].x); }),
                      json_list(rows, [&](std::size_t row) { return plot_number(values[row]); }));
 }
 
+std::string curve_json(const std::string& name, std::span<const HistoryRow> history, std::size_t most_points,
+                       const std::function<double(const HistoryRow&)>& value_in) {
+  std::vector<Vec2> points;
+  points.reserve(history.size());
+  for (const HistoryRow& row : history) points.push_back({row.time, value_in(row)});
+  return curve_json(name, points, most_points);
+}
+
+/// What a laboratory would plot.
+std::string measurements_json(const ReportContent& content) {
+  const std::string loads = json_list(content.load_curves, [](const LoadCurve& load) {
+    return fmt::format(R"({{"against":{},"curve":{}}})", script_string(load.against),
+                       curve_json(load.name, load.points));
+  });
+  const std::vector<const Crack*> broken = broken_in_order(content.cracks);
+  std::array<std::vector<Vec2>, 2> counts;
+  for (const Crack* crack : broken) {
+    std::vector<Vec2>& count = counts[is_shear(*crack) ? 1 : 0];
+    count.push_back({crack->broken_at, static_cast<double>(count.size() + 1)});
+  }
+  return fmt::format("\"loads\":{},\n\"modes\":[{},{}],\n\"speed\":{}", loads, curve_json("tensile", counts[0]),
+                     curve_json("shear", counts[1]), curve_json("speed", crack_speed(broken)));
+}
+
 std::string history_json(const ReportContent& content) {
-  constexpr std::size_t kMostPoints = 600;
   constexpr std::size_t kMostNamedPoints = 30'000;  // in all
   const auto curve = [&](const std::string& name, const std::function<double(const HistoryRow&)>& value_in) {
     return curve_json(name, content.history, kMostPoints, value_in);
@@ -93,9 +117,9 @@ std::string data_json(const ReportContent& content) {
                        plot_number(size.to), size.count, plot_number(size.count_passing),
                        plot_number(size.mass_passing));
   });
-  return fmt::format("{{\"lastStage\":\"{}\",{},\n\"sizes\":{},\n{}}}",
-                     kStageNames[static_cast<int>(content.summary.last_stage)], history_json(content), sizes,
-                     pictures_json(content));
+  return fmt::format("{{\"lastStage\":\"{}\",{},\n{},\n\"sizes\":{},\n{}}}",
+                     kStageNames[static_cast<int>(content.summary.last_stage)], history_json(content),
+                     measurements_json(content), sizes, pictures_json(content));
 }
 
 std::string stage_facts_html(const Summary& summary) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "outputs/fragment_sizes.hpp"
+#include "outputs/load_curve.hpp"
 #include "outputs/preview.hpp"
 #include "outputs/snapshot.hpp"
 
@@ -29,6 +30,8 @@ struct ReportContent {
   std::span<const Preview> previews;
   std::string_view cracks_png;
   std::string_view deformed_png;
+  std::span<const Crack> cracks;  // at the end
+  std::span<const LoadCurve> load_curves;
 };
 
 /// One page that needs no other file, of a few megabytes at most. All that depends on the machine and the clock is on

@@ -16,7 +16,7 @@ bool is_fit_name(const std::string& name) {
 /// The names that the user chose, of every kind, so that no default takes one.
 std::map<std::string, std::string> chosen_names(const Entry& root) {
   std::map<std::string, std::string> names;
-  for (const char* named_kind : {"boundary", "obstacle", "probe", "contact"}) {
+  for (const char* named_kind : {"boundary", "obstacle", "probe", "contact", "gauge"}) {
     for (const Entry& table : root.tables(named_kind)) {
       const auto name = table.find("name");
       if (!name) continue;
@@ -27,7 +27,7 @@ std::map<std::string, std::string> chosen_names(const Entry& root) {
       const auto [owner, is_new] = names.emplace(name->text(), table.key());
       if (is_new) continue;
       name->refuse(fmt::format("{} is already the name of {}", name->shown(), owner->second),
-                   "Give each boundary, obstacle, probe and contact a name of its own");
+                   "Give each boundary, obstacle, probe, gauge and contact a name of its own");
     }
   }
   return names;

@@ -63,4 +63,14 @@ std::vector<ProbeReading> probe_readings(const Model& model, const dynamics::Mea
   return readings;
 }
 
+std::vector<GaugeReading> gauge_readings(const Model& model, const std::vector<double>& values) {
+  std::vector<GaugeReading> readings;
+  std::size_t column = values.size() - 2 * model.gauges.size();
+  for (const Gauge& gauge : model.gauges) {
+    readings.push_back({gauge.name, values.at(column), values.at(column + 1)});
+    column += 2;
+  }
+  return readings;
+}
+
 }  // namespace cleave

@@ -4,7 +4,7 @@
 #include "outputs/snapshot.hpp"
 #include "src/model/model.hpp"
 
-// The history's columns that are named after boundaries, obstacles and probes.
+// The history's columns that are named after boundaries, obstacles, probes and gauges.
 namespace cleave {
 
 std::vector<std::string> column_names(const Model& model);
@@ -13,5 +13,7 @@ std::vector<double> column_values(const Model& model, const dynamics::Measuremen
                                   const std::vector<double>& temperatures);
 std::vector<ProbeReading> probe_readings(const Model& model, const dynamics::Measurement& measurement,
                                          const std::vector<double>& temperatures);
+/// From the values of a row.
+std::vector<GaugeReading> gauge_readings(const Model& model, const std::vector<double>& values);
 
 }  // namespace cleave

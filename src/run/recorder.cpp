@@ -7,6 +7,8 @@
 #include "outputs/csv.hpp"
 #include "src/results/fragments.hpp"
 #include "src/results/frame_builder.hpp"
+#include "src/results/inertia.hpp"
+#include "src/results/load_curves.hpp"
 #include "src/results/named_columns.hpp"
 #include "src/results/summaries.hpp"
 #include "src/run/resaved_history.hpp"
@@ -127,7 +129,7 @@ RunResult Recorder::finish() {
   result_.fragments = measure_fragments(simulation_.problem(), result_.last_frame);
   summarize(steps_taken);
   stamp_seconds(since_start_, summary);
-  if (folder_) folder_->finish(summary, result_.last_frame, result_.fragments);
+  if (folder_) folder_->finish(summary, result_.last_frame, result_.fragments, load_curves(model_, result_.history));
   stamp_seconds(since_start_, summary);
   return std::move(result_);
 }
@@ -163,6 +165,7 @@ void Recorder::summarize(Step steps_taken) {
   summary.energy = last.row.energy;
   summary.cracks = last.row.cracks;
   summary.probes = last.probes;
+  summary.gauges = gauge_readings(model_, last.row.named);
   summary.elements = model_.problem.mesh.element_count();
   summary.nodes_initial = model_.advice.nodes;
   summary.nodes = std::max(summary.nodes_initial, std::ssize(result_.last_frame.points));
@@ -198,6 +201,7 @@ void Recorder::judge_result() {
     warnings.push_back(std::move(*warning));
   }
   std::ranges::move(simulation_.ledger_warnings(result_.history), std::back_inserter(warnings));
+  if (auto warning = inertia_warning(model_, result_.history)) warnings.push_back(std::move(*warning));
   result_.closing_note = peaks_.nearness_to_fracture(problem, result_.last_frame, written_.frames > 0);
 }
 

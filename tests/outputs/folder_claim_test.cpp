@@ -24,10 +24,10 @@ TEST(FolderClaim, ARunLeavesTheDocumentedFilesAndNoDrafts) {
   const ScratchFolder scratch;
   leave_earlier_run(scratch / "new/é b");
   EXPECT_THAT(file_names_in(scratch / "new/é b"),
-              ElementsAre(".cleave", "case.toml", "checkpoint", "cracks.png", "deformed.png", "fragment_sizes.csv",
-                          "fragments.csv", "frames.pvd", "frames/bulk_00000.vtu", "frames/bulk_00001.vtu",
-                          "frames/cracks_00000.vtu", "frames/cracks_00001.vtu", "frames/frames.log", "history.csv",
-                          "report.html", "summary.json"));
+              ElementsAre(".cleave", "case.toml", "checkpoint", "cracks.csv", "cracks.png", "deformed.png",
+                          "fragment_sizes.csv", "fragments.csv", "frames.pvd", "frames/bulk_00000.vtu",
+                          "frames/bulk_00001.vtu", "frames/cracks_00000.vtu", "frames/cracks_00001.vtu",
+                          "frames/frames.log", "history.csv", "report.html", "summary.json"));
   EXPECT_EQ(file_text(scratch / "new/é b/case.toml"), "title = 'first'\n");
 }
 

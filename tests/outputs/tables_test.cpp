@@ -18,8 +18,13 @@ Fragment disc_fragment(double diameter) {
 }
 
 TEST(HistoryCsv, HasEachValueUnderItsName) {
-  const HistoryRow row{0.5, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, {13, 14, 15, {{16, 17, 18, 19}}, 20}, {21, 22}, 23,
-                       24};
+  const HistoryRow row{0.5,
+                       {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12},
+                       {13, 14, 15, {{16, 17, 18, 19}}, 20},
+                       {21, 22},
+                       23,
+                       24,
+                       {{"mouth", 25, 26}}};
   EXPECT_EQ(history_csv_header(sample_columns()),
             "time,initial,external,strain,kinetic,fracture,cohesive,contact,friction,damping,thermal,numerical,error,"
             "cohesive_inserted,cohesive_broken,crack_length,crack_xmin,crack_xmax,crack_ymin,crack_ymax,fragments,"
@@ -124,6 +129,7 @@ TEST(SummaryJson, HasEachValueUnderItsKey) {
                "friction": 8, "damping": 9, "thermal": 10, "numerical": 11, "error": 12, "plastic": 13, "viscous": 14,
                "absorbed": 15, "local_damping": 16},
     "probes": {"tip": {"displacement": [1, 2], "velocity": [3, 4], "stress": [5, 6, 8], "temperature": 9}},
+    "gauges": {"mouth": {"opening": 25, "slip": 26}},
     "state_hash": "ab", "overlap": {"depth": 21, "area": 22}, "added_mass": 23, "substeps": 24,
     "seconds": {"setup": 1, "stepping": 2, "output": 3, "total": 6, "heat": 17, "static": 20, "kernels": {"forces": 1.5}},
     "element_steps_per_second": 13, "peak_bytes": {"host": 14, "device": 15}, "warnings": ["w"], "notes": ["n"],

@@ -1,3 +1,5 @@
+#include <span>
+
 #include "kernels/heat/cell_shapes.hpp"
 #include "src/model/heat/parts.hpp"
 #include "src/model/selection/boundary_selection.hpp"
@@ -18,7 +20,8 @@ void place_heat_on_plane(const Draft& draft, heat::Problem& heat) {
       heat.points[cells.nodes.emplace_back(site_of(problem, {element, node}))] = {position.x, position.y, 0};
     }
   }
-  for (const Probe& probe : problem.probes) {
+  // Those of the gauges, which come last, read no temperature.
+  for (const Probe& probe : std::span(problem.probes).first(draft.model.probe_names.size())) {
     const auto [first, second, third] = probe.barycentric;
     const heat::PerNode<6> quadratic = heat::T6Shape::values_at({{first, second, third}});
     auto& weights = heat.probes.emplace_back();

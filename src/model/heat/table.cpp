@@ -179,6 +179,8 @@ void read_heat_table(Draft& draft) {
     }
     return;
   }
+  if (const auto gauges = draft.root.tables("gauge"); !gauges.empty() && !draft.model.stages.mechanics())
+    gauges.front().refuse("nothing moves in a case of [heat] alone", "Add [static] or [time], or remove the gauge");
   heat::Problem& heat = draft.model.heat.emplace();
   read_steps(draft, *table, heat);
   if (!draft.model.stages.time) draft.end_time = heat.end;

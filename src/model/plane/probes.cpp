@@ -49,28 +49,59 @@ void locate(const Mesh& mesh, std::vector<Search>& searches) {
   }
 }
 
+/// A place that the case names, and the key that names it.
+struct Place {
+  Entry entry;
+  Vec2 point;
+  const char* instrument;
+};
+
+void add_gauge(Draft& draft, const Entry& table, const std::string& name, std::vector<Place>& places) {
+  const Entry from = table.require("from", "[-0.005, 0]");
+  const Entry to = table.require("to", "[0.005, 0]");
+  const Gauge gauge{name, from.vector(), to.vector()};
+  if (!(norm(gauge.to - gauge.from) > 0)) {
+    to.refuse("the gauge has no length", "Put its two points apart, one on each side of the crack or notch");
+  }
+  // A point that lies on a notch or a crack goes with the far face, so that the gauge spans that cut.
+  const Vec2 outward = 1e-10 * (gauge.to - gauge.from);
+  places.push_back({from, gauge.from - outward, "gauge"});
+  places.push_back({to, gauge.to + outward, "gauge"});
+  draft.model.gauges.push_back(gauge);
+}
+
 }  // namespace
 
 void read_probes(Draft& draft) {
-  const auto tables = draft.root.tables("probe");
-  if (tables.empty()) return;
+  const auto probes = draft.root.tables("probe");
+  const auto gauges = draft.root.tables("gauge");
+  if (probes.empty() && gauges.empty()) return;
   draft.model.probe_names = draft.names.claim(draft.root, "probe");
+  std::vector<Place> places;
+  for (const Entry& table : probes) {
+    const Entry at = table.require("at", "[0.008, 0.002]");
+    places.push_back({at, at.vector(), "probe"});
+  }
+  const std::vector<std::string> gauge_names = draft.names.claim(draft.root, "gauge");
+  for (std::size_t k = 0; k < gauges.size(); ++k) add_gauge(draft, gauges[k], gauge_names[k], places);
+
   const Mesh& mesh = draft.problem.mesh;
   std::vector<Search> searches;
-  searches.reserve(tables.size());
-  for (const Entry& table : tables) searches.push_back({table.require("at", "[0.008, 0.002]").vector()});
+  searches.reserve(places.size());
+  for (const Place& place : places) searches.push_back({place.point});
   locate(mesh, searches);
 
-  for (std::size_t k = 0; k < tables.size(); ++k) {
+  for (std::size_t k = 0; k < places.size(); ++k) {
     const Search& search = searches[k];
-    const Entry at = *tables[k].find("at");
+    const Entry& at = places[k].entry;
     if (search.best.element == kNone) {
       const Vec2 nearest = std::ranges::min(mesh.points, {}, [&](Vec2 point) { return norm(point - search.target); });
-      at.refuse(fmt::format("({:g}, {:g}) is outside the body", search.target.x, search.target.y),
+      at.refuse(fmt::format("({:g}, {:g}) is outside the body", at.vector().x, at.vector().y),
                 fmt::format("Move it inside; the nearest node is at ({:g}, {:g})", nearest.x, nearest.y));
     }
     if (search.least_weight < -1e-6)
-      draft.note(at, "the point lies just outside the mesh, so the probe sits on its edge");
+      draft.note(at,
+                 fmt::format("the point lies just outside the mesh, so the {} sits on its edge", places[k].instrument));
     draft.problem.probes.push_back(search.best);
   }
 }

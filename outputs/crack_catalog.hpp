@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "outputs/snapshot.hpp"
+
+// The broken facets as events in time.
+namespace cleave {
+
+/// Otherwise it is tensile.
+inline bool is_shear(const Crack& crack) { return crack.mode > 0.5; }
+
+/// The broken ones by the time at which they broke, and then as they come.
+std::vector<const Crack*> broken_in_order(std::span<const Crack> cracks);
+
+/// Time and speed along the longest path that broken facets make from where their crack began. Each speed is over a
+/// chord of several facets, which leaves out their zigzag. Empty if no path is that long.
+std::vector<Vec2> crack_speed(std::span<const Crack* const> broken);
+
+}  // namespace cleave

@@ -1,0 +1,146 @@
+#include "src/results/actuators.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "src/model/amplitude.hpp"
+#include "src/results/named_columns.hpp"
+
+namespace cleave {
+namespace {
+
+/// What one boundary's supports and loads come to, before its amplitude.
+struct BoundaryAction {
+  std::array<const Support*, 2> supports{};  // one for each component
+  bool is_uniform = true;                    // the others are like those
+  const Support* driven = nullptr;           // one whose value is not zero
+  Vec2 net_force{};
+  double gross_force = 0;
+};
+
+std::vector<BoundaryAction> sum_actions(const Problem& problem) {
+  std::vector<BoundaryAction> actions(problem.boundaries.size());
+  for (const Support& support : problem.supports) {
+    BoundaryAction& action = actions[support.boundary];
+    const Support*& first = action.supports[support.component];
+    if (first == nullptr) first = &support;
+    if (support.value != 0 && action.driven == nullptr) action.driven = &support;
+    action.is_uniform &= support.value == first->value &&
+                         (support.value == 0 || support.is_displacement == action.driven->is_displacement);
+  }
+  const auto add = [&](int boundary, Vec2 force) {
+    actions[boundary].net_force += force;
+    actions[boundary].gross_force += norm(force);
+  };
+  for (const NodalLoad& load : problem.loads) add(load.boundary, load.force);
+  for (const auto& [element, side, boundary, pressure] : problem.pressures) {
+    const Vec2 edge = problem.mesh.corner(element, (side + 1) % 3) - problem.mesh.corner(element, side);
+    add(boundary, -0.5 * (pressure[0] + pressure[1]) * problem.thickness * turn_right(edge));
+  }
+  return actions;
+}
+
+class ActuatorFinder {
+ public:
+  ActuatorFinder(const Model& model, std::span<const HistoryRow> history)
+      : history_(history), columns_(column_names(model)) {}
+
+  [[nodiscard]] Actuator of_support(const std::string& name, const Drive& drive, const BoundaryAction& action) const {
+    Actuator actuator{name};
+    actuator.prescribed = action.driven->is_displacement ? amplitudes(drive) : integrals(drive);
+    if (!action.is_uniform) return actuator;
+    const auto value = [&](int k) { return action.supports[k] != nullptr ? action.supports[k]->value : 0; };
+    const Vec2 motion{value(0), value(1)};
+    const double sense = sense_of(actuator.prescribed);
+    actuator.load = along(sense * motion, name + ".fx");
+    for (std::size_t row = 0; row < history_.size(); ++row) {
+      const bool is_held = acts(drive, history_[row].time);
+      actuator.travel.push_back(is_held ? sense * norm(motion) * actuator.prescribed[row] : kUnknown);
+    }
+    return actuator;
+  }
+
+  [[nodiscard]] Actuator of_load(const std::string& name, const Drive& drive, const BoundaryAction& action) const {
+    Actuator actuator{.name = name, .prescribed = amplitudes(drive)};
+    if (norm(action.net_force) > 0.1 * action.gross_force)
+      actuator.load = along(sense_of(actuator.prescribed) * action.net_force, name + ".fx");
+    return actuator;
+  }
+
+  [[nodiscard]] Actuator of_obstacle(const std::string& name, const Obstacle& obstacle) const {
+    const Vec2 direction = sense_of(along(obstacle.velocity, name + ".ux")) * obstacle.velocity;
+    Actuator actuator{name, along(direction, name + ".fx"), along(direction, name + ".ux")};
+    if (obstacle.mass == 0) actuator.prescribed = actuator.travel;
+    return actuator;
+  }
+
+ private:
+  static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+
+  static bool acts(const Drive& drive, double time) { return time >= drive.begin && time <= drive.end; }
+  static double level(const Drive& drive, double time) { return acts(drive, time) ? amplitude_at(drive, time) : 0; }
+
+  /// The sign of the first that is not zero.
+  static double sense_of(const std::vector<double>& values) {
+    const auto first = std::ranges::find_if(values, [](double value) { return value != 0; });
+    return first != values.end() && *first < 0 ? -1 : 1;
+  }
+
+  /// Of the vector whose x is in that column, and whose y is in the next.
+  [[nodiscard]] std::vector<double> along(Vec2 direction, const std::string& column) const {
+    const auto x = std::ranges::find(columns_, column) - columns_.begin();
+    std::vector<double> values;
+    for (const HistoryRow& row : history_)
+      values.push_back(dot(direction, {row.named.at(x), row.named.at(x + 1)}) / norm(direction));
+    return values;
+  }
+
+  [[nodiscard]] std::vector<double> amplitudes(const Drive& drive) const {
+    std::vector<double> values;
+    for (const HistoryRow& row : history_) values.push_back(level(drive, row.time));
+    return values;
+  }
+
+  /// Of the amplitude over time, by the midpoint rule.
+  [[nodiscard]] std::vector<double> integrals(const Drive& drive) const {
+    constexpr int kPieces = 16;
+    std::vector<double> values;
+    double sum = 0;
+    double start = 0;
+    for (const HistoryRow& row : history_) {
+      const double piece = (row.time - start) / kPieces;
+      for (int k = 0; k < kPieces; ++k) sum += piece * level(drive, start + (k + 0.5) * piece);
+      values.push_back(sum);
+      start = row.time;
+    }
+    return values;
+  }
+
+  std::span<const HistoryRow> history_;
+  std::vector<std::string> columns_;
+};
+
+}  // namespace
+
+std::vector<Actuator> find_actuators(const Model& model, std::span<const HistoryRow> history, std::size_t most) {
+  std::vector<Actuator> actuators;
+  if (!model.stages.time) return actuators;
+  const Problem& problem = model.problem;
+  const ActuatorFinder finder(model, history);
+  for (std::size_t k = 0; k < problem.obstacles.size() && actuators.size() < most; ++k) {
+    if (problem.obstacles[k].velocity != Vec2{})
+      actuators.push_back(finder.of_obstacle(model.obstacle_names[k], problem.obstacles[k]));
+  }
+  const std::vector<BoundaryAction> actions = sum_actions(problem);
+  for (std::size_t k = 0; k < actions.size() && actuators.size() < most; ++k) {
+    if (problem.boundaries[k].end <= 0) continue;  // it belongs to the static stage
+    if (actions[k].driven != nullptr) {
+      actuators.push_back(finder.of_support(model.boundary_names[k], problem.boundaries[k], actions[k]));
+    } else if (actions[k].gross_force > 0) {
+      actuators.push_back(finder.of_load(model.boundary_names[k], problem.boundaries[k], actions[k]));
+    }
+  }
+  return actuators;
+}
+
+}  // namespace cleave

@@ -1,0 +1,87 @@
+#include "src/results/inertia.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "src/results/actuators.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr double kLargeShare = 0.05;  // of the energy put in
+constexpr double kSmallShare = 0.01;
+constexpr double kManyTransits = 20;
+
+/// The rows up to the greatest strain energy before any facet breaks. What follows may be fast in the slowest test.
+std::span<const HistoryRow> loading_rows(std::span<const HistoryRow> history) {
+  const auto first_broken = std::ranges::find_if(history, [](const HistoryRow& row) { return row.cracks.broken > 0; });
+  const auto peak = std::ranges::max_element(history.begin(), first_broken, {},
+                                             [](const HistoryRow& row) { return row.energy.strain; });
+  return {history.begin(), peak == first_broken ? peak : peak + 1};
+}
+
+/// A pulse, a vibration and a load that is applied and then held do not.
+bool rises_to_the_end(const Actuator& actuator) {
+  const auto size = [](double value) { return std::abs(value); };
+  const std::vector<double>& levels = actuator.prescribed;
+  return !levels.empty() && std::ranges::is_sorted(levels, {}, size) &&
+         size(levels.back()) > 1.1 * size(levels[(levels.size() - 1) / 2]);
+}
+
+bool is_impact(const Model& model, const Energy& start, double put_in) {
+  return (!model.problem.initial_velocity.empty() && start.kinetic > kSmallShare * put_in) ||
+         std::ranges::any_of(model.problem.obstacles,
+                             [](const Obstacle& obstacle) { return obstacle.mass > 0 && obstacle.velocity != Vec2{}; });
+}
+
+/// A little added mass only mends a few slivers, which an impact may have too.
+bool says_it_is_slow(const Model& model) {
+  return model.is_meant_slow &&
+         (model.added_mass > 0.1 || std::ranges::count(model.extra_energies, "local_damping") > 0);
+}
+
+/// How often a pressure wave could cross the body from when the load first worked on it.
+double transits(const Model& model, std::span<const HistoryRow> rows) {
+  const double work = rows.back().energy.external;
+  const auto start =
+      std::ranges::find_if(rows, [&](const HistoryRow& row) { return row.energy.external > 1e-4 * work; });
+  if (start == rows.end()) return 0;
+  const auto [left, right] = std::ranges::minmax(model.problem.mesh.points, {}, &Vec2::x);
+  const auto [bottom, top] = std::ranges::minmax(model.problem.mesh.points, {}, &Vec2::y);
+  const double speed = std::ranges::min(model.advice.wave_speeds, {}, &Advice::WaveSpeeds::pressure).pressure;
+  return (rows.back().time - start->time) * speed / norm({right.x - left.x, top.y - bottom.y});
+}
+
+}  // namespace
+
+std::optional<std::string> inertia_warning(const Model& model, std::span<const HistoryRow> history) {
+  const std::span<const HistoryRow> rows = loading_rows(history);
+  if (rows.size() < 2) return std::nullopt;
+  const Energy& peak = rows.back().energy;
+  const double put_in = peak.initial + peak.external + peak.thermal;
+  // The first half is left out, since any load starts with nothing but inertia.
+  const auto later = rows.subspan(rows.size() / 2);
+  double kinetic = 0;
+  for (const HistoryRow& row : later) kinetic += row.energy.kinetic / static_cast<double>(later.size());
+  const double share = (kinetic + peak.local_damping) / put_in;
+  if (!(put_in > 0 && share > kLargeShare) || is_impact(model, rows.front().energy, put_in)) return std::nullopt;
+
+  // A body that is hardly strained is being moved, and not tested.
+  const bool looks_slow = transits(model, rows) >= kManyTransits && peak.strain > 0.2 * kinetic;
+  if (!says_it_is_slow(model) && !looks_slow) return std::nullopt;
+  constexpr std::size_t kMostActuators = 64;
+  const std::vector<Actuator> actuators = find_actuators(model, rows, kMostActuators);
+  const auto rising = std::ranges::find_if(actuators, rises_to_the_end);
+  if (rising == actuators.end()) return std::nullopt;
+  return fmt::format(
+      "inertia is a large part of the load of {}: {} {:.0f}% of the energy put in by t = {:.3g}, before anything "
+      "broke. "
+      "For a slow test, load at least {:.0f} times more slowly{}.",
+      rising->name, peak.local_damping > 0 ? "motion and its local damping took" : "motion took", 100 * share,
+      rows.back().time, std::ceil(std::sqrt(share / kSmallShare)),
+      model.added_mass > 0 ? ", or lower time.least_step" : "");
+}
+
+}  // namespace cleave
