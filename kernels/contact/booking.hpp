@@ -144,10 +144,8 @@ struct BookOtherForces {
   CLEAVE_HD void book_actions(std::int32_t point, Vec2 reaction, Vec2 velocity, Vec2 change, Power& external) const {
     unsigned unclaimed = 3;
     for_each_action_on(s, c.outline, point, [&](const Star& star, const dynamics::Action& action, const auto& sample) {
-      if (action.kind < dynamics::Action::kVelocity) {
-        external.after += dot(dynamics::load_force(s, star, action, sample.now), change);
-        return;
-      }
+      if (action.is_load()) external.after += dot(dynamics::load_force(s, star, action, sample.now), change);
+      if (!action.is_support()) return;
       const Vec2 force = components(unclaimed & 1U << action.part, reaction);
       unclaimed &= ~(1U << action.part);
       external.add(force, c.outline.old_velocities[point], velocity);

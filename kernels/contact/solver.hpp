@@ -28,7 +28,7 @@ CLEAVE_HD unsigned freedom_of(const StepView<X>& s, const OutlineView<X>& outlin
   unsigned freedom = 3;
   for_each_action_on(s, outline, point,
                      [&](const Star& /*star*/, const dynamics::Action& action, const auto& /*sample*/) {
-                       if (action.kind >= dynamics::Action::kVelocity) freedom &= ~(1U << action.part);
+                       if (action.is_support()) freedom &= ~(1U << action.part);
                      });
   return freedom;
 }

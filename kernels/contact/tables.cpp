@@ -25,13 +25,21 @@ Scales scales_of(const Problem& problem) {
   const auto [shortest, longest] = std::ranges::minmax(lengths);
   const auto tenth = lengths.begin() + std::ssize(lengths) / 10;
   std::ranges::nth_element(lengths, tenth);
-  double fastest = 0;
-  for (const Material& material : problem.materials)
-    fastest = larger(fastest, std::sqrt(material.young / material.density));
+  double fastest = 0, lightest = HUGE_VAL, heaviest = 0;
+  const auto include = [&](double young, double density) {
+    fastest = larger(fastest, std::sqrt(young / density));
+    lightest = smaller(lightest, density);
+    heaviest = larger(heaviest, density);
+  };
+  if (problem.graded.empty() && problem.scaled_density.empty()) {
+    for (const Material& material : problem.materials) include(material.young, material.density);
+  } else {
+    for (ElementId element = 0; element < problem.mesh.element_count(); ++element)
+      include(problem.constants_of(element).young, problem.inertial_density(element));
+  }
   const double speed = std::ldexp(2.0, std::ilogb(fastest));
   // Heavy nodes feel each other only slowly through light ones. An iteration's number must fit in a byte.
-  const auto [lightest, heaviest] = std::ranges::minmax(problem.materials, {}, &Material::density);
-  const double iterations = std::clamp(2 * heaviest.density / lightest.density, 16.0, 250.0);
+  const double iterations = std::clamp(2 * heaviest / lightest, 16.0, 250.0);
   // The shortest edge sets the step, and so how far a point moves in one. A quantum moves it far less than the
   // round-off of its position, and 2^63 of them are far faster than anything can be.
   return {.skin = 0.1 * shortest,

@@ -1,11 +1,20 @@
 #pragma once
 
 #include "kernels/contact/general_contact.hpp"
+#include "kernels/dynamics/step/added_forces.hpp"
 #include "kernels/dynamics/step/couples.hpp"
 #include "kernels/dynamics/step/measures.hpp"
 #include "kernels/dynamics/step/thermal_strain.hpp"
 
 namespace cleave::dynamics {
+
+/// What only some cases have. Each is empty in the others, and then has no launch.
+template <class X>
+struct ExtrasView {
+  HeatView<X> heat;
+  BulkView<X> bulk;
+  AddedForcesView<X> added;
+};
 
 /// Takes the body from u(n) and v(n - 1/2) to u(n + 1) and v(n + 1/2). The numbers are those of "One step" in
 /// docs/theory.md, and the names in brackets are the functions that do each part for one element, site or facet.
@@ -13,15 +22,22 @@ namespace cleave::dynamics {
 /// `F` is the element's order and kinematics, and `X` the back end. The schedule decides which thread does what, and
 /// no bit depends on it. With `kMeasure` the same launches also add up their terms of the energy ledger.
 template <class F, bool kMeasure, class X, class Schedule>
-void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const HeatView<X>& heat, const RowsView<X>& rows,
+void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasView<X>& extras, const RowsView<X>& rows,
               contact::GeneralContact<X>& contact) {
+  const auto& [heat, bulk, added] = extras;
   if (!heat.thermal_strain.empty()) {
-    launch_with_terms<kMeasure>(exec, "warm_elements", s.elements.count, UpdateThermalStrain<F, X>{s, heat},
+    launch_with_terms<kMeasure>(exec, "warm_elements", s.elements.count, UpdateThermalStrain<F, X>{s, heat, bulk},
                                 s.ledger + kThermalSum);
   }
-  if constexpr (kMeasure) open_row<F>(exec, s, rows);
+  if constexpr (kMeasure) open_row<F>(exec, s, rows, bulk);
 
-  // 1. Sum the forces of the elements at u(n) [triangle_forces], and those that balance the cracks' couples.
+  // 1. Sum the forces of the elements at u(n) [stress_forces]. Laws that have a state advance it first
+  // [update_element]. Add local damping, the pressure in cracks, and what balances the cracks' couples.
+  if (bulk.is_on()) {
+    launch_with_terms<kMeasure>(exec, "update_stress", s.elements.count, UpdateStress<F, X>{s, bulk},
+                                s.ledger + kStrainSum);
+  }
+  add_forces<kMeasure>(exec, s, added);
   balance_couples(exec, s, false);
   schedule.template sum_forces<F, kMeasure>(s);
 
@@ -34,6 +50,7 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const HeatView<
   // Faces that were never neighbors have no site in common, so contact corrects 3 and 4 for them [contact::Jacobi].
   contact.push_apart(s);
   balance_couples(exec, s, true);
+  book_added_forces(exec, s, added);
   if (rows.obstacle_count > 0) exec.for_each("move_obstacles", rows.obstacle_count, MoveObstacles<X>{s, rows});
 
   // ...and give each fan of elements that this parts a node of its own [regroup_site].

@@ -5,7 +5,9 @@
 #include <limits>
 #include <vector>
 
+#include "kernels/materials/bulk_parameters.hpp"
 #include "kernels/materials/cohesive_parameters.hpp"
+#include "kernels/materials/stiffness.hpp"
 #include "topology/facets.hpp"
 
 namespace cleave {
@@ -13,11 +15,26 @@ namespace cleave {
 enum class Plane { kStrain, kStress };
 enum class Kinematics { kSmall, kFinite };
 
+/// Where its constants vary or are orthotropic, `young`, `poisson` and `density` are typical values, for advice.
 struct Material {
   double young = 0;
   double poisson = 0;
   double density = 0;
   double expansion = 0;  // strain per degree
+  double angle = 0;      // of an orthotropic one's first axis, in degrees
+  std::optional<Orthotropy> orthotropy{};
+  BulkLaw law{};
+};
+
+/// What may vary within a material.
+struct LocalConstants {
+  double young, poisson, density, angle;
+};
+
+/// An element's stress at no displacement, at each of its stress points.
+struct InitialStress {
+  std::array<PlaneTensor, 3> at;
+  bool has_across;  // else `zz` is what goes with no strain across the plane
 };
 
 /// Values of `Problem::facet_to_law` that name no law.
@@ -66,6 +83,19 @@ struct PressureLoad {
   int side;
   int boundary;
   std::array<double, 3> pressure;  // at the side's start, end and middle
+};
+
+/// A dashpot on a node of an absorbing edge. Each such node has one, and never splits.
+struct Dashpot {
+  ElementNode at;
+  int boundary;
+  Symmetric2<double> resistance;  // force for each unit of velocity
+};
+
+/// A boundary whose pressure enters the cracks that reach its facets.
+struct CrackPressure {
+  int boundary;
+  double pressure;
 };
 
 struct Obstacle {
@@ -138,10 +168,16 @@ struct Problem {
   Kinematics kinematics = Kinematics::kFinite;
   double thickness = 1;
   Vec2 gravity{};
-  double damping = 0;  // mass-proportional, 1/s
+  double damping = 0;        // mass-proportional, 1/s
+  double local_damping = 0;  // a share of each node's unbalanced force
+  BulkViscosity viscosity;
 
   std::vector<Material> materials;
   std::vector<std::int32_t> element_to_material;
+  std::vector<LocalConstants> graded;         // for each element; empty if no material varies
+  std::vector<double> scaled_density;         // for each element, with the mass that is added to it; or empty
+  std::vector<InitialStress> initial_stress;  // for each element, or empty
+  bool may_yield = true;                      // a static stage holds the plastic laws to their elastic part
 
   std::vector<CohesiveLaw> laws;
   std::vector<std::int16_t> facet_to_law;     // kUnbreakable on the boundary; Mesh::seams are kNotch here
@@ -155,6 +191,8 @@ struct Problem {
   std::vector<Support> supports;
   std::vector<NodalLoad> loads;
   std::vector<PressureLoad> pressures;
+  std::vector<Dashpot> dashpots;
+  std::vector<CrackPressure> crack_pressures;
   std::vector<Obstacle> obstacles;
   std::vector<Probe> probes;
   Contact contact;
@@ -162,6 +200,26 @@ struct Problem {
 
   double time_step = 0;
   int check_every = 1;
+
+  [[nodiscard]] const Material& material_of(ElementId element) const { return materials[element_to_material[element]]; }
+  [[nodiscard]] LocalConstants constants_of(ElementId element) const { return constants_at(constants_index(element)); }
+  /// What resists acceleration.
+  [[nodiscard]] double inertial_density(ElementId element) const {
+    return scaled_density.empty() ? constants_of(element).density : scaled_density[element];
+  }
+
+  /// Tables of constants have an entry for each material, or where one is graded, for each element.
+  [[nodiscard]] std::size_t constants_count() const { return graded.empty() ? materials.size() : graded.size(); }
+  [[nodiscard]] std::int32_t constants_index(ElementId element) const {
+    return graded.empty() ? element_to_material[element] : element;
+  }
+  [[nodiscard]] std::int32_t material_at(std::size_t index) const {
+    return graded.empty() ? static_cast<std::int32_t>(index) : element_to_material[index];
+  }
+  [[nodiscard]] LocalConstants constants_at(std::size_t index) const {
+    if (!graded.empty()) return graded[index];
+    return {materials[index].young, materials[index].poisson, materials[index].density, materials[index].angle};
+  }
 };
 
 /// The nodes of the uncut mesh: its corner points, and in T6 one for each facet.

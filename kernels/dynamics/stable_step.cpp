@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/dynamics/bulk.hpp"
 #include "kernels/elements/lumped_mass.hpp"
 #include "kernels/elements/triangle.hpp"
 #include "kernels/math/simd_pack.hpp"
@@ -115,13 +116,19 @@ struct Limit {
   ElementId element = kNone;
 };
 
+Sample sample_of(const Problem& problem, ElementId element) {
+  return {shape_of(problem.mesh, element), lame_of(problem, element), problem.inertial_density(element)};
+}
+
+/// What is left of the stable step. Viscosity damps from the last half step, and local damping may add to a force.
+double share_left_by_damping(const Problem& problem) {
+  const double critical = problem.viscosity.linear;
+  return (std::sqrt(1 + critical * critical) - critical) / std::sqrt(1 + problem.local_damping);
+}
+
 template <int kOrder>
 Limit find_limit(const Problem& problem) {
-  const auto sample = [&](ElementId element) {
-    const Material& material = problem.materials[problem.element_to_material[element]];
-    return Sample{shape_of(problem.mesh, element),
-                  lame_constants(material.young, material.poisson, problem.plane == Plane::kStress), material.density};
-  };
+  const auto sample = [&](ElementId element) { return sample_of(problem, element); };
   const ElementId count = problem.mesh.element_count();
   Limit start;
   double roughest = 0;
@@ -162,7 +169,20 @@ Limit find_limit(const Problem& problem) {
 
 StableStep stable_step(const Problem& problem) {
   const Limit limit = problem.order == 1 ? find_limit<1>(problem) : find_limit<2>(problem);
-  return {2 / std::sqrt(on_grid(limit.level)), limit.element};
+  return {share_left_by_damping(problem) * 2 / std::sqrt(on_grid(limit.level)), limit.element};
+}
+
+std::vector<double> densities_for_step(const Problem& problem, double step) {
+  const double frequency = share_left_by_damping(problem) * 2 / step;
+  // Two levels lower, so that rounding up cannot leave the stable step short.
+  const auto highest = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(frequency * frequency) >> 32) - 2;
+  std::vector<double> densities(problem.mesh.triangles.size());
+  parallel_for(problem.mesh.element_count(), [&](ElementId element) {
+    const Sample sample = sample_of(problem, element);
+    const std::uint32_t level = problem.order == 1 ? raise_for<1>(sample, highest) : raise_for<2>(sample, highest);
+    densities[element] = sample.density * (on_grid(level) / on_grid(highest));
+  });
+  return densities;
 }
 
 }  // namespace cleave

@@ -10,7 +10,10 @@ struct StableStep {
 };
 
 /// The longest step at which every element is stable on its own, as cracks may leave it: 2 over the highest
-/// frequency of any free element. Needs the mesh, order, plane and materials only.
+/// frequency of any free element. Needs the mesh, order, plane materials and damping only.
 StableStep stable_step(const Problem& problem);
+
+/// For each element, its density, or a greater one if it needs that for a stable step of `step`.
+std::vector<double> densities_for_step(const Problem& problem, double step);
 
 }  // namespace cleave

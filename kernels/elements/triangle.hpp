@@ -93,11 +93,10 @@ struct TriangleForces {
   Real stress_bound;                 // no traction on any side has a larger square
 };
 
-/// The internal force of a T3 or a T6, from its nodes' displacements `u`.
-template <int kOrder, bool kFinite, class Real, class Heat = Unheated>
-CLEAVE_HD TriangleForces<kOrder, Real> triangle_forces(const Shape<Real>& shape, Lame<Real> lame, Real thickness,
-                                                       const NodalVectors<kOrder, Real>& u, const Heat& heat = {}) {
-  const auto h = side_gradients<kOrder>(shape, u);
+/// The internal force of a T3 or a T6. `stress_at(side)` gives its nominal stresses.
+template <int kOrder, class Real, class StressAt>
+CLEAVE_HD TriangleForces<kOrder, Real> stress_forces(const Shape<Real>& shape, Real thickness,
+                                                     const StressAt& stress_at) {
   const Real weight = shape.area_times(thickness * Real(kOrder == 1 ? -1.0 : -1.0 / 3.0));
   const Shape<Real> weighted{weight * shape.g1, weight * shape.g2};
   TriangleForces<kOrder, Real> response;
@@ -105,7 +104,7 @@ CLEAVE_HD TriangleForces<kOrder, Real> triangle_forces(const Shape<Real>& shape,
   std::array<Vector2<Real>, 3> across;  // half of what works on each side's bulge
   CLEAVE_UNROLL
   for (int side = 0; side < (kOrder == 1 ? 1 : 3); ++side) {
-    const Matrix2<Real> stress = nominal_stress<kFinite>(lame, h[side], heat[side]);
+    const Matrix2<Real> stress = stress_at(side);
     total = side == 0 ? stress : total + stress;
     response.stress_bound = side == 0 ? squared_norm(stress) : larger(response.stress_bound, squared_norm(stress));
     across[side] = stress * weighted.gradient(opposite_corner(side));
@@ -125,10 +124,18 @@ CLEAVE_HD TriangleForces<kOrder, Real> triangle_forces(const Shape<Real>& shape,
   return response;
 }
 
+/// The same under Hooke's law, from its nodes' displacements `u`.
+template <int kOrder, bool kFinite, class Real, class Heat = Unheated>
+CLEAVE_HD TriangleForces<kOrder, Real> triangle_forces(const Shape<Real>& shape, Lame<Real> lame, Real thickness,
+                                                       const NodalVectors<kOrder, Real>& u, const Heat& heat = {}) {
+  const auto h = side_gradients<kOrder>(shape, u);
+  return stress_forces<kOrder>(shape, thickness,
+                               [&](int side) { return nominal_stress<kFinite>(lame, h[side], heat[side]); });
+}
+
 /// The traction in the middle of a side, on its outward normal, times the side's undeformed length.
-template <bool kFinite, class Heat = Unheated>
-CLEAVE_HD Vec2 side_force(const Shape<double>& shape, Lame<double> lame, const Mat2& h, int side, Heat heat = {}) {
-  return nominal_stress<kFinite>(lame, h, heat) * (shape.area_times(-2.0) * shape.gradient(opposite_corner(side)));
+CLEAVE_HD Vec2 side_force(const Shape<double>& shape, const Mat2& nominal, int side) {
+  return nominal * (shape.area_times(-2.0) * shape.gradient(opposite_corner(side)));
 }
 
 template <int kOrder, bool kFinite, class Real = double>
@@ -185,12 +192,19 @@ struct Formulation {
   static constexpr int kNodes = nodes_per_element(kElementOrder);
   static constexpr bool kFinite = kFiniteKinematics;
   static constexpr bool kHeated = false;
+  static constexpr bool kStressed = false;
 };
 
 /// For the tile kernels, which are compiled once more for a heated run so that the others pay nothing.
 template <class F>
 struct Heated : F {
   static constexpr bool kHeated = true;
+};
+
+/// And once more for a run whose stresses an earlier launch has found. Those need no kinematics.
+template <int kOrder>
+struct Stressed : Formulation<kOrder, false> {
+  static constexpr bool kStressed = true;
 };
 
 template <class Visit>

@@ -106,9 +106,7 @@ CLEAVE_HD double thermal_energy_slope(Lame<double> lame, const Mat2& h, ThermalS
   return -(stress.xx + stress.yy + (plane_stress ? 0 : stress_across(lame, strain, heat)));
 }
 
-struct CauchyStress {
-  double xx, yy, zz, xy;
-};
+using CauchyStress = PlaneTensor;
 
 /// Force per present area, as files show it.
 CLEAVE_HD CauchyStress cauchy_stress(Lame<double> lame, const Mat2& h, bool finite, bool plane_stress,

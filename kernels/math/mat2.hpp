@@ -37,4 +37,17 @@ struct Symmetric2 {
   Real xx, yy, xy;
 };
 
+/// A symmetric tensor of three dimensions that has one of its axes across the plane.
+struct PlaneTensor {
+  double xx, yy, zz, xy;
+};
+
+CLEAVE_HD Mat2 operator*(double factor, const Mat2& m) { return {factor * m.x, factor * m.y}; }
+CLEAVE_HD Mat2 operator*(const Mat2& a, const Mat2& b) { return {a * b.x, a * b.y}; }
+CLEAVE_HD Mat2 transposed(const Mat2& m) { return {{m.x.x, m.y.x}, {m.x.y, m.y.y}}; }
+/// The inverse's transpose, times the determinant.
+CLEAVE_HD Mat2 cofactors(const Mat2& m) { return {turn_right(m.y), -turn_right(m.x)}; }
+CLEAVE_HD Mat2 plus_identity(const Mat2& m) { return {{1 + m.x.x, m.x.y}, {m.y.x, 1 + m.y.y}}; }
+CLEAVE_HD Mat2 in_plane(const PlaneTensor& t) { return {{t.xx, t.xy}, {t.xy, t.yy}}; }
+
 }  // namespace cleave

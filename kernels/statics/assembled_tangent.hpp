@@ -1,8 +1,10 @@
 #pragma once
 
+#include <numeric>
 #include <optional>
 
 #include "kernels/algebra/linear_solver.hpp"
+#include "kernels/dynamics/engine/bulk_points.hpp"
 #include "kernels/statics/tangent_system.hpp"
 
 namespace cleave::statics {
@@ -13,6 +15,8 @@ class AssembledTangent final : public TangentSystem {
   AssembledTangent(std::unique_ptr<X> exec, const StaticBody& body)
       : exec_(std::move(exec)),
         thickness_(body.problem.thickness),
+        finite_(body.is_finite()),
+        bulk_(*exec_, body.problem, in_input_order(body), {}),
         matrix_(*exec_, algebra::make_pattern(body.nodes.count, 2, {{kNodes, body.nodes.of}})),
         assembler_(matrix_, body.nodes.of),
         elements_(*exec_, body.elements),
@@ -26,7 +30,7 @@ class AssembledTangent final : public TangentSystem {
     displacement_.upload(u);
     matrix_.clear();
     assembler_.add(TangentOfElement<kOrder, X>{elements_.read(), pressures_.read(), nodes_.read(), displacement_.read(),
-                                               thickness_, load_share},
+                                               bulk_.view(), finite_, thickness_, load_share},
                    matrix_);
     if (solver_) solver_->matrix_changed();
   }
@@ -47,8 +51,16 @@ class AssembledTangent final : public TangentSystem {
  private:
   static constexpr int kNodes = nodes_per_element(kOrder);
 
+  static std::vector<ElementId> in_input_order(const StaticBody& body) {
+    std::vector<ElementId> elements(body.elements.size());
+    std::iota(elements.begin(), elements.end(), 0);
+    return elements;
+  }
+
   std::unique_ptr<X> exec_;
   double thickness_;
+  bool finite_;
+  dynamics::BulkPoints<X> bulk_;
   algebra::SparseMatrix<X> matrix_;
   algebra::Assembler<X, kNodes, 2> assembler_;
   Array<StaticElement, X> elements_;

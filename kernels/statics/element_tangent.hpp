@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/algebra/assembler.hpp"
+#include "kernels/dynamics/step/bulk_stress.hpp"
 #include "kernels/elements/pressure.hpp"
 #include "kernels/elements/triangle.hpp"
 #include "kernels/statics/dual.hpp"
@@ -51,6 +52,41 @@ CLEAVE_HD ElementStiffness<kOrder> elastic_stiffness(const StaticElement& elemen
   return system;
 }
 
+/// The forces of an element that has a stress pass, under `share` of its heat and its initial stress.
+template <class F>
+CLEAVE_HD NodalVectors<F::kOrder> bulk_forces(const StaticElement& element, const PointSetting& point,
+                                              ElementState state, double thickness, const NodalVectors<F::kOrder>& u,
+                                              double share) {
+  for (PointState& each : state.points) {
+    const auto [xx, yy, zz, xy] = each.offset;
+    each.offset = {share * xx, share * yy, share * zz, share * xy};
+  }
+  const ElementSetting setting{point, element.shape, thickness, share_of<double>(element.thermal_strain, share).strain};
+  const ElementStress stress = update_element_at_rest<F>(setting, u, state);
+  return stress_forces<F::kOrder>(element.shape, thickness, [&](int side) { return stress.nominal[side]; }).force;
+}
+
+/// Their derivative, by central differences, so that a new law needs to supply none. It is good to about ten digits,
+/// and Newton's iterations make up the rest.
+template <class F>
+CLEAVE_HD ElementStiffness<F::kOrder> bulk_stiffness(const StaticElement& element, const PointSetting& point,
+                                                     const ElementState& state, double thickness,
+                                                     const NodalVectors<F::kOrder>& u, double share) {
+  const double nudge = 1e-6 / std::sqrt(squared_gradients(element.shape));
+  ElementStiffness<F::kOrder> system{};
+  for (int column = 0; column < 2 * F::kNodes; ++column) {
+    for (const double sign : {-1.0, 1.0}) {
+      NodalVectors<F::kOrder> moved;
+      for (int k = 0; k < F::kNodes; ++k) moved[k] = u[k] - u[0];  // so that rounding keeps the nudge
+      moved[column / 2][column % 2] += sign * nudge;
+      const auto force = bulk_forces<F>(element, point, state, thickness, moved, share);
+      for (int row = 0; row < 2 * F::kNodes; ++row)
+        system.matrix[row][column] -= 0.5 * sign / nudge * force[row / 2][row % 2];
+    }
+  }
+  return system;
+}
+
 /// A pressure turns and stretches with its side.
 template <int kOrder>
 CLEAVE_HD void add_pressure_stiffness(const SidePressures& pressures, double load_share,
@@ -80,14 +116,24 @@ struct TangentOfElement {
   View<const SidePressures, X> pressures;
   View<const NodeId, X> nodes;
   View<const Vec2, X> displacement;
+  dynamics::BulkView<X> bulk;
+  bool finite;
   double thickness;
   double load_share;
+
+  [[nodiscard]] CLEAVE_HD ElementStiffness<kOrder> own_stiffness(ElementId id, const NodalVectors<kOrder>& u) const {
+    if (!bulk.is_on()) return elastic_stiffness<kOrder>(elements[id], thickness, u, load_share);
+    const PointSetting point = bulk.setting_of(id, 1);
+    const ElementState state = bulk.state_of(id, kOrder);
+    return finite ? bulk_stiffness<Formulation<kOrder, true>>(elements[id], point, state, thickness, u, load_share)
+                  : bulk_stiffness<Formulation<kOrder, false>>(elements[id], point, state, thickness, u, load_share);
+  }
 
   CLEAVE_HD ElementStiffness<kOrder> operator()(ElementId id) const {
     const StaticElement element = elements[id];
     NodalVectors<kOrder> u;
     for (int k = 0; k < kNodes; ++k) u[k] = displacement[nodes[std::int64_t{kNodes} * id + k]];
-    ElementStiffness<kOrder> system = elastic_stiffness<kOrder>(element, thickness, u, load_share);
+    ElementStiffness<kOrder> system = own_stiffness(id, u);
     if (element.pressures != kNone) add_pressure_stiffness<kOrder>(pressures[element.pressures], load_share, system);
     for (int row = 1; row < 2 * kNodes; ++row) {
       for (int column = 0; column < row; ++column) {

@@ -36,7 +36,13 @@ Problem freeze(Problem problem, const StaticConditions& conditions) {
 
   problem.boundaries.assign(problem.boundaries.size(), {});
   problem.initial_velocity.clear();
-  problem.damping = 0;
+  problem.damping = problem.local_damping = 0;
+  problem.viscosity = {};
+  problem.may_yield = false;
+  problem.scaled_density.clear();
+  problem.dashpots.clear();
+  problem.crack_pressures.clear();
+  problem.loads.insert(problem.loads.end(), conditions.ground_loads.begin(), conditions.ground_loads.end());
   for (Obstacle& obstacle : problem.obstacles) {
     obstacle.velocity = {0, 0};
     obstacle.amplitude = nullptr;

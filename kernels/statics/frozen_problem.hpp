@@ -10,10 +10,12 @@ namespace cleave::statics {
 struct StaticConditions {
   std::vector<std::optional<double>> amplitudes;  // of each boundary; none if it does not act yet
   std::vector<FacetId> late_notches;              // still joined
+  std::vector<NodalLoad> ground_loads;            // the initial stress on absorbing edges
 };
 
 /// The problem as it stands still: every amplitude is 1, every support is a displacement, and obstacles stay where
-/// they are. A component with a prescribed velocity holds its initial displacement. Heat must have one time or none.
+/// they are. A component with a prescribed velocity holds its initial displacement. Nothing yields. Heat must have one
+/// time or none.
 Problem freeze(Problem problem, const StaticConditions& conditions);
 
 }  // namespace cleave::statics

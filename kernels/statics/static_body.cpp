@@ -32,9 +32,7 @@ double distance(const NodeField& a, const NodeField& b) {
 }
 
 double stiffness_density(const StaticElement& element) {
-  double sum = 0;
-  for (int corner = 0; corner < 3; ++corner) sum += dot(element.shape.gradient(corner), element.shape.gradient(corner));
-  return sum * (element.lame.lambda + 2 * element.lame.mu);
+  return squared_gradients(element.shape) * (element.lame.lambda + 2 * element.lame.mu);
 }
 
 StaticBody::StaticBody(const Problem& frozen)
@@ -45,6 +43,7 @@ StaticBody::StaticBody(const Problem& frozen)
       dead_loads(nodes.count),
       mass(nodes.count),
       held(2 * position.size()),
+      bulk_(frozen),
       stiffness_(nodes.count) {
   add_elements();
   add_pressures();
@@ -63,15 +62,13 @@ void StaticBody::add_elements() {
   const std::vector<double> temperature_change = temperature_change_at(problem.heating, 0);
   elements.reserve(problem.mesh.element_count());
   for (ElementId id = 0; id < problem.mesh.element_count(); ++id) {
-    const Material& material = problem.materials[problem.element_to_material[id]];
-    elements.push_back({shape_of(problem.mesh, id),
-                        lame_constants(material.young, material.poisson, problem.plane == Plane::kStress),
-                        thermal_strain_of(problem, temperature_change, id), kNone});
+    elements.push_back(
+        {shape_of(problem.mesh, id), lame_of(problem, id), thermal_strain_of(problem, temperature_change, id), kNone});
     const double volume = problem.thickness * problem.mesh.area(id);
     for (int k = 0; k < nodes_per_element(problem.order); ++k) {
       const NodeId node = node_of({id, k});
       position[node] = problem.mesh.node_position(id, k);
-      mass[node] += material.density * volume * mass_share(problem.order, k);
+      mass[node] += problem.inertial_density(id) * volume * mass_share(problem.order, k);
       stiffness_[node] += volume * stiffness_density(elements.back());
     }
   }
@@ -118,10 +115,14 @@ NodeField StaticBody::element_forces(const NodeField& u, double share) const {
   visit_formulation(problem.order, is_finite(), [&]<class F>(F /*formulation*/) {
     for (ElementId id = 0; id < problem.mesh.element_count(); ++id) {
       const StaticElement& element = elements[id];
-      const auto response = triangle_forces<F::kOrder, F::kFinite>(element.shape, element.lame, problem.thickness,
-                                                                   values_at<F>(*this, u, id),
-                                                                   share_of<double>(element.thermal_strain, share));
-      for (int k = 0; k < F::kNodes; ++k) forces[node_of({id, k})] += response.force[k];
+      const auto own = values_at<F>(*this, u, id);
+      const auto force =
+          bulk_.materials.empty()
+              ? triangle_forces<F::kOrder, F::kFinite>(element.shape, element.lame, problem.thickness, own,
+                                                       share_of<double>(element.thermal_strain, share))
+                    .force
+              : bulk_forces<F>(element, bulk_.setting_of(id), bulk_.state_of(id), problem.thickness, own, share);
+      for (int k = 0; k < F::kNodes; ++k) forces[node_of({id, k})] += force[k];
     }
   });
   return forces;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/dynamics/problem.hpp"
+#include "kernels/dynamics/bulk.hpp"
 #include "kernels/statics/element_tangent.hpp"
 #include "topology/connectivity.hpp"
 
@@ -42,7 +42,7 @@ class StaticBody {
   void hold(NodeField& u, double share) const;
   /// Forces, pressures and weight.
   [[nodiscard]] NodeField loads(const NodeField& u) const;
-  /// What the elements put on the nodes, with `share` of the heat.
+  /// What the elements put on the nodes, with `share` of the heat and of the initial stress.
   [[nodiscard]] NodeField element_forces(const NodeField& u, double share) const;
   /// The force that is left on each free component under `share` of the loads. It also sets all of `imbalance` but
   /// its residual.
@@ -64,6 +64,7 @@ class StaticBody {
   void add_elements();
   void add_pressures();
 
+  Bulk bulk_;
   std::vector<double> stiffness_;  // of each node, roughly
   double least_forces_ = 0;        // for a body that is only heated, released or moved
 };

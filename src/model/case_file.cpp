@@ -1,3 +1,4 @@
+#include "kernels/dynamics/bulk.hpp"
 #include "src/input/remarks.hpp"
 #include "src/input/text.hpp"
 #include "src/model/draft.hpp"
@@ -14,7 +15,16 @@ std::vector<void (*)(Draft&)> stages_after_mesh(const Draft& draft) {
   }
   return {read_heat_table, read_model_table, read_materials, read_notches,        read_cohesive_laws, jitter_mesh,
           draw_strengths,  read_time,        read_output,    read_initial_fields, read_boundaries,    read_obstacles,
-          read_contact,    read_probes,      place_heat,     read_static,         advise_on_stages};
+          read_contact,    read_probes,      place_heat,     read_static,         advise_on_stages,   lift_added_mass};
+}
+
+std::vector<std::string> extra_energies(const Problem& problem) {
+  std::vector<std::string> names;
+  if (has_plastic_law(problem)) names.emplace_back("plastic");
+  if (problem.viscosity.is_on()) names.emplace_back("viscous");
+  if (!problem.dashpots.empty()) names.emplace_back("absorbed");
+  if (problem.local_damping > 0) names.emplace_back("local_damping");
+  return names;
 }
 
 }  // namespace
@@ -34,6 +44,7 @@ Model build_model(CaseSource source) {
   draft.model.stages = {draft.root.has("heat"), draft.root.has("static"), draft.root.has("time")};
   read_mesh_table(draft);
   for (const auto stage : stages_after_mesh(draft)) stage(draft);
+  if (draft.model.stages.mechanics()) draft.model.extra_energies = extra_energies(draft.problem);
   fold_alike(draft.model.advice.warnings);
   fold_alike(draft.model.advice.notes);
   draft.model.settings.merge(flatten(root));

@@ -7,8 +7,8 @@
 namespace cleave {
 
 double Draft::lumped_mass(ElementNode at) const {
-  return problem.materials[problem.element_to_material[at.element]].density * problem.thickness *
-         problem.mesh.area(at.element) * mass_share(problem.order, at.node);
+  return problem.inertial_density(at.element) * problem.thickness * problem.mesh.area(at.element) *
+         mass_share(problem.order, at.node);
 }
 
 double Draft::body_size() const {

@@ -31,7 +31,7 @@ struct Draft {
   double shortest_coarse_zone = 0;         // the least cohesive zone among the facets that are too long for theirs
   Labels nodes;                            // after the notches are cut
   std::vector<Vec2> initial_displacement;  // of each of those, before supports; empty if the case gives none
-  bool has_initial_field = false;          // a displacement or a velocity that is not zero
+  bool has_initial_field = false;          // a displacement, a velocity or a stress that is not zero
   Names names;
 
   // For the boundaries' selections, which come after any jitter.
@@ -90,6 +90,8 @@ void read_static(Draft& draft);
 /// With [time] it calls `advise`.
 void advise_on_stages(Draft& draft);
 void advise(Draft& draft);
+/// Takes the weight off the mass that time.least_step adds, by a boundary after those of the case.
+void lift_added_mass(Draft& draft);
 /// Warns of loads that move nothing, and of a body that nothing loads.
 void check_loading(Draft& draft);
 /// Warns of a few elements that shorten the step for all, and of an endless run. It needs the wave speeds.

@@ -18,6 +18,26 @@ double find_stable_step(Draft& draft, const Entry& table) {
   return draft.model.advice.stable.step;
 }
 
+void scale_mass(Draft& draft, const Entry& entry) {
+  Problem& problem = draft.problem;
+  draft.model.is_meant_slow = true;
+  std::vector<double> densities = densities_for_step(problem, entry.number(kPositive) / kAutomaticShare);
+  double mass = 0, added = 0;
+  std::int64_t heavier = 0;
+  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
+    const double density = problem.constants_of(element).density;
+    mass += density * problem.mesh.area(element);
+    added += (densities[element] - density) * problem.mesh.area(element);
+    heavier += densities[element] > density ? 1 : 0;
+  }
+  if (heavier == 0) return draft.note(entry, "it adds no mass, since the automatic step is longer");
+  if (!kAnyNumber.holds(added / mass)) entry.refuse("it would add more mass than can be counted", "Check its unit");
+  problem.scaled_density = std::move(densities);
+  draft.model.added_mass = added / mass;
+  draft.note(entry, fmt::format("it adds {:.3g}% to the body's mass, in {} of its {} elements", 100 * added / mass,
+                                heavier, problem.mesh.element_count()));
+}
+
 double read_step(const Draft& draft, const Entry& entry) {
   const StableStep& stable = draft.model.advice.stable;
   if (entry.is_word("auto")) {
@@ -54,6 +74,15 @@ void read_model_table(Draft& draft) {
   problem.kinematics = is_finite ? Kinematics::kFinite : Kinematics::kSmall;
   problem.gravity = table.vector_or_zero("gravity");
   problem.damping = table.get_or("damping", 0.0).number(kNotNegative);
+  // These have no default in the resolved case, so that earlier checkpoints still fit it.
+  if (const auto entry = table.find("local_damping"))
+    problem.local_damping = entry->number({0, 1 - 1e-9, "Use a share from 0 to below 1, such as 0.7"});
+  draft.model.is_meant_slow = problem.local_damping > 0;
+  if (const auto entry = table.find("bulk_viscosity")) {
+    const auto [linear, quadratic] = entry->pair("[0.06, 1.5]");
+    const Range range{0, 10, "Use a number from 0 to 10. The usual pair is [0.06, 1.5]"};
+    problem.viscosity = {linear.number(range), quadratic.number(range)};
+  }
   const Entry contact = table.get_or("contact", std::string(is_finite ? "all" : "crack_faces"));
   problem.contact.is_general = contact.choice({"all", "crack_faces"}) == "all";
 }
@@ -74,6 +103,7 @@ void read_time(Draft& draft) {
   const Entry end = table.require("end", "24e-6");
   draft.end_time = end.number(kPositive);
 
+  if (const auto entry = table.find("least_step")) scale_mass(draft, *entry);
   find_stable_step(draft, table);
   problem.time_step = read_step(draft, table.get_or("step", std::string("auto")));
   const double steps = std::round(draft.end_time / problem.time_step);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kernels/materials/bulk_parameters.hpp"
 #include "kernels/materials/cohesive_parameters.hpp"
 #include "src/input/entry.hpp"
 #include "src/input/text.hpp"
@@ -50,6 +51,11 @@ std::string usual_meaning(const std::string& name) {
                                                     {"specific_heat", "heat_capacity"},
                                                     {"alpha", "expansion"},
                                                     {"convection", "film"},
+                                                    {"yield", "yield_stress"},
+                                                    {"sigma_y", "yield_stress"},
+                                                    {"phi", "friction_angle"},
+                                                    {"psi", "dilation_angle"},
+                                                    {"mass_scaling", "least_step"},
                                                     {"thermal", "heat"}};
   const auto found = meanings.find(lowercased(name));
   return found == meanings.end() ? name : found->second;
@@ -96,8 +102,12 @@ CaseLayout plane_case_layout() {
              "file geometry generate size cells radii radius element_size order scale refine jitter seed split_quads "
              "pattern embed",
              "nodes lines");
-  layout.add("model", false, "plane thickness kinematics gravity damping contact");
-  layout.add("material", true, "on where young poisson density conductivity heat_capacity expansion table");
+  layout.add("model", false, "plane thickness kinematics gravity damping local_damping bulk_viscosity contact");
+  layout.add("material", true,
+             "on where young poisson density conductivity heat_capacity expansion table law orthotropic angle");
+  for (const BulkDescription& law : bulk_catalog()) {
+    for (const BulkKey& key : law.keys) add_once(layout.tables.back().keys, key.name.substr(0, key.name.find('.')));
+  }
   layout.add(
       "cohesive", true,
       "on where between law strength shear_strength fracture_energy friction scatter weibull_modulus weibull_length");
@@ -106,15 +116,15 @@ CaseLayout plane_case_layout() {
   }
   layout.add("notch", true, "name from to on where cut contact friction width");
   layout.add("contact", true, "name between friction");
-  layout.add("initial", true, "on where displacement velocity");
+  layout.add("initial", true, "on where displacement velocity stress");
   layout.add(
       "boundary", true,
       "name on where at fixed displacement_x displacement_y velocity_x velocity_y traction pressure force amplitude "
-      "during temperature flux film",
+      "during absorbing enters_cracks temperature flux film",
       "pinned displacement_z rotation_x rotation_y rotation_z moment");
   layout.add("obstacle", true, "name shape point normal center radius velocity amplitude mass friction");
   layout.add("static", false, kStaticKeys);
-  layout.add("time", false, "end step check_every");
+  layout.add("time", false, "end step least_step check_every");
   layout.add("heat", false, "initial source velocity supg end step solver tolerance");
   layout.add("probe", true, "name at");
   layout.add("gauge", true, "name from to");

@@ -31,7 +31,7 @@ std::vector<Fragment> measure_fragments(const Problem& problem, const Frame& fra
   std::vector<Fragment> fragments(*std::ranges::max_element(frame.fragment) + 1);
   const auto for_each_mass = [&](const auto& visit) {
     for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
-      const double density = problem.materials[problem.element_to_material[element]].density;
+      const double density = problem.constants_of(element).density;
       const double mass = density * problem.thickness * problem.mesh.area(element);
       for (int k = 0; k < frame.nodes_per_element; ++k) {
         const NodeId node = frame.element_to_nodes[frame.nodes_per_element * element + k];

@@ -1,5 +1,6 @@
 #include "src/results/frame_builder.hpp"
 
+#include "kernels/dynamics/bulk.hpp"
 #include "kernels/dynamics/heating.hpp"
 #include "kernels/elements/triangle.hpp"
 #include "kernels/materials/cohesive_point.hpp"
@@ -13,26 +14,47 @@ namespace {
 constexpr std::array<Barycentric, 6> kNodePlaces{
     {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0.5, 0.5, 0}, {0, 0.5, 0.5}, {0.5, 0, 0.5}}};
 
-/// A node's stress is the mean, by area, of what its own fan's elements give there.
+/// What an element gives at each of its nodes. `stored` and `substeps` are as in State.
 template <class F>
-void add_points_and_stresses(const Problem& problem, Frame& frame) {
-  const bool plane_stress = problem.plane == Plane::kStress;
+std::array<BulkReading, F::kNodes> read_nodes(const Problem& problem, const Bulk& bulk, ElementId element,
+                                              const NodalVectors<F::kOrder>& u,
+                                              const ElementThermalStrain<double>& heat, std::span<const double> stored,
+                                              int substeps) {
+  std::array<BulkReading, F::kNodes> readings{};
+  if (bulk.materials.empty()) {
+    const auto gradients = side_gradients<F::kOrder>(shape_of(problem.mesh, element), u);
+    const Lame<double> lame = lame_of(problem, element);
+    for (int k = 0; k < F::kNodes; ++k) {
+      readings[k].stress = cauchy_stress(lame, gradient_at(gradients, kNodePlaces[k]), F::kFinite, heat.plane_stress,
+                                         heat.at(kNodePlaces[k]));
+    }
+    return readings;
+  }
+  ElementState state = bulk.state_of(element, stored);
+  const ElementStress stress = bulk.stress<F>(element, u, heat.strain, state, substeps);
+  for (int k = 0; k < F::kNodes; ++k) readings[k] = reading_at(F::kOrder, stress, state, kNodePlaces[k]);
+  return readings;
+}
+
+/// A node's stress is the mean, by area, of what its own fan's elements give there. So is its plastic strain.
+template <class F>
+void add_points_and_stresses(const Problem& problem, std::span<const double> stored, int substeps, Frame& frame) {
+  const Bulk bulk(problem);
   const std::vector<double> temperature_change = temperature_change_at(problem.heating, frame.time);
   frame.points.resize(frame.displacement.size());
   frame.stress.resize(frame.points.size());
+  if (has_plastic_law(problem)) frame.plastic_strain.resize(frame.points.size());
   std::vector<double> weight(frame.points.size());
   for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
     const NodeId* const nodes = &frame.element_to_nodes[std::size_t{F::kNodes} * element];
     NodalVectors<F::kOrder> u;
     for (int k = 0; k < F::kNodes; ++k) u[k] = frame.displacement[nodes[k]];
-    const auto gradients = side_gradients<F::kOrder>(shape_of(problem.mesh, element), u);
-    const Material& material = problem.materials[problem.element_to_material[element]];
-    const Lame<double> lame = lame_constants(material.young, material.poisson, plane_stress);
-    const ElementThermalStrain<double> thermal_strain = thermal_strain_of(problem, temperature_change, element);
+    const auto readings = read_nodes<F>(problem, bulk, element, u,
+                                        thermal_strain_of(problem, temperature_change, element), stored, substeps);
     const double area = problem.mesh.area(element);
     for (int k = 0; k < F::kNodes; ++k) {
-      const CauchyStress here = cauchy_stress(lame, gradient_at(gradients, kNodePlaces[k]), F::kFinite, plane_stress,
-                                              thermal_strain.at(kNodePlaces[k]));
+      const CauchyStress& here = readings[k].stress;
+      if (!frame.plastic_strain.empty()) frame.plastic_strain[nodes[k]] += area * readings[k].plastic_strain;
       Stress& sum = frame.stress[nodes[k]];
       sum = {sum.xx + area * here.xx, sum.yy + area * here.yy, sum.zz + area * here.zz, sum.xy + area * here.xy};
       weight[nodes[k]] += area;
@@ -43,6 +65,7 @@ void add_points_and_stresses(const Problem& problem, Frame& frame) {
     Stress& stress = frame.stress[node];
     const double share = 1 / weight[node];
     stress = {share * stress.xx, share * stress.yy, share * stress.zz, share * stress.xy};
+    if (!frame.plastic_strain.empty()) frame.plastic_strain[node] *= share;
     weight[node] = 0.5 * (stress.xx + stress.yy) + norm({0.5 * (stress.xx - stress.yy), stress.xy});
   }
   frame.principal_stress = std::move(weight);
@@ -67,9 +90,11 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation) {
     const Obstacle& obstacle = problem.obstacles[k];
     frame.obstacles.push_back({obstacle.point + state.obstacles[k].shift, obstacle.normal, obstacle.radius});
   }
+  const std::vector<double> stored = std::move(state.bulk);
+  const int substeps = state.substeps;
   observation = {};  // before the largest arrays are made
   visit_formulation(problem.order, problem.kinematics == Kinematics::kFinite,
-                    [&]<class F>(F /*formulation*/) { add_points_and_stresses<F>(problem, frame); });
+                    [&]<class F>(F /*formulation*/) { add_points_and_stresses<F>(problem, stored, substeps, frame); });
   for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
     if (problem.facet_to_law[facet] != kNotch) continue;
     const auto [start, end] = facet_corners(problem.mesh, problem.facets.list[facet]);
@@ -107,6 +132,7 @@ std::string state_hash(const dynamics::State& state) {
       for (const double value : history) hasher.add(value);
     }
   }
+  for (const double number : state.bulk) hasher.add(number);
   return hasher.text();
 }
 

@@ -12,7 +12,7 @@ double created(const Energy& energy) { return -(energy.numerical + energy.contac
 double least_energy(const Problem& problem) {
   double stiffness = 0;
   for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
-    stiffness += problem.materials[problem.element_to_material[element]].young * problem.mesh.area(element);
+    stiffness += problem.constants_of(element).young * problem.mesh.area(element);
   }
   return 1e-20 * stiffness * problem.thickness;
 }
@@ -25,7 +25,8 @@ Energy Ledger::enter(const dynamics::Measurement& measurement, double least) {
   }
   Energy energy{
       .initial = initial,
-      .external = sums[dynamics::kExternalSum] + (sums[dynamics::kGravitySum] - initial_gravity),
+      .external = sums[dynamics::kExternalSum] + sums[dynamics::kAddedExternalSum] +
+                  (sums[dynamics::kGravitySum] - initial_gravity),
       .strain = sums[dynamics::kStrainSum],
       .kinetic = sums[dynamics::kKineticSum],
       .fracture = sums[dynamics::kFractureSum],
@@ -34,10 +35,15 @@ Energy Ledger::enter(const dynamics::Measurement& measurement, double least) {
       .friction = sums[dynamics::kFrictionSum],
       .damping = sums[dynamics::kDampingSum],
       .thermal = sums[dynamics::kThermalSum],
-      .numerical = sums[dynamics::kCohesiveWorkSum] - sums[dynamics::kFractureSum] - sums[dynamics::kRecoverableSum]};
+      .numerical = sums[dynamics::kCohesiveWorkSum] - sums[dynamics::kFractureSum] - sums[dynamics::kRecoverableSum],
+      .plastic = sums[dynamics::kPlasticSum],
+      .viscous = sums[dynamics::kViscousSum],
+      .absorbed = sums[dynamics::kAbsorbedSum],
+      .local_damping = sums[dynamics::kLocalDampingSum]};
   largest_external = std::max(largest_external, energy.external + energy.thermal);
   const double accounted = energy.strain + energy.kinetic + energy.fracture + energy.cohesive + energy.contact +
-                           energy.friction + energy.damping + energy.numerical;
+                           energy.friction + energy.damping + energy.numerical + energy.plastic + energy.viscous +
+                           energy.absorbed + energy.local_damping;
   const double missing = initial + energy.external + energy.thermal - accounted;
   energy.error = missing / energy_put_in(least);
   return energy;

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "kernels/dynamics/bulk.hpp"
 #include "outputs/file_names.hpp"
 #include "src/input/text.hpp"
 #include "topology/core/hasher.hpp"
@@ -184,6 +185,15 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
   for (auto& element : state.cohesive) archive(element.couple[0], element.couple[1], element.couple[2]);
   if (version < 5) return;
   for (auto& element : state.cohesive) archive(element.slip_energy);
+  archive(state.substeps);
+  archive.list(state.bulk, std::ref(archive));
+  archive.list(state.unbalanced, vector);
+  archive.list(state.added_work, [&](auto& added) { archive(added.local_damping, added.pressure); });
+  archive.list(state.wet_facets, [&](auto& wet) { archive(wet.facet, wet.source); });
+  archive.list(state.dashpots, [&](auto& dashpot) {
+    vector(dashpot.held);
+    archive(dashpot.absorbed, dashpot.external);
+  });
 }
 
 /// The readers that went with formats 1 and 2 dropped some groups and labels, so the same file may now have another
@@ -237,6 +247,20 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
   }
 }
 
+/// Whether the parts that only some cases have fit the problem. The nodes must be numbered.
+bool extras_fit(const dynamics::State& state, const Problem& problem) {
+  const auto is_none_or = [](const auto& list, std::int64_t size) { return list.empty() || std::ssize(list) == size; };
+  const auto is_known = [&](const dynamics::WetFacet& wet) {
+    return wet.facet >= 0 && wet.facet < problem.facets.count() && wet.source >= 0 &&
+           wet.source < std::ssize(problem.crack_pressures);
+  };
+  return state.substeps >= 1 && state.substeps <= dynamics::SubsteppedEngine::kMostSubsteps &&
+         std::ssize(state.bulk) == std::int64_t{state_width(problem)} * problem.mesh.element_count() &&
+         std::ssize(state.unbalanced) == (problem.local_damping > 0 ? state.nodes.count : 0) &&
+         is_none_or(state.added_work, count_sites(problem)) && state.dashpots.size() == problem.dashpots.size() &&
+         std::ranges::all_of(state.wet_facets, is_known);
+}
+
 /// Numbers the nodes, and tells whether every id and count fits the problem.
 bool attach(dynamics::State& state, const Model& model) {
   const Problem& problem = model.problem;
@@ -260,7 +284,8 @@ bool attach(dynamics::State& state, const Model& model) {
   if (!state.thermal_work.empty() && std::ssize(state.thermal_work) != problem.mesh.element_count()) return false;
   state.nodes = label_nodes(problem.facets, problem.order, dynamics::cut_facets(problem, state.cohesive));
   return state.step >= 0 && state.step <= model.steps && std::ssize(state.displacement) == state.nodes.count &&
-         std::ssize(state.velocity) == state.nodes.count && state.obstacles.size() == problem.obstacles.size();
+         std::ssize(state.velocity) == state.nodes.count && state.obstacles.size() == problem.obstacles.size() &&
+         extras_fit(state, problem);
 }
 
 }  // namespace

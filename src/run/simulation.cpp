@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "kernels/dynamics/backends/make_engine.hpp"
 #include "outputs/readable.hpp"
 #include "src/input/remarks.hpp"
 #include "src/results/frame_builder.hpp"
@@ -51,7 +50,9 @@ Simulation::Simulation(const Model& model, const SavedSimulation* saved, const T
   for (std::size_t k = 0; k < record_.stages.size(); ++k)
     record_.stages[k].seconds = k < early_.stages.size() ? early_.stages[k].seconds : 0;
   if (saved == nullptr && !early_.state) early_.state = dynamics::initial_state(problem_);
-  engine_ = dynamics::make_engine(problem_, saved != nullptr ? saved->state : *early_.state, target_);
+  if (saved == nullptr) hold_absorbing_edges(model, problem_, *early_.state);
+  engine_ = std::make_unique<dynamics::SubsteppedEngine>(problem_, model.advice.stable.step,
+                                                         saved != nullptr ? saved->state : *early_.state, target_);
   early_.state.reset();
   colors_ = engine_->colors();
   first_step_ = step_ = engine_->step();
@@ -65,7 +66,7 @@ void Simulation::advance(Step steps) {
   constexpr int kMostWaitingRows = 1024;
   const Step end = step_ + std::min(steps, model_.steps - step_);
   while (step_ < end && !instability_) {
-    for (int rows = 0; engine_->step() < end && rows < kMostWaitingRows;) {
+    for (int rows = 0; engine_->step() < end && rows < kMostWaitingRows && engine_->collapsed() == kNone;) {
       const Step step = engine_->step();
       if (rows_.includes(step)) {
         engine_->advance_measured();
@@ -150,6 +151,14 @@ void Simulation::take_events(bool may_be_a_row) {
     enter(measurement, may_be_a_row);
     if (instability_) return;
   }
+  substeps_ = engine_->substeps();
+  if (engine_->collapsed() == kNone || step_ > model_.steps) return;
+  const Vec2 place = problem_.mesh.centroid(engine_->collapsed());
+  instability_ = fmt::format(
+      "the element that began at ({:g}, {:g}) has been pressed flat or turned inside out. No element is ever removed, "
+      "so let "
+      "that material crack, spread the load, or end before t = {:.4g}",
+      place.x, place.y, time());
 }
 
 void Simulation::enter(const dynamics::Measurement& measurement, bool may_be_a_row) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "kernels/dynamics/backends/substeps.hpp"
 #include "src/results/crack_tally.hpp"
 #include "src/results/ledger.hpp"
 #include "src/run/cadence.hpp"
@@ -93,6 +94,8 @@ class Simulation {
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] int colors() const { return colors_; }
+  /// Into how many parts distorted elements have cut each step.
+  [[nodiscard]] int substeps() const { return substeps_; }
   /// Of each stage.
   [[nodiscard]] std::vector<Usage> usage() const;
   /// The time spent on copying frames from the device.
@@ -115,8 +118,9 @@ class Simulation {
   double least_energy_;
   Cadence rows_;
   CrackTally tally_;
-  std::unique_ptr<dynamics::Engine> engine_;
+  std::unique_ptr<dynamics::SubsteppedEngine> engine_;
   int colors_ = 0;
+  int substeps_ = 1;
   Step first_step_ = 0;
   Step step_ = 0;
   double snapshot_seconds_ = 0;

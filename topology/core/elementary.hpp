@@ -74,17 +74,22 @@ CLEAVE_HD double polynomial(double x, double c0, double c1, Higher... higher) {
 
 CLEAVE_HD Wide log_of_two() { return {std::numbers::ln2, 0x1.abc9e3b39803fp-56}; }
 
-/// e^x = 2^k e^r with |r| <= log(2) / 2, where Taylor's series is done after 14 terms.
+/// e^r - 1 for |r| <= log(2) / 2, where Taylor's series is done after 14 terms.
+CLEAVE_HD double exp_series(double r) {
+  const double tail = polynomial(r, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320,
+                                 1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800);
+  return mul_add(r * r, tail, r);
+}
+
+/// e^x = 2^k e^r, with r in that range.
 CLEAVE_HD double exp_of_wide(Wide x) {
   if (x.high > 710) return infinity();
   if (x.high < -746) return 0;
   const double k = nearest_whole(x.high * std::numbers::log2e);
   const double r = mul_add(-k, log_of_two().high, x.high) + mul_add(-k, log_of_two().low, x.low);
-  const double tail = polynomial(r, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320,
-                                 1.0 / 362880, 1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800);
   const int exponent = static_cast<int>(k);
   // In two factors, since 2^k itself may overflow or be subnormal where the result is not.
-  return (1 + mul_add(r * r, tail, r)) * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
+  return (1 + exp_series(r)) * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
 }
 
 /// For a positive, finite x = 2^k m: k log 2 + 2 atanh(s), s = (m - 1) / (m + 1). Good to about 64 bits, since
@@ -162,6 +167,18 @@ CLEAVE_HD double log(double x) {
   if (x == 0) return -detail::infinity();
   return x == detail::infinity() ? x : detail::wide_log(x).high;
 }
+
+/// log(1 + x), which keeps the digits of a small x, and is quick there.
+CLEAVE_HD double log1p(double x) {
+  if (!(x > -0.29 && x < 0.41)) return log(1 + x);
+  const double s = x / (2 + x);
+  const double tail = detail::polynomial(s * s, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15,
+                                         2.0 / 17, 2.0 / 19, 2.0 / 21);
+  return mul_add(s, mul_add(s * s, tail, -x), x);
+}
+
+/// e^x - 1, likewise.
+CLEAVE_HD double expm1(double x) { return detail::magnitude(x) < 0.35 ? detail::exp_series(x) : exp(x) - 1; }
 
 /// x^y, with the special values of C's pow: a negative x needs a whole y.
 CLEAVE_HD double pow(double x, double y) {

@@ -19,7 +19,8 @@ class Drives {
         actions_(exec, std::move(tables.actions)),
         obstacles_(exec, tabulate_obstacles(problem)),
         obstacle_motion_(exec, start.obstacles),
-        obstacle_force_(Array<SharedSum, X>::zeros(exec, 2 * problem.obstacles.size())) {
+        obstacle_force_(Array<SharedSum, X>::zeros(exec, 2 * problem.obstacles.size())),
+        dashpots_(exec, place_dashpots(problem, start)) {
     for (const Obstacle& obstacle : problem.obstacles) drives_.push_back({obstacle.amplitude});
     const bool varies = std::ranges::any_of(
         drives_, [](const Drive& drive) { return drive.amplitude || drive.begin > 0 || !std::isinf(drive.end); });
@@ -42,13 +43,28 @@ class Drives {
   [[nodiscard]] std::int32_t site_count() const { return sites_.size() - 1; }
   [[nodiscard]] std::vector<ObstacleMotion> obstacle_motion() const { return obstacle_motion_.download(); }
 
+  [[nodiscard]] std::vector<DashpotState> dashpot_states() const {
+    std::vector<DashpotState> states(dashpots_.size());
+    std::ranges::transform(dashpots_.download(), states.begin(), &PlacedDashpot::state);
+    return states;
+  }
+
   [[nodiscard]] DrivesView<X> view(View<SharedSum, X> boundary_force) const {
-    return {sites_.read(),  actions_.read(),        samples_.read(), obstacles_.read(), obstacle_motion_.view(),
-            boundary_force, obstacle_force_.view(), site_count(),    boundary_count_,   obstacles_.size(),
-            window_ - 1};
+    return {sites_.read(),   actions_.read(),        samples_.read(),  obstacles_.read(), obstacle_motion_.view(),
+            boundary_force,  obstacle_force_.view(), dashpots_.view(), dashpots_.size(),  site_count(),
+            boundary_count_, obstacles_.size(),      window_ - 1};
   }
 
  private:
+  static std::vector<PlacedDashpot> place_dashpots(const Problem& problem, const State& start) {
+    std::vector<PlacedDashpot> placed;
+    for (const Dashpot& dashpot : problem.dashpots) {
+      const DashpotState state = start.dashpots.empty() ? DashpotState{} : start.dashpots[placed.size()];
+      placed.push_back({dashpot.resistance, state, dashpot.boundary});
+    }
+    return placed;
+  }
+
   void sample(Step first, Step count) {
     std::vector<DriveSample> values(count * drives_.size());
     for (std::size_t k = 0; k < values.size(); ++k) {
@@ -68,6 +84,7 @@ class Drives {
   Array<ObstacleShape, X> obstacles_;
   Array<ObstacleMotion, X> obstacle_motion_;
   Array<SharedSum, X> obstacle_force_;
+  Array<PlacedDashpot, X> dashpots_;
 };
 
 }  // namespace cleave::dynamics

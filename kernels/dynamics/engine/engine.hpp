@@ -38,6 +38,12 @@ struct Observation {
   std::vector<std::array<float, 3>> traction;  // for each cohesive element, the magnitude at each point
 };
 
+/// How stiff the elements have become whose laws allow large strains. See MeasureDistortion.
+struct Distortion {
+  double highest;
+  ElementId beyond_limit;  // one of the input's, or kNone
+};
+
 /// Steps a problem on one device, by one schedule. The `advance` calls may return before their steps are done.
 /// The futures are deferred: renumbering is left to whichever thread asks for the result.
 class Engine {
@@ -59,6 +65,8 @@ class Engine {
   virtual void wait() = 0;
   /// Stops every node, as kinetic damping does. The next step starts from rest, as step 0 would.
   virtual void halt() = 0;
+
+  virtual Distortion distortion(double horizon, double unit, double limit) = 0;
 
   /// Insertion without mechanics, for tests and benchmarks: gives each input facet a batch...
   virtual void plan_cuts(std::span<const std::uint8_t> facet_to_batch) = 0;

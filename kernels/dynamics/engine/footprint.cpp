@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "kernels/contact/tables.hpp"
+#include "kernels/dynamics/engine/added_forces.hpp"
+#include "kernels/dynamics/engine/bulk_points.hpp"
 #include "kernels/dynamics/engine/temperatures.hpp"
 #include "kernels/dynamics/step/site_space.hpp"
 #include "kernels/dynamics/step/tables.hpp"
@@ -19,12 +21,14 @@ std::size_t other_bytes(const Problem& problem) {
   }
   std::size_t wide_places = 0;
   for (const std::int32_t count : valence) wide_places += count > kStackValence ? count : 0;
-  const std::size_t actions = problem.supports.size() + problem.loads.size() + 3 * problem.pressures.size();
+  const std::size_t actions =
+      problem.supports.size() + problem.loads.size() + 3 * problem.pressures.size() + problem.dashpots.size();
   const std::size_t row = sizeof(double) * (kLedgerSums + 2 * problem.boundaries.size()) +
                           sizeof(ObstacleReading) * problem.obstacles.size() +
                           sizeof(ProbeValues) * problem.probes.size();
   return wide_places * (sizeof(Copy) + sizeof(CohesivePoint) + kContactsPerCopy * sizeof(ObstacleContact)) +
          actions * (sizeof(Action) + sizeof(SiteWork::Rare)) + row * kWaitingRows +
+         sizeof(PlacedDashpot) * problem.dashpots.size() +
          sizeof(DriveSample) * kDriveWindow * (problem.boundaries.size() + problem.obstacles.size());
 }
 
@@ -41,7 +45,8 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
   std::size_t per_element = sizeof(Shape<double>) + sizeof(double) + sizeof(float) + 7 * kId;
   std::size_t per_site = sizeof(Site) + sizeof(SiteWork::Common) + 2 + kId;
   std::size_t per_facet = 2 * kId + sizeof(Step) + sizeof(std::int16_t) + points * sizeof(Spoke);
-  if (problem.materials.size() > 1) per_element += kId;
+  if (problem.constants_count() > 1) per_element += kId;
+  if (!problem.graded.empty()) per_element += sizeof(Lame<double>);
   if (problem.damping > 0) per_site += sizeof(double);
   if (!problem.obstacles.empty() || problem.contact.is_on()) per_site += sizeof(Vec2);
   if (!problem.obstacles.empty() && problem.contact.is_on()) per_incidence += sizeof(Vec2);
@@ -67,8 +72,8 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
   }
   return static_cast<std::int64_t>(elements * (per_element + nodes_per_element(problem.order) * per_incidence) +
                                    sites * per_site + facets * per_facet + other_bytes(problem) +
-                                   heat_footprint(problem) + contact::first_footprint(problem) +
-                                   problem.mesh.points.size() * kId);
+                                   heat_footprint(problem) + bulk_footprint(problem) + added_forces_footprint(problem) +
+                                   contact::first_footprint(problem) + problem.mesh.points.size() * kId);
 }
 
 }  // namespace cleave::dynamics

@@ -40,8 +40,9 @@ std::vector<T> reordered(const std::vector<T>& values, const std::vector<std::in
 /// Lets go of each of the device's arrays as soon as it is done with it.
 State renumber(const Numbering& numbering, DeviceState state, const std::vector<std::int32_t>& cohesive_order) {
   NodeRenumbering nodes(numbering, std::exchange(state.nodes, {}));
-  State result{
-      .step = state.step, .obstacles = std::move(state.obstacles), .thermal_work = std::move(state.thermal_work)};
+  State result = std::move(state.canonical);
+  result.step = state.step;
+  result.unbalanced = nodes.to_canonical(std::exchange(state.unbalanced, {}));
   result.contact = contact::renumbered(std::move(state.contact), numbering.element_to_input);
   result.displacement = nodes.to_canonical(std::exchange(state.displacement, {}));
   result.velocity = nodes.to_canonical(std::exchange(state.velocity, {}));

@@ -19,9 +19,9 @@ struct DeviceState {
   DeviceNodes nodes;
   std::vector<Vec2> displacement, velocity;
   std::vector<CohesiveElement> cohesive;
-  std::vector<ObstacleMotion> obstacles;
-  std::vector<double> thermal_work;  // already in the input's order
+  std::vector<Vec2> unbalanced;
   contact::State contact;
+  State canonical;  // has the parts that are already in the input's numbering
 };
 
 class NodeRenumbering {

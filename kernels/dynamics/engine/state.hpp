@@ -34,6 +34,14 @@ struct State {
   std::vector<ObstacleMotion> obstacles;
   std::vector<double> thermal_work;  // for each element; empty where there has been none
   contact::State contact;
+
+  // Each of these is empty in a case that has no use for it. At the start it may be so in any.
+  std::vector<double> bulk{};           // for each element, the numbers that for_each_stored visits
+  std::vector<Vec2> unbalanced{};       // for each node; see AddedForcesView
+  std::vector<AddedWork> added_work{};  // for each site
+  std::vector<WetFacet> wet_facets{};   // in facet order
+  std::vector<DashpotState> dashpots{};
+  int substeps = 1;  // see engine/substeps.hpp
 };
 
 /// The value at each node: that of the last field on any of its elements, else zero.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "kernels/dynamics/engine/added_forces.hpp"
+#include "kernels/dynamics/engine/bulk_points.hpp"
 #include "kernels/dynamics/engine/temperatures.hpp"
 #include "kernels/dynamics/engine/transfer.hpp"
 #include "kernels/dynamics/one_step.hpp"
@@ -50,10 +52,12 @@ class Stepper final : public Engine {
         schedule_(*exec_, problem, layout, elements),
         body_(*exec_, problem, layout, elements, start),
         temperatures_(*exec_, problem, layout.numbering, start),
+        bulk_(*exec_, problem, layout.numbering.element_to_input, start.bulk),
+        added_(*exec_, problem, layout.numbering, start),
         contact_(*exec_, problem, layout.numbering, start.contact, count_free_facets(start)),
         transfer_(*exec_, body_),
         numbering_(std::make_shared<const Numbering>(std::move(layout.numbering))) {
-    transfer_.load(start, *numbering_, parity_);
+    transfer_.load(start, *numbering_, parity_, added_.unbalanced);
     if (contact_.is_on()) contact_.catch_up(view(parity_, false, false));
     // Between them these use every kernel of the time loop.
     for (const StepGroup group : {StepGroup{1, 0, false, true}, StepGroup{1, 1, false, false}}) {
@@ -82,6 +86,7 @@ class Stepper final : public Engine {
     exec_->wait();
     const Stopwatch before;
     DeviceState state = transfer_.fetch_state(step_, parity_);
+    state.canonical.bulk = bulk_.stored(numbering_->element_to_input);
     snapshot_seconds_ += before.seconds();
     advance_measured();
     exec_->wait();
@@ -96,7 +101,12 @@ class Stepper final : public Engine {
 
   std::future<State> state() override {
     DeviceState state = transfer_.fetch_state(step_, parity_);
-    state.thermal_work = temperatures_.work(*numbering_);
+    state.canonical.thermal_work = temperatures_.work(*numbering_);
+    state.canonical.bulk = bulk_.stored(numbering_->element_to_input);
+    state.canonical.added_work = added_.work(*numbering_);
+    state.canonical.wet_facets = added_.wet_facets(*numbering_);
+    state.canonical.dashpots = body_.drives.dashpot_states();
+    if (added_.unbalanced.size() > 0) state.unbalanced = transfer_.fetch_values(state.nodes, added_.unbalanced);
     state.contact = contact_.state();
     return std::async(std::launch::deferred, canonical_state, numbering_, std::move(state), transfer_.fetch_work());
   }
@@ -119,6 +129,18 @@ class Stepper final : public Engine {
     contact_.look_ahead(view(parity_, false, false));
     contact_.wait();
     contact_.catch_up(view(parity_, false, false));
+  }
+
+  Distortion distortion(double horizon, double unit, double limit) override {
+    if (distortion_.size() == 0) distortion_ = {*exec_, 2};
+    exec_->clear(distortion_.data(), 2 * sizeof(std::int32_t));
+    visit_formulation(problem_.order, true, [&]<class F>(F /*formulation*/) {
+      exec_->for_each("measure_distortion", problem_.mesh.element_count(),
+                      MeasureDistortion<Formulation<F::kOrder, true>, X>{body_.view(parity_), bulk_.view(), horizon,
+                                                                         unit, distortion_.data(), limit});
+    });
+    const std::vector<std::int32_t> found = distortion_.download();
+    return {std::bit_cast<float>(found[0]), found[1] == 0 ? kNone : numbering_->element_to_input[found[1] - 1]};
   }
 
   void plan_cuts(std::span<const std::uint8_t> facet_to_batch) override {
@@ -159,6 +181,8 @@ class Stepper final : public Engine {
   [[nodiscard]] StepView<X> view(int parity, bool first, bool measuring) const {
     StepView<X> s = body_.view(parity, first, measuring);
     s.elements.thermal_strains = temperatures_.thermal_strain();
+    s.elements.stresses = bulk_.stresses();
+    s.nodes.added_force = added_.force.view();
     schedule_.adapt(s);
     return s;
   }
@@ -182,7 +206,8 @@ class Stepper final : public Engine {
         const int parity = (group.parity + k) % 2;
         const StepView<X> s = view(parity, group.first, group.measuring);
         exec_->unless(contact_.halt(), [&] {
-          step(*exec_, schedule_, s, temperatures_.view(), body_.rows.view(s.row), contact_);
+          step(*exec_, schedule_, s, {temperatures_.view(), bulk_.view(), added_.view()}, body_.rows.view(s.row),
+               contact_);
           if (contact_.is_on()) contact_.look_ahead(view(1 - parity, false, false));
         });
       }
@@ -229,6 +254,8 @@ class Stepper final : public Engine {
   S schedule_;
   Body<X> body_;
   Temperatures<X> temperatures_;
+  BulkPoints<X> bulk_;
+  AddedForces<X> added_;
   contact::GeneralContact<X> contact_;
   Transfer<X> transfer_;
   std::shared_ptr<const Numbering> numbering_;
@@ -237,6 +264,7 @@ class Stepper final : public Engine {
   std::int32_t sorted_split_ = 0;
   Array<std::uint8_t, X> facet_to_batch_;
   Array<FacetId, X> batch_;
+  Array<std::int32_t, X> distortion_;
 };
 
 template <class S, class X>

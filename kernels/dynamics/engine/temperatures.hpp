@@ -36,8 +36,9 @@ class Temperatures {
       sites[element] = heated_sites(problem, numbering.element_to_input[element]);
       if (!start.thermal_work.empty()) work[element] = start.thermal_work[numbering.element_to_input[element]];
     }
-    std::vector<double> expansion(problem.materials.size());
-    std::ranges::transform(problem.materials, expansion.begin(), &Material::expansion);
+    std::vector<double> expansion(problem.constants_count());
+    for (std::size_t k = 0; k < expansion.size(); ++k)
+      expansion[k] = problem.materials[problem.material_at(k)].expansion;
     samples_ = {exec, kHeatWindow};
     buffers_ = {exec, buffer_to_field_.size() * count_sites(problem)};
     element_to_sites_ = {exec, std::move(sites)};

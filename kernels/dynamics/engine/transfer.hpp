@@ -9,8 +9,8 @@
 namespace cleave::dynamics {
 namespace transfer {
 
-struct NodeMotion {
-  Vec2 displacement, velocity;
+struct NodeValue {
+  Vec2 value;
   NodeId node;
 };
 
@@ -83,13 +83,10 @@ struct StartSites {
 };
 
 template <class X>
-struct WriteMotion {
-  View<Vec2, X> displacement, velocity;
+struct WriteNodeValue {
+  View<Vec2, X> values;
 
-  CLEAVE_HD void operator()(const NodeMotion& motion) const {
-    displacement[motion.node] = motion.displacement;
-    velocity[motion.node] = motion.velocity;
-  }
+  CLEAVE_HD void operator()(const NodeValue& entry) const { values[entry.node] = entry.value; }
 };
 
 /// Any site, as the step would list it.
@@ -145,7 +142,7 @@ class Transfer {
  public:
   Transfer(X& exec, Body<X>& body) : exec_(exec), body_(body), staging_(exec, body.flagged) {}
 
-  void load(const State& state, const Numbering& numbering, int parity) {
+  void load(const State& state, const Numbering& numbering, int parity, Array<Vec2, X>& unbalanced) {
     const StepView<X> s = body_.view(parity);
     staging_.scatter(with_solver_facets(numbering, state.cohesive), transfer::WriteCohesive<X>{s});
     staging_.scatter(with_solver_sites(numbering, state.work), transfer::WriteWork<X>{s});
@@ -154,15 +151,16 @@ class Transfer {
     const DeviceNodes nodes = fetch_nodes();
     const NodeRenumbering renumbering(numbering, nodes);
     CLEAVE_EXPECT(renumbering.labels.of == state.nodes.of);
-    const auto displacement = renumbering.to_device(state.displacement);
-    const auto velocity = renumbering.to_device(state.velocity);
-    body_.displacement[parity].upload(std::span(displacement).first(nodes.site_count));
-    body_.velocity.upload(std::span(velocity).first(nodes.site_count));
-    std::vector<transfer::NodeMotion> copies(nodes.copies.size());
-    for (std::size_t k = 0; k < copies.size(); ++k) {
-      copies[k] = {displacement[nodes.site_count + k], velocity[nodes.site_count + k], nodes.copies[k]};
-    }
-    staging_.scatter(copies, transfer::WriteMotion<X>{body_.displacement[parity].view(), body_.velocity.view()});
+    const auto load_values = [&](const std::vector<Vec2>& canonical, Array<Vec2, X>& target) {
+      const auto values = renumbering.to_device(canonical);
+      target.upload(std::span(values).first(nodes.site_count));
+      std::vector<transfer::NodeValue> copies(nodes.copies.size());
+      for (std::size_t k = 0; k < copies.size(); ++k) copies[k] = {values[nodes.site_count + k], nodes.copies[k]};
+      staging_.scatter(copies, transfer::WriteNodeValue<X>{target.view()});
+    };
+    load_values(state.displacement, body_.displacement[parity]);
+    load_values(state.velocity, body_.velocity);
+    if (!state.unbalanced.empty()) load_values(state.unbalanced, unbalanced);
   }
 
   DeviceNodes fetch_nodes() {
@@ -182,7 +180,8 @@ class Transfer {
   }
 
   DeviceState fetch_state(Step step, int parity) {
-    DeviceState state{.step = step, .nodes = fetch_nodes(), .obstacles = body_.drives.obstacle_motion()};
+    DeviceState state{.step = step, .nodes = fetch_nodes()};
+    state.canonical.obstacles = body_.drives.obstacle_motion();
     state.displacement = fetch_values(state.nodes, body_.displacement[parity]);
     state.velocity = fetch_values(state.nodes, body_.velocity);
     const std::int32_t inserted = body_.counters.download()[0].inserted;

@@ -17,6 +17,20 @@ Lame<Pack<kLanes>> pack_lame(const ElementsView<X>& elements, const ElementAt& e
   return {packed.x, packed.y};
 }
 
+/// There must be a pass for them.
+template <int kLanes, int kOrder, class X, class ElementAt>
+auto pack_stresses(const ElementsView<X>& elements, const ElementAt& element_at) {
+  constexpr int kPoints = kOrder == 1 ? 1 : 3;
+  const Mat2* own[kLanes];
+  for (int lane = 0; lane < kLanes; ++lane) own[lane] = &elements.stresses[kPoints * element_at(lane)];
+  std::array<Matrix2<Pack<kLanes>>, kPoints> packed;
+  for (int k = 0; k < kPoints; ++k) {
+    packed[k] = {Pack<kLanes>::gather([&](int lane) -> const Vec2& { return own[lane][k].x; }),
+                 Pack<kLanes>::gather([&](int lane) -> const Vec2& { return own[lane][k].y; })};
+  }
+  return packed;
+}
+
 /// There must be heat.
 template <int kLanes, class X, class ElementAt>
 ElementThermalStrain<Pack<kLanes>> pack_thermal_strain(const ElementsView<X>& elements, const ElementAt& element_at) {

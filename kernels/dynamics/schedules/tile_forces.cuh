@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/schedules/tile_sums.cuh"
+#include "kernels/dynamics/step/gather.hpp"
 
 // One tile in one block. Everything the tile needs is asked for at once. A thread for each element then drops its
 // forces into slots, and after a barrier a thread for each site adds them in color order and moves the node. It must
@@ -137,10 +138,14 @@ __global__ __launch_bounds__(kTileElements,
   float stress_bound = 0;  // rounded up, if the element may be near its strength
   float crack_threshold = 0;
   if (has_element) {
-    const auto u = displacements<F>(s, memory, packed.unpack(), nodes);
-    const Lame<double> lame = header.traits.is_uniform ? header.traits.lame : s.elements.lame(element);
-    const auto response =
-        triangle_forces<F::kOrder, F::kFinite>(shape, lame, s.elements.thickness, u, heat_of<F>(s, element));
+    TriangleForces<F::kOrder> response;
+    if constexpr (F::kStressed) {
+      response = stored_stress_forces<F::kOrder>(s, shape, element);
+    } else {
+      const auto u = displacements<F>(s, memory, packed.unpack(), nodes);
+      const Lame<double> lame = header.traits.is_uniform ? header.traits.lame : s.elements.lame(element);
+      response = triangle_forces<F::kOrder, F::kFinite>(shape, lame, s.elements.thickness, u, heat_of<F>(s, element));
+    }
     drop_forces<F>(memory, header.tile, packed.unpack(), response.force);
     if (response.stress_bound > header.traits.crack_threshold && thread < header.tile.elements) {
       stress_bound = __double2float_ru(response.stress_bound);

@@ -180,15 +180,27 @@ class HostTile {
     for (int first = 0; first < end; first += kLanes) {
       if (prefetches) prefetch_share(first);
       if (prefetches && first == end / (2 * kLanes) * kLanes) listed_.prefetch_stars();
-      if (!is_uniform) lame = pack_lame<kLanes>(s_.elements, elements_from(first));
-      const auto response =
-          triangle_forces<F::kOrder, F::kFinite, Real>(inputs.shape, lame, thickness, inputs.u, thermal_strain(first));
+      if (!is_uniform && !F::kStressed) lame = pack_lame<kLanes>(s_.elements, elements_from(first));
+      const auto response = forces_of(inputs, lame, thickness, first);
       std::memcpy(space_.stress_bounds + first, &response.stress_bound, sizeof(Real));
       highest = larger(response.stress_bound, highest);
       inputs = inputs_at(std::min(first + kLanes, end - kLanes));
       drop_forces(first, response.force);
     }
     flag_elements(highest);
+  }
+
+  [[nodiscard]] [[gnu::always_inline]] TriangleForces<F::kOrder, Real> forces_of(const Inputs& inputs,
+                                                                                 const Lame<Real>& lame,
+                                                                                 const Real& thickness,
+                                                                                 int first) const {
+    if constexpr (F::kStressed) {
+      const auto stresses = pack_stresses<kLanes, F::kOrder>(s_.elements, elements_from(first));
+      return stress_forces<F::kOrder>(inputs.shape, thickness, [&](int side) { return stresses[side]; });
+    } else {
+      return triangle_forces<F::kOrder, F::kFinite, Real>(inputs.shape, lame, thickness, inputs.u,
+                                                          thermal_strain(first));
+    }
   }
 
   [[nodiscard]] Inputs gather_inputs(const Shape<double>* shapes, const Vec2* displacement, int first) const {
@@ -249,7 +261,8 @@ class HostTile {
   void move_plain_sites() {
     const Vec2* const force = space_.staged;
     if (s_.clock.measuring) return advance_plain_sites<true>(s_, tile_, force);
-    if (!s_.sites.damping_work.empty()) return advance_plain_sites<false>(s_, tile_, force);
+    if (!s_.sites.damping_work.empty() || !s_.nodes.added_force.empty())
+      return advance_plain_sites<false>(s_, tile_, force);
     // With no work to book, moving every site and putting the listed ones back is faster than telling them apart.
     const StepView<X> s = s_;  // a copy that no store below can be thought to change
     const SiteId first = tile_.first_site;

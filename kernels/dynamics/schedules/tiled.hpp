@@ -55,6 +55,7 @@ struct CheckFlaggedFacets {
   }
 
   [[nodiscard]] CLEAVE_HD Vec2 force_on(ElementId element, int side) const {
+    if (!s.elements.stresses.empty()) return stored_force_on_side(s, element, side);
     if (s.mesh.order == 1) {
       return s.elements.finite ? force_on_side<Formulation<1, true>>(s, element, side)
                                : force_on_side<Formulation<1, false>>(s, element, side);
@@ -130,7 +131,9 @@ class TiledSchedule {
   template <class F, bool kMeasure>
   void sum_forces(const StepView<X>& s) {
     if (tiles_.count == 0) exec_.for_each("begin_step", 1, BeginStep<X>{s});
-    if (s.elements.thermal_strains.empty()) {
+    if (!s.elements.stresses.empty()) {
+      launch_tile_forces<Stressed<F::kOrder>, kMeasure>(exec_, s, tiles_);
+    } else if (s.elements.thermal_strains.empty()) {
       launch_tile_forces<F, kMeasure>(exec_, s, tiles_);
     } else {
       launch_tile_forces<Heated<F>, kMeasure>(exec_, s, tiles_);

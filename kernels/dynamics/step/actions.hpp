@@ -48,11 +48,31 @@ CLEAVE_HD void for_each_action(const StepView<X>& s, ActionRange actions, const 
   }
 }
 
+/// The dashpot resists the mean of the two half steps' velocities, so it is stable however strong it is. Its work is
+/// booked once contact has had its say: see BookDashpots.
+CLEAVE_HD void apply_dashpot(PlacedDashpot& dashpot, bool is_first_step, Copy& copy) {
+  copy.push(dashpot.state.held);
+  const auto [xx, yy, xy] = dashpot.resistance;
+  const Mat2 resistance{{xx, xy}, {xy, yy}};
+  // The first step is half of one, and there the mean is the velocity at its start. A dashpot would overshoot from
+  // that, so it takes the velocity at the end.
+  const double share = is_first_step ? 1 : 0.5;
+  const Mat2 system = plus_identity({share * copy.mobility.x * resistance.x, share * copy.mobility.y * resistance.y});
+  const Vec2 unresisted = mul_add(share, copy.velocity, (1 - share) * copy.old_velocity);
+  dashpot.drag = -1 / cross(system.x, system.y) * (transposed(cofactors(system)) * (resistance * unresisted));
+  dashpot.node = copy.node;
+  dashpot.old_velocity = copy.old_velocity;
+  copy.push(dashpot.drag);
+  copy.force += dashpot.state.held + dashpot.drag;
+}
+
 /// Before the iterations.
 template <class X>
 CLEAVE_HD void apply_action(const StepView<X>& s, const Star& star, const Action& action, const DriveSample& sample,
                             Copy& copy) {
-  if (action.kind < Action::kVelocity) {
+  if (action.kind == Action::kDashpot) {
+    apply_dashpot(s.drives.dashpots[static_cast<std::int32_t>(action.amount)], s.clock.first, copy);
+  } else if (action.is_load()) {
     const Vec2 force = load_force(s, star, action, sample.now);
     copy.force += force;
     copy.push(force);
@@ -72,9 +92,9 @@ template <class X>
 CLEAVE_HD void book_action(const StepView<X>& s, const Star& star, const Action& action, const DriveSample& sample,
                            Copy& copy, SitePower& power) {
   Vec2 force{0, 0};
-  if (action.kind < Action::kVelocity) {
+  if (action.is_load()) {
     force = load_force(s, star, action, sample.now);
-  } else if (component(copy.mobility, action.part) == 0) {
+  } else if (action.is_support() && component(copy.mobility, action.part) == 0) {
     const double mobility = s.clock.kick * copy.inverse_mass;
     const Vec2 shortfall = copy.velocity - kicked(s.clock, copy.old_velocity, copy.force, copy.inverse_mass);
     force = with_component(force, action.part, component(shortfall, action.part) / mobility);
@@ -85,5 +105,24 @@ CLEAVE_HD void book_action(const StepView<X>& s, const Star& star, const Action&
   power.external.add(force, copy.old_velocity, copy.velocity);
   if (s.clock.measuring) add_vector(s.drives.boundary_force, action.boundary, force);
 }
+
+/// Once the nodes have moved. An item for each dashpot.
+template <class X>
+struct BookDashpots {
+  StepView<X> s;
+
+  CLEAVE_HD void operator()(std::int32_t index) const {
+    PlacedDashpot& dashpot = s.drives.dashpots[index];
+    Power absorbed, external;
+    absorbed.add(-dashpot.drag, dashpot.old_velocity, s.nodes.velocity[dashpot.node]);
+    external.add(dashpot.state.held, dashpot.old_velocity, s.nodes.velocity[dashpot.node]);
+    const double absorbed_so_far = absorbed.book(s.clock, dashpot.state.absorbed);
+    const double external_so_far = external.book(s.clock, dashpot.state.external);
+    if (!s.clock.measuring) return;
+    s.ledger[kAbsorbedSum].add(absorbed_so_far);
+    s.ledger[kAddedExternalSum].add(external_so_far);
+    add_vector(s.drives.boundary_force, dashpot.boundary, dashpot.state.held + dashpot.drag);
+  }
+};
 
 }  // namespace cleave::dynamics

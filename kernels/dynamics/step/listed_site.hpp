@@ -96,7 +96,7 @@ CLEAVE_HD void kick_copy(const Clock& clock, Vec2 force, Copy& copy) {
 
 template <class X>
 CLEAVE_HD Vec2 explicit_force(const NodesView<X>& nodes, NodeId node) {
-  const Vec2 force = nodes.force[node];
+  const Vec2 force = nodes.added_force.empty() ? nodes.force[node] : nodes.force[node] + nodes.added_force[node];
   return nodes.balancing_force.empty() ? force : force + nodes.balancing_force[node];
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/dynamics/step/bulk_stress.hpp"
 #include "kernels/dynamics/step/obstacle_contact.hpp"
 #include "topology/exec/launch.hpp"
 
@@ -65,6 +66,7 @@ template <class F, class X>
 struct ReadProbes {
   StepView<X> s;
   RowsView<X> rows;
+  BulkView<X> bulk;
   bool moved;
 
   CLEAVE_HD void operator()(int index) const {
@@ -77,10 +79,20 @@ struct ReadProbes {
       return;
     }
     const auto u = gather_nodes<F>(s, s.nodes.displacement, probe.element);
-    const Mat2 h = gradient_at(side_gradients<F::kOrder>(s.elements.shapes[probe.element], u), probe.barycentric);
-    const CauchyStress stress = cauchy_stress(s.elements.lame(probe.element), h, F::kFinite, s.elements.plane_stress,
-                                              s.elements.thermal_strain(probe.element).at(probe.barycentric));
+    const CauchyStress stress = stress_at(probe, u);
     values = {interpolate<F::kOrder>(u, probe.barycentric), velocity, stress.xx, stress.yy, stress.zz, stress.xy};
+  }
+
+ private:
+  [[nodiscard]] CLEAVE_HD CauchyStress stress_at(const Probe& probe, const NodalVectors<F::kOrder>& u) const {
+    if (bulk.is_on()) {
+      ElementState state;
+      const ElementStress stress = coming_stress<F>(s, bulk, probe.element, state);
+      return reading_at(F::kOrder, stress, state, probe.barycentric).stress;
+    }
+    const Mat2 h = gradient_at(side_gradients<F::kOrder>(s.elements.shapes[probe.element], u), probe.barycentric);
+    return cauchy_stress(s.elements.lame(probe.element), h, F::kFinite, s.elements.plane_stress,
+                         s.elements.thermal_strain(probe.element).at(probe.barycentric));
   }
 };
 
@@ -104,21 +116,23 @@ struct CloseRow {
 
 /// Reads what a step is about to change. Like close_row, it changes nothing of the motion.
 template <class F, class X>
-void open_row(X& exec, const StepView<X>& s, const RowsView<X>& rows) {
-  exec.sum("measure_strain", {s.elements.count}, StrainEnergy<F, X>{s}, s.ledger + kStrainSum);
-  exec.beside_last([&] {
+void open_row(X& exec, const StepView<X>& s, const RowsView<X>& rows, const BulkView<X>& bulk) {
+  const auto measure_others = [&] {
     if (!s.cohesive.laws.empty()) {
       const Extent inserted{0, s.cohesive.inserted.count, 1, s.cohesive.facet_count};
       exec.sum("measure_cohesive", inserted, CohesiveEnergy<X>{s}, s.ledger + kFractureSum);
     }
-    if (rows.probe_count > 0) exec.for_each("probes", rows.probe_count, ReadProbes<F, X>{s, rows, false});
-  });
+    if (rows.probe_count > 0) exec.for_each("probes", rows.probe_count, ReadProbes<F, X>{s, rows, bulk, false});
+  };
+  if (bulk.is_on()) return measure_others();  // its pass sums the strain energy
+  exec.sum("measure_strain", {s.elements.count}, StrainEnergy<F, X>{s}, s.ledger + kStrainSum);
+  exec.beside_last(measure_others);
 }
 
 /// Moves the step's sums into its row.
 template <class F, class X>
 void close_row(X& exec, const StepView<X>& s, const RowsView<X>& rows) {
-  if (rows.probe_count > 0) exec.for_each("probes", rows.probe_count, ReadProbes<F, X>{s, rows, true});
+  if (rows.probe_count > 0) exec.for_each("probes", rows.probe_count, ReadProbes<F, X>{s, rows, {}, true});
   exec.for_each("close_row", rows.sum_count, CloseRow<X>{rows});
 }
 

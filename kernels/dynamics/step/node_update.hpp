@@ -84,7 +84,8 @@ using PlainTerms = std::array<double, 3>;
 
 template <bool kMeasure, class X>
 CLEAVE_HD PlainTerms advance_plain_site(const StepView<X>& s, SiteId site, const PlainNode& node) {
-  const Vec2 velocity = kicked(s.clock, node.old_velocity, node.force, node.inverse_mass);
+  const Vec2 force = s.nodes.added_force.empty() ? node.force : node.force + s.nodes.added_force[site];
+  const Vec2 velocity = kicked(s.clock, node.old_velocity, force, node.inverse_mass);
   move_node(s, site, node.displacement, velocity);
   SiteTerms terms{};
   if (!s.sites.damping_work.empty()) {

@@ -22,16 +22,45 @@ struct DrivenSite {
   std::int32_t first_action;  // its actions end where the next one's begin
 };
 
-/// A support or a load on one incidence of a site. A site's loads come before its supports.
+/// A support or a load on one incidence of a site. A site's loads come first, then its supports, then its dashpots.
 struct Action {
-  enum Kind : std::uint8_t { kForce, kPressure, kVelocity, kDisplacement };
+  enum Kind : std::uint8_t { kForce, kPressure, kVelocity, kDisplacement, kDashpot };
 
   Vec2 vector;    // a force; for a pressure, its side from start to end
-  double amount;  // a support's value; a pressure times the thickness and the point's weight
+  double amount;  // a support's value; a pressure times the thickness and the point's weight; a dashpot's index
   std::int32_t boundary;
   Slot slot;
   Kind kind;
   std::uint8_t part;  // a support's component; for a pressure, 3 x side + point
+
+  [[nodiscard]] CLEAVE_HD bool is_load() const { return kind < kVelocity; }
+  [[nodiscard]] CLEAVE_HD bool is_support() const { return kind == kVelocity || kind == kDisplacement; }
+};
+
+/// What a dashpot carries from step to step.
+struct DashpotState {
+  Vec2 held;                  // the force of the ground beyond, as it was at the start
+  double absorbed, external;  // the work so far against the dashpot, and of that force
+};
+
+struct PlacedDashpot {
+  Symmetric2<double> resistance;
+  DashpotState state;
+  std::int32_t boundary;
+  // Of this step:
+  NodeId node;
+  Vec2 drag, old_velocity;
+};
+
+/// The work so far at one site of the forces in added_forces.hpp.
+struct AddedWork {
+  double local_damping, pressure;
+};
+
+/// A facet that a boundary's pressure has entered.
+struct WetFacet {
+  FacetId facet;
+  std::int32_t source;  // its place in Problem::crack_pressures
 };
 
 /// A boundary's or an obstacle's amplitude in step n.
@@ -69,8 +98,13 @@ struct SiteWork {
 /// forces.
 enum LedgerSum {
   kStrainSum,
+  kPlasticSum,
+  kViscousSum,
   kThermalSum,
   kFractureSum,
+  kAbsorbedSum,
+  kLocalDampingSum,
+  kAddedExternalSum,  // of pressure in cracks, and of what absorbing edges hold
   kKineticSum,
   kGravitySum,  // m g . u
   kDampingSum,

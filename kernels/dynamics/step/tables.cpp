@@ -4,6 +4,7 @@
 #include <limits>
 #include <tuple>
 
+#include "kernels/dynamics/bulk.hpp"
 #include "kernels/materials/cohesive_laws.hpp"
 #include "topology/core/parallel.hpp"
 #include "topology/cutting/cut_mesh.hpp"
@@ -76,8 +77,13 @@ std::vector<PlacedAction> place_actions(const Problem& problem, const Layout& la
                        .kind = support.is_displacement ? Action::kDisplacement : Action::kVelocity,
                        .part = static_cast<std::uint8_t>(support.component)});
   }
+  for (std::size_t k = 0; k < problem.dashpots.size(); ++k) {
+    const Dashpot& dashpot = problem.dashpots[k];
+    place(dashpot.at, {.amount = static_cast<double>(k), .boundary = dashpot.boundary, .kind = Action::kDashpot});
+  }
   std::ranges::stable_sort(placed, {}, [](const PlacedAction& entry) {
-    return std::tuple(entry.site, entry.action.kind >= Action::kVelocity, entry.action.boundary);
+    return std::tuple(entry.site, entry.action.kind == Action::kDashpot, entry.action.is_support(),
+                      entry.action.boundary);
   });
   return placed;
 }
@@ -106,17 +112,14 @@ ElementTables tabulate_elements(const Problem& problem, const Layout& layout) {
   tables.shapes.resize(count);
   tables.mass.resize(count);
   tables.crack_threshold.resize(count);
-  tables.to_material.resize(problem.materials.size() > 1 ? count : 0);
-  for (const Material& material : problem.materials) {
-    tables.materials.push_back(lame_constants(material.young, material.poisson, problem.plane == Plane::kStress));
-  }
+  tables.to_material.resize(problem.constants_count() > 1 ? count : 0);
+  for (std::size_t k = 0; k < problem.constants_count(); ++k) tables.materials.push_back(lame_at(problem, k));
   parallel_for(count, [&](ElementId element) {
     const ElementId input = layout.numbering.element_to_input[element];
-    const std::int32_t material = problem.element_to_material[input];
     tables.shapes[element] = shape_of(problem.mesh, input);
-    tables.mass[element] = problem.materials[material].density * problem.thickness * problem.mesh.area(input);
+    tables.mass[element] = problem.inertial_density(input) * problem.thickness * problem.mesh.area(input);
     tables.crack_threshold[element] = crack_threshold_of(problem, input);
-    if (!tables.to_material.empty()) tables.to_material[element] = material;
+    if (!tables.to_material.empty()) tables.to_material[element] = problem.constants_index(input);
   });
   for (const Tile& tile : layout.tiles.list) tables.tiles.push_back(traits_of(tile, layout, tables));
   return tables;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/heating.hpp"
-#include "kernels/dynamics/step/gather.hpp"
+#include "kernels/dynamics/step/bulk_stress.hpp"
 
 // The first launch of a heated step: each element's thermal strain, which its forces then read, and the work of its
 // change.
@@ -25,6 +25,7 @@ template <class F, class X>
 struct UpdateThermalStrain {
   StepView<X> s;
   HeatView<X> heat;
+  BulkView<X> bulk;
 
   /// As with any force, that of step n works through half of the change on either side, and row n has the first half.
   /// The strain energy is quadratic in the thermal strain, so in small strain this is exact.
@@ -35,9 +36,7 @@ struct UpdateThermalStrain {
     const ElementThermalStrain<double> after = thermal_strain_in(step + 1, element);
     heat.thermal_strain[element] = now.strain;
 
-    const auto gains = thermal_energy_slope<F::kOrder, F::kFinite>(
-        s.elements.shapes[element], s.elements.lame(element), s.elements.thickness,
-        gather_nodes<F>(s, s.nodes.displacement, element), now);
+    const std::array<double, 3> gains = energy_slopes(element, now);
     const auto add_half = [&](double work, const ElementThermalStrain<double>& from,
                               const ElementThermalStrain<double>& to) {
       CLEAVE_UNROLL
@@ -50,6 +49,17 @@ struct UpdateThermalStrain {
   }
 
  private:
+  [[nodiscard]] CLEAVE_HD std::array<double, 3> energy_slopes(ElementId element,
+                                                              const ElementThermalStrain<double>& now) const {
+    if (bulk.is_on()) {
+      ElementState state;
+      return coming_stress<F>(s, bulk, element, state).thermal_slope;
+    }
+    return thermal_energy_slope<F::kOrder, F::kFinite>(s.elements.shapes[element], s.elements.lame(element),
+                                                       s.elements.thickness,
+                                                       gather_nodes<F>(s, s.nodes.displacement, element), now);
+  }
+
   [[nodiscard]] CLEAVE_HD ElementThermalStrain<double> thermal_strain_in(Step step, ElementId element) const {
     const HeatSample sample = heat.samples[step & (kHeatWindow - 1)];
     const std::array<SiteId, 3> sites = heat.element_to_sites[element];

@@ -39,6 +39,7 @@ struct ElementsView {
   bool plane_stress;
   ElementId count;
   View<const std::array<double, 3>, X> thermal_strains;  // of step n; empty without heat
+  View<const Mat2, X> stresses;                          // of step n; empty without a pass for them
 
   /// Without heat it is zero, which changes no bit of a stress.
   [[nodiscard]] CLEAVE_HD ElementThermalStrain<double> thermal_strain(ElementId element) const {
@@ -59,6 +60,7 @@ struct NodesView {
   bool accumulates_force;         // so whoever reads a force clears it
   View<Vec2, X> obstacle_force;   // in this step; only for general contact
   View<Vec2, X> balancing_force;  // in this step; empty without couples
+  View<Vec2, X> added_force;      // in this step; see added_forces.hpp
 };
 
 template <class X>
@@ -140,6 +142,8 @@ struct DrivesView {
   View<ObstacleMotion, X> obstacle_motion;
   View<SharedSum, X> boundary_force;  // x and y of each
   View<SharedSum, X> obstacle_force;
+  View<PlacedDashpot, X> dashpots;
+  std::int32_t dashpot_count;
   std::int32_t site_count;
   std::int32_t boundary_count;
   std::int32_t obstacle_count;

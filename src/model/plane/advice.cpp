@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/materials/elastic.hpp"
+#include "kernels/materials/stiffness.hpp"
 #include "src/model/plane/coarse_mesh.hpp"
 #include "src/model/plane/initial_stress.hpp"
 #include "src/model/plane/lattice.hpp"
@@ -10,8 +10,16 @@
 namespace cleave {
 namespace {
 
+/// An orthotropic material is taken as an isotropic one with the speeds of its stiffer axis.
+Lame<double> typical_constants(const Material& material, Plane plane) {
+  if (!material.orthotropy) return lame_constants(material.young, material.poisson, plane == Plane::kStress);
+  const Stiffness whole = orthotropic_stiffness(*material.orthotropy, 0);
+  const Stiffness stiffness = plane == Plane::kStress ? condensed(whole) : whole;
+  return {larger(stiffness.xx.x, stiffness.yy.y) - 2 * stiffness.xy.z, stiffness.xy.z};
+}
+
 Advice::WaveSpeeds wave_speeds(const Material& material, Plane plane) {
-  const auto [lambda, mu] = lame_constants(material.young, material.poisson, plane == Plane::kStress);
+  const auto [lambda, mu] = typical_constants(material, plane);
   const double ratio = mu / (lambda + 2 * mu);
   // Rayleigh's equation in s = (c / shear speed)^2, by bisection: its left side is the smaller below the root.
   double low = 0;
@@ -55,7 +63,7 @@ void check_strength_units(Draft& draft) {
   for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
     const std::int16_t law = problem.facet_to_law[facet];
     if (law < 0) continue;
-    const double young = problem.materials[problem.element_to_material[problem.facets.list[facet].element[0]]].young;
+    const double young = problem.constants_of(problem.facets.list[facet].element[0]).young;
     const double strain = problem.facet_strength[facet].normal / young;
     if (failure_strain[law] < 0 || strain < failure_strain[law]) failure_strain[law] = strain;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/model/amplitude.hpp"
+#include "src/model/plane/absorbing_edges.hpp"
 #include "src/model/plane/supports.hpp"
 #include "src/model/selection/selection.hpp"
 
@@ -76,11 +77,44 @@ void add_force(Draft& draft, const Entry& entry, const BoundaryPart& part, int b
   }
 }
 
+std::optional<Entry> if_true(const Entry& table, std::string_view key) {
+  const auto entry = table.find(key);
+  return entry && entry->flag() ? entry : std::nullopt;
+}
+
+void let_pressure_enter(Draft& draft, const Entry& table, const Entry& entry, int boundary) {
+  const auto pressure = table.find("pressure");
+  if (!pressure) entry.refuse("the boundary has no pressure", "Add pressure, or remove this key");
+  if (!draft.model.stages.time)
+    entry.refuse("pressure enters cracks only in [time]", "Add that table, or remove this key");
+  const Expression value(*pressure, Variables::kFacet);
+  if (!value.is_constant())
+    pressure->refuse("a pressure that enters cracks cannot vary from place to place",
+                     "Give a number; amplitude varies it in time");
+  draft.problem.crack_pressures.push_back({boundary, value.at({})});
+}
+
+void read_absorbing(const Draft& draft, const Entry& table, const BoundaryPart& part, int boundary,
+                    std::vector<AbsorbingFace>& faces) {
+  const auto entry = if_true(table, "absorbing");
+  if (!entry) return;
+  if (table.has("during"))
+    table.find("during")->refuse("an absorbing edge acts throughout",
+                                 "Give the loads or supports a [[boundary]] of their own");
+  const auto is_inside = [&](Face face) {
+    return draft.problem.facets.list[draft.problem.facets.element_to_facets[face.element][face.side]].interior();
+  };
+  if (part.faces.empty() || part.buried_facet != kNone || std::ranges::any_of(part.faces, is_inside))
+    entry->refuse("only facets on the mesh's boundary can absorb", "Select a group of lines there, or use where");
+  for (const Face face : part.faces) faces.push_back({face, boundary});
+}
+
 /// False if the table has no load keys.
 bool read_loads(Draft& draft, const Entry& table, const BoundaryPart& part, int boundary) {
   if (const auto entry = table.find("traction")) add_traction(draft, *entry, part, boundary);
   if (const auto entry = table.find("pressure")) add_pressure(draft, *entry, part, boundary);
   if (const auto entry = table.find("force")) add_force(draft, *entry, part, boundary);
+  if (const auto entry = if_true(table, "enters_cracks")) let_pressure_enter(draft, table, *entry, boundary);
   return table.has("traction") || table.has("pressure") || table.has("force");
 }
 
@@ -90,7 +124,7 @@ bool is_for_heat_alone(const Entry& table) {
   const auto has = [&](const char* key) { return table.has(key); };
   return std::ranges::any_of(std::array{"temperature", "flux", "film"}, has) &&
          std::ranges::none_of(std::array{"fixed", "displacement_x", "displacement_y", "velocity_x", "velocity_y",
-                                         "traction", "pressure", "force"},
+                                         "traction", "pressure", "force", "absorbing"},
                               has);
 }
 
@@ -104,6 +138,7 @@ void name_boundaries(Draft& draft) {
 void read_boundaries(Draft& draft) {
   name_boundaries(draft);
   auto& static_amplitudes = draft.model.static_conditions.amplitudes;
+  std::vector<AbsorbingFace> absorbing;
   for (const Entry& table : draft.root.tables("boundary")) {
     const auto boundary = static_cast<int>(draft.problem.boundaries.size());
     if (is_for_heat_alone(table)) {
@@ -115,12 +150,29 @@ void read_boundaries(Draft& draft) {
     static_amplitudes.push_back(static_amplitude(draft, table, draft.problem.boundaries.back()));
     const BoundaryPart part = select_boundary(draft, table);
     const bool holds = read_supports(draft, table, part, boundary);
-    if (!read_loads(draft, table, part, boundary) && !holds) {
+    read_absorbing(draft, table, part, boundary, absorbing);
+    if (!read_loads(draft, table, part, boundary) && !holds && !table.has("absorbing")) {
       table.refuse("it has no support and no load",
                    "Add fixed, displacement_x, displacement_y, velocity_x, velocity_y, traction, pressure or force");
     }
   }
   reconcile_supports(draft);
+  add_absorbing_edges(draft, std::move(absorbing));
+}
+
+void lift_added_mass(Draft& draft) {
+  Problem& problem = draft.problem;
+  if (problem.scaled_density.empty() || problem.gravity == Vec2{}) return;
+  const auto boundary = static_cast<int>(problem.boundaries.size());
+  problem.boundaries.emplace_back();
+  draft.model.boundary_names.emplace_back("least_step_lift");
+  draft.model.static_conditions.amplitudes.emplace_back();
+  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
+    const double share = 1 - problem.constants_of(element).density / problem.scaled_density[element];
+    for (int node = 0; share > 0 && node < nodes_per_element(problem.order); ++node)
+      problem.loads.push_back(
+          {{element, node}, boundary, -share * draft.lumped_mass({element, node}) * problem.gravity});
+  }
 }
 
 }  // namespace cleave

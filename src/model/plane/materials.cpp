@@ -5,13 +5,14 @@
 #include "src/input/spreadsheet.hpp"
 #include "src/input/text.hpp"
 #include "src/model/heat/parts.hpp"
+#include "src/model/plane/bulk_law.hpp"
 #include "src/model/selection/selection.hpp"
 
 namespace cleave {
 namespace {
 
 /// Which cases need a property.
-enum class Need { kMechanics, kMass, kHeat, kStoredHeat, kThermalStress };
+enum class Need { kIsotropy, kOrthotropy, kMass, kHeat, kStoredHeat, kThermalStress };
 
 /// A number of the elastic material, or else a coefficient of the heat's.
 struct Property {
@@ -21,42 +22,79 @@ struct Property {
   heat::Coefficient heat::Material::*coefficient;
   Range range;
   const char* example;
+  double LocalConstants::*local = nullptr;  // if it may vary from place to place
 };
 
 constexpr Range kPoisson{-1 + 1e-9, 0.5 - 1e-9, "Use a value above -1 and below 0.5, such as 0.3"};
-constexpr std::array<Property, 6> kProperties{{
-    {"young", Need::kMechanics, &Material::young, nullptr, kPositive, "3.24e9"},
-    {"poisson", Need::kMechanics, &Material::poisson, nullptr, kPoisson, "0.3"},
-    {"density", Need::kMass, &Material::density, nullptr, kPositive, "1190"},
+constexpr std::array<Property, 7> kProperties{{
+    {"young", Need::kIsotropy, &Material::young, nullptr, kPositive, "3.24e9", &LocalConstants::young},
+    {"poisson", Need::kIsotropy, &Material::poisson, nullptr, kPoisson, "0.3", &LocalConstants::poisson},
+    {"density", Need::kMass, &Material::density, nullptr, kPositive, "1190", &LocalConstants::density},
+    {"angle", Need::kOrthotropy, &Material::angle, nullptr, kAnyNumber, "30", &LocalConstants::angle},
     {"conductivity", Need::kHeat, nullptr, &heat::Material::conductivity, kPositive, "31"},
     {"heat_capacity", Need::kStoredHeat, nullptr, &heat::Material::heat_capacity, kPositive, "880"},
     {"expansion", Need::kThermalStress, &Material::expansion, nullptr, kAnyNumber, "7.5e-6"},
 }};
 
-bool is_needed(const Draft& draft, Need need) {
+bool is_needed(const Draft& draft, Need need, bool is_orthotropic = false) {
   const auto& heat = draft.model.heat;
   const bool mechanics = draft.model.stages.mechanics();
   const bool stores_heat = heat && (!heat->is_steady() || heat->has_convection());
-  if (need == Need::kMechanics) return mechanics;
+  if (need == Need::kIsotropy || need == Need::kOrthotropy)
+    return mechanics && is_orthotropic == (need == Need::kOrthotropy);
   if (need == Need::kMass) return mechanics || stores_heat;
   if (need == Need::kStoredHeat) return stores_heat;
   return heat && (need == Need::kHeat || mechanics);
 }
 
+/// A constant that varies from place to place.
+struct Grading {
+  const Property* property;
+  Expression formula;
+};
+
 struct Substance {
   Material elastic;
   heat::Material heat;
+  std::vector<Grading> gradings;
 
-  void read(const Property& property, const Entry& entry) {
-    if (property.member != nullptr) {
-      elastic.*property.member = entry.number(property.range);
-    } else {
+  [[nodiscard]] bool needs(const Draft& draft, const Property& property) const {
+    return is_needed(draft, property.need, elastic.orthotropy.has_value());
+  }
+
+  void read(const Draft& draft, const Property& property, const Entry& entry) {
+    if (property.need == Need::kIsotropy && elastic.orthotropy)
+      entry.refuse("it cannot be given with orthotropic", "Keep one of the two");
+    if (property.need == Need::kOrthotropy && !elastic.orthotropy)
+      entry.refuse("it has no effect on an isotropic material", "Remove it, or give orthotropic");
+    if (property.member == nullptr) {
       heat.*property.coefficient = read_coefficient(entry, Variables::kProperty, property.range);
+    } else if (property.local == nullptr || !entry.value().is<std::string>() ||
+               Expression(entry, Variables::kPosition, property.range).is_constant()) {
+      elastic.*property.member = entry.number(property.range);
+    } else if (property.need == Need::kMass && is_needed(draft, Need::kStoredHeat)) {
+      entry.refuse("[heat] cannot take a density that varies within a material", "Give a number for each material");
+    } else {
+      gradings.push_back({&property, Expression(entry, Variables::kPosition, property.range)});
     }
   }
 };
 
-void add_material(Draft& draft, Substance substance) {
+/// All but its properties and its law.
+Substance begin_substance(const Entry& table) {
+  Substance substance;
+  if (const auto entry = table.find("orthotropic")) {
+    const Orthotropy constants = read_orthotropy(*entry);
+    substance.elastic = {.young = smaller(constants.young[0], constants.young[1]), .orthotropy = constants};
+  }
+  return substance;
+}
+
+/// For each of the problem's materials.
+using Gradings = std::vector<std::vector<Grading>>;
+
+void add_material(Draft& draft, Substance substance, Gradings& gradings) {
+  gradings.push_back(std::move(substance.gradings));
   draft.problem.materials.push_back(substance.elastic);
   if (!draft.model.heat) return;
   substance.heat.density = substance.elastic.density;
@@ -64,19 +102,44 @@ void add_material(Draft& draft, Substance substance) {
   draft.model.heat->materials.push_back(std::move(substance.heat));
 }
 
+/// Each element takes the values at its middle, and each material their mean.
+void grade_materials(Problem& problem, const Gradings& gradings) {
+  if (std::ranges::all_of(gradings, &std::vector<Grading>::empty)) return;
+  std::vector<LocalConstants> graded(problem.element_to_material.size());
+  std::vector<double> counts(gradings.size());
+  for (ElementId element = 0; element < std::ssize(graded); ++element) {
+    const std::int32_t material = problem.element_to_material[element];
+    graded[element] = problem.constants_of(element);
+    ++counts[material];
+    for (const auto& [property, formula] : gradings[material]) {
+      graded[element].*property->local = formula.at({problem.mesh.centroid(element)});
+      double& mean = problem.materials[material].*property->member;
+      mean += (graded[element].*property->local - mean) / counts[material];
+    }
+  }
+  for (std::size_t material = 0; material < gradings.size(); ++material) {
+    if (counts[material] == 0 && !gradings[material].empty())  // it is never used, and has no values of its own
+      problem.materials[material] = problem.material_of(0);
+  }
+  problem.graded = std::move(graded);
+}
+
 std::vector<ElementId> select_for_material(Draft& draft, const Entry& table) {
   return draft.solid ? select_cells(draft, table) : select_elements(draft, table);
 }
 
-void read_single_material(Draft& draft, const Entry& table) {
-  Substance substance;
+void read_single_material(Draft& draft, const Entry& table, Gradings& gradings) {
+  const int kind = read_bulk_kind(draft, table);
+  Substance substance = begin_substance(table);
   for (const Property& property : kProperties) {
-    if (table.has(property.key) || is_needed(draft, property.need))
-      substance.read(property, table.require(property.key, property.example));
+    if (table.has(property.key) || (substance.needs(draft, property) && property.need != Need::kOrthotropy))
+      substance.read(draft, property, table.require(property.key, property.example));
   }
+  substance.elastic.law = read_bulk_keys(table, kind);
+  prepare_bulk_law(substance.elastic.law, table);
   const auto index = static_cast<std::int32_t>(draft.problem.materials.size());
   for (const ElementId element : select_for_material(draft, table)) draft.problem.element_to_material[element] = index;
-  add_material(draft, std::move(substance));
+  add_material(draft, std::move(substance), gradings);
 }
 
 /// Where each property comes from: a column of the sheet, or a key beside `table` that all rows share.
@@ -84,31 +147,40 @@ struct TableColumns {
   std::size_t group = 0;
   std::vector<std::size_t> numbers;
   std::vector<const Property*> properties;  // of those columns
+  std::vector<std::size_t> law_keys;        // of the columns after them: places among the law's keys
   Substance shared;
 };
+
+/// Adds the columns that are keys of the table's law, and reads the other keys.
+void find_law_columns(const Entry& table, int kind, const std::vector<std::string>& names, TableColumns& columns) {
+  for (std::size_t k = 0; kind != kNone && k < bulk_catalog()[kind].keys.size(); ++k) {
+    const std::string_view key = bulk_catalog()[kind].keys[k].name;
+    const auto column = std::ranges::find(names, key);
+    if (column == names.end()) continue;
+    if (table.has(key)) table.find(key)->refuse("the table has this column too", "Remove the key or the column");
+    columns.numbers.push_back(column - names.begin());
+    columns.law_keys.push_back(k);
+  }
+  columns.shared.elastic.law = read_bulk_keys(table, kind, names);
+}
 
 TableColumns find_columns(Draft& draft, const Entry& table, const Spreadsheet& sheet) {
   const auto& names = sheet.header().cells;
   const auto place = [&](const char* name) {
     return static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
   };
-  TableColumns columns{.group = place("group")};
-  std::vector<std::string> others = names;
-  std::erase_if(others, [&](const std::string& name) {
-    return name.empty() || name == "group" || std::ranges::any_of(kProperties, [&](const Property& property) {
-             return name == property.key && is_needed(draft, property.need);
-           });
-  });
+  const int kind = read_bulk_kind(draft, table);
+  TableColumns columns{.group = place("group"), .shared = begin_substance(table)};
   for (const Property& property : kProperties) {
     const auto shared = table.find(property.key);
-    const bool needed = is_needed(draft, property.need);
+    const bool needed = columns.shared.needs(draft, property);
     if (needed && place(property.key) < names.size()) {
       if (shared) shared->refuse("the table has this column too", "Remove the key or the column");
       columns.numbers.push_back(place(property.key));
       columns.properties.push_back(&property);
     } else if (shared) {
-      columns.shared.read(property, *shared);
-    } else if (needed) {
+      columns.shared.read(draft, property, *shared);
+    } else if (needed && property.need != Need::kOrthotropy) {
       std::vector<std::string> found = names;
       for (std::string& name : found) name = in_quotes(name);
       throw InputError(
@@ -117,28 +189,38 @@ TableColumns find_columns(Draft& draft, const Entry& table, const Spreadsheet& s
           fmt::format("Head a column with just {0}, in the case's units, or give {0} beside table", property.key));
     }
   }
-  for (std::string& name : others) name = in_quotes(name);
+  find_law_columns(table, kind, names, columns);
+  std::vector<std::string> others;
+  for (const std::string& name : names) {
+    if (!name.empty() && name != "group" && std::ranges::count(columns.numbers, place(name.c_str())) == 0)
+      others.push_back(in_quotes(name));
+  }
   if (!others.empty()) draft.warn(*table.find("table"), "these columns are not used: " + listed(others, "and"));
   return columns;
 }
 
 Substance read_row(const Spreadsheet& sheet, const Spreadsheet::Row& row, const TableColumns& columns) {
   Substance material = columns.shared;
-  for (std::size_t k = 0; k < columns.numbers.size(); ++k) {
-    const Property& property = *columns.properties[k];
+  const auto cell = [&](std::size_t k, std::string_view key, const Range& range) {
     const double value = sheet.number(row, columns.numbers[k]);
-    if (!property.range.holds(value)) {
-      throw InputError(sheet.location(row), property.key, fmt::format("{} is out of range", value),
-                       property.range.cure);
-    }
+    if (range.holds(value)) return value;
+    throw InputError(sheet.location(row), std::string(key), fmt::format("{} is out of range", value), range.cure);
+  };
+  for (std::size_t k = 0; k < columns.properties.size(); ++k) {
+    const Property& property = *columns.properties[k];
     (property.member != nullptr ? material.elastic.*property.member : (material.heat.*property.coefficient).constant) =
-        value;
+        cell(k, property.key, property.range);
+  }
+  BulkLaw& law = material.elastic.law;
+  for (std::size_t k = 0; k < columns.law_keys.size(); ++k) {
+    const BulkKey& key = bulk_catalog()[law.kind].keys[columns.law_keys[k]];
+    law.parameters[columns.law_keys[k]] = cell(columns.properties.size() + k, key.name, {key.low, key.high, key.cure});
   }
   return material;
 }
 
 /// One material for each row, on the part of the row's group that the entry's own selection covers.
-void read_material_table(Draft& draft, const Entry& table) {
+void read_material_table(Draft& draft, const Entry& table, Gradings& gradings) {
   Problem& problem = draft.problem;
   const Entry entry = *table.find("table");
   const auto path = draft.files.locate(entry);
@@ -168,10 +250,14 @@ void read_material_table(Draft& draft, const Entry& table) {
           problem.element_to_material[element] = static_cast<std::int32_t>(problem.materials.size());
       }
     }
-    const Substance substance = read_row(sheet, row, columns);
-    add_material(draft, substance);
+    Substance substance = read_row(sheet, row, columns);
+    prepare_bulk_law(substance.elastic.law, table,
+                     columns.law_keys.empty() ? std::nullopt : std::optional(sheet.location(row)));
+    add_material(draft, substance, gradings);
     const Material& material = substance.elastic;
     hash.add(fmt::format("{} {} {} {}", name, material.young, material.poisson, material.density));
+    if (material.orthotropy) hash.add(fmt::format("{}", material.angle));
+    for (const std::size_t key : columns.law_keys) hash.add(fmt::format("{}", material.law.parameters[key]));
     if (!draft.model.heat) continue;
     hash.add(fmt::format("{} {} {}", substance.heat.conductivity.constant, substance.heat.heat_capacity.constant,
                          material.expansion));
@@ -204,15 +290,17 @@ void read_materials(Draft& draft) {
   Problem& problem = draft.problem;
   problem.element_to_material.assign(draft.solid ? draft.solid->cells.size() : problem.mesh.triangles.size(), kNone);
   std::vector<std::size_t> material_to_table;
+  Gradings gradings;
   for (std::size_t k = 0; k < tables.size(); ++k) {
     if (tables[k].has("table")) {
-      read_material_table(draft, tables[k]);
+      read_material_table(draft, tables[k], gradings);
     } else {
-      read_single_material(draft, tables[k]);
+      read_single_material(draft, tables[k], gradings);
     }
     material_to_table.resize(problem.materials.size(), k);
   }
   require_material_everywhere(draft);
+  if (draft.model.stages.mechanics()) grade_materials(problem, gradings);
 
   std::vector<bool> is_used(tables.size());
   for (const std::int32_t material : problem.element_to_material) is_used[material_to_table[material]] = true;

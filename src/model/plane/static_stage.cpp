@@ -35,7 +35,8 @@ void check_supports(Draft& draft, const Entry& table) {
   }
   statics::NodeField held = body.start;
   body.hold(held, 1);
-  if (!draft.model.heat && statics::norm(held) == 0 && statics::norm(body.loads(held)) == 0) {
+  if (!draft.model.heat && frozen.initial_stress.empty() && statics::norm(held) == 0 &&
+      statics::norm(body.loads(held)) == 0) {
     draft.warn(table, "nothing loads the body at t = 0, so it stays as it is. Velocities and ramps act only in [time]");
   }
   if (!with_contact) note_loose_pieces(draft, table, loose);
@@ -53,6 +54,8 @@ void warn_of_idle_keys(Draft& draft) {
   };
   const char* const idle = "it has no effect without [time]";
   warn_of(*draft.root.find("model"), "damping", idle);
+  warn_of(*draft.root.find("model"), "local_damping", idle);
+  warn_of(*draft.root.find("model"), "bulk_viscosity", idle);
   for (const char* kind : {"initial", "obstacle"}) {
     for (const Entry& table : draft.root.tables(kind)) warn_of(table, "velocity", idle);
   }

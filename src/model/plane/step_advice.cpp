@@ -20,7 +20,9 @@ double least_height(const Mesh& mesh, ElementId element) {
 
 /// The time that a pressure wave takes to cross an element, which its stable step is about proportional to.
 double crossing_time(const Model& model, ElementId element) {
-  return least_height(model.problem.mesh, element) /
+  const Problem& problem = model.problem;
+  return least_height(problem.mesh, element) *
+         std::sqrt(problem.inertial_density(element) / problem.material_of(element).density) /
          model.advice.wave_speeds[model.problem.element_to_material[element]].pressure;
 }
 

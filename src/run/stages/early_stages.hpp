@@ -47,6 +47,9 @@ StageSummary heat_summary(const heat::Report& report, double seconds);
 /// Solves the model's [static], under the heat that `early` has.
 void run_static_stage(const Model& model, const StageWatcher& watcher, const Target& target, EarlyResults& early);
 
+/// Gives each dashpot the force that keeps its node at rest under the stress at the start.
+void hold_absorbing_edges(const Model& model, const Problem& problem, dynamics::State& start);
+
 void report_static_progress(const StageWatcher& watcher, std::int64_t iterations, double residual);
 
 }  // namespace cleave

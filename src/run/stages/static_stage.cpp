@@ -56,6 +56,32 @@ dynamics::State preloaded_state(const Model& model, const statics::StaticBody& b
   return state;
 }
 
+/// The static stage is elastic. Where that passes a yield stress, only a run in time can find what follows.
+void check_yield(const Model& model, const statics::StaticBody& body, const statics::NodeField& u,
+                 std::vector<std::string>& warnings) {
+  if (!has_plastic_law(model.problem)) return;
+  const Bulk bulk(model.problem);
+  std::vector<ElementId> yielding;
+  visit_formulation(model.problem.order, body.is_finite(), [&]<class F>(F /*formulation*/) {
+    for (ElementId element = 0; element < model.problem.mesh.element_count(); ++element) {
+      NodalVectors<F::kOrder> own;
+      for (int k = 0; k < F::kNodes; ++k) own[k] = u[body.node_of({element, k})];
+      ElementState state = bulk.state_of(element);
+      if (bulk.stress<F>(element, own, body.elements[element].thermal_strain.strain, state).has_flowed)
+        yielding.push_back(element);
+    }
+  });
+  if (yielding.empty()) return;
+  const Vec2 place = model.problem.mesh.centroid(yielding.front());
+  const std::string cause =
+      fmt::format("[static] takes {} as elastic, but its stress passes the yield surface in {}, as at ({:g}, {:g})",
+                  bulk_catalog()[model.problem.material_of(yielding.front()).law.kind].name,
+                  readable_count(std::ssize(yielding), "element"), place.x, place.y);
+  const char* const cure = "For a plastic equilibrium, raise the load slowly in [time], with model.local_damping";
+  if (!model.stages.time) throw RunError(cause, cure);
+  warnings.push_back(fmt::format("{}. They flow at once as [time] begins. {}.", cause, cure));
+}
+
 }  // namespace
 
 void report_static_progress(const StageWatcher& watcher, std::int64_t iterations, double residual) {
@@ -74,6 +100,7 @@ void run_static_stage(const Model& model, const StageWatcher& watcher, const Tar
                     "over, and would set it moving. Add a support that stops that.",
                     found.spin_share));
   }
+  check_yield(model, body, found.displacement, early.warnings);
   if (model.stages.time) {
     early.state = preloaded_state(model, body, found.displacement, early.warnings);
   } else {

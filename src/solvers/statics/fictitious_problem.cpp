@@ -1,11 +1,9 @@
 #include "src/solvers/statics/fictitious_problem.hpp"
 
-#include <map>
-
 namespace cleave::statics {
 namespace {
 
-/// To four levels an octave, so that like elements share a material. The offset keeps round numbers off the edges.
+/// To four levels an octave, so that like elements have the same mass. The offset keeps round numbers off the edges.
 double rounded_up(double value) {
   int exponent = 0;
   const double fraction = std::frexp(0.97 * value, &exponent);
@@ -16,15 +14,8 @@ double rounded_up(double value) {
 
 Problem with_fictitious_masses(const StaticBody& body) {
   Problem problem = body.problem;
-  problem.materials.clear();
-  std::map<std::pair<std::int32_t, double>, std::int32_t> known;
-  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
-    std::int32_t& material = problem.element_to_material[element];
-    const double density = rounded_up(stiffness_density(body.elements[element]));
-    const auto [entry, is_new] = known.try_emplace({material, density}, static_cast<std::int32_t>(known.size()));
-    if (is_new) problem.materials.emplace_back(body.problem.materials[material]).density = density;
-    material = entry->second;
-  }
+  for (const StaticElement& element : body.elements)
+    problem.scaled_density.push_back(rounded_up(stiffness_density(element)));
   problem.laws.clear();
   problem.facet_strength.clear();
   for (std::int16_t& law : problem.facet_to_law) law = law == kNotch ? kNotch : kUnbreakable;

@@ -85,7 +85,8 @@ TYPED_TEST(Element, NoTractionOnASideExceedsTheBoundThatScreensForCracks) {
     const auto h = side_gradients<TypeParam::kOrder>(shape, u);
     for (int side = 0; side < 3; ++side) {
       const double length = norm(this->mesh.corner(0, next_corner(side)) - this->mesh.corner(0, side));
-      const double traction = norm(side_force<TypeParam::kFinite>(shape, this->kLame, h[side], side)) / length;
+      const double traction =
+          norm(side_force(shape, nominal_stress<TypeParam::kFinite>(this->kLame, h[side]), side)) / length;
       EXPECT_LE(traction * traction, this->response(u).stress_bound);
     }
   }

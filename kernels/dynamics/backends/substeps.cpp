@@ -1,0 +1,149 @@
+#include "kernels/dynamics/backends/substeps.hpp"
+
+#include "kernels/dynamics/bulk.hpp"
+#include "topology/cutting/cut_mesh.hpp"
+
+namespace cleave::dynamics {
+namespace {
+
+constexpr Step kStepsBetweenChecks = 8;
+/// Shares of the stable step: that at which substeps are added, and that which they then keep to.
+constexpr double kHighestShare = 0.98, kSafeShare = 0.8;
+
+double highest_stiffness(const Problem& problem) {
+  double highest = 0;
+  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
+    const double stiffness = stiffness_measure<1>(shape_of(problem.mesh, element), lame_of(problem, element), {});
+    highest = larger(highest, stiffness / problem.inertial_density(element));
+  }
+  return highest;
+}
+
+/// The first whole step from this substep on.
+Step whole_step(Step substep, int substeps) {
+  return substep == kIntact ? kIntact : static_cast<Step>((std::int64_t{substep} + substeps - 1) / substeps);
+}
+
+State in_whole_steps(State state, int substeps) {
+  state.step /= substeps;
+  state.substeps = substeps;
+  for (CohesiveElement& element : state.cohesive) {
+    element.inserted_at = whole_step(element.inserted_at, substeps);
+    element.status.broken_at = whole_step(element.status.broken_at, substeps);
+  }
+  return state;
+}
+
+}  // namespace
+
+SubsteppedEngine::SubsteppedEngine(const Problem& problem, double stable_step, const State& start, Target target)
+    : problem_(problem),
+      target_(std::move(target)),
+      stable_step_(stable_step),
+      undeformed_stiffness_(may_distort(problem) ? highest_stiffness(problem) : 0),
+      substeps_(start.substeps) {
+  if (substeps_ == 1) {
+    engine_ = make_engine(problem, start, target_);
+  } else {
+    start_engine(start);
+  }
+  // A saved state has had its check.
+  if (start.step == 0) check_distortion();
+}
+
+void SubsteppedEngine::advance(Step steps) {
+  if (undeformed_stiffness_ == 0) return engine_->advance(steps);
+  for (const Step end = step() + steps; step() < end && collapsed_ == kNone;) {
+    engine_->advance(substeps_ * std::min(end - step(), kStepsBetweenChecks - step() % kStepsBetweenChecks));
+    check_distortion();
+  }
+}
+
+void SubsteppedEngine::advance_measured() {
+  engine_->advance_measured();
+  finish_step();
+}
+
+std::future<Observation> SubsteppedEngine::advance_observed() {
+  auto future =
+      std::async(std::launch::deferred, [observed = engine_->advance_observed(), substeps = substeps_]() mutable {
+        Observation observation = observed.get();
+        observation.state = in_whole_steps(std::move(observation.state), substeps);
+        return observation;
+      });
+  finish_step();
+  return future;
+}
+
+std::future<State> SubsteppedEngine::state() {
+  return std::async(std::launch::deferred, [state = engine_->state(), substeps = substeps_]() mutable {
+    return in_whole_steps(state.get(), substeps);
+  });
+}
+
+Events SubsteppedEngine::take_events() {
+  if (undeformed_stiffness_ == 0) return engine_->take_events();
+  collect_events();
+  // In order of the whole steps, so that a resumed run lists them as this one does.
+  for (auto* list : {&events_.inserted, &events_.broken})
+    std::ranges::sort(*list, {}, [](const CrackEvent& event) { return std::pair(event.step, event.facet); });
+  return std::exchange(events_, {});
+}
+
+void SubsteppedEngine::start_engine(State state) {
+  engine_.reset();
+  if (!finer_) finer_ = problem_;
+  finer_->time_step = problem_.time_step / substeps_;
+  state.step *= substeps_;
+  for (CohesiveElement& element : state.cohesive) {
+    element.inserted_at *= substeps_;
+    if (element.status.broken_at != kIntact) element.status.broken_at *= substeps_;
+  }
+  engine_ = make_engine(*finer_, state, target_);
+}
+
+void SubsteppedEngine::finish_step() {
+  engine_->advance(substeps_ - 1);
+  check_distortion();
+}
+
+void SubsteppedEngine::check_distortion() {
+  if (undeformed_stiffness_ == 0 || step() % kStepsBetweenChecks != 0) return;
+  const double share = problem_.time_step / stable_step_;
+  // The device counts substeps in 32 bits.
+  const int most = static_cast<int>(
+      std::min<std::int64_t>(kMostSubsteps, kIntact / (step() + 2 * std::int64_t{kStepsBetweenChecks})));
+  const double limit = kHighestShare * most / share;
+  const Distortion found =
+      engine_->distortion(kStepsBetweenChecks * problem_.time_step, undeformed_stiffness_, limit * limit);
+  collapsed_ = found.beyond_limit;
+  const double needed = share * std::sqrt(found.highest);
+  if (collapsed_ != kNone || needed <= kHighestShare * substeps_ || substeps_ >= most) return;
+  cut_steps_into(static_cast<int>(smaller(std::ceil(needed / kSafeShare), most)));
+}
+
+void SubsteppedEngine::cut_steps_into(int substeps) {
+  collect_events();
+  earlier_snapshot_seconds_ += engine_->snapshot_seconds();
+  State start = state().get();
+  // The stored velocity lies half a step back, and that is now less far.
+  const std::vector<Vec2> present = engine_->advance_observed().get().state.velocity;
+  const double kept = static_cast<double>(substeps_) / substeps;
+  for (std::size_t node = 0; node < present.size(); ++node)
+    start.velocity[node] = mul_add(kept, start.velocity[node] - present[node], present[node]);
+  substeps_ = substeps;
+  start_engine(std::move(start));
+  engine_->take_events();  // the cracks that it starts with, which are known
+}
+
+void SubsteppedEngine::collect_events() {
+  Events events = engine_->take_events();
+  for (Measurement& measurement : events.measurements) {
+    measurement.step /= substeps_;
+    events_.measurements.push_back(std::move(measurement));
+  }
+  for (const auto& [step, facet] : events.inserted) events_.inserted.push_back({whole_step(step, substeps_), facet});
+  for (const auto& [step, facet] : events.broken) events_.broken.push_back({whole_step(step, substeps_), facet});
+}
+
+}  // namespace cleave::dynamics

@@ -1,0 +1,135 @@
+#include "kernels/dynamics/bulk.hpp"
+
+#include <algorithm>
+
+namespace cleave {
+namespace {
+
+template <class Test>
+bool any_law(const Problem& problem, const Test& test) {
+  return std::ranges::any_of(problem.materials, [&](const Material& material) {
+    return material.law.kind != kNone && std::invoke(test, bulk_catalog()[material.law.kind]);
+  });
+}
+
+bool has_principal_law(const Problem& problem) {
+  return any_law(problem, [](const BulkDescription& /*law*/) { return true; });
+}
+
+/// The offset with which a law of principal values has this logarithmic strain at no displacement.
+PlaneTensor finite_offset(const PlaneTensor& strain) {
+  const PrincipalAxes axes(in_plane(strain));
+  return axes.compose({portable::expm1(2 * axes.values().x), portable::expm1(2 * axes.values().y), strain.zz});
+}
+
+}  // namespace
+
+bool has_stress_pass(const Problem& problem) {
+  return !problem.initial_stress.empty() || problem.viscosity.is_on() || has_principal_law(problem) ||
+         std::ranges::any_of(problem.materials,
+                             [](const Material& material) { return material.orthotropy.has_value(); });
+}
+
+bool has_plastic_law(const Problem& problem) { return any_law(problem, &BulkDescription::yields); }
+
+bool may_distort(const Problem& problem) {
+  return problem.kinematics == Kinematics::kFinite && has_principal_law(problem);
+}
+
+StateFields state_fields(const Problem& problem) {
+  const bool flows = has_plastic_law(problem);
+  return {.offset = flows || !problem.initial_stress.empty(),
+          .flow = flows,
+          .temperature = any_law(problem, &BulkDescription::heats),
+          .thermal_strain =
+              flows && std::ranges::any_of(problem.materials, [](const Material& each) { return each.expansion != 0; }),
+          .viscosity = problem.viscosity.is_on()};
+}
+
+int state_width(const Problem& problem) {
+  int width = 0;
+  const ElementState state{};
+  for_each_stored(state_fields(problem), problem.order, state, [&](double /*number*/, bool /*always*/) { ++width; });
+  return width;
+}
+
+Stiffness stiffness_at(const Problem& problem, std::size_t index) {
+  const LocalConstants constants = problem.constants_at(index);
+  const auto& orthotropy = problem.materials[problem.material_at(index)].orthotropy;
+  return orthotropy ? orthotropic_stiffness(*orthotropy, constants.angle)
+                    : isotropic_stiffness(constants.young, constants.poisson);
+}
+
+Lame<double> lame_at(const Problem& problem, std::size_t index) {
+  const bool plane_stress = problem.plane == Plane::kStress;
+  if (const auto& orthotropy = problem.materials[problem.material_at(index)].orthotropy) {
+    const Stiffness stiffness = orthotropic_stiffness(*orthotropy, 0);  // the bound is the same at any angle
+    return bounding_constants(plane_stress ? condensed(stiffness) : stiffness);
+  }
+  const LocalConstants constants = problem.constants_at(index);
+  return lame_constants(constants.young, constants.poisson, plane_stress);
+}
+
+Bulk::Bulk(const Problem& problem) : problem_(problem), fields_(state_fields(problem)), width_(state_width(problem)) {
+  if (!has_stress_pass(problem)) return;
+  std::vector<std::int32_t> material_to_law;
+  for (const Material& material : problem.materials) {
+    const auto& [kind, parameters, curve] = material.law;
+    material_to_law.push_back(kind == kNone ? kNone : static_cast<std::int32_t>(laws.size()));
+    if (kind == kNone) continue;
+    laws.push_back(
+        {parameters, kind, static_cast<std::int32_t>(curves.size()), static_cast<std::int32_t>(curve.size())});
+    curves.insert(curves.end(), curve.begin(), curve.end());
+  }
+  materials.reserve(problem.constants_count());
+  for (std::size_t index = 0; index < problem.constants_count(); ++index) {
+    materials.push_back({stiffness_at(problem, index), problem.constants_at(index).density,
+                         material_to_law[problem.material_at(index)]});
+  }
+}
+
+ElementState Bulk::state_of(ElementId element, std::span<const double> stored) const {
+  ElementState state{};
+  if (!stored.empty()) {
+    std::size_t next = static_cast<std::size_t>(width_) * element;
+    for_each_stored(fields_, problem_.order, state, [&](double& number, bool /*always*/) { number = stored[next++]; });
+  } else if (!problem_.initial_stress.empty()) {
+    for (int k = 0; k < stress_points(problem_.order); ++k) state.points[k].offset = initial_offset(element, k);
+  }
+  return state;
+}
+
+PointSetting Bulk::setting_of(ElementId element) const {
+  const BulkMaterial& material = materials[problem_.constants_index(element)];
+  const StoredLaw* const law = material.law == kNone ? nullptr : &laws[material.law];
+  return {&material, law, curves.data(), problem_.time_step, problem_.plane == Plane::kStress, problem_.may_yield};
+}
+
+PlaneTensor Bulk::initial_offset(ElementId element, int point) const {
+  PointSetting setting = setting_of(element);
+  setting.may_yield = false;
+  const PlaneTensor& stress = problem_.initial_stress[element].at[point];
+  const auto strain_for = [&](const PlaneTensor& wanted) {
+    return strain_under(setting.material->stiffness, wanted,
+                        setting.plane_stress || problem_.initial_stress[element].has_across);
+  };
+  PlaneTensor strain = strain_for(stress);
+  if (setting.law == nullptr || problem_.kinematics == Kinematics::kSmall) return strain;
+  // A law whose stress is not linear in that strain needs corrections.
+  constexpr int kMostCorrections = 100;
+  const auto size = [](const PlaneTensor& t) {
+    return std::abs(t.xx) + std::abs(t.yy) + std::abs(t.zz) + std::abs(t.xy);
+  };
+  for (int correction = 0; correction < kMostCorrections; ++correction) {
+    PointState state{finite_offset(strain)};
+    const PlaneTensor found = principal_point<true>(setting, {}, state).kirchhoff;
+    const PlaneTensor more =
+        strain_for({stress.xx - found.xx, stress.yy - found.yy, stress.zz - found.zz, stress.xy - found.xy});
+    if (size(more) <= 1e-12 * size(strain)) break;
+    strain = {strain.xx + 0.5 * more.xx, strain.yy + 0.5 * more.yy, strain.zz + 0.5 * more.zz,
+              strain.xy + 0.5 * more.xy};
+  }
+  return finite_offset(strain);
+}
+
+}  // namespace cleave

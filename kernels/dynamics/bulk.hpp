@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/dynamics/problem.hpp"
+#include "kernels/elements/bulk_element.hpp"
+
+// A problem's bulk laws on the host, in the input's numbering.
+namespace cleave {
+
+/// Whether a step finds the stresses in a pass of their own. Only isotropic Hooke's law, with no initial stress and no
+/// viscosity, does without.
+bool has_stress_pass(const Problem& problem);
+bool has_plastic_law(const Problem& problem);
+/// Whether some elements have a law for large strains, and so may distort until they need a shorter step.
+bool may_distort(const Problem& problem);
+
+StateFields state_fields(const Problem& problem);
+/// How many numbers each element stores.
+int state_width(const Problem& problem);
+
+/// `index` is as Problem::constants_index gives it.
+Stiffness stiffness_at(const Problem& problem, std::size_t index);
+/// The constants of the plane. For an orthotropic material they are isotropic ones that are at least as stiff.
+Lame<double> lame_at(const Problem& problem, std::size_t index);
+inline Lame<double> lame_of(const Problem& problem, ElementId element) {
+  return lame_at(problem, problem.constants_index(element));
+}
+
+/// The tables that a device takes, and the same stresses as it finds from them. `problem` must outlive it.
+class Bulk {
+ public:
+  explicit Bulk(const Problem& problem);
+
+  /// From the numbers that all elements store, end to end. If there are none, it is the state at the start.
+  [[nodiscard]] ElementState state_of(ElementId element, std::span<const double> stored = {}) const;
+
+  [[nodiscard]] PointSetting setting_of(ElementId element) const;
+
+  /// At the displacements `u`. It advances `state`, as the step would that has cut itself into `substeps`.
+  template <class F>
+  ElementStress stress(ElementId element, const NodalVectors<F::kOrder>& u, const std::array<double, 3>& thermal_strain,
+                       ElementState& state, int substeps = 1) const {
+    ElementSetting setting{setting_of(element), shape_of(problem_.mesh, element), problem_.thickness, thermal_strain};
+    setting.point.dt /= substeps;
+    return update_element_at_rest<F>(setting, u, state);
+  }
+
+  std::vector<BulkMaterial> materials;  // by Problem::constants_index
+  std::vector<StoredLaw> laws;
+  std::vector<Vec2> curves;
+
+ private:
+  [[nodiscard]] PlaneTensor initial_offset(ElementId element, int point) const;
+
+  const Problem& problem_;
+  StateFields fields_;
+  int width_;
+};
+
+}  // namespace cleave

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "kernels/dynamics/bulk.hpp"
+#include "kernels/dynamics/step/bulk_stress.hpp"
+#include "topology/core/parallel.hpp"
+
+namespace cleave::dynamics {
+
+/// What BulkPoints takes of a device's memory.
+inline std::size_t bulk_footprint(const Problem& problem) {
+  if (!has_stress_pass(problem)) return 0;
+  return sizeof(BulkMaterial) * problem.constants_count() +
+         (sizeof(std::int32_t) + sizeof(double) * state_width(problem) + sizeof(Mat2) * stress_points(problem.order)) *
+             problem.mesh.triangles.size();
+}
+
+/// A problem's bulk laws on a device, with the state of each point. Without a stress pass it holds nothing.
+template <class X>
+class BulkPoints {
+ public:
+  /// `stored` is as State::bulk.
+  BulkPoints(X& exec, const Problem& problem, std::span<const ElementId> element_to_input,
+             std::span<const double> stored)
+      : problem_(problem), fields_(state_fields(problem)), width_(state_width(problem)) {
+    if (!has_stress_pass(problem)) return;
+    const std::size_t count = element_to_input.size();
+    CLEAVE_EXPECT(stored.empty() || stored.size() == width_ * count);
+    const Bulk bulk(problem);
+    std::vector<std::int32_t> to_material(problem.constants_count() > 1 ? count : 0);
+    std::vector<double> states(width_ * count);
+    parallel_for(count, [&](std::size_t element) {
+      const ElementId input = element_to_input[element];
+      if (!to_material.empty()) to_material[element] = problem.constants_index(input);
+      const ElementState state = bulk.state_of(input, stored);
+      std::size_t column = 0;
+      for_each_stored(fields_, problem.order, state,
+                      [&](double number, bool /*always*/) { states[count * column++ + element] = number; });
+    });
+    materials_ = {exec, bulk.materials};
+    to_material_ = {exec, std::move(to_material)};
+    laws_ = {exec, bulk.laws};
+    curves_ = {exec, bulk.curves};
+    states_ = {exec, std::move(states)};
+    stresses_ = {exec, stress_points(problem.order) * count};
+  }
+
+  [[nodiscard]] BulkView<X> view() const {
+    return {materials_.read(),
+            to_material_.read(),
+            laws_.read(),
+            curves_.read(),
+            states_.view(),
+            stresses_.view(),
+            fields_,
+            problem_.viscosity,
+            problem_.mesh.element_count(),
+            problem_.plane == Plane::kStress,
+            problem_.may_yield};
+  }
+
+  [[nodiscard]] View<const Mat2, X> stresses() const { return stresses_.read(); }
+
+  /// As State::bulk.
+  [[nodiscard]] std::vector<double> stored(std::span<const ElementId> element_to_input) const {
+    const std::size_t count = element_to_input.size();
+    std::vector<double> stored(width_ * count), column(width_ > 0 ? count : 0);
+    for (std::size_t k = 0; k < width_; ++k) {
+      states_.download(column, k * count);
+      for (std::size_t element = 0; element < count; ++element)
+        stored[width_ * element_to_input[element] + k] = column[element];
+    }
+    return stored;
+  }
+
+ private:
+  const Problem& problem_;
+  StateFields fields_;
+  std::size_t width_;
+  Array<BulkMaterial, X> materials_;
+  Array<std::int32_t, X> to_material_;
+  Array<StoredLaw, X> laws_;
+  Array<Vec2, X> curves_;
+  Array<double, X> states_;
+  Array<Mat2, X> stresses_;
+};
+
+}  // namespace cleave::dynamics

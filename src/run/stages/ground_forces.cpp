@@ -1,0 +1,32 @@
+#include "kernels/dynamics/heating.hpp"
+#include "kernels/statics/static_body.hpp"
+#include "src/run/stages/early_stages.hpp"
+
+namespace cleave {
+
+void hold_absorbing_edges(const Model& model, const Problem& problem, dynamics::State& start) {
+  const bool is_preloaded =
+      model.stages.statics || !problem.initial_stress.empty() || !problem.initial_displacement.empty();
+  if (problem.dashpots.empty() || !is_preloaded) return;
+  // What goes on acting needs no holding. A load that was no part of the preload is new, and must not be undone.
+  statics::StaticConditions lasting{.amplitudes = std::vector<std::optional<double>>(problem.boundaries.size())};
+  for (std::size_t k = 0; k < model.boundary_names.size(); ++k) {
+    const dynamics::DriveSample sample = dynamics::sample_drive(problem.boundaries[k], 0, problem.time_step);
+    if (sample.active && (!model.stages.statics || model.static_conditions.amplitudes[k]))
+      lasting.amplitudes[k] = sample.now;
+  }
+  if (model.added_mass > 0 && problem.gravity != Vec2{})
+    lasting.amplitudes.back().reset();  // a frozen body has its true weight
+  Problem now = problem;
+  if (!now.heating.empty()) now.heating = {{0}, {temperature_change_at(problem.heating, 0)}};
+  std::erase_if(now.supports,
+                [&](const Support& support) { return !std::isinf(problem.boundaries[support.boundary].end); });
+  const Problem frozen = statics::freeze(std::move(now), lasting);
+  const statics::StaticBody body(frozen);
+  statics::Imbalance imbalance;
+  const statics::NodeField unbalanced = body.unbalanced_forces(start.displacement, 1, imbalance);
+  for (const Dashpot& dashpot : problem.dashpots)
+    start.dashpots.push_back({.held = -unbalanced[body.node_of(dashpot.at)]});
+}
+
+}  // namespace cleave
