@@ -168,7 +168,7 @@ void Simulation::enter(const dynamics::Measurement& measurement, bool may_be_a_r
   Ledger ledger = record_.ledger;
   reading_ = {measurement.step,
               {time, ledger.enter(measurement, least_energy_), tally_.at(measurement.step),
-               column_values(measurement, temperatures)},
+               column_values(model_, measurement, temperatures)},
               probe_readings(model_, measurement, temperatures)};
   // Step 0 shows only how the run starts. A drive that sets off from rest makes its kinetic energy negative.
   const double step_share = problem_.time_step / model_.advice.stable.step;
