@@ -1,5 +1,7 @@
 #include "src/results/named_columns.hpp"
 
+#include <span>
+
 namespace cleave {
 
 std::vector<std::string> column_names(const Model& model) {
@@ -23,23 +25,16 @@ std::vector<std::string> column_names(const Model& model) {
   return columns;
 }
 
-std::vector<double> column_values(const dynamics::Measurement& measurement, const std::vector<double>& temperatures) {
+std::vector<double> column_values(const Model& model, const dynamics::Measurement& measurement,
+                                  const std::vector<double>& temperatures) {
   std::vector<double> values;
   for (const Vec2 force : measurement.boundary_forces) values.insert(values.end(), {force.x, force.y});
   for (const auto& [force, shift, velocity] : measurement.obstacles) {
     values.insert(values.end(), {force.x, force.y, shift.x, shift.y, velocity.x, velocity.y});
   }
-  for (const auto& [u, v, xx, yy, zz, xy] : measurement.probes)
+  for (const auto& [u, v, xx, yy, zz, xy] : std::span(measurement.probes).first(model.probe_names.size()))
     values.insert(values.end(), {u.x, u.y, v.x, v.y, xx, yy, xy});
   values.insert(values.end(), temperatures.begin(), temperatures.end());
-  return values;
-}
-
-std::vector<double> column_values(const Model& model, const dynamics::Measurement& measurement,
-                                  const std::vector<double>& temperatures) {
-  dynamics::Measurement named = measurement;
-  named.probes.resize(model.probe_names.size());
-  std::vector<double> values = column_values(named, temperatures);
   const auto* ends = measurement.probes.data() + model.probe_names.size();
   for (const Gauge& gauge : model.gauges) {
     const Vec2 base = gauge.to - gauge.from;

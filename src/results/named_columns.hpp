@@ -8,7 +8,6 @@
 namespace cleave {
 
 std::vector<std::string> column_names(const Model& model);
-std::vector<double> column_values(const dynamics::Measurement& measurement, const std::vector<double>& temperatures);
 std::vector<double> column_values(const Model& model, const dynamics::Measurement& measurement,
                                   const std::vector<double>& temperatures);
 std::vector<ProbeReading> probe_readings(const Model& model, const dynamics::Measurement& measurement,

@@ -170,6 +170,7 @@ void Recorder::summarize(Step steps_taken) {
   summary.nodes_initial = model_.advice.nodes;
   summary.nodes = std::max(summary.nodes_initial, std::ssize(result_.last_frame.points));
   summary.colors = simulation_.colors();
+  summary.substeps = simulation_.substeps();
   summary.time_step = model_.stages.time ? simulation_.problem().time_step : 0;
   if (steps_taken > 0) {
     summary.element_steps_per_second = static_cast<double>(steps_taken * summary.elements) / summary.seconds.stepping;
