@@ -202,12 +202,16 @@ Spreadsheet::Spreadsheet(std::string_view text, std::string file) : file_(std::m
   header_ = RowReader(*reader).next();
   while (header_.cells.back().empty()) header_.cells.pop_back();
   for (std::size_t k = 0; k < header_.cells.size(); ++k) header_.cells[k] = fmt::format("column {}", k + 1);
-  for (Row& title : titles_) {
-    if (starts_with_number(title)) {
-      throw InputError(location(title), "", "this row starts with a number, but has no second one",
-                       "Complete it, or remove it");
+  // A first point that is mistyped must not pass for a heading.
+  bool is_nearest = true;
+  for (auto title = titles_.rbegin(); title != titles_.rend(); ++title) {
+    const bool is_blank = filled_cells(*title) == 0 || title->cells[0].starts_with('#');
+    if (!is_blank && (is_nearest ? std::ranges::any_of(title->cells, is_number) : starts_with_number(*title))) {
+      throw InputError(location(*title), "", "this row is neither a heading nor a row of numbers",
+                       "Correct it, or make it a comment with #");
     }
-    title = as_heading(std::move(title));
+    is_nearest &= is_blank;
+    *title = as_heading(std::move(*title));
   }
   read_rows(*reader);
 }
