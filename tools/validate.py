@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Reruns the cases of docs/validation.md, and rewrites that page's tables and pictures.
+"""Reruns the cases of docs/validation.md and docs/laboratory.md, and rewrites their tables and pictures.
 
 Exits 1 if a figure misses its reference, unless the page explains that miss.
 Needs only Python's standard library and a built cleave.
@@ -14,18 +14,18 @@ from validation import ROOT
 from validation.figures import table
 from validation.pictures import IMAGES
 from validation.runs import Runner
-from validation.sections import GPU_SECTIONS, all_sections, ledger
+from validation.sections import GPU_SECTIONS, PAGES, all_sections, ledger
 
-PAGE = ROOT / "docs" / "validation.md"
 SECTIONS = all_sections()
 
 
 def replace_table(name: str, text: str) -> None:
+    page = ROOT / "docs" / f"{PAGES.get(name, 'validation')}.md"
     opening, closing = f"<!-- table: {name} -->", "<!-- end -->"
-    before, found, rest = PAGE.read_text(encoding="utf-8").partition(opening)
+    before, found, rest = page.read_text(encoding="utf-8").partition(opening)
     if not found or closing not in rest:
-        sys.exit(f"{PAGE} has no {opening} ... {closing}")
-    PAGE.write_text(f"{before}{opening}\n\n{text}\n\n{rest[rest.index(closing) :]}", encoding="utf-8")
+        sys.exit(f"{page} has no {opening} ... {closing}")
+    page.write_text(f"{before}{opening}\n\n{text}\n\n{rest[rest.index(closing) :]}", encoding="utf-8")
 
 
 def main() -> int:

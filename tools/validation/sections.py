@@ -11,6 +11,7 @@ from .runs import Run, Runner
 Section = Callable[[Runner], Iterator[Figure]]
 _SECTIONS: dict[str, Section] = {}
 GPU_SECTIONS: set[str] = set()
+PAGES: dict[str, str] = {}
 
 
 def section(function: Section) -> Section:
@@ -24,6 +25,16 @@ def needs_gpu(function: Section) -> Section:
     """Marks a section that would take hours on a CPU, where it runs only if it is asked for by name."""
     GPU_SECTIONS.add(function.__name__)
     return function
+
+
+def on_page(page: str) -> Callable[[Section], Section]:
+    """Marks a section whose table is on another page of docs/."""
+
+    def mark(function: Section) -> Section:
+        PAGES[function.__name__] = page
+        return function
+
+    return mark
 
 
 def all_sections() -> dict[str, Section]:
