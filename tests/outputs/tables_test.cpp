@@ -18,13 +18,7 @@ Fragment disc_fragment(double diameter) {
 }
 
 TEST(HistoryCsv, HasEachValueUnderItsName) {
-  const HistoryRow row{0.5,
-                       {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12},
-                       {13, 14, 15, {{16, 17, 18, 19}}, 20},
-                       {21, 22},
-                       23,
-                       24,
-                       {{"mouth", 25, 26}}};
+  const HistoryRow row{0.5, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, {13, 14, 15, {{16, 17, 18, 19}}, 20}, {21, 22}};
   EXPECT_EQ(history_csv_header(sample_columns()),
             "time,initial,external,strain,kinetic,fracture,cohesive,contact,friction,damping,thermal,numerical,error,"
             "cohesive_inserted,cohesive_broken,crack_length,crack_xmin,crack_xmax,crack_ymin,crack_ymax,fragments,"
@@ -119,7 +113,10 @@ TEST(SummaryJson, HasEachValueUnderItsKey) {
                         {"n"},
                         {{"heat", "cg", "c", 16, 0, 17}, {"static", "gauss", "g", 18, 19, 20}},
                         LastStage::kTime,
-                        {21, 22}};
+                        {21, 22},
+                        23,
+                        24,
+                        {{"mouth", 25, 26}}};
   EXPECT_EQ(nlohmann::json::parse(summary_json(summary)), nlohmann::json::parse(R"({
     "title": "t", "version": "1.0", "device": "cpu", "schedule": "tiled", "status": "finished", "threads": 2,
     "elements": 3, "nodes_initial": 4, "nodes": 5, "colors": 6, "steps": 7, "iterations": 8,
