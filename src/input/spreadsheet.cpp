@@ -117,6 +117,11 @@ bool is_number(const std::string& cell) {
   return parse_with_mark(with_plain_signs(cell), '.') || parse_with_mark(with_plain_signs(cell), ',');
 }
 
+/// A spreadsheet's errors, such as #DIV/0!, start as a comment does.
+bool is_remark(const std::string& cell) {
+  return cell.starts_with('#') && !cell.ends_with('!') && !cell.ends_with('?') && cell != "#N/A";
+}
+
 bool starts_with_number(const Row& row) {
   const auto first = std::ranges::find_if(row.cells, [](const std::string& cell) { return !cell.empty(); });
   return first != row.cells.end() && is_number(*first);
@@ -205,7 +210,7 @@ Spreadsheet::Spreadsheet(std::string_view text, std::string file) : file_(std::m
   // A first point that is mistyped must not pass for a heading.
   bool is_nearest = true;
   for (auto title = titles_.rbegin(); title != titles_.rend(); ++title) {
-    const bool is_blank = filled_cells(*title) == 0 || title->cells[0].starts_with('#');
+    const bool is_blank = filled_cells(*title) == 0 || is_remark(title->cells[0]);
     if (!is_blank && (is_nearest ? std::ranges::any_of(title->cells, is_number) : starts_with_number(*title))) {
       throw InputError(location(*title), "", "this row is neither a heading nor a row of numbers",
                        "Correct it, or make it a comment with #");

@@ -10,9 +10,9 @@
 namespace cleave {
 namespace {
 
-constexpr double kLargeShare = 0.05;  // of the energy put in
-constexpr double kSmallShare = 0.01;
-constexpr double kManyTransits = 20;
+// Of the energy put in. The error of a load goes as the square root of this share, so it is over a tenth at the first.
+constexpr double kLargeShare = 0.02;
+constexpr double kSmallShare = 0.002;
 
 /// The rows up to the greatest strain energy before any facet breaks. What follows may be fast in the slowest test.
 std::span<const HistoryRow> loading_rows(std::span<const HistoryRow> history) {
@@ -31,7 +31,7 @@ bool rises_to_the_end(const Actuator& actuator) {
 }
 
 bool is_impact(const Model& model, const Energy& start, double put_in) {
-  return (!model.problem.initial_velocity.empty() && start.kinetic > kSmallShare * put_in) ||
+  return (!model.problem.initial_velocity.empty() && start.kinetic > kLargeShare * put_in) ||
          std::ranges::any_of(model.problem.obstacles,
                              [](const Obstacle& obstacle) { return obstacle.mass > 0 && obstacle.velocity != Vec2{}; });
 }
@@ -68,17 +68,17 @@ std::optional<std::string> inertia_warning(const Model& model, std::span<const H
   const double share = (kinetic + peak.local_damping) / put_in;
   if (!(put_in > 0 && share > kLargeShare) || is_impact(model, rows.front().energy, put_in)) return std::nullopt;
 
+  const double many_transits = model.problem.damping > 0 ? 2 : 10;  // damping is itself a sign of a slow test
   // A body that is hardly strained is being moved, and not tested.
-  const bool looks_slow = transits(model, rows) >= kManyTransits && peak.strain > 0.2 * kinetic;
+  const bool looks_slow = transits(model, rows) >= many_transits && peak.strain > 0.2 * kinetic;
   if (!says_it_is_slow(model) && !looks_slow) return std::nullopt;
   constexpr std::size_t kMostActuators = 64;
   const std::vector<Actuator> actuators = find_actuators(model, rows, kMostActuators);
   const auto rising = std::ranges::find_if(actuators, rises_to_the_end);
   if (rising == actuators.end()) return std::nullopt;
   return fmt::format(
-      "inertia is a large part of the load of {}: {} {:.0f}% of the energy put in by t = {:.3g}, before anything "
-      "broke. "
-      "For a slow test, load at least {:.0f} times more slowly{}.",
+      "inertia is a large part of the load of {}, and may change it by a tenth or more: {} {:.1f}% of the energy put "
+      "in by t = {:.3g}, before anything broke. For a slow test, load at least {:.0f} times more slowly{}.",
       rising->name, peak.local_damping > 0 ? "motion and its local damping took" : "motion took", 100 * share,
       rows.back().time, std::ceil(std::sqrt(share / kSmallShare)),
       model.added_mass > 0 ? ", or lower time.least_step" : "");

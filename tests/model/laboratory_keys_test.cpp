@@ -88,7 +88,7 @@ TEST_F(PulseFile, GivesRandomNumbersBackToTheBit) {
 TEST_F(PulseFile, NamesWhatIsWrong) {
   EXPECT_THAT(refusal_for("t,a\n0,0\n2,1\n1,0\n"), HasSubstr("pulse.csv:4: column 1: time 1 does not come after 2"));
   EXPECT_THAT(refusal_for("t,a\n0,0\n2,1 MPa\n"), HasSubstr(R"(pulse.csv:3: column 2: "1 MPa" is not a number)"));
-  for (const char* text : {"t,a\n0,\n2,1\n", "t,a\nn/a,0\n\n2,1\n"})
+  for (const char* text : {"t,a\n0,\n2,1\n", "t,a\nn/a,0\n\n2,1\n", "t,a\n#DIV/0!,0\n2,1\n"})
     EXPECT_THAT(refusal_for(text), HasSubstr("pulse.csv:2: this row is neither a heading nor a row of numbers"));
   EXPECT_THAT(refusal_for("0,0,0\n1,2,3\n"), HasSubstr("has 3 columns, and no header tells which two to take"));
   EXPECT_THAT(refusal_for("time,value\n"), HasSubstr("no row holds two numbers"));

@@ -86,7 +86,7 @@ TEST(Frames, EachCohesiveElementIsALineWithItsState) {
 
   const auto none = read_grid(scratch / "frames/cracks_00000.vtu");
   EXPECT_EQ(none->GetNumberOfCells(), 0);
-  EXPECT_EQ(none->GetCellData()->GetNumberOfArrays(), 7);  // a ParaView pipeline set up at time 0 needs them
+  EXPECT_EQ(none->GetCellData()->GetNumberOfArrays(), 8);  // a ParaView pipeline set up at time 0 needs them
   const auto grid = read_grid(scratch / "frames/cracks_00001.vtu");
   ASSERT_EQ(grid->GetNumberOfCells(), 2);
   EXPECT_EQ(grid->GetCellType(1), VTK_LINE);

@@ -101,16 +101,18 @@ std::string inertia_warning_of(const Model& model) {
 
 TEST(InertiaWarning, TellsOfABeamThatIsBentFasterThanItCanFollow) {
   const std::string ramp = std::string(kGripAtRight) + "traction = [0, 100]\namplitude = 't'";
-  EXPECT_THAT(
-      inertia_warning_of(laboratory_bar(ramp)),
-      testing::MatchesRegex("inertia is a large part of the load of grip: motion took [0-9]+% of the energy put "
-                            "in by t = 1, before anything broke. For a slow test, load at least . times more slowly."));
+  EXPECT_THAT(inertia_warning_of(laboratory_bar(ramp)),
+              testing::MatchesRegex("inertia is a large part of the load of grip, and may change it by a tenth or "
+                                    "more: motion took [0-9.]+% of the energy put in by t = 1, before anything broke. "
+                                    "For a slow test, load at least [0-9]+ times more slowly."));
   EXPECT_EQ(inertia_warning_of(laboratory_bar(ramp, {"time.end=8"})), "");
 }
 
 TEST(InertiaWarning, TellsOfAShortLoadOnlyIfTheCaseSaysThatItIsSlow) {
   const std::string pull = std::string(kGripAtRight) + "velocity_x = 0.1";
   EXPECT_EQ(inertia_warning_of(laboratory_bar(pull, {"time.end=0.02"})), "");
+  EXPECT_EQ(inertia_warning_of(laboratory_bar(pull, {"time.end=0.08"})), "");
+  EXPECT_NE(inertia_warning_of(laboratory_bar(pull, {"time.end=0.08", "model.damping=1"})), "");
   EXPECT_THAT(inertia_warning_of(laboratory_bar(pull, {"time.end=0.02", "model.local_damping=0.5"})),
               testing::HasSubstr("motion and its local damping took"));
   EXPECT_THAT(inertia_warning_of(laboratory_bar(pull, {"time.least_step=0.01", "time.end=0.5"})),
