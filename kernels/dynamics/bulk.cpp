@@ -16,6 +16,18 @@ bool has_principal_law(const Problem& problem) {
   return any_law(problem, [](const BulkDescription& /*law*/) { return true; });
 }
 
+bool needs_more_than_stiffness(const Problem& problem) {
+  return !problem.initial_stress.empty() || problem.viscosity.is_on() || has_principal_law(problem);
+}
+
+bool has_orthotropy(const Problem& problem) {
+  return std::ranges::any_of(problem.materials, [](const Material& material) { return material.orthotropy.has_value(); });
+}
+
+bool expands(const Problem& problem) {
+  return std::ranges::any_of(problem.materials, [](const Material& material) { return material.expansion != 0; });
+}
+
 /// The offset with which a law of principal values has this logarithmic strain at no displacement.
 PlaneTensor finite_offset(const PlaneTensor& strain) {
   const PrincipalAxes axes(in_plane(strain));
@@ -24,10 +36,10 @@ PlaneTensor finite_offset(const PlaneTensor& strain) {
 
 }  // namespace
 
-bool has_stress_pass(const Problem& problem) {
-  return !problem.initial_stress.empty() || problem.viscosity.is_on() || has_principal_law(problem) ||
-         std::ranges::any_of(problem.materials,
-                             [](const Material& material) { return material.orthotropy.has_value(); });
+bool has_stress_pass(const Problem& problem) { return needs_more_than_stiffness(problem) || has_orthotropy(problem); }
+
+bool is_merely_orthotropic(const Problem& problem) {
+  return has_orthotropy(problem) && !needs_more_than_stiffness(problem) && !expands(problem);
 }
 
 bool has_plastic_law(const Problem& problem) { return any_law(problem, &BulkDescription::yields); }
@@ -41,8 +53,7 @@ StateFields state_fields(const Problem& problem) {
   return {.offset = flows || !problem.initial_stress.empty(),
           .flow = flows,
           .temperature = any_law(problem, &BulkDescription::heats),
-          .thermal_strain =
-              flows && std::ranges::any_of(problem.materials, [](const Material& each) { return each.expansion != 0; }),
+          .thermal_strain = flows && expands(problem),
           .viscosity = problem.viscosity.is_on()};
 }
 

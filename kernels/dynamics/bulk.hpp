@@ -8,9 +8,11 @@
 // A problem's bulk laws on the host, in the input's numbering.
 namespace cleave {
 
-/// Whether a step finds the stresses in a pass of their own. Only isotropic Hooke's law, with no initial stress and no
-/// viscosity, does without.
+/// Whether the problem needs more than isotropic Hooke's law: another law, an initial stress or viscosity. Its stresses
+/// then come from bulk_element.hpp, in a pass of their own.
 bool has_stress_pass(const Problem& problem);
+/// Whether orthotropy is the only reason for that. The forces then do without the pass, and only measuring needs it.
+bool is_merely_orthotropic(const Problem& problem);
 bool has_plastic_law(const Problem& problem);
 /// Whether some elements have a law for large strains, and so may distort until they need a shorter step.
 bool may_distort(const Problem& problem);

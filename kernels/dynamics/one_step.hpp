@@ -33,7 +33,7 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasVie
 
   // 1. Sum the forces of the elements at u(n) [stress_forces]. Laws that have a state advance it first
   // [update_element]. Add local damping, the pressure in cracks, and what balances the cracks' couples.
-  if (bulk.is_on()) {
+  if (kMeasure ? bulk.is_on() : !bulk.stresses.empty()) {
     launch_with_terms<kMeasure>(exec, "update_stress", s.elements.count, UpdateStress<F, X>{s, bulk},
                                 s.ledger + kStrainSum);
   }

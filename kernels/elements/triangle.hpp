@@ -125,12 +125,12 @@ CLEAVE_HD TriangleForces<kOrder, Real> stress_forces(const Shape<Real>& shape, R
 }
 
 /// The same under Hooke's law, from its nodes' displacements `u`.
-template <int kOrder, bool kFinite, class Real, class Heat = Unheated>
-CLEAVE_HD TriangleForces<kOrder, Real> triangle_forces(const Shape<Real>& shape, Lame<Real> lame, Real thickness,
+template <int kOrder, bool kFinite, class Real, class Heat = Unheated, class Constants = Lame<Real>>
+CLEAVE_HD TriangleForces<kOrder, Real> triangle_forces(const Shape<Real>& shape, const Constants& constants, Real thickness,
                                                        const NodalVectors<kOrder, Real>& u, const Heat& heat = {}) {
   const auto h = side_gradients<kOrder>(shape, u);
   return stress_forces<kOrder>(shape, thickness,
-                               [&](int side) { return nominal_stress<kFinite>(lame, h[side], heat[side]); });
+                               [&](int side) { return nominal_stress<kFinite>(constants, h[side], heat[side]); });
 }
 
 /// The traction in the middle of a side, on its outward normal, times the side's undeformed length.
@@ -193,6 +193,7 @@ struct Formulation {
   static constexpr bool kFinite = kFiniteKinematics;
   static constexpr bool kHeated = false;
   static constexpr bool kStressed = false;
+  static constexpr bool kOrthotropic = false;
 };
 
 /// For the tile kernels, which are compiled once more for a heated run so that the others pay nothing.
@@ -201,7 +202,13 @@ struct Heated : F {
   static constexpr bool kHeated = true;
 };
 
-/// And once more for a run whose stresses an earlier launch has found. Those need no kinematics.
+/// Likewise for elements that have a PlaneStiffness.
+template <class F>
+struct Orthotropic : F {
+  static constexpr bool kOrthotropic = true;
+};
+
+/// And for a run whose stresses an earlier launch has found. Those need no kinematics.
 template <int kOrder>
 struct Stressed : Formulation<kOrder, false> {
   static constexpr bool kStressed = true;

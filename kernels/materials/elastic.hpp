@@ -70,16 +70,31 @@ CLEAVE_HD Symmetric2<Real> elastic_stress(Lame<Real> lame, Strain<Real> total, H
   return {mul_add(two_mu, strain.xx, volumetric), mul_add(two_mu, strain.yy, volumetric), lame.mu * strain.shear};
 }
 
+/// The constants of the plane for a material that is not isotropic [Pa]: each stress for a unit of each strain.
+template <class Real>
+struct PlaneStiffness {
+  Vector2<Real> normal;    // xx for xx, and yy for yy
+  Vector2<Real> coupling;  // xx and yy for the shear
+  Vector2<Real> others;    // xx for yy, and the shear for itself
+};
+
+template <class Real>
+CLEAVE_HD Symmetric2<Real> elastic_stress(const PlaneStiffness<Real>& c, Strain<Real> strain, Unheated /*heat*/ = {}) {
+  return {mul_add(c.normal.x, strain.xx, mul_add(c.others.x, strain.yy, c.coupling.x * strain.shear)),
+          mul_add(c.normal.y, strain.yy, mul_add(c.others.x, strain.xx, c.coupling.y * strain.shear)),
+          mul_add(c.coupling.x, strain.xx, mul_add(c.coupling.y, strain.yy, c.others.y * strain.shear))};
+}
+
 /// Across the plane, in plane strain.
 template <class Real>
 CLEAVE_HD Real stress_across(Lame<Real> lame, Strain<Real> total, ThermalStrain<Real> heat) {
   return lame.lambda * elastic_strain(total, heat).trace - (lame.mu + lame.mu) * heat.blocked;
 }
 
-/// Force per undeformed area: the first Piola-Kirchhoff stress.
-template <bool kFinite, class Real, class Heat = Unheated>
-CLEAVE_HD Matrix2<Real> nominal_stress(Lame<Real> lame, const Matrix2<Real>& h, Heat heat = {}) {
-  const Symmetric2<Real> s = elastic_stress(lame, strain_of<kFinite>(h), heat);
+/// Force per undeformed area: the first Piola-Kirchhoff stress. `constants` are a Lame or a PlaneStiffness.
+template <bool kFinite, class Real, class Heat = Unheated, class Constants = Lame<Real>>
+CLEAVE_HD Matrix2<Real> nominal_stress(const Constants& constants, const Matrix2<Real>& h, Heat heat = {}) {
+  const Symmetric2<Real> s = elastic_stress(constants, strain_of<kFinite>(h), heat);
   const Matrix2<Real> stress{{s.xx, s.xy}, {s.xy, s.yy}};
   if constexpr (kFinite) {
     return add_outer(add_outer(stress, h.x, stress.x), h.y, stress.y);

@@ -35,7 +35,7 @@ struct JohnsonCook : HenckyElasticity {
     const auto yield_stress = [&](double flow) {
       const double rate = flow / (constants.dt * p[kReferenceRate]);
       return mul_add(p[kB], power(so_far + flow, p[kN]), p[kA]) *
-             (rate > 1 ? mul_add(p[kC], portable::log(rate), 1) : 1) * softening;
+             (rate > 1 ? mul_add(p[kC], portable::log1p(rate - 1), 1) : 1) * softening;
     };
     return radial_return(constants.lame, strain, hardening, [&](double stress) {
       const double most = (stress - yield_stress(0)) / relief;
@@ -55,7 +55,7 @@ struct JohnsonCook : HenckyElasticity {
   static constexpr double kAbsent = 2 * kLargestParameter;
 
   static CLEAVE_HD double power(double base, double exponent) {
-    return base > 0 ? portable::exp(exponent * portable::log(base)) : 0;
+    return base > 0 ? portable::exp(exponent * (base < 1e-6 ? portable::log(base) : portable::log1p(base - 1))) : 0;
   }
 
   static std::optional<BulkObjection> prepare(BulkLaw& law) {

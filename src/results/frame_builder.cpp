@@ -91,7 +91,7 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation) {
     frame.obstacles.push_back({obstacle.point + state.obstacles[k].shift, obstacle.normal, obstacle.radius});
   }
   const std::vector<double> stored = std::move(state.bulk);
-  const int substeps = state.substeps;
+  const int substeps = state.substepping.count;
   observation = {};  // before the largest arrays are made
   visit_formulation(problem.order, problem.kinematics == Kinematics::kFinite,
                     [&]<class F>(F /*formulation*/) { add_points_and_stresses<F>(problem, stored, substeps, frame); });
@@ -104,9 +104,10 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation) {
   return frame;
 }
 
-std::int64_t count_crushed(const Frame& frame) {
+std::int64_t count_crushed(const Problem& problem, const Frame& frame) {
   std::int64_t crushed = 0;
   for (std::size_t first = 0; first < frame.element_to_nodes.size(); first += frame.nodes_per_element) {
+    if (problem.material_of(static_cast<ElementId>(first / frame.nodes_per_element)).law.kind != kNone) continue;
     const auto side = [&](const std::vector<Vec2>& field, int to) {
       return field[frame.element_to_nodes[first + to]] - field[frame.element_to_nodes[first]];
     };

@@ -185,7 +185,8 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
   for (auto& element : state.cohesive) archive(element.couple[0], element.couple[1], element.couple[2]);
   if (version < 5) return;
   for (auto& element : state.cohesive) archive(element.slip_energy);
-  archive(state.substeps);
+  archive(state.substepping.count, state.substepping.is_new);
+  for (auto& offset : state.substepping.ledger_offsets) archive(offset);
   archive.list(state.bulk, std::ref(archive));
   archive.list(state.unbalanced, vector);
   archive.list(state.added_work, [&](auto& added) { archive(added.local_damping, added.pressure); });
@@ -254,7 +255,7 @@ bool extras_fit(const dynamics::State& state, const Problem& problem) {
     return wet.facet >= 0 && wet.facet < problem.facets.count() && wet.source >= 0 &&
            wet.source < std::ssize(problem.crack_pressures);
   };
-  return state.substeps >= 1 && state.substeps <= dynamics::SubsteppedEngine::kMostSubsteps &&
+  return state.substepping.count >= 1 && state.substepping.count <= dynamics::SubsteppedEngine::kMostSubsteps &&
          std::ssize(state.bulk) == std::int64_t{state_width(problem)} * problem.mesh.element_count() &&
          std::ssize(state.unbalanced) == (problem.local_damping > 0 ? state.nodes.count : 0) &&
          is_none_or(state.added_work, count_sites(problem)) && state.dashpots.size() == problem.dashpots.size() &&

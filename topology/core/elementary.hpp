@@ -168,13 +168,22 @@ CLEAVE_HD double log(double x) {
   return x == detail::infinity() ? x : detail::wide_log(x).high;
 }
 
-/// log(1 + x), which keeps the digits of a small x, and is quick there.
+/// log(1 + x), which keeps the digits of a small x. It is several times quicker than `log`, which serves `pow`.
 CLEAVE_HD double log1p(double x) {
-  if (!(x > -0.29 && x < 0.41)) return log(1 + x);
+  double doublings = 0;
+  if (!(x > -0.29 && x < 0.41)) {
+    const double whole = 1 + x;
+    if (!(whole > 0)) return whole == 0 ? -detail::infinity() : detail::not_a_number();
+    if (whole > 0x1p1000) return log(whole);
+    const int exponent = static_cast<int>(detail::to_bits(std::numbers::sqrt2 * whole) >> 52) - 1023;
+    const double scale = detail::power_of_two(-exponent);
+    x = mul_add(scale, x, scale - 1);
+    doublings = exponent;
+  }
   const double s = x / (2 + x);
   const double tail = detail::polynomial(s * s, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15,
                                          2.0 / 17, 2.0 / 19, 2.0 / 21);
-  return mul_add(s, mul_add(s * s, tail, -x), x);
+  return mul_add(doublings, std::numbers::ln2, mul_add(s, mul_add(s * s, tail, -x), x));
 }
 
 /// e^x - 1, likewise.

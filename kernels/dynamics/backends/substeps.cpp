@@ -24,9 +24,15 @@ Step whole_step(Step substep, int substeps) {
   return substep == kIntact ? kIntact : static_cast<Step>((std::int64_t{substep} + substeps - 1) / substeps);
 }
 
-State in_whole_steps(State state, int substeps) {
+/// Whether a sum is work that adds up over the steps, and not a function of the state.
+bool is_work(int sum) {
+  return sum != kStrainSum && sum != kKineticSum && sum != kGravitySum && sum != kFractureSum && sum != kRecoverableSum;
+}
+
+State in_whole_steps(State state, const Substepping& substepping) {
+  const int substeps = substepping.count;
   state.step /= substeps;
-  state.substeps = substeps;
+  state.substepping = substepping;
   for (CohesiveElement& element : state.cohesive) {
     element.inserted_at = whole_step(element.inserted_at, substeps);
     element.status.broken_at = whole_step(element.status.broken_at, substeps);
@@ -41,20 +47,27 @@ SubsteppedEngine::SubsteppedEngine(const Problem& problem, double stable_step, c
       target_(std::move(target)),
       stable_step_(stable_step),
       undeformed_stiffness_(may_distort(problem) ? highest_stiffness(problem) : 0),
-      substeps_(start.substeps) {
-  if (substeps_ == 1) {
+      substeps_(start.substepping) {
+  if (substeps_.count == 1) {
     engine_ = make_engine(problem, start, target_);
   } else {
     start_engine(start);
   }
   // A saved state has had its check.
-  if (start.step == 0) check_distortion();
+  if (start.step == 0 && substeps_.count == 1) check_distortion();
 }
 
 void SubsteppedEngine::advance(Step steps) {
   if (undeformed_stiffness_ == 0) return engine_->advance(steps);
   for (const Step end = step() + steps; step() < end && collapsed_ == kNone;) {
-    engine_->advance(substeps_ * std::min(end - step(), kStepsBetweenChecks - step() % kStepsBetweenChecks));
+    Step count = substeps_.count * std::min(end - step(), kStepsBetweenChecks - step() % kStepsBetweenChecks);
+    if (substeps_.is_new) {
+      drops_next_row_ = true;
+      engine_->advance_measured();
+      collect_events();
+      --count;
+    }
+    engine_->advance(count);
     check_distortion();
   }
 }
@@ -93,17 +106,18 @@ Events SubsteppedEngine::take_events() {
 void SubsteppedEngine::start_engine(State state) {
   engine_.reset();
   if (!finer_) finer_ = problem_;
-  finer_->time_step = problem_.time_step / substeps_;
-  state.step *= substeps_;
+  finer_->time_step = problem_.time_step / substeps_.count;
+  state.step *= substeps_.count;
   for (CohesiveElement& element : state.cohesive) {
-    element.inserted_at *= substeps_;
-    if (element.status.broken_at != kIntact) element.status.broken_at *= substeps_;
+    element.inserted_at *= substeps_.count;
+    if (element.status.broken_at != kIntact) element.status.broken_at *= substeps_.count;
   }
   engine_ = make_engine(*finer_, state, target_);
 }
 
 void SubsteppedEngine::finish_step() {
-  engine_->advance(substeps_ - 1);
+  if (substeps_.is_new) collect_events();
+  engine_->advance(substeps_.count - 1);
   check_distortion();
 }
 
@@ -118,7 +132,7 @@ void SubsteppedEngine::check_distortion() {
       engine_->distortion(kStepsBetweenChecks * problem_.time_step, undeformed_stiffness_, limit * limit);
   collapsed_ = found.beyond_limit;
   const double needed = share * std::sqrt(found.highest);
-  if (collapsed_ != kNone || needed <= kHighestShare * substeps_ || substeps_ >= most) return;
+  if (collapsed_ != kNone || needed <= kHighestShare * substeps_.count || substeps_.count >= most) return;
   cut_steps_into(static_cast<int>(smaller(std::ceil(needed / kSafeShare), most)));
 }
 
@@ -128,10 +142,13 @@ void SubsteppedEngine::cut_steps_into(int substeps) {
   State start = state().get();
   // The stored velocity lies half a step back, and that is now less far.
   const std::vector<Vec2> present = engine_->advance_observed().get().state.velocity;
-  const double kept = static_cast<double>(substeps_) / substeps;
+  const double kept = static_cast<double>(substeps_.count) / substeps;
   for (std::size_t node = 0; node < present.size(); ++node)
     start.velocity[node] = mul_add(kept, start.velocity[node] - present[node], present[node]);
-  substeps_ = substeps;
+  const auto sums = engine_->take_events().measurements.back().sums;
+  for (int sum = 0; sum < kLedgerSums; ++sum) substeps_.ledger_offsets[sum] += is_work(sum) ? sums[sum] : 0;
+  substeps_.count = substeps;
+  substeps_.is_new = true;
   start_engine(std::move(start));
   engine_->take_events();  // the cracks that it starts with, which are known
 }
@@ -139,11 +156,16 @@ void SubsteppedEngine::cut_steps_into(int substeps) {
 void SubsteppedEngine::collect_events() {
   Events events = engine_->take_events();
   for (Measurement& measurement : events.measurements) {
-    measurement.step /= substeps_;
-    events_.measurements.push_back(std::move(measurement));
+    for (int sum = 0; sum < kLedgerSums; ++sum) {
+      if (substeps_.is_new && is_work(sum)) substeps_.ledger_offsets[sum] -= measurement.sums[sum];
+      measurement.sums[sum] += substeps_.ledger_offsets[sum];
+    }
+    substeps_.is_new = false;
+    measurement.step /= substeps_.count;
+    if (!std::exchange(drops_next_row_, false)) events_.measurements.push_back(std::move(measurement));
   }
-  for (const auto& [step, facet] : events.inserted) events_.inserted.push_back({whole_step(step, substeps_), facet});
-  for (const auto& [step, facet] : events.broken) events_.broken.push_back({whole_step(step, substeps_), facet});
+  for (const auto& [step, facet] : events.inserted) events_.inserted.push_back({whole_step(step, substeps_.count), facet});
+  for (const auto& [step, facet] : events.broken) events_.broken.push_back({whole_step(step, substeps_.count), facet});
 }
 
 }  // namespace cleave::dynamics

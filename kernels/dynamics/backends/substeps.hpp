@@ -17,7 +17,7 @@ class SubsteppedEngine {
   SubsteppedEngine(const Problem& problem, double stable_step, const State& start, Target target);
 
   // As in Engine. `advance` stops early at a collapse.
-  [[nodiscard]] Step step() const { return engine_->step() / substeps_; }
+  [[nodiscard]] Step step() const { return engine_->step() / substeps_.count; }
   void advance(Step steps);
   void advance_measured();
   std::future<Observation> advance_observed();
@@ -27,7 +27,7 @@ class SubsteppedEngine {
   [[nodiscard]] double snapshot_seconds() const { return earlier_snapshot_seconds_ + engine_->snapshot_seconds(); }
   Usage& usage() { return engine_->usage(); }
 
-  [[nodiscard]] int substeps() const { return substeps_; }
+  [[nodiscard]] int substeps() const { return substeps_.count; }
   /// An element that is too distorted even for the most substeps, or kNone.
   [[nodiscard]] ElementId collapsed() const { return collapsed_; }
 
@@ -42,7 +42,8 @@ class SubsteppedEngine {
   Target target_;
   double stable_step_;
   double undeformed_stiffness_;  // 0 if nothing is to be checked
-  int substeps_;
+  Substepping substeps_;
+  bool drops_next_row_ = false;  // it was measured only to find the offsets
   ElementId collapsed_ = kNone;
   std::optional<Problem> finer_;  // with the shorter step
   std::unique_ptr<Engine> engine_;

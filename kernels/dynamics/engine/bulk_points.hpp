@@ -9,9 +9,11 @@ namespace cleave::dynamics {
 /// What BulkPoints takes of a device's memory.
 inline std::size_t bulk_footprint(const Problem& problem) {
   if (!has_stress_pass(problem)) return 0;
-  return sizeof(BulkMaterial) * problem.constants_count() +
-         (sizeof(std::int32_t) + sizeof(double) * state_width(problem) + sizeof(Mat2) * stress_points(problem.order)) *
-             problem.mesh.triangles.size();
+  const bool has_stresses = !is_merely_orthotropic(problem);
+  const std::size_t per_element = (problem.constants_count() > 1 ? sizeof(std::int32_t) : 0) + sizeof(double) * state_width(problem) +
+                                  (has_stresses ? sizeof(Mat2) * stress_points(problem.order) : 0);
+  return (sizeof(BulkMaterial) + (has_stresses ? 0 : sizeof(PlaneStiffness<double>))) * problem.constants_count() +
+         per_element * problem.mesh.triangles.size();
 }
 
 /// A problem's bulk laws on a device, with the state of each point. Without a stress pass it holds nothing.
@@ -41,7 +43,16 @@ class BulkPoints {
     laws_ = {exec, bulk.laws};
     curves_ = {exec, bulk.curves};
     states_ = {exec, std::move(states)};
-    stresses_ = {exec, stress_points(problem.order) * count};
+    if (!is_merely_orthotropic(problem)) {
+      stresses_ = {exec, stress_points(problem.order) * count};
+      return;
+    }
+    std::vector<PlaneStiffness<double>> plane;
+    for (const BulkMaterial& material : bulk.materials) {
+      const Stiffness c = problem.plane == Plane::kStress ? condensed(material.stiffness) : material.stiffness;
+      plane.push_back({{c.xx.x, c.yy.y}, {c.xx.z, c.yy.z}, {c.xx.y, c.xy.z}});
+    }
+    plane_stiffnesses_ = {exec, std::move(plane)};
   }
 
   [[nodiscard]] BulkView<X> view() const {
@@ -58,7 +69,11 @@ class BulkPoints {
             problem_.may_yield};
   }
 
-  [[nodiscard]] View<const Mat2, X> stresses() const { return stresses_.read(); }
+  /// Tells the forces where to find their stresses.
+  void adapt(ElementsView<X>& elements) const {
+    elements.stresses = stresses_.read();
+    elements.plane_stiffnesses = plane_stiffnesses_.read();
+  }
 
   /// As State::bulk.
   [[nodiscard]] std::vector<double> stored(std::span<const ElementId> element_to_input) const {
@@ -82,6 +97,7 @@ class BulkPoints {
   Array<Vec2, X> curves_;
   Array<double, X> states_;
   Array<Mat2, X> stresses_;
+  Array<PlaneStiffness<double>, X> plane_stiffnesses_;
 };
 
 }  // namespace cleave::dynamics

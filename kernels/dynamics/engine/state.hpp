@@ -23,6 +23,14 @@ struct WorkRecord {
   double cohesive, contact, friction, external, damping;
 };
 
+/// See backends/substeps.hpp. The first substep after their number has grown books a shorter half step of work than it
+/// owes, so the ledger makes up the difference from then on.
+struct Substepping {
+  int count = 1;
+  std::array<double, kLedgerSums> ledger_offsets{};
+  bool is_new = false;  // so the offsets are still the whole sums, as the longer step had them
+};
+
 /// All that step `step` starts from, in the canonical numbering, so that any device and schedule can go on from it.
 struct State {
   Step step = 0;
@@ -41,7 +49,7 @@ struct State {
   std::vector<AddedWork> added_work{};  // for each site
   std::vector<WetFacet> wet_facets{};   // in facet order
   std::vector<DashpotState> dashpots{};
-  int substeps = 1;  // see engine/substeps.hpp
+  Substepping substepping{};
 };
 
 /// The value at each node: that of the last field on any of its elements, else zero.

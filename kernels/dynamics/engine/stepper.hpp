@@ -181,7 +181,7 @@ class Stepper final : public Engine {
   [[nodiscard]] StepView<X> view(int parity, bool first, bool measuring) const {
     StepView<X> s = body_.view(parity, first, measuring);
     s.elements.thermal_strains = temperatures_.thermal_strain();
-    s.elements.stresses = bulk_.stresses();
+    bulk_.adapt(s.elements);
     s.nodes.added_force = added_.force.view();
     schedule_.adapt(s);
     return s;

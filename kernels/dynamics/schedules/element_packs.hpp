@@ -17,6 +17,15 @@ Lame<Pack<kLanes>> pack_lame(const ElementsView<X>& elements, const ElementAt& e
   return {packed.x, packed.y};
 }
 
+template <int kLanes, class X, class ElementAt>
+PlaneStiffness<Pack<kLanes>> pack_plane_stiffness(const ElementsView<X>& elements, const ElementAt& element_at) {
+  const PlaneStiffness<double>* own[kLanes];
+  for (int lane = 0; lane < kLanes; ++lane) own[lane] = &elements.plane_stiffness(element_at(lane));
+  return {Pack<kLanes>::gather([&](int lane) -> const Vec2& { return own[lane]->normal; }),
+          Pack<kLanes>::gather([&](int lane) -> const Vec2& { return own[lane]->coupling; }),
+          Pack<kLanes>::gather([&](int lane) -> const Vec2& { return own[lane]->others; })};
+}
+
 /// There must be a pass for them.
 template <int kLanes, int kOrder, class X, class ElementAt>
 auto pack_stresses(const ElementsView<X>& elements, const ElementAt& element_at) {

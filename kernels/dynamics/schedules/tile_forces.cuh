@@ -140,7 +140,11 @@ __global__ __launch_bounds__(kTileElements,
   if (has_element) {
     TriangleForces<F::kOrder> response;
     if constexpr (F::kStressed) {
-      response = stored_stress_forces<F::kOrder>(s, shape, element);
+      response = stress_forces<F::kOrder>(shape, s.elements.thickness,
+                                          [&](int side) { return stored_stress(s, F::kOrder, element, side); });
+    } else if constexpr (F::kOrthotropic) {
+      response = triangle_forces<F::kOrder, F::kFinite>(shape, s.elements.plane_stiffness(element), s.elements.thickness,
+                                                        displacements<F>(s, memory, packed.unpack(), nodes));
     } else {
       const auto u = displacements<F>(s, memory, packed.unpack(), nodes);
       const Lame<double> lame = header.traits.is_uniform ? header.traits.lame : s.elements.lame(element);

@@ -180,7 +180,7 @@ class HostTile {
     for (int first = 0; first < end; first += kLanes) {
       if (prefetches) prefetch_share(first);
       if (prefetches && first == end / (2 * kLanes) * kLanes) listed_.prefetch_stars();
-      if (!is_uniform && !F::kStressed) lame = pack_lame<kLanes>(s_.elements, elements_from(first));
+      if (!is_uniform && !F::kStressed && !F::kOrthotropic) lame = pack_lame<kLanes>(s_.elements, elements_from(first));
       const auto response = forces_of(inputs, lame, thickness, first);
       std::memcpy(space_.stress_bounds + first, &response.stress_bound, sizeof(Real));
       highest = larger(response.stress_bound, highest);
@@ -197,6 +197,9 @@ class HostTile {
     if constexpr (F::kStressed) {
       const auto stresses = pack_stresses<kLanes, F::kOrder>(s_.elements, elements_from(first));
       return stress_forces<F::kOrder>(inputs.shape, thickness, [&](int side) { return stresses[side]; });
+    } else if constexpr (F::kOrthotropic) {
+      return triangle_forces<F::kOrder, F::kFinite, Real>(
+          inputs.shape, pack_plane_stiffness<kLanes>(s_.elements, elements_from(first)), thickness, inputs.u);
     } else {
       return triangle_forces<F::kOrder, F::kFinite, Real>(inputs.shape, lame, thickness, inputs.u,
                                                           thermal_strain(first));

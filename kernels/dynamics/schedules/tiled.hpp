@@ -55,7 +55,6 @@ struct CheckFlaggedFacets {
   }
 
   [[nodiscard]] CLEAVE_HD Vec2 force_on(ElementId element, int side) const {
-    if (!s.elements.stresses.empty()) return stored_force_on_side(s, element, side);
     if (s.mesh.order == 1) {
       return s.elements.finite ? force_on_side<Formulation<1, true>>(s, element, side)
                                : force_on_side<Formulation<1, false>>(s, element, side);
@@ -133,6 +132,8 @@ class TiledSchedule {
     if (tiles_.count == 0) exec_.for_each("begin_step", 1, BeginStep<X>{s});
     if (!s.elements.stresses.empty()) {
       launch_tile_forces<Stressed<F::kOrder>, kMeasure>(exec_, s, tiles_);
+    } else if (!s.elements.plane_stiffnesses.empty()) {
+      launch_tile_forces<Orthotropic<F>, kMeasure>(exec_, s, tiles_);
     } else if (s.elements.thermal_strains.empty()) {
       launch_tile_forces<F, kMeasure>(exec_, s, tiles_);
     } else {

@@ -13,7 +13,7 @@ struct BulkView {
   View<const StoredLaw, X> laws;
   View<const Vec2, X> curves;
   View<double, X> states;  // each stored number of all elements, and then the next, so that neighbors load together
-  View<Mat2, X> stresses;  // stress_points for each element
+  View<Mat2, X> stresses;  // stress_points for each element; empty if the forces do without
   StateFields fields;
   BulkViscosity viscosity;
   ElementId count;
@@ -77,7 +77,7 @@ struct UpdateStress {
         element_setting(s, bulk, element), gather_nodes<F>(s, s.nodes.displacement, element),
         needs_velocity ? gather_nodes<F>(s, s.nodes.velocity, element) : NodalVectors<F::kOrder>{}, state);
     bulk.store(element, F::kOrder, state, stress.has_flowed);
-    for (int k = 0; k < stress_points(F::kOrder); ++k)
+    for (int k = 0; k < stress_points(F::kOrder) && !bulk.stresses.empty(); ++k)
       bulk.stresses[stress_points(F::kOrder) * element + k] = stress.nominal[k];
     return {stress.energy, state.plastic_work, state.viscous_work};
   }

@@ -19,52 +19,49 @@ CLEAVE_HD Mat2 stored_stress(const StepView<X>& s, int order, ElementId element,
   return s.elements.stresses[order == 1 ? element : 3 * element + side];
 }
 
-template <int kOrder, class X>
-CLEAVE_HD TriangleForces<kOrder> stored_stress_forces(const StepView<X>& s, const Shape<double>& shape,
-                                                      ElementId element) {
-  return stress_forces<kOrder>(shape, s.elements.thickness,
-                               [&](int side) { return stored_stress(s, kOrder, element, side); });
+/// In the middle of a side, under Hooke's law. `h` is the gradient there.
+template <class F, class X>
+CLEAVE_HD Mat2 hooke_stress(const StepView<X>& s, ElementId element, const Mat2& h, ThermalStrain<double> heat) {
+  if (!s.elements.plane_stiffnesses.empty()) return nominal_stress<F::kFinite>(s.elements.plane_stiffness(element), h);
+  return nominal_stress<F::kFinite>(s.elements.lame(element), h, heat);
+}
+
+/// In the middle of each side, under any law.
+template <class F, class X>
+CLEAVE_HD std::array<Mat2, 3> side_stresses(const StepView<X>& s, const Shape<double>& shape, ElementId element) {
+  if (!s.elements.stresses.empty())
+    return {stored_stress(s, F::kOrder, element, 0), stored_stress(s, F::kOrder, element, 1), stored_stress(s, F::kOrder, element, 2)};
+  const auto h = side_gradients<F::kOrder>(shape, gather_nodes<F>(s, s.nodes.displacement, element));
+  const ElementThermalStrain<double> heat = s.elements.thermal_strain(element);
+  return {hooke_stress<F>(s, element, h[0], heat[0]), hooke_stress<F>(s, element, h[1], heat[1]),
+          hooke_stress<F>(s, element, h[2], heat[2])};
 }
 
 template <class F, class X>
 CLEAVE_HD TriangleForces<F::kOrder> internal_force(const StepView<X>& s, ElementId element) {
-  if (!s.elements.stresses.empty()) return stored_stress_forces<F::kOrder>(s, s.elements.shapes[element], element);
-  return triangle_forces<F::kOrder, F::kFinite>(s.elements.shapes[element], s.elements.lame(element),
-                                                s.elements.thickness, gather_nodes<F>(s, s.nodes.displacement, element),
-                                                s.elements.thermal_strain(element));
-}
-
-template <class X>
-CLEAVE_HD Vec2 stored_force_on_side(const StepView<X>& s, ElementId element, int side) {
-  return side_force(s.elements.shapes[element], stored_stress(s, s.mesh.order, element, side), side);
+  const Shape<double> shape = s.elements.shapes[element];
+  const std::array<Mat2, 3> stresses = side_stresses<F>(s, shape, element);
+  return stress_forces<F::kOrder>(shape, s.elements.thickness, [&](int side) { return stresses[side]; });
 }
 
 /// See side_force.
 template <class F, class X>
 CLEAVE_HD std::array<Vec2, 3> side_forces(const StepView<X>& s, ElementId element) {
-  if (!s.elements.stresses.empty())
-    return {stored_force_on_side(s, element, 0), stored_force_on_side(s, element, 1),
-            stored_force_on_side(s, element, 2)};
   const Shape<double> shape = s.elements.shapes[element];
-  const auto h = side_gradients<F::kOrder>(shape, gather_nodes<F>(s, s.nodes.displacement, element));
-  const ElementThermalStrain<double> heat = s.elements.thermal_strain(element);
-  std::array<Vec2, 3> side_forces_of;
-  CLEAVE_UNROLL
-  for (int side = 0; side < 3; ++side)
-    side_forces_of[side] =
-        side_force(shape, nominal_stress<F::kFinite>(s.elements.lame(element), h[side], heat[side]), side);
-  return side_forces_of;
+  const std::array<Mat2, 3> stresses = side_stresses<F>(s, shape, element);
+  return {side_force(shape, stresses[0], 0), side_force(shape, stresses[1], 1), side_force(shape, stresses[2], 2)};
 }
 
-/// One of those, under Hooke's law.
+/// One of those.
 template <class F, class X>
 CLEAVE_HD Vec2 force_on_side(const StepView<X>& s, ElementId element, int side) {
   const Shape<double> shape = s.elements.shapes[element];
+  if (!s.elements.stresses.empty()) return side_force(shape, stored_stress(s, F::kOrder, element, side), side);
   const auto h = side_gradients<F::kOrder>(shape, gather_nodes<F>(s, s.nodes.displacement, element));
   const ElementThermalStrain<double> heat = s.elements.thermal_strain(element);
   // An index that varies would put them in a GPU's memory.
   const auto of_side = [&](const auto& values) { return side == 0 ? values[0] : side == 1 ? values[1] : values[2]; };
-  return side_force(shape, nominal_stress<F::kFinite>(s.elements.lame(element), of_side(h), of_side(heat)), side);
+  return side_force(shape, hooke_stress<F>(s, element, of_side(h), of_side(heat)), side);
 }
 
 /// All that a facet's pose takes but the displacements.

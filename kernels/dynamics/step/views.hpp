@@ -40,6 +40,7 @@ struct ElementsView {
   ElementId count;
   View<const std::array<double, 3>, X> thermal_strains;  // of step n; empty without heat
   View<const Mat2, X> stresses;                          // of step n; empty without a pass for them
+  View<const PlaneStiffness<double>, X> plane_stiffnesses;  // in place of `materials`, if not empty
 
   /// Without heat it is zero, which changes no bit of a stress.
   [[nodiscard]] CLEAVE_HD ElementThermalStrain<double> thermal_strain(ElementId element) const {
@@ -47,6 +48,9 @@ struct ElementsView {
   }
   [[nodiscard]] CLEAVE_HD Lame<double> lame(ElementId element) const {
     return materials[to_material.empty() ? 0 : to_material[element]];
+  }
+  [[nodiscard]] CLEAVE_HD const PlaneStiffness<double>& plane_stiffness(ElementId element) const {
+    return plane_stiffnesses[to_material.empty() ? 0 : to_material[element]];
   }
 };
 
