@@ -21,7 +21,8 @@ bool needs_more_than_stiffness(const Problem& problem) {
 }
 
 bool has_orthotropy(const Problem& problem) {
-  return std::ranges::any_of(problem.materials, [](const Material& material) { return material.orthotropy.has_value(); });
+  return std::ranges::any_of(problem.materials,
+                             [](const Material& material) { return material.orthotropy.has_value(); });
 }
 
 bool expands(const Problem& problem) {

@@ -126,8 +126,9 @@ CLEAVE_HD TriangleForces<kOrder, Real> stress_forces(const Shape<Real>& shape, R
 
 /// The same under Hooke's law, from its nodes' displacements `u`.
 template <int kOrder, bool kFinite, class Real, class Heat = Unheated, class Constants = Lame<Real>>
-CLEAVE_HD TriangleForces<kOrder, Real> triangle_forces(const Shape<Real>& shape, const Constants& constants, Real thickness,
-                                                       const NodalVectors<kOrder, Real>& u, const Heat& heat = {}) {
+CLEAVE_HD TriangleForces<kOrder, Real> triangle_forces(const Shape<Real>& shape, const Constants& constants,
+                                                       Real thickness, const NodalVectors<kOrder, Real>& u,
+                                                       const Heat& heat = {}) {
   const auto h = side_gradients<kOrder>(shape, u);
   return stress_forces<kOrder>(shape, thickness,
                                [&](int side) { return nominal_stress<kFinite>(constants, h[side], heat[side]); });

@@ -10,7 +10,8 @@ namespace cleave {
 /// Adds what files show beside the motion: positions, stresses, fragments and the cracks' measures.
 Frame build_frame(const Problem& problem, dynamics::Observation observation);
 
-/// The elastic elements that have under 58% of their area left: past that, St Venant-Kirchhoff's resistance falls to nothing.
+/// The elastic elements that have under 58% of their area left: past that, St Venant-Kirchhoff's resistance falls to
+/// nothing.
 std::int64_t count_crushed(const Problem& problem, const Frame& frame);
 
 /// Over each element's nodal displacements and velocities and each facet's state, in input order.

@@ -26,9 +26,10 @@ TEST(CaseFile, ErrorsNameFileLineKeyAndCure) {
             "plate.toml:13: material.1.poisson: 0.5 is out of range. Use a value above -1 and below 0.5, such as 0.3.");
   EXPECT_EQ(refusal("", {"material.density=-1"}),
             "--set: material.density: -1 is out of range. Use a positive number, from 1e-60 to 1e60.");
-  EXPECT_EQ(refusal("stepp = 1"),
-            "plate.toml:11: time.stepp: unknown key. Did you mean \"step\"? The keys of [time] are end, step and "
-            "check_every.");
+  EXPECT_EQ(
+      refusal("stepp = 1"),
+      "plate.toml:11: time.stepp: unknown key. Did you mean \"step\"? The keys of [time] are end, step, least_step and "
+      "check_every.");
   EXPECT_EQ(refusal("[[cohesive]]\nstrength = 1"),
             "plate.toml:11: cohesive.fracture_energy: this key is missing. Add it, as in fracture_energy = 352.");
   EXPECT_EQ(refusal("[[boundary]]\non = \"botom\"\nfixed = true"),

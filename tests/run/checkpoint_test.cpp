@@ -47,8 +47,16 @@ std::vector<double> numbers_of(const Checkpoint& checkpoint) {
     add(stage.iterations, stage.residual);
   }
   for (const std::string& warning : warnings) add_text(warning);
-  const auto& [step, nodes, displacement, velocity, cohesive, work, obstacles, thermal_work, contact_state] =
-      checkpoint.simulation.state;
+  const auto& [step, nodes, displacement, velocity, cohesive, work, obstacles, thermal_work, contact_state, bulk,
+               unbalanced, added_work, wet_facets, dashpots, substepping] = checkpoint.simulation.state;
+  numbers.insert(numbers.end(), bulk.begin(), bulk.end());
+  for (const auto& [x, y] : unbalanced) add(x, y);
+  for (const auto& [local_damping, pressure] : added_work) add(local_damping, pressure);
+  for (const auto& [facet, source] : wet_facets) add(facet, source);
+  for (const auto& [held, absorbed, external] : dashpots) add(held.x, held.y, absorbed, external);
+  const auto& [substeps, offsets, is_new] = substepping;
+  add(substeps, is_new);
+  numbers.insert(numbers.end(), offsets.begin(), offsets.end());
   for (const contact::LastForce& last : contact_state.forces)
     add(last.force.x, last.force.y, last.credit, last.side, last.place, last.target_side, last.target_place,
         static_cast<int>(last.kind));
@@ -62,8 +70,8 @@ std::vector<double> numbers_of(const Checkpoint& checkpoint) {
   for (const NodeId node : nodes.of) {
     add(node, displacement[node].x, displacement[node].y, velocity[node].x, velocity[node].y);
   }
-  for (const auto& [facet, inserted_at, status, histories, couple] : cohesive) {
-    add(facet, inserted_at, status.marks, status.broken_at, couple[0], couple[1], couple[2]);
+  for (const auto& [facet, inserted_at, status, histories, couple, slip_energy] : cohesive) {
+    add(slip_energy, facet, inserted_at, status.marks, status.broken_at, couple[0], couple[1], couple[2]);
     for (const History& history : histories) numbers.insert(numbers.end(), history.begin(), history.end());
   }
   for (const auto& [site, opening, contact, friction, external, damping] : work) {
@@ -111,6 +119,8 @@ TEST_F(SavedCheckpoint, ComesBackAsItWasWritten) {
   checkpoint.folder.overlap = {{18, 19, {20, 21}}, {23, 24, {25, 26}}};
   checkpoint.folder.peaks = {{27, 28, {29, 30}}, {31, 32, {33, 34}}, {35, 36, {37, 38}}};
   checkpoint.simulation.state.cohesive[0].couple = {39, 40, 41};
+  checkpoint.simulation.state.cohesive[0].slip_energy = 42;
+  checkpoint.simulation.state.substepping = {3, {43, 44}, true};
   checkpoint.simulation.state.work[0].contact = 8;
   checkpoint.simulation.state.work[0].friction = 9;
   checkpoint.simulation.state.thermal_work.assign(model.problem.mesh.element_count(), 10);

@@ -164,7 +164,8 @@ void SubsteppedEngine::collect_events() {
     measurement.step /= substeps_.count;
     if (!std::exchange(drops_next_row_, false)) events_.measurements.push_back(std::move(measurement));
   }
-  for (const auto& [step, facet] : events.inserted) events_.inserted.push_back({whole_step(step, substeps_.count), facet});
+  for (const auto& [step, facet] : events.inserted)
+    events_.inserted.push_back({whole_step(step, substeps_.count), facet});
   for (const auto& [step, facet] : events.broken) events_.broken.push_back({whole_step(step, substeps_.count), facet});
 }
 

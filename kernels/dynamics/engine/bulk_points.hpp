@@ -10,7 +10,8 @@ namespace cleave::dynamics {
 inline std::size_t bulk_footprint(const Problem& problem) {
   if (!has_stress_pass(problem)) return 0;
   const bool has_stresses = !is_merely_orthotropic(problem);
-  const std::size_t per_element = (problem.constants_count() > 1 ? sizeof(std::int32_t) : 0) + sizeof(double) * state_width(problem) +
+  const std::size_t per_element = (problem.constants_count() > 1 ? sizeof(std::int32_t) : 0) +
+                                  sizeof(double) * state_width(problem) +
                                   (has_stresses ? sizeof(Mat2) * stress_points(problem.order) : 0);
   return (sizeof(BulkMaterial) + (has_stresses ? 0 : sizeof(PlaneStiffness<double>))) * problem.constants_count() +
          per_element * problem.mesh.triangles.size();

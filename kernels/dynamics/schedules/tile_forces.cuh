@@ -143,8 +143,9 @@ __global__ __launch_bounds__(kTileElements,
       response = stress_forces<F::kOrder>(shape, s.elements.thickness,
                                           [&](int side) { return stored_stress(s, F::kOrder, element, side); });
     } else if constexpr (F::kOrthotropic) {
-      response = triangle_forces<F::kOrder, F::kFinite>(shape, s.elements.plane_stiffness(element), s.elements.thickness,
-                                                        displacements<F>(s, memory, packed.unpack(), nodes));
+      response =
+          triangle_forces<F::kOrder, F::kFinite>(shape, s.elements.plane_stiffness(element), s.elements.thickness,
+                                                 displacements<F>(s, memory, packed.unpack(), nodes));
     } else {
       const auto u = displacements<F>(s, memory, packed.unpack(), nodes);
       const Lame<double> lame = header.traits.is_uniform ? header.traits.lame : s.elements.lame(element);

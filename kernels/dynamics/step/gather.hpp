@@ -30,7 +30,8 @@ CLEAVE_HD Mat2 hooke_stress(const StepView<X>& s, ElementId element, const Mat2&
 template <class F, class X>
 CLEAVE_HD std::array<Mat2, 3> side_stresses(const StepView<X>& s, const Shape<double>& shape, ElementId element) {
   if (!s.elements.stresses.empty())
-    return {stored_stress(s, F::kOrder, element, 0), stored_stress(s, F::kOrder, element, 1), stored_stress(s, F::kOrder, element, 2)};
+    return {stored_stress(s, F::kOrder, element, 0), stored_stress(s, F::kOrder, element, 1),
+            stored_stress(s, F::kOrder, element, 2)};
   const auto h = side_gradients<F::kOrder>(shape, gather_nodes<F>(s, s.nodes.displacement, element));
   const ElementThermalStrain<double> heat = s.elements.thermal_strain(element);
   return {hooke_stress<F>(s, element, h[0], heat[0]), hooke_stress<F>(s, element, h[1], heat[1]),

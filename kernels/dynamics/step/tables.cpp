@@ -143,9 +143,8 @@ StrengthVariety strength_variety(const Problem& problem) {
     variety.has_energy_by_facet |= energy != 0 && energy != strength.fracture_energy;
     energy = strength.fracture_energy;
   }
-  const auto is_linear = [](const CohesiveLaw& law) { return law.kind == kLinearKind; };
   variety.has_couples = problem.kinematics == Kinematics::kFinite &&
-                        (variety.has_own_shear || !std::ranges::all_of(problem.laws, is_linear));
+                        (variety.has_own_shear || !std::ranges::all_of(problem.laws, traction_follows_jump));
   return variety;
 }
 

@@ -32,7 +32,8 @@ inline void expect_balanced(const std::vector<HistoryRow>& history, double toler
   expect_nothing_created(history);
   check_rows(history, [&](const Energy& e, double put_in) {
     const double held = e.strain + e.kinetic + e.cohesive;
-    const double lost = e.fracture + e.damping + e.numerical + e.contact + e.friction;
+    const double lost = e.fracture + e.damping + e.numerical + e.contact + e.friction + e.plastic + e.viscous +
+                        e.absorbed + e.local_damping;
     ASSERT_LE(std::abs(e.initial + e.external + e.thermal - held - lost), tolerance * put_in);
     ASSERT_LE(std::abs(e.error), tolerance);
   });

@@ -32,6 +32,17 @@ TEST(Elementary, StaysWithinTwoUlpsOfExtendedPrecision) {
   }
 }
 
+TEST(Elementary, KeepsTheDigitsOfSmallArgumentsNearOne) {
+  for (int k = 0; k < 20'000; ++k) {
+    const double u = uniform_draw(3, k);
+    const double small = (k % 2 == 0 ? 1 : -1) * std::exp(-40 * u), large = std::expm1(30 * u - 15);
+    for (const double x : {small, large}) ASSERT_LE(ulps_from(log1pl(x), portable::log1p(x)), 2) << x;
+    for (const double x : {small, 30 * u - 15}) ASSERT_LE(ulps_from(expm1l(x), portable::expm1(x)), 4) << x;
+  }
+  EXPECT_EQ(portable::log1p(-1), -INFINITY);
+  EXPECT_TRUE(std::isnan(portable::log1p(-2)));
+}
+
 TEST(Elementary, HasTheSpecialValuesOfTheStandardLibrary) {
   const auto same = [](double a, double b) {
     return std::isnan(b) ? std::isnan(a) : std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
