@@ -23,6 +23,16 @@ std::string history_csv_rows(std::span<const HistoryRow> rows, std::span<const E
 std::optional<HistoryRow> parse_history_csv_row(std::string_view line, std::size_t named_columns,
                                                 std::span<const EnergyTerm> extra = {});
 
+/// The columns of history.csv that depend on the case.
+struct HistoryColumns {
+  std::vector<std::string> named;
+  std::vector<EnergyTerm> energies;
+
+  [[nodiscard]] std::string csv(std::span<const HistoryRow> rows = {}) const {
+    return history_csv_header(named, energies) + history_csv_rows(rows, energies);
+  }
+};
+
 /// The broken ones, in the order in which they broke.
 std::string cracks_csv(std::span<const Crack> cracks);
 std::string fragments_csv(std::span<const Fragment> fragments);

@@ -19,17 +19,6 @@
 #include "topology/core/text_encoding.hpp"
 
 namespace cleave {
-
-/// The columns of history.csv that depend on the case.
-struct HistoryColumns {
-  std::vector<std::string> named;
-  std::vector<EnergyTerm> energies;
-
-  [[nodiscard]] std::string csv(std::span<const HistoryRow> rows = {}) const {
-    return history_csv_header(named, energies) + history_csv_rows(rows, energies);
-  }
-};
-
 namespace {
 
 namespace fs = std::filesystem;
