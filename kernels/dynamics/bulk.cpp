@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "topology/core/parallel.hpp"
+
 namespace cleave {
 namespace {
 
@@ -111,6 +113,17 @@ ElementState Bulk::state_of(ElementId element, std::span<const double> stored) c
   return state;
 }
 
+std::vector<double> Bulk::state_columns(std::span<const ElementId> elements, std::span<const double> stored) const {
+  std::vector<double> columns(width_ * elements.size());
+  parallel_for(elements.size(), [&](std::size_t k) {
+    const ElementState state = state_of(elements[k], stored);
+    std::size_t column = 0;
+    for_each_stored(fields_, problem_.order, state,
+                    [&](double number, bool /*always*/) { columns[elements.size() * column++ + k] = number; });
+  });
+  return columns;
+}
+
 PointSetting Bulk::setting_of(ElementId element) const {
   const BulkMaterial& material = materials[problem_.constants_index(element)];
   const StoredLaw* const law = material.law == kNone ? nullptr : &laws[material.law];
@@ -134,7 +147,9 @@ PlaneTensor Bulk::initial_offset(ElementId element, int point) const {
   };
   for (int correction = 0; correction < kMostCorrections; ++correction) {
     PointState state{finite_offset(strain)};
-    const PlaneTensor found = principal_point<true>(setting, {}, state).kirchhoff;
+    const PointStress response = principal_point<true>(setting, {}, state);
+    strain.zz += portable::log(response.thickness);  // a sheet starts at its given thickness
+    const PlaneTensor& found = response.kirchhoff;
     const PlaneTensor more =
         strain_for({stress.xx - found.xx, stress.yy - found.yy, stress.zz - found.zz, stress.xy - found.xy});
     if (size(more) <= 1e-12 * size(strain)) break;

@@ -25,10 +25,7 @@ template <class F, bool kMeasure, class X, class Schedule>
 void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasView<X>& extras, const RowsView<X>& rows,
               contact::GeneralContact<X>& contact) {
   const auto& [heat, bulk, added] = extras;
-  if (!heat.thermal_strain.empty()) {
-    launch_with_terms<kMeasure>(exec, "warm_elements", s.elements.count, UpdateThermalStrain<F, X>{s, heat, bulk},
-                                s.ledger + kThermalSum);
-  }
+  warm_elements<F, kMeasure>(exec, s, heat, bulk);
   if constexpr (kMeasure) open_row<F>(exec, s, rows, bulk);
 
   // 1. Sum the forces of the elements at u(n) [stress_forces]. Laws that have a state advance it first

@@ -67,7 +67,7 @@ std::string random_material_case(std::uint64_t seed) {
 constexpr const char* kFlattenedSlug = R"(
 mesh = { generate = "rectangle", size = [1, 2], cells = [2, 4], jitter = 0.2 }
 material = [{ young = 1, poisson = 0.3, density = 1, law = "von_mises", yield_stress = 0.005, hardening = 0.02 }]
-cohesive = [{ strength = 0.02, fracture_energy = 2e-4 }]
+cohesive = [{ strength = 0.02, shear_strength = 0.1, fracture_energy = 2e-3 }]
 obstacle = [{ shape = "wall", point = [0, 0], normal = [0, 1] }]
 initial = [{ velocity = [0, -0.12] }]
 time = { end = 12 }

@@ -87,7 +87,7 @@ TEST(GradedMaterial, SinksAndWeighsAsItsIntegrals) {
 TEST(StaticStage, SolvesEveryLawWithEverySolverAndLeavesTheBodyAtRest) {
   const std::vector<std::vector<std::string>> laws{
       {"material.young=", "material.poisson=", kLayers, "material.angle=30"},
-      {"material.law=neo_hookean", "material.poisson=0.48", "boundary.2.pressure=-0.3"},
+      {"material.law=neo_hookean", "material.poisson=0.48", "boundary.2={ on = 'top', traction = [0, 0.3] }"},
       {"material.law=von_mises", "material.yield_stress=0.01", "material.poisson=0.3"},
       {"material.law=drucker_prager", "material.cohesion=0.01", "material.friction_angle=30",
        "initial.stress=[-1e-3, -2e-3, 0, -1e-3]"}};
@@ -99,7 +99,8 @@ TEST(StaticStage, SolvesEveryLawWithEverySolverAndLeavesTheBodyAtRest) {
       SCOPED_TRACE(testing::PrintToString(overrides));
       const RunResult run = run_column(overrides);
       EXPECT_LT(std::abs(run.summary.energy.kinetic), 1e-14 * run.summary.energy.strain);
-      EXPECT_NEAR(found.emplace_back(sinking(run)), found.front(), 1e-6 * std::abs(found.front()));
+      found.push_back(sinking(run));
+      EXPECT_NEAR(found.back(), found.front(), 1e-6 * std::abs(found.front()));
     }
   }
 }
@@ -126,6 +127,12 @@ TEST(InitialStress, IsTheStressAtNoDisplacementUnderEveryLaw) {
       EXPECT_NEAR(probe.stress.xy, 4e-4, 1e-13);
     }
   }
+}
+
+TEST(InitialStress, ThatBearsTheWeightLeavesAbsorbingEdgesNoNetForceToDriftUnder) {
+  const RunResult run = run_column({"model.gravity=[0, -1e-4]", "initial.stress=[0, '1e-4 * (y - 10)', 0]",
+                                    "boundary=[{ where = 'ny < 0.5', absorbing = true }]"});
+  EXPECT_LT(std::abs(sinking(run)), 0.005 * 1e-4 * 100 / 2) << "of what its weight would press it down by";
 }
 
 TEST(ThermalStress, YieldsAHeldBarAndKeepsTheLedger) {

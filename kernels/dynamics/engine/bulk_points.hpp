@@ -2,7 +2,6 @@
 
 #include "kernels/dynamics/bulk.hpp"
 #include "kernels/dynamics/step/bulk_stress.hpp"
-#include "topology/core/parallel.hpp"
 
 namespace cleave::dynamics {
 
@@ -30,20 +29,12 @@ class BulkPoints {
     CLEAVE_EXPECT(stored.empty() || stored.size() == width_ * count);
     const Bulk bulk(problem);
     std::vector<std::int32_t> to_material(problem.constants_count() > 1 ? count : 0);
-    std::vector<double> states(width_ * count);
-    parallel_for(count, [&](std::size_t element) {
-      const ElementId input = element_to_input[element];
-      if (!to_material.empty()) to_material[element] = problem.constants_index(input);
-      const ElementState state = bulk.state_of(input, stored);
-      std::size_t column = 0;
-      for_each_stored(fields_, problem.order, state,
-                      [&](double number, bool /*always*/) { states[count * column++ + element] = number; });
-    });
+    for (std::size_t k = 0; k < to_material.size(); ++k) to_material[k] = problem.constants_index(element_to_input[k]);
     materials_ = {exec, bulk.materials};
     to_material_ = {exec, std::move(to_material)};
     laws_ = {exec, bulk.laws};
     curves_ = {exec, bulk.curves};
-    states_ = {exec, std::move(states)};
+    states_ = {exec, bulk.state_columns(element_to_input, stored)};
     if (!is_merely_orthotropic(problem)) {
       stresses_ = {exec, stress_points(problem.order) * count};
       return;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/heating.hpp"
-#include "kernels/dynamics/step/bulk_stress.hpp"
+#include "kernels/dynamics/step/measures.hpp"
 
 // The first launch of a heated step: each element's thermal strain, which its forces then read, and the work of its
 // change.
@@ -21,7 +21,8 @@ struct HeatView {
   View<double, X> work;  // so far, for each element
 };
 
-template <class F, class X>
+/// It is compiled apart for a body with a stress pass, whose laws would take the others' registers.
+template <class F, class X, bool kHasPass>
 struct UpdateThermalStrain {
   StepView<X> s;
   HeatView<X> heat;
@@ -51,13 +52,14 @@ struct UpdateThermalStrain {
  private:
   [[nodiscard]] CLEAVE_HD std::array<double, 3> energy_slopes(ElementId element,
                                                               const ElementThermalStrain<double>& now) const {
-    if (bulk.is_on()) {
+    if constexpr (kHasPass) {
       ElementState state;
       return coming_stress<F>(s, bulk, element, state).thermal_slope;
+    } else {
+      return thermal_energy_slope<F::kOrder, F::kFinite>(s.elements.shapes[element], s.elements.lame(element),
+                                                         s.elements.thickness,
+                                                         gather_nodes<F>(s, s.nodes.displacement, element), now);
     }
-    return thermal_energy_slope<F::kOrder, F::kFinite>(s.elements.shapes[element], s.elements.lame(element),
-                                                       s.elements.thickness,
-                                                       gather_nodes<F>(s, s.nodes.displacement, element), now);
   }
 
   [[nodiscard]] CLEAVE_HD ElementThermalStrain<double> thermal_strain_in(Step step, ElementId element) const {
@@ -73,5 +75,18 @@ struct UpdateThermalStrain {
     return element_thermal_strain(F::kOrder, s.elements.plane_stress, expansion, temperature_change);
   }
 };
+
+template <class F, bool kMeasure, class X>
+void warm_elements(X& exec, const StepView<X>& s, const HeatView<X>& heat, const BulkView<X>& bulk) {
+  if (heat.thermal_strain.empty()) return;
+  const auto launch = [&](const auto& work) {
+    launch_with_terms<kMeasure>(exec, "warm_elements", s.elements.count, work, s.ledger + kThermalSum);
+  };
+  if (bulk.is_on()) {
+    launch(UpdateThermalStrain<F, X, true>{s, heat, bulk});
+  } else {
+    launch(UpdateThermalStrain<F, X, false>{s, heat, bulk});
+  }
+}
 
 }  // namespace cleave::dynamics

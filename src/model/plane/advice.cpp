@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/materials/stiffness.hpp"
+#include "kernels/dynamics/bulk.hpp"
 #include "src/model/plane/coarse_mesh.hpp"
 #include "src/model/plane/initial_stress.hpp"
 #include "src/model/plane/lattice.hpp"
@@ -93,7 +93,7 @@ void check_length_units(Draft& draft) {
 void check_cracking(Draft& draft) {
   const auto cohesive = draft.root.find("cohesive");
   if (!cohesive) {
-    if (draft.is_meant_elastic) return;
+    if (draft.is_meant_elastic || has_plastic_law(draft.problem)) return;
     draft.warn(draft.root,
                "nothing may crack, since the case has no [[cohesive]]. Add one; or, if that is meant, write cohesive = "
                "[] above the first table");

@@ -85,8 +85,7 @@ std::optional<Entry> if_true(const Entry& table, std::string_view key) {
 void let_pressure_enter(Draft& draft, const Entry& table, const Entry& entry, int boundary) {
   const auto pressure = table.find("pressure");
   if (!pressure) entry.refuse("the boundary has no pressure", "Add pressure, or remove this key");
-  if (!draft.model.stages.time)
-    entry.refuse("pressure enters cracks only in [time]", "Add that table, or remove this key");
+  if (!draft.model.stages.time) draft.warn(entry, "it has no effect without [time]");
   const Expression value(*pressure, Variables::kFacet);
   if (!value.is_constant())
     pressure->refuse("a pressure that enters cracks cannot vary from place to place",

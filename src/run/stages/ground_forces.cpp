@@ -1,8 +1,27 @@
 #include "kernels/dynamics/heating.hpp"
+#include "kernels/elements/lumped_mass.hpp"
 #include "kernels/statics/static_body.hpp"
 #include "src/run/stages/early_stages.hpp"
 
 namespace cleave {
+namespace {
+
+/// A given stress bears a T6's weight at its mid-side nodes, and not where the masses are lumped. Over the whole body
+/// the difference cancels. Were the edge to hold its own share of it, the rest would push the body along for ever.
+void spread_weight_as_stress_bears_it(const statics::StaticBody& body, statics::NodeField& forces) {
+  const Problem& problem = body.problem;
+  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
+    const Vec2 weight =
+        problem.inertial_density(element) * problem.thickness * problem.mesh.area(element) * problem.gravity;
+    for (int k = 0; k < 6; ++k) {
+      const NodeId node = body.node_of({element, k});
+      const Vec2 moved = ((k < 3 ? 0 : 1.0 / 3) - mass_share(2, k)) * weight;
+      forces[node] += Vec2{body.is_held(node, 0) ? 0 : moved.x, body.is_held(node, 1) ? 0 : moved.y};
+    }
+  }
+}
+
+}  // namespace
 
 void hold_absorbing_edges(const Model& model, const Problem& problem, dynamics::State& start) {
   const bool is_preloaded =
@@ -24,7 +43,8 @@ void hold_absorbing_edges(const Model& model, const Problem& problem, dynamics::
   const Problem frozen = statics::freeze(std::move(now), lasting);
   const statics::StaticBody body(frozen);
   statics::Imbalance imbalance;
-  const statics::NodeField unbalanced = body.unbalanced_forces(start.displacement, 1, imbalance);
+  statics::NodeField unbalanced = body.unbalanced_forces(start.displacement, 1, imbalance);
+  if (!model.stages.statics && problem.order == 2) spread_weight_as_stress_bears_it(body, unbalanced);
   for (const Dashpot& dashpot : problem.dashpots)
     start.dashpots.push_back({.held = -unbalanced[body.node_of(dashpot.at)]});
 }

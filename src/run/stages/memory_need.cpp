@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kernels/dynamics/bulk.hpp"
 #include "kernels/dynamics/engine/footprint.hpp"
 #include "src/solvers/heat/solve.hpp"
 #include "topology/exec/host_memory.hpp"
@@ -30,7 +31,9 @@ MemoryNeed memory_need(const Problem& problem, Schedule schedule) {
   // cells. Beside it stand the maps between the numberings and the next snapshot.
   const std::int64_t frame = 4 * incidences + 16 * elements + 120 * nodes + 230 * cracks;
   const std::int64_t snapshot = 4 * incidences + 52 * nodes + 100 * cracks;
-  return {dynamics::solver_footprint(problem, schedule), frame + snapshot + 28 * elements};
+  // Each of those two has the bulk laws' state. Substeps take a copy of the problem.
+  const std::int64_t bulk = (16 * state_width(problem) + (may_distort(problem) ? 200 : 0)) * elements;
+  return {dynamics::solver_footprint(problem, schedule), frame + snapshot + bulk + 28 * elements};
 }
 
 Step replay_stride(const heat::Problem& heat) {
