@@ -69,7 +69,7 @@ mesh = { generate = "rectangle", size = [1, 2], cells = [2, 4], jitter = 0.2 }
 material = [{ young = 1, poisson = 0.3, density = 1, law = "von_mises", yield_stress = 0.005, hardening = 0.02 }]
 cohesive = [{ strength = 0.02, shear_strength = 0.1, fracture_energy = 2e-3 }]
 obstacle = [{ shape = "wall", point = [0, 0], normal = [0, 1] }]
-initial = [{ velocity = [0, -0.12] }]
+initial = [{ velocity = [0, -0.2] }]
 time = { end = 12 }
 output = { frames = 0, history = 40 }
 )";

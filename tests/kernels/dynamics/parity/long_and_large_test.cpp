@@ -45,8 +45,8 @@ std::vector<dynamics::Measurement> measure_long_run(const Model& model, const Ta
   return all;
 }
 
-std::string measurement_text(const dynamics::Measurement& row) {
-  return fmt::format("step {} sums {} named {}", row.step, row.sums, column_values(row, {}));
+std::string measurement_text(const Model& model, const dynamics::Measurement& row) {
+  return fmt::format("step {} sums {} named {}", row.step, row.sums, column_values(model, row, {}));
 }
 
 void expect_rows_and_amplitudes_to_outlast_their_rings(const std::vector<Target>& targets) {
@@ -62,7 +62,7 @@ void expect_rows_and_amplitudes_to_outlast_their_rings(const std::vector<Target>
     const auto rows = measure_long_run(model, target, 1050);
     ASSERT_EQ(rows.size(), reference.size());
     for (std::size_t k = 0; k < rows.size(); ++k) {
-      ASSERT_EQ(measurement_text(rows[k]), measurement_text(reference[k])) << label(target);
+      ASSERT_EQ(measurement_text(model, rows[k]), measurement_text(model, reference[k])) << label(target);
     }
   }
 }
