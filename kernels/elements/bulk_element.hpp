@@ -79,6 +79,28 @@ CLEAVE_HD double viscous_stress(const ElementSetting& setting, double volume_rat
          (setting.viscosity.linear * speed - setting.viscosity.quadratic * length * volume_rate);
 }
 
+/// A T6's points lie in the middles of its sides, so they do not feel a corner turn inside out. A soft body's surface
+/// would fold there, and contact would lose it. This adds an elastic energy to each corner that has under a tenth of
+/// the element's mean ratio of areas, `area`.
+CLEAVE_HD void keep_corners_open(const std::array<Mat2, 3>& h, double area, double mu, double volume,
+                                 ElementStress& result) {
+  constexpr double kLeastShare = 0.1;
+  const double stiffness = 0.1 * mu;  // far above a yield stress, and too little to shorten the step
+  for (int corner = 0; corner < 3; ++corner) {
+    const Mat2 f = plus_identity(gradient_at(h, {corner == 0 ? 1.0 : 0, corner == 1 ? 1.0 : 0, corner == 2 ? 1.0 : 0}));
+    const double share = cross(f.x, f.y) / area;
+    if (share >= kLeastShare) continue;
+    const double lack = kLeastShare - share;
+    result.energy += 1.0 / 3 * volume * stiffness * lack * lack;
+    const double push = 2 * stiffness * lack / area;
+    CLEAVE_UNROLL
+    for (int side = 0; side < 3; ++side) {
+      result.nominal[side] = result.nominal[side] + (opposite_corner(side) == corner ? push : -push) * cofactors(f) +
+                             1.0 / 3 * push * share * cofactors(plus_identity(h[side]));
+    }
+  }
+}
+
 /// Finds the stresses at `u`, and advances `state`. `velocity` is the one that led there; only the work and the viscous
 /// pressure need it.
 ///
@@ -146,6 +168,8 @@ CLEAVE_HD ElementStress update_element(const ElementSetting& setting, const Noda
                            per_volume * (zz + (shared - own)), per_volume * xy};
     result.thermal_slope[side] = 1.0 / 3 * volume * point.thermal_slope;
   }
+  if (F::kFinite && kPoints > 1 && !is_hooke)
+    keep_corners_open(h, ratio(mean_growth), setting.point.material->stiffness.lame().mu, volume, result);
   return result;
 }
 

@@ -66,6 +66,7 @@ class OneElement {
   }
 
   [[nodiscard]] Shape<double> shape() const { return shape_of(model_.problem.mesh, 0); }
+  [[nodiscard]] Vec2 side() const { return model_.problem.mesh.corner(0, 1) - model_.problem.mesh.corner(0, 0); }
   [[nodiscard]] double plastic_strain() const { return state.points[0].hardening.plastic_strain; }
   [[nodiscard]] double energy() const { return last_.energy; }
 
@@ -224,6 +225,18 @@ TEST(BulkLaws, AFullTurnChangesNothing) {
       EXPECT_NEAR(element.energy(), energy, 1e-8);
     }
   }
+}
+
+TEST(BulkLaws, ACornerThatIsAboutToFoldResistsFarAboveTheYieldStress) {
+  OneElement element(isotropic_with("law = 'von_mises', yield_stress = 0.01"), "plane = 'stress'");
+  // A mid-side node a quarter of the way along its side turns the corner inside out. It goes on to a tenth.
+  NodalVectors<2> u{};
+  for (int step = 1; step <= 2000; ++step) {
+    u[3] = -0.4 * step / 2000 * element.side();
+    element.move_to(u);
+  }
+  EXPECT_GT(element.energy(), 100 * element.state.plastic_work);
+  EXPECT_NEAR(element.energy() + element.state.plastic_work, element.work, 1e-4 * element.work);
 }
 
 TEST(BulkLaws, OnAnyPathTheWorkIsStoredOrSpentAndNoneComesBack) {
