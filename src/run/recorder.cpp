@@ -151,7 +151,7 @@ std::int64_t Recorder::make_room_for_snapshot() {
 void Recorder::keep_frame(Frame frame, bool write) {
   result_.last_frame = std::move(frame);
   if (model_.problem.kinematics == Kinematics::kFinite)
-    most_crushed_ = std::max(most_crushed_, count_crushed(result_.last_frame));
+    most_crushed_ = std::max(most_crushed_, count_crushed(model_.problem, result_.last_frame));
   overlap_.add(model_, result_.last_frame);
   peaks_.add(simulation_.problem(), result_.last_frame);
   if (write) folder_->add_frame(result_.last_frame);
