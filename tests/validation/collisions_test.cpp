@@ -24,10 +24,17 @@ double impulse(const RunResult& result, const std::string& column) {
 
 TEST(DiscImpact, ShattersWithoutOverlap) { run_without_overlap("disc_impact", {"mesh.element_size=1e-3"}); }
 
-TEST(Projectile, GivesTheTileTheImpulseThatTheSlugLoses) {
+TEST(Projectile, MushroomsAndGivesTheTileTheImpulseThatTheSlugLoses) {
   const RunResult result = run_without_overlap("projectile", {"mesh.element_size=1", "output.history=100000"});
   const Fragment& slug = std::ranges::max(result.fragments, {}, &Fragment::mass);
   EXPECT_NEAR(impulse(result, "blow.fy") / (slug.mass * (-100 - slug.velocity.y)), 1, 1e-9);
+  const Frame& frame = result.last_frame;
+  double half_width = 0;
+  for (std::size_t node = 0; node < frame.points.size(); ++node) {
+    const bool is_in_slug = frame.points[node].y > 1e-5;
+    if (is_in_slug) half_width = std::max(half_width, std::abs(frame.points[node].x + frame.displacement[node].x));
+  }
+  EXPECT_GT(half_width, 1.1 * 3e-3);
 }
 
 TEST(UniaxialCompression, StartsPreloadedAndLosesItsLoadAfterAPeak) {

@@ -1,14 +1,15 @@
-"""Writes the pictures and charts of docs/validation.md."""
+"""Writes the pictures and charts of docs/validation.md and docs/gallery.md."""
 
 import math
 import struct
 import sys
 import zlib
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 from . import ROOT
-from .runs import Point, Run, planar
+from .runs import Point, Run, planar, read_vtu
 
 IMAGES = ROOT / "docs" / "images"
 
@@ -121,4 +122,30 @@ def save_meshes(name: str, runs: dict[str, Run]) -> None:
         path = "".join(f"M{' '.join(places[node] for node in nodes[k : k + 3])}z" for k in range(0, len(nodes), 6))
         svg += [f'<path d="{path}" fill="none" stroke="#0072b2" stroke-width="0.6" stroke-linejoin="round"/>']
         svg += [f'<text x="{190 * i + 95}" y="370" text-anchor="middle">{label}</text>']
+    (IMAGES / f"{name}.svg").write_text("\n".join([*svg, "</svg>\n"]), encoding="utf-8")
+
+
+def save_structure(run: Run, name: str) -> None:
+    """Draws a structure in gray, and displaced in blue. Small displacements are magnified to 4% of its size."""
+    arrays = read_vtu(run.folder / "structure.vtu")
+    points, moves = arrays["Points"], arrays["displacement"]
+    factor = max(1, 0.04 * (max(points) - min(points)) / max(map(abs, moves)))
+    is_plane = not any(points[2::3])
+    cells = [arrays["connectivity"][int(first) : int(last)] for first, last in pairwise((0, *arrays["offsets"]))]
+
+    def seen(scale: float) -> list[Point]:
+        moved = [point + scale * move for point, move in zip(points, moves, strict=True)]
+        places = zip(moved[0::3], moved[1::3], moved[2::3], strict=True)
+        return [(x, -y) if is_plane else (0.87 * x + 0.5 * y, 0.2 * x - 0.35 * y - 0.92 * z) for x, y, z in places]
+
+    shapes = {"#cccccc": seen(0), "#0072b2": seen(factor)}
+    xs, ys = zip(*(place for shape in shapes.values() for place in shape), strict=True)
+    left, top = min(xs), min(ys)
+    zoom = min(460 / (max(xs) - left), 340 / (max(ys) - top))
+    size = f'width="{zoom * (max(xs) - left) + 20:.0f}" height="{zoom * (max(ys) - top) + 20:.0f}"'
+    svg = [f'<svg xmlns="http://www.w3.org/2000/svg" {size}>', f'<rect {size} fill="white"/>']
+    for color, shape in shapes.items():
+        places = [f"{10 + zoom * (x - left):.0f} {10 + zoom * (y - top):.0f}" for x, y in shape]
+        path = "".join(f"M{' '.join(places[int(node)] for node in cell)}z" for cell in cells)
+        svg += [f'<path d="{path}" fill="none" stroke="{color}" stroke-linejoin="round"/>']
     (IMAGES / f"{name}.svg").write_text("\n".join([*svg, "</svg>\n"]), encoding="utf-8")
