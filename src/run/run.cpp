@@ -58,7 +58,9 @@ RunResult run_to_end(Simulation& simulation, Recorder& recorder, const RunOption
   }
   if (const auto& cause = simulation.instability()) {
     throw RunError(fmt::format("the run went unstable at t = {:.6g}: {}", result.summary.time, *cause),
-                   "Use a smaller time.step: large strains stiffen the body, and shorten the stable step");
+                   simulation.has_collapsed()
+                       ? "No element is ever removed, so let that material crack, spread the load, or end earlier"
+                       : "Use a smaller time.step: large strains stiffen the body, and shorten the stable step");
   }
   return result;
 }

@@ -154,11 +154,9 @@ void Simulation::take_events(bool may_be_a_row) {
   substeps_ = engine_->substeps();
   if (engine_->collapsed() == kNone || step_ > model_.steps) return;
   const Vec2 place = problem_.mesh.centroid(engine_->collapsed());
-  instability_ = fmt::format(
-      "the element that began at ({:g}, {:g}) has been pressed flat or turned inside out. No element is ever removed, "
-      "so let "
-      "that material crack, spread the load, or end before t = {:.4g}",
-      place.x, place.y, time());
+  instability_ = fmt::format("the element that began at ({:g}, {:g}) has been pressed flat or turned inside out",
+                             place.x, place.y);
+  has_collapsed_ = true;
 }
 
 void Simulation::enter(const dynamics::Measurement& measurement, bool may_be_a_row) {

@@ -80,6 +80,8 @@ class Simulation {
   [[nodiscard]] Step even_stretch(Step steps) const;
   /// What shows that it has gone unstable, if it has. It then takes no more steps.
   [[nodiscard]] const std::optional<std::string>& instability() const { return instability_; }
+  /// Whether that is an element which no step is short enough for.
+  [[nodiscard]] bool has_collapsed() const { return has_collapsed_; }
 
   /// The rows that this object has measured: those on the history's interval, the last, and one that is unstable.
   [[nodiscard]] const std::vector<HistoryRow>& history() const { return history_; }
@@ -127,6 +129,7 @@ class Simulation {
   Reading reading_;
   std::vector<HistoryRow> history_;
   std::optional<std::string> instability_;
+  bool has_collapsed_ = false;
 };
 
 }  // namespace cleave

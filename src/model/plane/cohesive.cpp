@@ -122,7 +122,7 @@ StrengthField read_strength_field(const Entry& table) {
 /// Rice's estimate, pi E' G / (8 strength^2), with the softer side's modulus.
 double cohesive_zone_length(const Problem& problem, const Facet& facet, const FacetStrength& strength) {
   const auto modulus = [&](ElementId element) {
-    const Material& material = problem.materials[problem.element_to_material[element]];
+    const LocalConstants material = problem.constants_of(element);
     return problem.plane == Plane::kStress ? material.young
                                            : material.young / (1 - material.poisson * material.poisson);
   };
