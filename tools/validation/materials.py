@@ -123,7 +123,8 @@ def orthotropic_strip(run: Runner) -> Iterator[Figure]:
         compliance = sheet_compliance(angle)
         yield near(f"{angle}°: modulus, GPa", 1e-3 / stretch, 1e-9 / compliance[0][0], 0.01)
         if angle == 30:
-            yield near("30°: shear over stretch, reversed", -shear / stretch, -compliance[2][0] / compliance[0][0], 0.01)
+            coupling = compliance[2][0] / compliance[0][0]
+            yield near("30°: shear over stretch, reversed", -shear / stretch, -coupling, 0.01)
         for name, (speed, direction) in plane_waves(angle).items():
             x, y = math.cos(direction), math.sin(direction)
             motion = f"initial.velocity=['{x} * cos(pi * x)', '{y} * cos(pi * x)']"
