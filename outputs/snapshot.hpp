@@ -60,7 +60,10 @@ struct Frame {
   std::vector<double> principal_stress;  // the largest in the plane
   std::vector<double> temperature;       // empty without heat
   std::vector<double> plastic_strain;    // at each point; empty if nothing can yield
-  std::vector<Crack> cracks;             // in facet order
+  /// For each side of each element, its traction times its undeformed length. It is kept only until something cracks,
+  /// and only where the displacements alone do not give it.
+  std::vector<std::array<Vec2, 3>> side_forces;
+  std::vector<Crack> cracks;  // in facet order
   std::vector<NotchedFacet> notches;
   std::vector<PlacedObstacle> obstacles;
 

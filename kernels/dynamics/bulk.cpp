@@ -1,7 +1,9 @@
 #include "kernels/dynamics/bulk.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "kernels/dynamics/heating.hpp"
 #include "topology/core/parallel.hpp"
 
 namespace cleave {
@@ -29,6 +31,14 @@ bool has_orthotropy(const Problem& problem) {
 
 bool expands(const Problem& problem) {
   return std::ranges::any_of(problem.materials, [](const Material& material) { return material.expansion != 0; });
+}
+
+/// Plastic flow must be free of all locking. An elastic element that shared its whole pressure would buckle falsely in
+/// compression, so its points keep a bulk modulus of up to twenty shear moduli to themselves.
+double sharing_of(const Problem& problem, const BulkLaw& law, Lame<double> lame) {
+  if (law.kind == kNone || problem.plane == Plane::kStress || problem.order == 1) return 0;
+  if (bulk_catalog()[law.kind].yields) return 1;
+  return 1 - std::sqrt(smaller(20 * lame.mu / (lame.lambda + 2.0 / 3 * lame.mu), 1));
 }
 
 /// The offset with which a law of principal values has this logarithmic strain at no displacement.
@@ -97,8 +107,11 @@ Bulk::Bulk(const Problem& problem) : problem_(problem), fields_(state_fields(pro
   }
   materials.reserve(problem.constants_count());
   for (std::size_t index = 0; index < problem.constants_count(); ++index) {
-    materials.push_back({stiffness_at(problem, index), problem.constants_at(index).density,
-                         material_to_law[problem.material_at(index)]});
+    const Stiffness stiffness = stiffness_at(problem, index);
+    const std::int32_t material = problem.material_at(index);
+    materials.push_back({stiffness, problem.constants_at(index).density,
+                         sharing_of(problem, problem.materials[material].law, stiffness.lame()),
+                         material_to_law[material]});
   }
 }
 
@@ -157,6 +170,37 @@ PlaneTensor Bulk::initial_offset(ElementId element, int point) const {
               strain.xy + 0.5 * more.xy};
   }
   return finite_offset(strain);
+}
+
+std::vector<ElementId> yielding_elements(const Problem& problem, const std::function<Vec2(ElementNode)>& displacement,
+                                         std::span<const double> temperature_change) {
+  std::vector<ElementId> yielding;
+  if (!has_plastic_law(problem)) return yielding;
+  const Bulk bulk(problem);
+  visit_formulation(problem.order, problem.kinematics == Kinematics::kFinite, [&]<class F>(F /*formulation*/) {
+    for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
+      NodalVectors<F::kOrder> u;
+      for (int k = 0; k < F::kNodes; ++k) u[k] = displacement({element, k});
+      ElementState state = bulk.state_of(element);
+      if (bulk.stress<F>(element, u, thermal_strain_of(problem, temperature_change, element).strain, state).has_flowed)
+        yielding.push_back(element);
+    }
+  });
+  return yielding;
+}
+
+std::vector<std::int32_t> device_constants(const Problem& problem, std::span<const ElementId> element_to_input) {
+  if (!problem.graded.empty()) return {element_to_input.begin(), element_to_input.end()};
+  std::vector<std::int32_t> materials(problem.materials.size());
+  std::iota(materials.begin(), materials.end(), 0);
+  return materials;
+}
+
+std::vector<std::int32_t> element_to_constants(const Problem& problem, std::span<const ElementId> element_to_input) {
+  std::vector<std::int32_t> entries(problem.constants_count() > 1 ? element_to_input.size() : 0);
+  for (ElementId element = 0; element < std::ssize(entries); ++element)
+    entries[element] = problem.graded.empty() ? problem.element_to_material[element_to_input[element]] : element;
+  return entries;
 }
 
 }  // namespace cleave

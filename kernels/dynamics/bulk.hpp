@@ -64,4 +64,15 @@ class Bulk {
   int width_;
 };
 
+/// The elements that would flow at once, from the start. `displacement` gives that of an element's node, and
+/// `temperature_change` is for each site, or empty.
+std::vector<ElementId> yielding_elements(const Problem& problem, const std::function<Vec2(ElementNode)>& displacement,
+                                         std::span<const double> temperature_change = {});
+
+/// A device keeps the constants of graded elements in its own order of the elements, so that neighbors load together.
+/// This gives the Problem::constants_index of each entry of its tables...
+std::vector<std::int32_t> device_constants(const Problem& problem, std::span<const ElementId> element_to_input);
+/// ...and this the entry of each of its elements. It is empty if there is only one.
+std::vector<std::int32_t> element_to_constants(const Problem& problem, std::span<const ElementId> element_to_input);
+
 }  // namespace cleave

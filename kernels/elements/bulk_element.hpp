@@ -104,8 +104,8 @@ CLEAVE_HD void keep_corners_open(const std::array<Mat2, 3>& h, double area, doub
 /// Finds the stresses at `u`, and advances `state`. `velocity` is the one that led there; only the work and the viscous
 /// pressure need it.
 ///
-/// Three points that each kept their volume would lock the element. So in plane strain the laws of principal values see
-/// the element's mean change of volume, and its points share one pressure (Nagtegaal, Parks and Rice, 1974).
+/// Three points that each kept their volume would lock the element. So with a BulkMaterial::sharing of 1 they see the
+/// element's mean change of volume, and have one pressure (Nagtegaal, Parks and Rice, 1974).
 template <class F>
 CLEAVE_HD ElementStress update_element(const ElementSetting& setting, const NodalVectors<F::kOrder>& u,
                                        const NodalVectors<F::kOrder>& velocity, ElementState& state) {
@@ -127,7 +127,7 @@ CLEAVE_HD ElementStress update_element(const ElementSetting& setting, const Noda
   }
   const double step_dilation = step_growth / ratio(mean_growth);
   const bool is_hooke = setting.point.law == nullptr;
-  const bool shares_pressure = kPoints > 1 && !is_hooke && !setting.point.plane_stress;
+  const double sharing = kPoints > 1 ? setting.point.material->sharing : 0;
 
   const double volume = setting.shape.area_times(setting.thickness);
   ElementStress result{};
@@ -136,10 +136,10 @@ CLEAVE_HD ElementStress update_element(const ElementSetting& setting, const Noda
   CLEAVE_UNROLL
   for (int k = 0; k < kPoints; ++k) {
     PointMotion motion{h[k], step_strain[k], 0, 0, setting.thermal_strain[k]};
-    if (shares_pressure) {
+    if (sharing > 0) {
       const double shortfall = (mean_growth - growth[k]) / ratio(growth[k]);
-      motion.swell = 1.0 / 3 * (F::kFinite ? portable::log1p(shortfall) : shortfall);
-      motion.step_swell = 1.0 / 3 * (step_dilation - (step_strain[k].x.x + step_strain[k].y.y));
+      motion.swell = 1.0 / 3 * sharing * (F::kFinite ? portable::log1p(shortfall) : shortfall);
+      motion.step_swell = 1.0 / 3 * sharing * (step_dilation - (step_strain[k].x.x + step_strain[k].y.y));
     }
     points[k] = is_hooke ? hooke_point<F::kFinite>(setting.point, motion, state.points[k].offset)
                          : principal_point<F::kFinite>(setting.point, motion, state.points[k]);
@@ -158,11 +158,11 @@ CLEAVE_HD ElementStress update_element(const ElementSetting& setting, const Noda
   for (int side = 0; side < 3; ++side) {
     const int k = side % kPoints;
     const PointStress& point = points[k];
-    const double own = shares_pressure ? -1.0 / 3 * point.thermal_slope : 0;
-    const double shared = shares_pressure ? mean_stress : 0;
-    const double added = viscous + (shares_pressure ? shared / ratio(mean_growth) - own / ratio(growth[k]) : 0);
+    const double own = -1.0 / 3 * sharing * point.thermal_slope;
+    const double shared = sharing * mean_stress;
+    const double added = viscous + (sharing > 0 ? shared / ratio(mean_growth) - own / ratio(growth[k]) : 0);
     result.nominal[side] = point.nominal + added * area_normals(k);
-    const double per_volume = 1 / (ratio(shares_pressure ? mean_growth : growth[k]) * point.thickness);
+    const double per_volume = 1 / (ratio(mul_add(sharing, mean_growth - growth[k], growth[k])) * point.thickness);
     const auto [xx, yy, zz, xy] = point.kirchhoff;
     result.cauchy[side] = {per_volume * (xx + (shared - own)), per_volume * (yy + (shared - own)),
                            per_volume * (zz + (shared - own)), per_volume * xy};
@@ -207,7 +207,8 @@ CLEAVE_HD BulkReading reading_at(int order, const ElementStress& stress, const E
 /// In proportion to an element's highest squared frequency times its density, in the shape that `u` gives it. For a T3
 /// with no stress it is Flanagan and Belytschko's bound. The other terms cover what compression and stretch add.
 template <int kOrder>
-CLEAVE_HD double stiffness_measure(const Shape<double>& shape, Lame<double> lame, const NodalVectors<kOrder>& u) {
+CLEAVE_HD double stiffness_measure(const Shape<double>& shape, Lame<double> lame, double sharing,
+                                   const NodalVectors<kOrder>& u) {
   const auto spread = [](const Shape<double>& of) {
     return PrincipalAxes(add_outer(add_outer(outer(of.gradient(0), of.gradient(0)), of.g1, of.g1), of.g2, of.g2))
         .values();
@@ -222,7 +223,9 @@ CLEAVE_HD double stiffness_measure(const Shape<double>& shape, Lame<double> lame
     if (!(cross(f.x, f.y) > 0)) return portable::detail::infinity();
     const Mat2 inverse_transpose = 1 / cross(f.x, f.y) * cofactors(f);
     const Vec2 now = spread({inverse_transpose * shape.g1, inverse_transpose * shape.g2});
-    most = larger(most, positive_part(lame.lambda) * (now.x + now.y) / smaller(area, 1) +
+    // An elastic law that shares its pressure feels a change of volume through its stretch as well.
+    const double stretched = sharing < 1 ? 0.5 * sharing * lame.mu * positive_part(squared_norm(f) - 2) : 0;
+    most = larger(most, (positive_part(lame.lambda) / smaller(area, 1) + stretched) * (now.x + now.y) +
                             lame.mu * (now.x + larger(now.x, undeformed)));
   }
   return most;

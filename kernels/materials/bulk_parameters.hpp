@@ -31,7 +31,8 @@ struct BulkKey {
   std::string_view name;           // "table.key" lies in an inline table
   std::optional<double> fallback;  // with none it is required
   double low, high;
-  const char* cure;  // for a value outside those two
+  const char* cure;        // for a value outside those two
+  bool is_stress = false;  // so that its unit can be checked against the modulus
   bool takes_curve = false;
 };
 

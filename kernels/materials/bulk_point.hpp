@@ -55,5 +55,9 @@ inline BulkKey positive_key(std::string_view name, std::optional<double> fallbac
 inline BulkKey not_negative_key(std::string_view name, std::optional<double> fallback = {}) {
   return {name, fallback, 0, kLargestParameter, "Use 0 or a positive number"};
 }
+inline BulkKey as_stress(BulkKey key) {
+  key.is_stress = true;
+  return key;
+}
 
 }  // namespace cleave

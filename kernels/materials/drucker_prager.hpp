@@ -9,11 +9,12 @@ namespace cleave {
 struct DruckerPrager : HenckyElasticity {
   static BulkDescription describe() {
     const char* const cure = "Use an angle in degrees, from 0 to 89";
-    return {
-        .name = "drucker_prager",
-        .keys = {not_negative_key("cohesion"), {"friction_angle", {}, 0, 89, cure}, {"dilation_angle", 0, 0, 89, cure}},
-        .prepare = prepare,
-        .yields = true};
+    return {.name = "drucker_prager",
+            .keys = {as_stress(not_negative_key("cohesion")),
+                     {"friction_angle", {}, 0, 89, cure},
+                     {"dilation_angle", 0, 0, 89, cure}},
+            .prepare = prepare,
+            .yields = true};
   }
 
   static CLEAVE_HD Vec3 flow(const BulkConstants& constants, Vec3 strain, Hardening& hardening) {

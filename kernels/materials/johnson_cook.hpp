@@ -11,8 +11,8 @@ struct JohnsonCook : HenckyElasticity {
   static BulkDescription describe() {
     return {.name = "von_mises",
             .table = "johnson_cook",
-            .keys = {positive_key("johnson_cook.a"),
-                     not_negative_key("johnson_cook.b"),
+            .keys = {as_stress(positive_key("johnson_cook.a")),
+                     as_stress(not_negative_key("johnson_cook.b")),
                      positive_key("johnson_cook.n"),
                      not_negative_key("johnson_cook.c", 0),
                      positive_key("johnson_cook.m", 0),

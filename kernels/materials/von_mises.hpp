@@ -21,10 +21,12 @@ CLEAVE_HD Vec3 radial_return(Lame<double> lame, Vec3 strain, Hardening& hardenin
 /// The yield stress rises linearly with the plastic strain, or along a curve of straight pieces that ends level.
 struct VonMises : HenckyElasticity {
   static BulkDescription describe() {
-    BulkKey hardening = not_negative_key("hardening", 0);
+    BulkKey hardening = as_stress(not_negative_key("hardening", 0));
     hardening.takes_curve = true;
-    return {
-        .name = "von_mises", .keys = {positive_key("yield_stress", 0), hardening}, .prepare = prepare, .yields = true};
+    return {.name = "von_mises",
+            .keys = {as_stress(positive_key("yield_stress", 0)), hardening},
+            .prepare = prepare,
+            .yields = true};
   }
 
   static CLEAVE_HD Vec3 flow(const BulkConstants& constants, Vec3 strain, Hardening& hardening) {

@@ -14,12 +14,13 @@ namespace {
 constexpr std::array<Barycentric, 6> kNodePlaces{
     {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0.5, 0.5, 0}, {0, 0.5, 0.5}, {0.5, 0, 0.5}}};
 
-/// What an element gives at each of its nodes. `stored` and `substeps` are as in State.
+/// What an element gives at each of its nodes. `stored` and `substeps` are as in State. It also fills in the frame's
+/// side_forces.
 template <class F>
 std::array<BulkReading, F::kNodes> read_nodes(const Problem& problem, const Bulk& bulk, ElementId element,
                                               const NodalVectors<F::kOrder>& u,
                                               const ElementThermalStrain<double>& heat, std::span<const double> stored,
-                                              int substeps) {
+                                              int substeps, Frame& frame) {
   std::array<BulkReading, F::kNodes> readings{};
   if (bulk.materials.empty()) {
     const auto gradients = side_gradients<F::kOrder>(shape_of(problem.mesh, element), u);
@@ -33,6 +34,8 @@ std::array<BulkReading, F::kNodes> read_nodes(const Problem& problem, const Bulk
   ElementState state = bulk.state_of(element, stored);
   const ElementStress stress = bulk.stress<F>(element, u, heat.strain, state, substeps);
   for (int k = 0; k < F::kNodes; ++k) readings[k] = reading_at(F::kOrder, stress, state, kNodePlaces[k]);
+  for (int side = 0; side < 3 && !frame.side_forces.empty(); ++side)
+    frame.side_forces[element][side] = side_force(shape_of(problem.mesh, element), stress.nominal[side], side);
   return readings;
 }
 
@@ -44,13 +47,14 @@ void add_points_and_stresses(const Problem& problem, std::span<const double> sto
   frame.points.resize(frame.displacement.size());
   frame.stress.resize(frame.points.size());
   if (has_plastic_law(problem)) frame.plastic_strain.resize(frame.points.size());
+  if (!bulk.materials.empty() && frame.cracks.empty()) frame.side_forces.resize(problem.mesh.triangles.size());
   std::vector<double> weight(frame.points.size());
   for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
     const NodeId* const nodes = &frame.element_to_nodes[std::size_t{F::kNodes} * element];
     NodalVectors<F::kOrder> u;
     for (int k = 0; k < F::kNodes; ++k) u[k] = frame.displacement[nodes[k]];
-    const auto readings = read_nodes<F>(problem, bulk, element, u,
-                                        thermal_strain_of(problem, temperature_change, element), stored, substeps);
+    const auto readings = read_nodes<F>(
+        problem, bulk, element, u, thermal_strain_of(problem, temperature_change, element), stored, substeps, frame);
     const double area = problem.mesh.area(element);
     for (int k = 0; k < F::kNodes; ++k) {
       const CauchyStress& here = readings[k].stress;

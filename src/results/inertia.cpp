@@ -60,7 +60,9 @@ std::optional<std::string> inertia_warning(const Model& model, std::span<const H
   const std::span<const HistoryRow> rows = loading_rows(history);
   if (rows.size() < 2) return std::nullopt;
   const Energy& peak = rows.back().energy;
-  const double put_in = peak.initial + peak.external + peak.thermal;
+  const double in_ground =
+      model.problem.initial_stress.empty() ? 0 : rows.front().energy.strain;  // no load put that in
+  const double put_in = peak.initial - in_ground + peak.external + peak.thermal;
   // The first half is left out, since any load starts with nothing but inertia.
   const auto later = rows.subspan(rows.size() / 2);
   double kinetic = 0;

@@ -41,28 +41,12 @@ Mat2 central_gradient(const Mesh& mesh, const Frame& frame, ElementId element) {
                      {1.0 / 3, 1.0 / 3, 1.0 / 3});
 }
 
-/// A side_force from the stress that the frame shows, for laws whose state it lacks.
-Vec2 shown_side_force(const Problem& problem, const Frame& frame, ElementId element, int side) {
-  const auto node = [&](int point) {
-    return frame
-        .element_to_nodes[static_cast<std::size_t>(frame.nodes_per_element) * element + facet_node(side, 0, point)];
-  };
-  Vec2 run = frame.points[node(1)] - frame.points[node(0)];
-  if (problem.kinematics == Kinematics::kFinite) run += frame.displacement[node(1)] - frame.displacement[node(0)];
-  const auto force_at = [&](int point) {
-    const auto [xx, yy, zz, xy] = frame.stress[node(point)];
-    return in_plane({xx, yy, zz, xy}) * turn_right(run);
-  };
-  return problem.order == 2 ? force_at(2) : 0.5 * (force_at(0) + force_at(1));
-}
-
 /// By the criterion that inserts cohesive elements, in a frame that has none.
 template <class F>
 FramePeak most_loaded_facet(const Problem& problem, const Frame& frame) {
   const std::vector<double> temperature_change = temperature_change_at(problem.heating, frame.time);
-  const bool has_state = has_stress_pass(problem);
   const auto force_on = [&](ElementId element, int side) {
-    if (has_state) return shown_side_force(problem, frame, element, side);
+    if (!frame.side_forces.empty()) return frame.side_forces[element][side];
     const Shape<double> shape = shape_of(problem.mesh, element);
     const Mat2 h = side_gradients<F::kOrder>(shape, displacements_in<F::kOrder>(frame, element))[side];
     const auto heat = thermal_strain_of(problem, temperature_change, element)[side];

@@ -47,6 +47,18 @@ TEST(BulkKeys, BadOnesAreRefusedWithTheirCauseAndCure) {
     EXPECT_THAT(refusal("", overrides), HasSubstr(message)) << overrides.back();
 }
 
+TEST(BulkKeys, MixedUnitsAndAStartBeyondYieldAreWarnedOf) {
+  const auto warnings = [](const std::string& key) {
+    return plate("", {"material.law=von_mises", "material.yield_stress=1e6", "initial.velocity=[1, 0]", key})
+        .advice.warnings;
+  };
+  EXPECT_THAT(warnings("material.hardening=1e7"), IsEmpty());
+  EXPECT_THAT(warnings("material.yield_stress=1"), ElementsAre(HasSubstr("yield_stress is 1e-09 times young")));
+  EXPECT_THAT(warnings("material.hardening=[[0.1, 2e12]]"), ElementsAre(HasSubstr("hardening is 2e+03 times young")));
+  EXPECT_THAT(warnings("initial.stress=[0, 0, 1e6]"),
+              ElementsAre(HasSubstr("outside the yield surface in 32 elements")));
+}
+
 TEST(BulkKeys, ACaseThatGivesNoneOfThemResolvesToNoneOfThem) {
   const Model model = plate();
   for (const char* key : {"law", "local_damping", "bulk_viscosity", "least_step"})

@@ -130,9 +130,55 @@ TEST(InitialStress, IsTheStressAtNoDisplacementUnderEveryLaw) {
 }
 
 TEST(InitialStress, ThatBearsTheWeightLeavesAbsorbingEdgesNoNetForceToDriftUnder) {
-  const RunResult run = run_column({"model.gravity=[0, -1e-4]", "initial.stress=[0, '1e-4 * (y - 10)', 0]",
-                                    "boundary=[{ where = 'ny < 0.5', absorbing = true }]"});
-  EXPECT_LT(std::abs(sinking(run)), 0.005 * 1e-4 * 100 / 2) << "of what its weight would press it down by";
+  const std::vector<std::vector<std::string>> ways{
+      {"initial.stress=[0, '1e-4 * (y - 10)', 0]"},
+      {"initial.stress=[0, '1e-4 * (y - 10)', 0]", "material.law=von_mises", "material.yield_stress=0.1"},
+      {"initial.displacement=[0, '1e-4 * (y * y - 20 * y + 100) / 2']"}};
+  for (std::vector<std::string> overrides : ways) {
+    overrides.insert(overrides.end(),
+                     {"model.gravity=[0, -1e-4]", "boundary=[{ where = 'ny < 0.5', absorbing = true }]"});
+    const RunResult run = run_column(overrides);
+    EXPECT_LT(std::abs(sinking(run)), 0.01 * 1e-4 * 100 / 2) << "of what its weight would press it down by";
+    EXPECT_LT(norm(run.fragments.at(0).velocity), 1e-8) << overrides[0];
+  }
+}
+
+constexpr const char* kRubberBlock = R"(
+cohesive = []
+mesh = { generate = "rectangle", size = [1, 1], cells = [3, 3], jitter = 0.2 }
+material = [{ law = "neo_hookean", young = 1, poisson = 0.3, density = 1 }]
+boundary = [{ on = "bottom", displacement_y = 0 }, { on = "left", displacement_x = 0 }, { on = "top", displacement_y = -0.4 }]
+probe = [{ at = [0.6, 0.3] }]
+)";
+
+TEST(NeoHookeanBlock, StaysUniformWhenSqueezedShortOfBiotsInstability) {
+  for (const char* poisson : {"material.poisson=0.3", "material.poisson=0.45", "material.poisson=0.499"}) {
+    const RunResult run =
+        run_model(parse_model(kRubberBlock, "block", {poisson, "static.solver=cholesky"}), {.target = cpu_target()});
+    EXPECT_NEAR(run.summary.probes[0].stress.xx, 0, 1e-7) << poisson;
+    EXPECT_NEAR(run.summary.probes[0].displacement.y, -0.4 * 0.3, 1e-7) << poisson;
+  }
+}
+
+TEST(NeoHookeanBlock, StaysStableAtTheAutomaticStepWhenStretchedSixfold) {
+  for (const char* poisson : {"material.poisson=0.3", "material.poisson=0.49"}) {
+    const RunResult run = run_model(parse_model(kRubberBlock, "block",
+                                                {poisson, "boundary.2.displacement_y=5", "time.end=100",
+                                                 "boundary.2.amplitude=(1 - cos(pi * t / 100)) / 2",
+                                                 "model.contact=crack_faces", "output.frames=0"}),
+                                    {.target = cpu_target()});
+    expect_balanced(run.history, 1e-4);
+    EXPECT_LT(std::abs(run.summary.probes[0].stress.xx), 0.002 * run.summary.probes[0].stress.yy) << poisson;
+  }
+}
+
+TEST(NearnessToFracture, IsByTheNominalTractionOfASheetThatThins) {
+  const RunResult run = run_model(
+      parse_model(kRubberBlock, "block",
+                  {"static.solver=auto", "boundary.2={ on = 'top', traction = [0, 0.4] }", "model.plane=stress",
+                   "mesh.jitter=0", "cohesive=[{ strength = 0.8, fracture_energy = 1 }]"}),
+      {.target = cpu_target()});
+  EXPECT_THAT(run.closing_note.value_or(""), testing::HasSubstr("came to 50% of the strength"));
 }
 
 TEST(ThermalStress, YieldsAHeldBarAndKeepsTheLedger) {

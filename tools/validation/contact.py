@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from statistics import fmean
 
 from .figures import Figure, above, below, near, shown
@@ -138,7 +137,7 @@ def collisions(run: Runner) -> Iterator[Figure]:
             f"`{name}`: elements; fragments", f"{shown(case.summary['elements'])}; {shown(case.end['fragments'])}"
         )
         yield below(f"`{name}`: `overlap.area`, %", 100 * case.summary["overlap"]["area"], 0.1)
-        yield replace(depth(f"`{name}`", case), known_miss=name == "projectile")
+        yield depth(f"`{name}`", case)
 
 
 @section

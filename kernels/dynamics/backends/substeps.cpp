@@ -13,7 +13,7 @@ constexpr double kHighestShare = 0.98, kSafeShare = 0.8;
 double highest_stiffness(const Problem& problem) {
   double highest = 0;
   for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
-    const double stiffness = stiffness_measure<1>(shape_of(problem.mesh, element), lame_of(problem, element), {});
+    const double stiffness = stiffness_measure<1>(shape_of(problem.mesh, element), lame_of(problem, element), 0, {});
     highest = larger(highest, stiffness / problem.inertial_density(element));
   }
   return highest;

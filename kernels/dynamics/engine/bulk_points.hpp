@@ -28,10 +28,11 @@ class BulkPoints {
     const std::size_t count = element_to_input.size();
     CLEAVE_EXPECT(stored.empty() || stored.size() == width_ * count);
     const Bulk bulk(problem);
-    std::vector<std::int32_t> to_material(problem.constants_count() > 1 ? count : 0);
-    for (std::size_t k = 0; k < to_material.size(); ++k) to_material[k] = problem.constants_index(element_to_input[k]);
-    materials_ = {exec, bulk.materials};
-    to_material_ = {exec, std::move(to_material)};
+    std::vector<BulkMaterial> materials;
+    for (const std::int32_t index : device_constants(problem, element_to_input))
+      materials.push_back(bulk.materials[index]);
+    materials_ = {exec, materials};
+    to_material_ = {exec, element_to_constants(problem, element_to_input)};
     laws_ = {exec, bulk.laws};
     curves_ = {exec, bulk.curves};
     states_ = {exec, bulk.state_columns(element_to_input, stored)};
@@ -40,7 +41,7 @@ class BulkPoints {
       return;
     }
     std::vector<PlaneStiffness<double>> plane;
-    for (const BulkMaterial& material : bulk.materials) {
+    for (const BulkMaterial& material : materials) {
       const Stiffness c = problem.plane == Plane::kStress ? condensed(material.stiffness) : material.stiffness;
       plane.push_back({{c.xx.x, c.yy.y}, {c.xx.z, c.yy.z}, {c.xx.y, c.xy.z}});
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/dynamics/bulk.hpp"
 #include "kernels/dynamics/engine/state.hpp"
 #include "kernels/dynamics/step/thermal_strain.hpp"
 #include "topology/layout/layout.hpp"
@@ -36,9 +37,9 @@ class Temperatures {
       sites[element] = heated_sites(problem, numbering.element_to_input[element]);
       if (!start.thermal_work.empty()) work[element] = start.thermal_work[numbering.element_to_input[element]];
     }
-    std::vector<double> expansion(problem.constants_count());
-    for (std::size_t k = 0; k < expansion.size(); ++k)
-      expansion[k] = problem.materials[problem.material_at(k)].expansion;
+    std::vector<double> expansion;
+    for (const std::int32_t index : device_constants(problem, numbering.element_to_input))
+      expansion.push_back(problem.materials[problem.material_at(index)].expansion);
     samples_ = {exec, kHeatWindow};
     buffers_ = {exec, buffer_to_field_.size() * count_sites(problem)};
     element_to_sites_ = {exec, std::move(sites)};

@@ -94,14 +94,15 @@ struct MeasureDistortion {
   double limit;
 
   CLEAVE_HD void operator()(ElementId element) const {
-    if (bulk.setting_of(element, 0).law == nullptr) return;
+    const PointSetting setting = bulk.setting_of(element, 0);
+    if (setting.law == nullptr) return;
     const Shape<double> shape = s.elements.shapes[element];
     const auto u = gather_nodes<F>(s, s.nodes.displacement, element);
     auto later = gather_nodes<F>(s, s.nodes.velocity, element);
     CLEAVE_UNROLL
     for (int k = 0; k < F::kNodes; ++k) later[k] = mul_add(horizon, later[k], u[k]);
     const auto measure = [&](const NodalVectors<F::kOrder>& at) {
-      return stiffness_measure<F::kOrder>(shape, s.elements.lame(element), at) *
+      return stiffness_measure<F::kOrder>(shape, s.elements.lame(element), setting.material->sharing, at) *
              shape.area_times(s.elements.thickness) / (s.elements.mass[element] * unit);
     };
     // Straight on, a fast element would seem to turn inside out. The law will stop it first.

@@ -112,14 +112,14 @@ ElementTables tabulate_elements(const Problem& problem, const Layout& layout) {
   tables.shapes.resize(count);
   tables.mass.resize(count);
   tables.crack_threshold.resize(count);
-  tables.to_material.resize(problem.constants_count() > 1 ? count : 0);
-  for (std::size_t k = 0; k < problem.constants_count(); ++k) tables.materials.push_back(lame_at(problem, k));
+  tables.to_material = element_to_constants(problem, layout.numbering.element_to_input);
+  for (const std::int32_t index : device_constants(problem, layout.numbering.element_to_input))
+    tables.materials.push_back(lame_at(problem, index));
   parallel_for(count, [&](ElementId element) {
     const ElementId input = layout.numbering.element_to_input[element];
     tables.shapes[element] = shape_of(problem.mesh, input);
     tables.mass[element] = problem.inertial_density(input) * problem.thickness * problem.mesh.area(input);
     tables.crack_threshold[element] = crack_threshold_of(problem, input);
-    if (!tables.to_material.empty()) tables.to_material[element] = problem.constants_index(input);
   });
   for (const Tile& tile : layout.tiles.list) tables.tiles.push_back(traits_of(tile, layout, tables));
   return tables;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "kernels/dynamics/bulk.hpp"
+#include "kernels/dynamics/engine/state.hpp"
 #include "src/model/selection/selection.hpp"
 
 namespace cleave {
@@ -52,9 +53,12 @@ void keep_cracks_off(Problem& problem, const std::vector<AbsorbingFace>& faces) 
   }
 }
 
-/// The faces among `faces` that a load acts on in the static stage.
-std::set<Face> statically_loaded(const Draft& draft, const std::vector<AbsorbingFace>& faces) {
-  const auto acts = [&](int boundary) { return draft.model.static_conditions.amplitudes[boundary].value_or(0) != 0; };
+/// The faces among `faces` that a load acts on in the static stage, or with no such stage at t = 0.
+std::set<Face> loaded_at_first(const Draft& draft, const std::vector<AbsorbingFace>& faces) {
+  const auto acts = [&](int boundary) {
+    if (draft.model.stages.statics) return draft.model.static_conditions.amplitudes[boundary].value_or(0) != 0;
+    return dynamics::sample_drive(draft.problem.boundaries[boundary], 0, draft.problem.time_step).now != 0;
+  };
   std::set<Face> loaded;
   for (const PressureLoad& load : draft.problem.pressures) {
     if (acts(load.boundary)) loaded.insert({load.element, load.side});
@@ -72,10 +76,10 @@ std::set<Face> statically_loaded(const Draft& draft, const std::vector<Absorbing
   return loaded;
 }
 
-/// In the static stage, the ground beyond bears the initial stress, unless the case says what it bears.
+/// The ground beyond bears the initial stress, unless the case says what it bears.
 void add_ground_loads(Draft& draft, const std::vector<AbsorbingFace>& faces) {
   const Problem& problem = draft.problem;
-  const std::set<Face> loaded = statically_loaded(draft, faces);
+  const std::set<Face> loaded = loaded_at_first(draft, faces);
   for (const auto& [face, boundary] : faces) {
     if (loaded.contains(face)) continue;
     const Vec2 normal = side_sample(problem.mesh, face.element, face.side).normal;
@@ -102,7 +106,7 @@ void add_absorbing_edges(Draft& draft, std::vector<AbsorbingFace> faces) {
   std::ranges::stable_sort(faces, {}, &AbsorbingFace::boundary);
   add_dashpots(draft, faces);
   keep_cracks_off(draft.problem, faces);
-  if (draft.model.stages.statics && !draft.problem.initial_stress.empty()) add_ground_loads(draft, faces);
+  if (!draft.problem.initial_stress.empty()) add_ground_loads(draft, faces);
 }
 
 }  // namespace cleave

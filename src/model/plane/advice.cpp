@@ -75,6 +75,42 @@ void check_strength_units(Draft& draft) {
   }
 }
 
+void check_yield_units(Draft& draft) {
+  for (const Material& material : draft.problem.materials) {
+    if (material.law.kind == kNone) continue;
+    const std::vector<BulkKey>& keys = bulk_catalog()[material.law.kind].keys;
+    for (std::size_t k = 0; k < keys.size(); ++k) {
+      const bool is_curve = keys[k].takes_curve && !material.law.curve.empty();
+      const double share = (is_curve ? material.law.curve.back().y : material.law.parameters[k]) / material.young;
+      // Hardening may be as steep as the modulus, or far more so at first.
+      const double most = keys[k].takes_curve && !is_curve ? 100 : 0.5;
+      if (!keys[k].is_stress || share == 0 || (share > 1e-7 && share < most)) continue;
+      draft.warn(*draft.root.find("material"),
+                 fmt::format("{} is {:.2g} times young, which looks like mixed units. Give both in the same unit",
+                             keys[k].name, share));
+      return;
+    }
+  }
+}
+
+/// With [static], that stage checks its own result.
+void check_initial_yield(Draft& draft) {
+  const Problem& problem = draft.problem;
+  if (draft.model.stages.statics || (draft.initial_displacement.empty() && problem.initial_stress.empty())) return;
+  const std::vector<ElementId> yielding =
+      yielding_elements(problem, [&](ElementNode at) { return draft.displacement_of(at); });
+  if (yielding.empty()) return;
+  const Vec2 place = problem.mesh.centroid(yielding.front());
+  draft.warn(
+      *draft.root.find("initial"),
+      fmt::format(
+          "the initial stress lies outside the yield surface in {} elements, as at ({:g}, {:g}), so it drops at the "
+          "first step. Lower it, or raise the strength{}",
+          yielding.size(), place.x, place.y,
+          problem.initial_stress.empty() || problem.plane == Plane::kStress ? ""
+                                                                            : "; a fourth value of stress sets zz"));
+}
+
 void check_length_units(Draft& draft) {
   const Advice& advice = draft.model.advice;
   const double reach =
@@ -137,6 +173,8 @@ void advise(Draft& draft) {
   check_alignment(draft);
   check_material_units(draft);
   check_strength_units(draft);
+  check_yield_units(draft);
+  check_initial_yield(draft);
   check_length_units(draft);
   check_step_count(draft);
 }

@@ -93,13 +93,14 @@ void let_pressure_enter(Draft& draft, const Entry& table, const Entry& entry, in
   draft.problem.crack_pressures.push_back({boundary, value.at({})});
 }
 
-void read_absorbing(const Draft& draft, const Entry& table, const BoundaryPart& part, int boundary,
+void read_absorbing(Draft& draft, const Entry& table, const BoundaryPart& part, int boundary,
                     std::vector<AbsorbingFace>& faces) {
   const auto entry = if_true(table, "absorbing");
   if (!entry) return;
   if (table.has("during"))
     table.find("during")->refuse("an absorbing edge acts throughout",
                                  "Give the loads or supports a [[boundary]] of their own");
+  if (if_true(table, "fixed")) draft.warn(*entry, "it has no effect on an edge that is fixed. Remove one of the two");
   const auto is_inside = [&](Face face) {
     return draft.problem.facets.list[draft.problem.facets.element_to_facets[face.element][face.side]].interior();
   };

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "kernels/dynamics/heating.hpp"
 #include "kernels/elements/lumped_mass.hpp"
 #include "kernels/statics/static_body.hpp"
@@ -6,8 +8,8 @@
 namespace cleave {
 namespace {
 
-/// A given stress bears a T6's weight at its mid-side nodes, and not where the masses are lumped. Over the whole body
-/// the difference cancels. Were the edge to hold its own share of it, the rest would push the body along for ever.
+/// A given displacement bears a T6's weight at its mid-side nodes, and not where the masses are lumped. Over the whole
+/// body the difference cancels. Were the edge to hold its own share of it, the rest would push the body along for ever.
 void spread_weight_as_stress_bears_it(const statics::StaticBody& body, statics::NodeField& forces) {
   const Problem& problem = body.problem;
   for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
@@ -21,12 +23,24 @@ void spread_weight_as_stress_bears_it(const statics::StaticBody& body, statics::
   }
 }
 
+/// The elements balance a given stress only as a whole, and not node by node. So the edge bears that stress's own
+/// traction, which leaves the body no net force.
+void bear_initial_stress(const Model& model, const Problem& problem, dynamics::State& start) {
+  const auto node_of = [&](ElementNode at) {
+    return start.nodes.of[nodes_per_element(problem.order) * at.element + at.node];
+  };
+  std::map<NodeId, Vec2> forces;
+  for (const NodalLoad& load : model.static_conditions.ground_loads) forces[node_of(load.at)] += load.force;
+  for (const Dashpot& dashpot : problem.dashpots) start.dashpots.push_back({.held = forces[node_of(dashpot.at)]});
+}
+
 }  // namespace
 
 void hold_absorbing_edges(const Model& model, const Problem& problem, dynamics::State& start) {
   const bool is_preloaded =
       model.stages.statics || !problem.initial_stress.empty() || !problem.initial_displacement.empty();
   if (problem.dashpots.empty() || !is_preloaded) return;
+  if (!model.stages.statics && problem.initial_displacement.empty()) return bear_initial_stress(model, problem, start);
   // What goes on acting needs no holding. A load that was no part of the preload is new, and must not be undone.
   statics::StaticConditions lasting{.amplitudes = std::vector<std::optional<double>>(problem.boundaries.size())};
   for (std::size_t k = 0; k < model.boundary_names.size(); ++k) {

@@ -59,18 +59,9 @@ dynamics::State preloaded_state(const Model& model, const statics::StaticBody& b
 /// The static stage is elastic. Where that passes a yield stress, only a run in time can find what follows.
 void check_yield(const Model& model, const statics::StaticBody& body, const statics::NodeField& u,
                  std::vector<std::string>& warnings) {
-  if (!has_plastic_law(model.problem)) return;
-  const Bulk bulk(model.problem);
-  std::vector<ElementId> yielding;
-  visit_formulation(model.problem.order, body.is_finite(), [&]<class F>(F /*formulation*/) {
-    for (ElementId element = 0; element < model.problem.mesh.element_count(); ++element) {
-      NodalVectors<F::kOrder> own;
-      for (int k = 0; k < F::kNodes; ++k) own[k] = u[body.node_of({element, k})];
-      ElementState state = bulk.state_of(element);
-      if (bulk.stress<F>(element, own, body.elements[element].thermal_strain.strain, state).has_flowed)
-        yielding.push_back(element);
-    }
-  });
+  const std::vector<ElementId> yielding = yielding_elements(
+      model.problem, [&](ElementNode at) { return u[body.node_of(at)]; },
+      temperature_change_at(body.problem.heating, 0));
   if (yielding.empty()) return;
   const Vec2 place = model.problem.mesh.centroid(yielding.front());
   const std::string cause =
