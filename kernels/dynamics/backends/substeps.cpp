@@ -1,6 +1,7 @@
 #include "kernels/dynamics/backends/substeps.hpp"
 
 #include "kernels/dynamics/bulk.hpp"
+#include "kernels/elements/stiffness_measure.hpp"
 #include "topology/cutting/cut_mesh.hpp"
 
 namespace cleave::dynamics {

@@ -7,6 +7,7 @@
 #include "kernels/dynamics/one_step.hpp"
 #include "kernels/dynamics/schedules/colored.hpp"
 #include "kernels/dynamics/schedules/tiled.hpp"
+#include "kernels/dynamics/step/distortion.hpp"
 #include "topology/core/stopwatch.hpp"
 #include "topology/exec/target.hpp"
 
