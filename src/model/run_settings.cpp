@@ -30,7 +30,10 @@ void scale_mass(Draft& draft, const Entry& entry) {
     added += (densities[element] - density) * problem.mesh.area(element);
     heavier += densities[element] > density ? 1 : 0;
   }
-  if (heavier == 0) return draft.note(entry, "it adds no mass, since the automatic step is longer");
+  if (heavier == 0) {
+    draft.note(entry, "it adds no mass, since the automatic step is longer");
+    return;
+  }
   if (!kAnyNumber.holds(added / mass)) entry.refuse("it would add more mass than can be counted", "Check its unit");
   problem.scaled_density = std::move(densities);
   draft.model.added_mass = added / mass;

@@ -31,6 +31,7 @@ double sinking(const RunResult& run) { return -run.summary.probes[0].displacemen
 
 std::vector<double> series_of(const RunResult& run, const std::string& column) {
   std::vector<double> values;
+  values.reserve(run.history.size());
   for (const HistoryRow& row : run.history)
     values.push_back(row.named.at(std::ranges::find(run.named_columns, column) - run.named_columns.begin()));
   return values;

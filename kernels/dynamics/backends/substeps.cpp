@@ -59,7 +59,10 @@ SubsteppedEngine::SubsteppedEngine(const Problem& problem, double stable_step, c
 }
 
 void SubsteppedEngine::advance(Step steps) {
-  if (undeformed_stiffness_ == 0) return engine_->advance(steps);
+  if (undeformed_stiffness_ == 0) {
+    engine_->advance(steps);
+    return;
+  }
   for (const Step end = step() + steps; step() < end && collapsed_ == kNone;) {
     Step count = substeps_.count * std::min(end - step(), kStepsBetweenChecks - step() % kStepsBetweenChecks);
     if (substeps_.is_new) {

@@ -33,6 +33,22 @@ __device__ __forceinline__ NodalVectors<F::kOrder> displacements(const StepView<
 }
 
 template <class F>
+__device__ __forceinline__ TriangleForces<F::kOrder> element_forces(const StepView<CudaExec>& s,
+                                                                    [[maybe_unused]] const TileTraits& traits,
+                                                                    ElementId element, const Shape<double>& shape,
+                                                                    [[maybe_unused]] const NodalVectors<F::kOrder>& u) {
+  if constexpr (F::kStressed) {
+    return stress_forces<F::kOrder>(shape, s.elements.thickness,
+                                    [&](int side) { return stored_stress(s, F::kOrder, element, side); });
+  } else if constexpr (F::kOrthotropic) {
+    return triangle_forces<F::kOrder, F::kFinite>(shape, s.elements.plane_stiffness(element), s.elements.thickness, u);
+  } else {
+    const Lame<double> lame = traits.is_uniform ? traits.lame : s.elements.lame(element);
+    return triangle_forces<F::kOrder, F::kFinite>(shape, lame, s.elements.thickness, u, heat_of<F>(s, element));
+  }
+}
+
+template <class F>
 __device__ __forceinline__ void drop_forces(const TileMemory& memory, const Tile& tile, const TileRecord& record,
                                             const NodalVectors<F::kOrder>& force) {
   // First all the loads, which the stores would otherwise hold up.
@@ -138,19 +154,8 @@ __global__ __launch_bounds__(kTileElements,
   float stress_bound = 0;  // rounded up, if the element may be near its strength
   float crack_threshold = 0;
   if (has_element) {
-    TriangleForces<F::kOrder> response;
-    if constexpr (F::kStressed) {
-      response = stress_forces<F::kOrder>(shape, s.elements.thickness,
-                                          [&](int side) { return stored_stress(s, F::kOrder, element, side); });
-    } else if constexpr (F::kOrthotropic) {
-      response =
-          triangle_forces<F::kOrder, F::kFinite>(shape, s.elements.plane_stiffness(element), s.elements.thickness,
-                                                 displacements<F>(s, memory, packed.unpack(), nodes));
-    } else {
-      const auto u = displacements<F>(s, memory, packed.unpack(), nodes);
-      const Lame<double> lame = header.traits.is_uniform ? header.traits.lame : s.elements.lame(element);
-      response = triangle_forces<F::kOrder, F::kFinite>(shape, lame, s.elements.thickness, u, heat_of<F>(s, element));
-    }
+    const auto response =
+        element_forces<F>(s, header.traits, element, shape, displacements<F>(s, memory, packed.unpack(), nodes));
     drop_forces<F>(memory, header.tile, packed.unpack(), response.force);
     if (response.stress_bound > header.traits.crack_threshold && thread < header.tile.elements) {
       stress_bound = __double2float_ru(response.stress_bound);

@@ -40,7 +40,10 @@ void hold_absorbing_edges(const Model& model, const Problem& problem, dynamics::
   const bool is_preloaded =
       model.stages.statics || !problem.initial_stress.empty() || !problem.initial_displacement.empty();
   if (problem.dashpots.empty() || !is_preloaded) return;
-  if (!model.stages.statics && problem.initial_displacement.empty()) return bear_initial_stress(model, problem, start);
+  if (!model.stages.statics && problem.initial_displacement.empty()) {
+    bear_initial_stress(model, problem, start);
+    return;
+  }
   // What goes on acting needs no holding. A load that was no part of the preload is new, and must not be undone.
   statics::StaticConditions lasting{.amplitudes = std::vector<std::optional<double>>(problem.boundaries.size())};
   for (std::size_t k = 0; k < model.boundary_names.size(); ++k) {

@@ -13,7 +13,7 @@ struct LawThatRemembers : LinearLaw {
 
 template <class Law>
 concept CanBeListed = requires {
-  typename LawList<LinearLaw, Law>;
+  typename CohesiveLawList<LinearLaw, Law>;
 };
 
 TEST(CohesiveLaws, OneWhoseHistoryDoesNotFitCannotBeListed) {
