@@ -29,10 +29,6 @@ bool has_orthotropy(const Problem& problem) {
                              [](const Material& material) { return material.orthotropy.has_value(); });
 }
 
-bool expands(const Problem& problem) {
-  return std::ranges::any_of(problem.materials, [](const Material& material) { return material.expansion != 0; });
-}
-
 /// Plastic flow must be free of all locking. An elastic element that shared its whole pressure would buckle falsely in
 /// compression, so its points keep a bulk modulus of up to twenty shear moduli to themselves.
 double sharing_of(const Problem& problem, const BulkLaw& law, Lame<double> lame) {
@@ -85,13 +81,12 @@ Stiffness stiffness_at(const Problem& problem, std::size_t index) {
 }
 
 Lame<double> lame_at(const Problem& problem, std::size_t index) {
-  const bool plane_stress = problem.plane == Plane::kStress;
   if (const auto& orthotropy = problem.materials[problem.material_at(index)].orthotropy) {
     const Stiffness stiffness = orthotropic_stiffness(*orthotropy, 0);  // the bound is the same at any angle
-    return bounding_constants(plane_stress ? condensed(stiffness) : stiffness);
+    return bounding_constants(in_plane(stiffness, problem.plane));
   }
   const LocalConstants constants = problem.constants_at(index);
-  return lame_constants(constants.young, constants.poisson, plane_stress);
+  return lame_constants(constants.young, constants.poisson, problem.plane == Plane::kStress);
 }
 
 Bulk::Bulk(const Problem& problem) : problem_(problem), fields_(state_fields(problem)), width_(state_width(problem)) {

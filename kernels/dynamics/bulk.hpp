@@ -21,6 +21,11 @@ StateFields state_fields(const Problem& problem);
 /// How many numbers each element stores.
 int state_width(const Problem& problem);
 
+/// What the plane feels of a stiffness.
+inline Stiffness in_plane(const Stiffness& stiffness, Plane plane) {
+  return plane == Plane::kStress ? condensed(stiffness) : stiffness;
+}
+
 /// `index` is as Problem::constants_index gives it.
 Stiffness stiffness_at(const Problem& problem, std::size_t index);
 /// The constants of the plane. For an orthotropic material they are isotropic ones that are at least as stiff.

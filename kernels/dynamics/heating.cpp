@@ -30,7 +30,7 @@ std::vector<double> temperature_change_at(const Heating& heating, double time) {
 
 ElementThermalStrain<double> thermal_strain_of(const Problem& problem, std::span<const double> temperature_change,
                                                ElementId element) {
-  if (temperature_change.empty()) return {};
+  if (temperature_change.empty()) return {.plane_stress = problem.plane == Plane::kStress};
   const auto [a, b, c] = heated_sites(problem, element);
   const double expansion = problem.materials[problem.element_to_material[element]].expansion;
   return element_thermal_strain(problem.order, problem.plane == Plane::kStress, expansion,

@@ -227,6 +227,11 @@ inline std::int64_t count_sites(const Problem& problem) {
   return std::ssize(problem.mesh.points) + (problem.order == 2 ? problem.facets.count() : 0);
 }
 
+/// Whether heat would strain any of its materials.
+inline bool expands(const Problem& problem) {
+  return std::ranges::any_of(problem.materials, [](const Material& material) { return material.expansion != 0; });
+}
+
 /// A flag for each facet, as label_nodes and label_pieces take them.
 inline std::vector<bool> notched_facets(const Problem& problem) {
   std::vector<bool> notched(problem.facet_to_law.size());

@@ -1,7 +1,5 @@
 #include "src/model/draft.hpp"
 
-#include <algorithm>
-
 #include "kernels/elements/lumped_mass.hpp"
 
 namespace cleave {
@@ -21,10 +19,7 @@ double Draft::body_size() const {
   return norm(high - low);
 }
 
-bool Draft::is_strained_by_heat() const {
-  return model.heat && model.stages.mechanics() &&
-         std::ranges::any_of(problem.materials, [](const Material& material) { return material.expansion != 0; });
-}
+bool Draft::is_strained_by_heat() const { return model.heat && model.stages.mechanics() && expands(problem); }
 
 void Draft::require_thickness(const Entry& needing) const {
   if (thickness_given) return;

@@ -86,8 +86,7 @@ struct Model {
   std::vector<Gauge> gauges;
   /// The terms of the ledger that only some cases have, by their names in Energy.
   std::vector<std::string> extra_energies;
-  double added_mass = 0;       // by time.least_step, as a share of the true mass
-  bool is_meant_slow = false;  // it has local damping or time.least_step
+  double added_mass = 0;  // by time.least_step, as a share of the true mass
 
   /// The case as TOML, with every default and override filled in. Running it from any folder repeats the run.
   std::string resolved_case;

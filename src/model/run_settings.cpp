@@ -20,7 +20,6 @@ double find_stable_step(Draft& draft, const Entry& table) {
 
 void scale_mass(Draft& draft, const Entry& entry) {
   Problem& problem = draft.problem;
-  draft.model.is_meant_slow = true;
   std::vector<double> densities = densities_for_step(problem, entry.number(kPositive) / kAutomaticShare);
   double mass = 0, added = 0;
   std::int64_t heavier = 0;
@@ -80,7 +79,6 @@ void read_model_table(Draft& draft) {
   // These have no default in the resolved case, so that earlier checkpoints still fit it.
   if (const auto entry = table.find("local_damping"))
     problem.local_damping = entry->number({0, 1 - 1e-9, "Use a share from 0 to below 1, such as 0.7"});
-  draft.model.is_meant_slow = problem.local_damping > 0;
   if (const auto entry = table.find("bulk_viscosity")) {
     const auto [linear, quadratic] = entry->pair("[0.06, 1.5]");
     const Range range{0, 10, "Use a number from 0 to 10. The usual pair is [0.06, 1.5]"};

@@ -26,8 +26,8 @@ std::array<BulkReading, F::kNodes> read_nodes(const Problem& problem, const Bulk
     const auto gradients = side_gradients<F::kOrder>(shape_of(problem.mesh, element), u);
     const Lame<double> lame = lame_of(problem, element);
     for (int k = 0; k < F::kNodes; ++k) {
-      readings[k].stress = cauchy_stress(lame, gradient_at(gradients, kNodePlaces[k]), F::kFinite,
-                                         problem.plane == Plane::kStress, heat.at(kNodePlaces[k]));
+      readings[k].stress = cauchy_stress(lame, gradient_at(gradients, kNodePlaces[k]), F::kFinite, heat.plane_stress,
+                                         heat.at(kNodePlaces[k]));
     }
     return readings;
   }

@@ -37,10 +37,7 @@ bool is_impact(const Model& model, const Energy& start, double put_in) {
 }
 
 /// A little added mass only mends a few slivers, which an impact may have too.
-bool says_it_is_slow(const Model& model) {
-  return model.is_meant_slow &&
-         (model.added_mass > 0.1 || std::ranges::count(model.extra_energies, "local_damping") > 0);
-}
+bool says_it_is_slow(const Model& model) { return model.added_mass > 0.1 || model.problem.local_damping > 0; }
 
 /// How often a pressure wave could cross the body from when the load first worked on it.
 double transits(const Model& model, std::span<const HistoryRow> rows) {

@@ -42,7 +42,7 @@ class BulkPoints {
     }
     std::vector<PlaneStiffness<double>> plane;
     for (const BulkMaterial& material : materials) {
-      const Stiffness c = problem.plane == Plane::kStress ? condensed(material.stiffness) : material.stiffness;
+      const Stiffness c = in_plane(material.stiffness, problem.plane);
       plane.push_back({{c.xx.x, c.yy.y}, {c.xx.z, c.yy.z}, {c.xx.y, c.xy.z}});
     }
     plane_stiffnesses_ = {exec, std::move(plane)};

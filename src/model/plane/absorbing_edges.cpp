@@ -13,12 +13,6 @@ namespace {
 
 ElementNode node_on(Face face, int point) { return {face.element, facet_node(face.side, 0, point)}; }
 
-double area_at(const Problem& problem, Face face, int point) {
-  const Vec2 run =
-      problem.mesh.corner(face.element, next_corner(face.side)) - problem.mesh.corner(face.element, face.side);
-  return facet_point_weight(problem.order, point) * norm(run) * problem.thickness;
-}
-
 /// Lysmer and Kuhlemeyer's (1969): each face resists as the ground beyond would resist a plane wave that leaves
 /// head-on.
 void add_dashpots(Draft& draft, const std::vector<AbsorbingFace>& faces) {
@@ -26,9 +20,8 @@ void add_dashpots(Draft& draft, const std::vector<AbsorbingFace>& faces) {
   std::map<NodeId, std::size_t> node_to_dashpot;
   for (const auto& [face, boundary] : faces) {
     const Stiffness stiffness = stiffness_at(problem, problem.constants_index(face.element));
-    const auto [xx, yy, xy] =
-        impedance(problem.plane == Plane::kStress ? condensed(stiffness) : stiffness,
-                  problem.inertial_density(face.element), side_sample(problem.mesh, face.element, face.side).normal);
+    const auto [xx, yy, xy] = impedance(in_plane(stiffness, problem.plane), problem.inertial_density(face.element),
+                                        side_sample(problem.mesh, face.element, face.side).normal);
     for (int point = 0; point < points_per_facet(problem.order); ++point) {
       const auto [entry, is_new] =
           node_to_dashpot.try_emplace(draft.node_of(node_on(face, point)), problem.dashpots.size());

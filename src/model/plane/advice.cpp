@@ -13,8 +13,7 @@ namespace {
 /// An orthotropic material is taken as an isotropic one with the speeds of its stiffer axis.
 Lame<double> typical_constants(const Material& material, Plane plane) {
   if (!material.orthotropy) return lame_constants(material.young, material.poisson, plane == Plane::kStress);
-  const Stiffness whole = orthotropic_stiffness(*material.orthotropy, 0);
-  const Stiffness stiffness = plane == Plane::kStress ? condensed(whole) : whole;
+  const Stiffness stiffness = in_plane(orthotropic_stiffness(*material.orthotropy, 0), plane);
   return {larger(stiffness.xx.x, stiffness.yy.y) - 2 * stiffness.xy.z, stiffness.xy.z};
 }
 

@@ -33,11 +33,9 @@ void add_traction(Draft& draft, const Entry& entry, const BoundaryPart& part, in
   const Expression y(components[1], Variables::kFacet);
   require_surface(draft, entry, part);
   for (const Face face : part.faces) {
-    const double length =
-        norm(problem.mesh.corner(face.element, next_corner(face.side)) - problem.mesh.corner(face.element, face.side));
     for (int point = 0; point < points_per_facet(problem.order); ++point) {
       const Sample sample = face_sample(problem.mesh, face, point);
-      const double area = facet_point_weight(problem.order, point) * length * problem.thickness;
+      const double area = area_at(problem, face, point);
       problem.loads.push_back(
           {{face.element, facet_node(face.side, 0, point)}, boundary, area * Vec2{x.at(sample), y.at(sample)}});
     }

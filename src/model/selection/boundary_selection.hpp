@@ -15,6 +15,13 @@ struct Face {
   bool operator==(const Face&) const = default;
 };
 
+/// The undeformed area that a face's start (0), end (1) or middle (2) stands for.
+inline double area_at(const Problem& problem, Face face, int point) {
+  const Vec2 run =
+      problem.mesh.corner(face.element, next_corner(face.side)) - problem.mesh.corner(face.element, face.side);
+  return facet_point_weight(problem.order, point) * norm(run) * problem.thickness;
+}
+
 /// What a [[boundary]] acts on.
 struct BoundaryPart {
   /// Those that take tractions and pressures.
