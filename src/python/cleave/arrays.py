@@ -1,0 +1,56 @@
+"""Turns what a user passes into arrays of a known type, or says why it cannot."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cleave.errors import BadInput
+
+Array = NDArray[Any]
+Reals = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+def numbers(values: ArrayLike, what: str) -> Array:
+    """Finite ones, of any type."""
+    try:
+        array = np.asarray(values)
+    except (ValueError, TypeError) as error:
+        raise BadInput(f"{what}: its rows differ in length. Give an array of numbers.") from error
+    if array.dtype.kind not in "biuf" or np.ma.is_masked(values):
+        raise BadInput(f"{what}: not all of it is real numbers. Give an array of those.")
+    if not np.isfinite(array).all():
+        place = np.argwhere(~np.isfinite(array))[0]
+        raise BadInput(f"{what}: it has {array[tuple(place)]} at {place.tolist()}. Give finite numbers.")
+    return array
+
+
+def are_whole(array: Array) -> bool:
+    return array.dtype.kind == "b" or bool(np.all((array == np.round(array)) & (np.abs(array) < 2.0**63)))
+
+
+def integers(values: ArrayLike, what: str) -> Integers:
+    """A copy."""
+    array = numbers(values, what)
+    if not are_whole(array):
+        raise BadInput(f"{what}: not all of its numbers are whole. Give integers.")
+    return array.astype(np.int64)
+
+
+def indices(values: ArrayLike, count: int, noun: str, what: str) -> Integers:
+    """Of `count` points or cells, which a mask may pick too."""
+    array = numbers(values, what)
+    if array.dtype == bool:
+        if array.shape != (count,):
+            raise BadInput(f"{what}: this mask has shape {array.shape}. Give a flag for each of the {count} {noun}s.")
+        return np.flatnonzero(array).astype(np.int64)
+    array = integers(array, what)
+    wrong = array[(array < 0) | (array >= count)]
+    if wrong.size:
+        raise BadInput(f"{what}: it uses {noun} {wrong[0]}, but there are only {count}. Count them from 0.")
+    return array
+
+
+def padded(rows: Reals, columns: int) -> Reals:
+    return np.pad(rows, ((0, 0), (0, columns - rows.shape[1])))
