@@ -57,7 +57,7 @@ Listing list_geometry(const std::filesystem::path& path, std::optional<double> e
 }
 
 PlaneOrSolid assemble_either(const Listing& listing, ReadOptions options) {
-  if (std::ranges::any_of(listing.cells, &CellKind::is_volume, &ListedCell::kind)) return assemble_solid(listing);
+  if (listing.has_volumes()) return assemble_solid(listing);
   return assemble_mesh(listing, options);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -72,6 +73,7 @@ struct Listing {
   [[nodiscard]] std::span<const std::int32_t> nodes_of(const ListedCell& cell) const {
     return {cell_nodes.data() + cell.first_node, cell.kind.nodes};
   }
+  [[nodiscard]] bool has_volumes() const { return std::ranges::any_of(cells, &CellKind::is_volume, &ListedCell::kind); }
   [[nodiscard]] Location where(const ListedCell& cell) const { return {files[cell.origin.file], cell.origin.line}; }
 
   /// A group's nodes and those of its point cells, each once.

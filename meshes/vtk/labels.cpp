@@ -97,8 +97,7 @@ void add_labels(const std::string& name, const Labels& labels, int body, Listing
 }  // namespace
 
 void list_labels(vtkDataSet& data, MeshKind kind, Listing& listing) {
-  const bool has_volumes = std::ranges::any_of(listing.cells, &CellKind::is_volume, &ListedCell::kind);
-  const int body = kind == MeshKind::kStructure ? kNone : has_volumes ? 3 : 2;
+  const int body = kind == MeshKind::kStructure ? kNone : listing.has_volumes() ? 3 : 2;
   vtkCellData& arrays = *data.GetCellData();
   for (int i = 0; i < arrays.GetNumberOfArrays(); ++i) {
     vtkDataArray* array = arrays.GetArray(i);

@@ -4,6 +4,7 @@
 
 #include "kernels/dynamics/backends/make_engine.hpp"
 #include "meshes/generators.hpp"
+#include "meshes/given_mesh.hpp"
 #include "src/bench/dynamics.hpp"
 #include "src/run/stages/memory_need.hpp"
 #include "topology/core/stopwatch.hpp"
@@ -26,12 +27,13 @@ time = { end = 1000 }
 Model row_of_blocks(int blocks, const Target& target) {
   const Mesh block = rectangle_mesh({kBlockCells, kBlockCells}, kBlockCells, kBlockCells);
   CaseSource source = parse_case_source(kCrushedBlocks, "benchmark");
-  Mesh& mesh = source.mesh.emplace();
+  Mesh mesh;
   for (int k = 0; k < blocks; ++k) {
     const auto first = static_cast<SiteId>(mesh.points.size());
     for (const Vec2 point : block.points) mesh.points.push_back(point + Vec2{1.5 * kBlockCells * k, 0});
     for (const auto& [a, b, c] : block.triangles) mesh.triangles.push_back({first + a, first + b, first + c});
   }
+  source.mesh = list_given_mesh(std::exchange(mesh, {}));
   Model model = build_model(std::move(source));
   require_memory(model.problem, target);
   return model;

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "meshes/reading/listing.hpp"
 #include "src/input/document.hpp"
-#include "topology/mesh.hpp"
 
 namespace cleave {
 
@@ -15,7 +15,7 @@ struct CaseSource {
   Value root;
   std::string name;              // the file's stem, or the built-in case's name
   std::filesystem::path folder;  // which its paths are relative to
-  std::optional<Mesh> mesh;      // from memory, in place of the file or the generator that [mesh] would name
+  std::optional<Listing> mesh;   // from memory, in place of the file or the generator that [mesh] would name
 };
 
 /// Reads a case file or a built-in case and applies `KEY=VALUE` overrides. Throws InputError.

@@ -20,8 +20,8 @@ struct Draft {
   Model model;
   Problem& problem = model.problem;
 
-  std::optional<Mesh> given_mesh;    // CaseSource::mesh, until it is read
-  std::unique_ptr<SolidMesh> solid;  // if that is what the mesh file holds
+  std::optional<Listing> given_mesh;  // CaseSource::mesh, until it is read
+  std::unique_ptr<SolidMesh> solid;   // if that is what the mesh file holds
   std::optional<GroupIndex> groups;
   std::vector<Edge> pinned;                  // notches and interfaces, which jitter must not move
   std::vector<std::string> arrays_of_reals;  // as in MeshFile

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "meshes/given_mesh.hpp"
 #include "src/input/remarks.hpp"
 #include "tests/model/support.hpp"
 #include "topology/core/random.hpp"
@@ -79,7 +80,7 @@ std::vector<std::string> warnings_with_a_flat_element(double height, const Overr
   std::ranges::replace(mesh.points, Vec2{2.5, 0.5}, Vec2{2.5, height});
   CaseSource source = parse_case_source(std::string(kPlate) + kLaw + kPulledPlate, "plate.toml", overrides);
   apply_override(source.root, "mesh=");
-  source.mesh = std::move(mesh);
+  source.mesh = list_given_mesh(mesh);
   return build_model(std::move(source)).advice.warnings;
 }
 

@@ -1,4 +1,5 @@
 #include "src/run/simulation.hpp"
+#include "meshes/given_mesh.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -92,9 +93,9 @@ constexpr const char* kPulledBar = R"(
   time = { end = 2e-7 }
 )";
 
-Model pulled_bar(Mesh mesh, const std::vector<std::string>& overrides = {}) {
+Model pulled_bar(const Mesh& mesh, const std::vector<std::string>& overrides = {}) {
   CaseSource source = parse_case_source(kPulledBar, "bar", overrides);
-  source.mesh = std::move(mesh);
+  source.mesh = list_given_mesh(mesh);
   return build_model(std::move(source));
 }
 

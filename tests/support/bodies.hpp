@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "meshes/generators.hpp"
+#include "meshes/given_mesh.hpp"
 #include "src/model/model.hpp"
 #include "topology/core/random.hpp"
 
@@ -54,9 +55,9 @@ inline Mesh random_heap(int side, std::uint64_t seed) {
   return mesh;
 }
 
-inline Model model_of(Mesh mesh, const std::string& text, const std::vector<std::string>& overrides = {}) {
+inline Model model_of(const Mesh& mesh, const std::string& text, const std::vector<std::string>& overrides = {}) {
   CaseSource source = parse_case_source(text, "bodies", overrides);
-  source.mesh = std::move(mesh);
+  source.mesh = list_given_mesh(mesh);
   return build_model(std::move(source));
 }
 

@@ -159,6 +159,13 @@ MeshPattern read_pattern(const Draft& draft, const Entry& table) {
                   "Give its geometry instead, or make it again with Mesh.Algorithm = 5 in Gmsh and remove this key");
 }
 
+Mesh adopt_plane(Draft& draft, MeshFile file, bool has_node_sets) {
+  for (std::string& note : file.notes) draft.model.advice.notes.push_back(std::move(note));
+  draft.arrays_of_reals = std::move(file.arrays_of_reals);
+  if (file.order == 1 && has_node_sets) extend_node_sets_along_boundary(file.mesh);
+  return std::move(file.mesh);
+}
+
 /// Empty if the file holds a solid.
 Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   const Entry entry = *table.find(source);
@@ -182,17 +189,21 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   entry.value().fingerprint = fingerprint(file.mesh);
   if (source == "geometry")
     static_cast<void>(table.get_or("pattern", std::string(file.pattern == MeshPattern::kGmsh ? "gmsh" : "irregular")));
-  for (std::string& note : file.notes) draft.model.advice.notes.push_back(std::move(note));
-  draft.arrays_of_reals = std::move(file.arrays_of_reals);
-  if (file.order == 1 && has_node_sets(format_of(path))) extend_node_sets_along_boundary(file.mesh);
-  return std::move(file.mesh);
+  return adopt_plane(draft, std::move(file), has_node_sets(format_of(path)));
 }
 
-Mesh mesh_from_memory(Draft& draft) {
-  MeshFile checked = check_given_mesh(*std::exchange(draft.given_mesh, std::nullopt), "the given mesh");
-  draft.model.settings["mesh"] = fingerprint(checked.mesh);
-  for (std::string& note : checked.notes) draft.model.advice.notes.push_back(std::move(note));
-  return std::move(checked.mesh);
+/// Likewise.
+Mesh mesh_from_memory(Draft& draft, const Entry& table) {
+  PlaneOrSolid checked = check_given_mesh(*std::exchange(draft.given_mesh, std::nullopt),
+                                          draft.model.stages.mechanics() ? MeshKind::kPlane : MeshKind::kSolid,
+                                          {.split_quads = table.get_or("split_quads", false).flag()});
+  if (auto* solid = std::get_if<SolidMesh>(&checked)) {
+    adopt_solid(draft, std::move(*solid), table);
+    return {};
+  }
+  auto& file = std::get<MeshFile>(checked);
+  draft.model.settings["mesh"] = fingerprint(file.mesh);
+  return adopt_plane(draft, std::move(file), true);
 }
 
 void scale_mesh(Mesh& mesh, const Entry& scale) {
@@ -225,10 +236,7 @@ void read_mesh_table(Draft& draft) {
   }
   Problem& problem = draft.problem;
   std::string subject = source == "file" ? "a mesh file" : "a geometry file";
-  if (draft.given_mesh) {
-    subject = "a mesh in memory";
-    problem.mesh = mesh_from_memory(draft);
-  } else if (source == "generate") {
+  if (source == "generate") {
     const std::string shape = table.find(source)->choice({"rectangle", "ring", "disc"});
     problem.mesh = generated_mesh(draft, table, shape);
     subject = "a generated " + shape + (table.has("embed") && table.has("cells") ? " of cells" : "");
@@ -236,7 +244,8 @@ void read_mesh_table(Draft& draft) {
       split->refuse("this key has no effect on " + subject, "Remove it");
     }
   } else {
-    Mesh mesh = mesh_from_file(draft, table, source);
+    if (source.empty()) subject = "a mesh in memory";
+    Mesh mesh = source.empty() ? mesh_from_memory(draft, table) : mesh_from_file(draft, table, source);
     if (draft.solid) return;
     problem.mesh = std::move(mesh);
   }

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "meshes/reading/listing.hpp"
 #include "meshes/spatial_mesh.hpp"
 #include "src/input/expression.hpp"
 #include "src/input/input_files.hpp"
@@ -21,6 +22,7 @@ struct Draft {
   StructureModel model;
   Structure& structure = model.structure;
 
+  std::optional<Listing> given_mesh;
   StructureMesh mesh;  // its groups move to `grouped`
   Source source = Source::kTyped;
   int order = 0;  // 0: as the mesh has it

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "meshes/given_mesh.hpp"
 #include "meshes/limits.hpp"
-#include "meshes/mesh_file.hpp"
 #include "src/model/structures/draft.hpp"
 #include "src/model/structures/generators.hpp"
 #include "topology/exec/host_memory.hpp"
@@ -130,13 +130,19 @@ void number_from_one(std::vector<std::int64_t>& tags, std::size_t count) {
 }  // namespace
 
 void read_geometry(Draft& draft) {
-  if (!draft.root.has("mesh"))
+  if (!draft.root.has("mesh") && !draft.given_mesh)
     draft.root.refuse("the case has no [mesh]", "Add one; `cleave example plane_frame` prints a case to start from");
-  const Entry table = *draft.root.find("mesh");
+  const Entry table = draft.root.get_or("mesh", Value::Table{});
   const std::string_view source = table.one_of({"file", "geometry", "generate", "nodes"});
   StructureMesh& mesh = draft.mesh;
   std::string subject = "a mesh from a file";
-  if (source.empty()) {
+  if (draft.given_mesh) {
+    if (!source.empty())
+      table.find(source)->refuse("the mesh is given in memory, so this would be a second one", "Remove this key");
+    subject = "a mesh in memory";
+    draft.source = Draft::Source::kFile;
+    mesh = check_given_structure(*draft.given_mesh, {.split_quads = table.get_or("split_quads", false).flag()});
+  } else if (source.empty()) {
     table.refuse("it does not say where the structure comes from",
                  R"(Add nodes and lines, file = "roof.msh", geometry = "roof.geo" or generate = "net")");
   } else if (source == "nodes") {

@@ -121,7 +121,8 @@ StructureModel read_structure(CaseSource source) {
   check_layout(source.root, structure_layout());
   Draft draft{.root = Entry(source.root, ""),
               .files = InputFiles(source.folder),
-              .model = {.name = source.name, .source = source.root.where}};
+              .model = {.name = source.name, .source = source.root.where},
+              .given_mesh = std::move(source.mesh)};
   draft.model.title = draft.root.get_or("title", decode_text(source.name)).text();
   for (const auto stage : {read_geometry, read_members, check_joints, read_solver, read_supports_and_loads,
                            check_supports, check_loads, confine_to_plane, read_probes, read_output}) {
