@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "outputs/crack_catalog.hpp"
+#include "outputs/file_names.hpp"
 #include "outputs/text_fields.hpp"
 
 namespace cleave {
@@ -117,6 +118,14 @@ std::string fragment_sizes_csv(std::span<const SizeClass> classes) {
     end_row(text);
   }
   return text;
+}
+
+FileTexts fracture_tables(std::span<const Crack> cracks, std::span<const Fragment> fragments) {
+  FileTexts texts;
+  texts[file_names::kCracks] = cracks_csv(cracks);
+  texts[file_names::kFragments] = fragments_csv(fragments);
+  texts[file_names::kFragmentSizes] = fragment_sizes_csv(size_distribution(fragments));
+  return texts;
 }
 
 }  // namespace cleave

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "outputs/contents.hpp"
 #include "outputs/energy_terms.hpp"
 #include "outputs/fragment_sizes.hpp"
 #include "outputs/snapshot.hpp"
@@ -37,5 +38,7 @@ struct HistoryColumns {
 std::string cracks_csv(std::span<const Crack> cracks);
 std::string fragments_csv(std::span<const Fragment> fragments);
 std::string fragment_sizes_csv(std::span<const SizeClass> classes);
+/// Those three, by their files' names.
+FileTexts fracture_tables(std::span<const Crack> cracks, std::span<const Fragment> fragments);
 
 }  // namespace cleave

@@ -121,9 +121,7 @@ void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<c
 
   const std::vector<SizeClass> sizes = size_distribution(fragments);
   if (summary.last_stage != LastStage::kHeat) {
-    replace_file(folder / file_names::kCracks, cracks_csv(last.cracks));
-    replace_file(folder / file_names::kFragments, fragments_csv(fragments));
-    replace_file(folder / file_names::kFragmentSizes, fragment_sizes_csv(sizes));
+    for (const auto& [name, text] : fracture_tables(last.cracks, fragments)) replace_file(folder / name, text);
   }
 
   const std::string cracks_png = encode_png(draw_cracks(last, summary.last_stage).image);

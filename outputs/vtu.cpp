@@ -173,9 +173,7 @@ void add_arrays(vtkDataSetAttributes& fields, const std::vector<GridArray>& arra
   }
 }
 
-}  // namespace
-
-void write_grid_vtu(const std::filesystem::path& path, const Grid& grid) {
+void write_grid(const std::filesystem::path& path, const Grid& grid, int element_order) {
   CLEAVE_EXPECT(grid.offsets.size() == grid.cell_types.size() + 1);
   CLEAVE_EXPECT(grid.offsets.front() == 0 && grid.offsets.back() == std::ssize(grid.connectivity));
   const vtkNew<vtkPoints> points;
@@ -193,7 +191,13 @@ void write_grid_vtu(const std::filesystem::path& path, const Grid& grid) {
     if (array.components == 1 && at_points.GetScalars() == nullptr) at_points.SetActiveScalars(array.name.c_str());
     if (array.components == 3 && at_points.GetVectors() == nullptr) at_points.SetActiveVectors(array.name.c_str());
   }
-  write_grid(path, *data, std::ranges::all_of(grid.cell_types, vtkCellTypes::IsLinear) ? 1 : 2, grid.time);
+  write_grid(path, *data, element_order, grid.time);
+}
+
+}  // namespace
+
+void write_grid_vtu(const std::filesystem::path& path, const Grid& grid) {
+  write_grid(path, grid, std::ranges::all_of(grid.cell_types, vtkCellTypes::IsLinear) ? 1 : 2);
 }
 
 void write_bulk_vtu(const std::filesystem::path& path, const Frame& frame) {
@@ -222,29 +226,7 @@ void write_bulk_vtu(const std::filesystem::path& path, const Frame& frame) {
 }
 
 void write_cracks_vtu(const std::filesystem::path& path, const Frame& frame) {
-  std::vector<Vec2> points(2 * frame.cracks.size());
-  std::vector<Vec2> displacement(points.size());
-  std::vector<std::int32_t> line_to_points(points.size());
-  for (std::size_t point = 0; point < points.size(); ++point) {
-    points[point] = frame.cracks[point / 2].ends[point % 2];
-    displacement[point] = frame.cracks[point / 2].displacement[point % 2];
-    line_to_points[point] = static_cast<std::int32_t>(point);
-  }
-  const vtkNew<vtkUnstructuredGrid> grid;
-  set_mesh(*grid, points, line_to_points, 2, VTK_LINE);
-  grid->GetPointData()->SetVectors(view_tuples("displacement", displacement, 3));
-  for (const auto& [name, member] :
-       {std::pair{"damage", &Crack::damage}, std::pair{"opening", &Crack::opening}, std::pair{"slip", &Crack::slip},
-        std::pair{"traction", &Crack::traction}, std::pair{"strength", &Crack::strength},
-        std::pair{"inserted_at", &Crack::inserted_at}, std::pair{"broken_at", &Crack::broken_at},
-        std::pair{"mode", &Crack::mode}}) {
-    const vtkNew<vtkDoubleArray> array;
-    array->SetName(name);
-    array->SetNumberOfValues(std::ssize(frame.cracks));
-    for (vtkIdType line = 0; line < std::ssize(frame.cracks); ++line) array->SetValue(line, frame.cracks[line].*member);
-    grid->GetCellData()->AddArray(array);
-  }
-  write_grid(path, *grid, frame.nodes_per_element / 3, frame.time);
+  write_grid(path, crack_grid(frame), frame.nodes_per_element / 3);
 }
 
 }  // namespace cleave

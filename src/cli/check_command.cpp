@@ -39,25 +39,13 @@ std::unique_ptr<Analysis> open_if_it_fits(CaseSource source) {
 ExitStatus execute(const CheckRequest& request) {
   const Target target = claim_target(request.target);
   const auto analysis = open_if_it_fits(load_case_source(request.case_name, request.overrides));
-  Plan plan = analysis->plan(target);
-  if (!target.note.empty()) plan.warnings.push_back(target.note);
-  if (plan.shortage) plan.warnings.push_back(*plan.shortage);
-
+  const Plan plan = analysis->plan(target);
   if (request.json) {
-    nlohmann::ordered_json json{{"name", analysis->name()},
-                                {"title", analysis->title()},
-                                {"device", describe_device(target)},
-                                {"schedule", schedule_name(target.schedule)},
-                                {"threads", target.threads}};
-    if (plan.json.is_object()) json.update(plan.json);
-    json["fits_in_memory"] = !plan.shortage;
-    json["notes"] = plan.notes;
-    json["warnings"] = plan.warnings;
-    print_json(json);
+    print_json(plan_json(*analysis, plan, target));
   } else {
     print_answer(describe_plan(*analysis, plan, target));
   }
-  for (const std::string& warning : plan.warnings) warn(warning);
+  for (const std::string& warning : plan.all_warnings(target)) warn(warning);
   return kDone;
 }
 

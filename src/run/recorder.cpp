@@ -72,9 +72,9 @@ void Recorder::add_history() {
   if (folder_ && !rows.empty()) writer_.post([this, rows = std::move(rows)] { folder_->add_history(rows); });
 }
 
-void Recorder::add_frame() {
+void Recorder::add_frame(const std::function<std::future<Frame>()>& observe) {
   const std::int64_t bytes = make_room_for_snapshot();
-  auto frame = simulation_.advance_observed();
+  auto frame = observe();
   add_history();
   if (simulation_.instability()) return;
   ++written_.frames;
@@ -104,14 +104,14 @@ void Recorder::write_checkpoint() {
   output_seconds_ += watch.seconds();
 }
 
-RunResult Recorder::finish() {
+RunResult Recorder::finish(bool with_checkpoint) {
   const ThreadLimit threads(simulation_.target().threads);
   Summary& summary = result_.summary;
   summary.seconds.stepping = since_setup_.seconds() - output_seconds_ - simulation_.snapshot_seconds();
   const Step steps_taken = simulation_.step() - first_step_;
   const bool reached_end = simulation_.is_at_end();
   if (!simulation_.instability()) {
-    write_checkpoint();  // before the last step, whose motion is not kept
+    if (with_checkpoint) write_checkpoint();  // before the last step, whose motion is not kept
     make_room_for_snapshot();
     auto last = simulation_.finish();
     add_history();

@@ -24,11 +24,15 @@ class Recorder {
   /// Takes the rows that the simulation has measured since the last call.
   void add_history();
   /// Has the simulation take one step, since that is what gives the frame.
-  void add_frame();
+  void add_frame() {
+    add_frame([this] { return simulation_.advance_observed(); });
+  }
+  /// `observe` gives the frame of the step that is due, once there is room for it.
+  void add_frame(const std::function<std::future<Frame>()>& observe);
   void write_checkpoint();
 
-  /// Ends the simulation where it stands, with a checkpoint unless it is unstable, and writes the closing files.
-  RunResult finish();
+  /// Ends the simulation where it stands, and writes the closing files. An unstable one gets no checkpoint.
+  RunResult finish(bool with_checkpoint = true);
 
  private:
   void begin();

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "outputs/snapshot.hpp"
+#include "outputs/contents.hpp"
 #include "src/model/model.hpp"
 #include "topology/exec/target.hpp"
 
@@ -24,6 +24,8 @@ struct RunOptions {
   Target target;
   bool overwrite = false;
   bool resume = false;
+  bool writes_checkpoints = true;
+  Kept kept = Kept::kNothing;                          // in an Outcome
   std::function<void(const Progress&)> on_progress;    // called several times a second at most meshes' sizes
   std::function<void(const std::string&)> on_warning;  // for those that arise during the run
   std::function<void(const std::string&)> on_status;   // of the heat or static stage, as often as on_progress

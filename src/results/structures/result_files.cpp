@@ -5,10 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "outputs/csv.hpp"
-#include "outputs/disk.hpp"
 #include "outputs/file_names.hpp"
 #include "outputs/json.hpp"
-#include "outputs/vtu.hpp"
 #include "src/solvers/structures/solved_line.hpp"
 
 namespace cleave::structures {
@@ -143,22 +141,6 @@ void add_cell_arrays(const StructureModel& model, const Results& results, Grid& 
   add("wrinkled", zero, [&](auto k) { return state(k).wrinkled; });
 }
 
-Grid result_grid(const StructureModel& model, const Results& results) {
-  constexpr std::uint8_t kVtkLine = 3, kVtkTriangle = 5, kVtkQuadraticEdge = 21;
-  Grid grid{.points = model.structure.points, .offsets = {0}};
-  const auto add_cell = [&](std::uint8_t type, const std::array<NodeId, 3>& nodes) {
-    grid.cell_types.push_back(type);
-    grid.connectivity.insert(grid.connectivity.end(), nodes.begin(), nodes.end() - (type == kVtkLine ? 1 : 0));
-    grid.offsets.push_back(static_cast<std::int32_t>(grid.connectivity.size()));
-  };
-  for (const Line& line : model.structure.lines)
-    add_cell(line.middle == kNone ? kVtkLine : kVtkQuadraticEdge, {line.ends[0], line.ends[1], line.middle});
-  for (const Triangle& triangle : model.structure.triangles) add_cell(kVtkTriangle, triangle.corners);
-  add_point_arrays(model, results, grid);
-  add_cell_arrays(model, results, grid);
-  return grid;
-}
-
 Json vector_json(Vec3 vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; }
 
 template <class Named>
@@ -183,17 +165,34 @@ std::vector<Residual> thinned(const std::vector<Residual>& history, std::int64_t
   return kept;
 }
 
-void write_tables_and_grid(const std::filesystem::path& folder, const StructureModel& model, const Results& results) {
+FileTexts result_tables(const StructureModel& model, const Results& results) {
   const Structure& structure = model.structure;
-  replace_file(folder / file_names::kNodes, node_table(model, kMotionNames, results.equilibrium.displacements,
-                                                       [&](NodeId node) { return model.is_used[node]; }));
-  replace_file(folder / file_names::kReactions, node_table(model, kForceNames, results.reactions,
-                                                           [&](NodeId node) { return structure.held[node] != 0; }));
-  if (!structure.lines.empty()) replace_file(folder / file_names::kMembers, members_csv(model, results));
-  if (!structure.triangles.empty()) replace_file(folder / file_names::kMembranes, membranes_csv(model, results));
-  replace_file(folder / file_names::kHistory, history_csv(model, results));
-  replace_file(folder / file_names::kConvergence, convergence_csv(model, results));
-  if (model.writes_frame) write_grid_vtu(folder / file_names::kStructure, result_grid(model, results));
+  FileTexts texts;
+  texts[file_names::kNodes] = node_table(model, kMotionNames, results.equilibrium.displacements,
+                                         [&](NodeId node) { return model.is_used[node]; });
+  texts[file_names::kReactions] =
+      node_table(model, kForceNames, results.reactions, [&](NodeId node) { return structure.held[node] != 0; });
+  if (!structure.lines.empty()) texts[file_names::kMembers] = members_csv(model, results);
+  if (!structure.triangles.empty()) texts[file_names::kMembranes] = membranes_csv(model, results);
+  texts[file_names::kHistory] = history_csv(model, results);
+  texts[file_names::kConvergence] = convergence_csv(model, results);
+  return texts;
+}
+
+Grid result_grid(const StructureModel& model, const Results& results) {
+  constexpr std::uint8_t kVtkLine = 3, kVtkTriangle = 5, kVtkQuadraticEdge = 21;
+  Grid grid{.points = model.structure.points, .offsets = {0}};
+  const auto add_cell = [&](std::uint8_t type, const std::array<NodeId, 3>& nodes) {
+    grid.cell_types.push_back(type);
+    grid.connectivity.insert(grid.connectivity.end(), nodes.begin(), nodes.end() - (type == kVtkLine ? 1 : 0));
+    grid.offsets.push_back(static_cast<std::int32_t>(grid.connectivity.size()));
+  };
+  for (const Line& line : model.structure.lines)
+    add_cell(line.middle == kNone ? kVtkLine : kVtkQuadraticEdge, {line.ends[0], line.ends[1], line.middle});
+  for (const Triangle& triangle : model.structure.triangles) add_cell(kVtkTriangle, triangle.corners);
+  add_point_arrays(model, results, grid);
+  add_cell_arrays(model, results, grid);
+  return grid;
 }
 
 std::string summary_text(const StructureModel& model, const Results& results, const Summary& summary) {

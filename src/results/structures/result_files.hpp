@@ -1,14 +1,13 @@
 #pragma once
 
-#include <filesystem>
-
-#include "outputs/snapshot.hpp"
+#include "outputs/contents.hpp"
 #include "src/results/structures/results.hpp"
 
 namespace cleave::structures {
 
-/// The CSV files and the VTU file.
-void write_tables_and_grid(const std::filesystem::path& folder, const StructureModel& model, const Results& results);
+/// The CSV files.
+FileTexts result_tables(const StructureModel& model, const Results& results);
+Grid result_grid(const StructureModel& model, const Results& results);
 
 std::string summary_text(const StructureModel& model, const Results& results, const Summary& summary);
 std::string report_page(const StructureModel& model, const Results& results, const Summary& summary);

@@ -13,6 +13,14 @@ struct Plan {
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
   std::optional<std::string> shortage;  // of memory: a warning in `check`, since a larger machine may run the case
+
+  /// Those that `check` gives.
+  [[nodiscard]] std::vector<std::string> all_warnings(const Target& target) const {
+    std::vector<std::string> all = warnings;
+    if (!target.note.empty()) all.push_back(target.note);
+    if (shortage) all.push_back(*shortage);
+    return all;
+  }
 };
 
 /// What the end of a run says.
@@ -22,6 +30,7 @@ struct Outcome {
   std::string lines;         // each made by `labelled`
   std::string for_paraview;  // a file in the result folder, if there is one
   bool can_resume = false;   // if it was interrupted
+  Contents contents;         // as RunOptions::kept asks
 };
 
 /// A checked case of any kind, as the commands and the library see it. Targets must be resolved.
@@ -38,5 +47,8 @@ class Analysis {
   /// Throws InputError before anything is written, or RunError with all it wrote kept.
   [[nodiscard]] virtual Outcome run(const RunOptions& options) const = 0;
 };
+
+/// What `check --json` prints.
+nlohmann::ordered_json plan_json(const Analysis& analysis, const Plan& plan, const Target& target);
 
 }  // namespace cleave

@@ -7,6 +7,7 @@
 #include "outputs/energy_terms.hpp"
 #include "outputs/file_names.hpp"
 #include "outputs/readable.hpp"
+#include "src/run/contents_of.hpp"
 #include "src/run/stages/memory_need.hpp"
 #include "topology/core/errors.hpp"
 
@@ -216,7 +217,9 @@ class PlaneAnalysis final : public Analysis {
 
   [[nodiscard]] Outcome run(const RunOptions& options) const override {
     const RunResult result = run_model(model_, options);
-    Outcome outcome{.summary = result.summary, .can_resume = result.can_resume};
+    Outcome outcome{.summary = result.summary,
+                    .can_resume = result.can_resume,
+                    .contents = contents_of(model_, result, options.kept)};
     for (const StageSummary& stage : result.summary.stages) outcome.lines += describe_stage(stage);
     if (model_.stages.time) {
       add_time_to_outcome(model_, result, outcome);

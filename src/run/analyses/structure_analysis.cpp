@@ -5,6 +5,7 @@
 #include "outputs/file_names.hpp"
 #include "outputs/folder_claim.hpp"
 #include "outputs/readable.hpp"
+#include "outputs/vtu.hpp"
 #include "src/input/text.hpp"
 #include "src/results/structures/result_files.hpp"
 #include "src/results/summaries.hpp"
@@ -90,7 +91,8 @@ class StructureAnalysis final : public Analysis {
     if (!options.output.empty()) {
       claim.emplace(options.output, options.overwrite ? ResultFolder::Mode::kOverwrite : ResultFolder::Mode::kNew);
       claim->write_case(model_.resolved_case);
-      write_tables_and_grid(options.output, model_, results);
+      for (const auto& [name, text] : result_tables(model_, results)) replace_file(options.output / name, text);
+      if (model_.writes_frame) write_grid_vtu(options.output / file_names::kStructure, result_grid(model_, results));
     }
     describe_machine(target, {&results.equilibrium.usage, 1}, summary);
     stamp_seconds(watch, summary);
@@ -108,6 +110,10 @@ class StructureAnalysis final : public Analysis {
                                    readable_count(summary.iterations, "iteration"), results.residual());
     outcome.lines = describe_results(model_, results);
     if (model_.writes_frame) outcome.for_paraview = file_names::kStructure;
+    if (options.kept == Kept::kNothing) return outcome;
+    outcome.contents.texts = result_tables(model_, results);
+    outcome.contents.texts[file_names::kSummary] = summary_text(model_, results, summary);
+    if (options.kept == Kept::kTablesAndBody) outcome.contents.body = result_grid(model_, results);
     return outcome;
   }
 
