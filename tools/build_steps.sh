@@ -26,6 +26,10 @@ configure() {
     if have ninja; then options+=(-G Ninja); fi
     if have ccache; then options+=(-DCMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache); fi
   fi
+  if [[ " $* " == *" -DCLEAVE_PYTHON=ON "* ]]; then
+    provide_python_environment
+    options+=("-DPython_EXECUTABLE=$python_environment/bin/python")
+  fi
   mkdir -p "$build_dir"
   echo "$toolchain" >"$stamp"
   cmake -S . -B "$build_dir" --log-level=NOTICE "${options[@]}" "$@"

@@ -45,6 +45,7 @@ LAYERS = (
     ("src/run/analyses/",),
     ("src/bench/",),
     ("src/cli/", "src/library/"),
+    ("src/python/",),
     ("tests/", "examples/"),
 )
 # These stand beside the mechanics, and know nothing of it.

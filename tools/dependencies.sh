@@ -4,13 +4,14 @@
 readonly debian_packages=(
   g++ cmake ninja-build ccache
   libboost-program-options-dev libeigen3-dev libfmt-dev libgmsh-dev libmuparser-dev libtomlplusplus-dev libvtk9-dev
-  nlohmann-json3-dev libgtest-dev libgmock-dev
+  nlohmann-json3-dev libgtest-dev libgmock-dev python3-dev python3-venv
 )
 readonly conda_packages=(
   c-compiler cxx-compiler cmake ninja ccache
-  libboost-devel eigen fmt gmsh muparser tomlplusplus vtk-base nlohmann_json gtest gmock
+  libboost-devel eigen fmt gmsh muparser tomlplusplus vtk-base nlohmann_json gtest gmock python
 )
 readonly conda_environment=${CLEAVE_CONDA_DIR:-$PWD/.cache/conda}
+readonly python_environment=$PWD/.cache/python
 
 have() { command -v "$1" >/dev/null; }
 
@@ -68,11 +69,21 @@ use_conda_environment() {
   export CC=$conda_environment/bin/gcc CXX=$conda_environment/bin/g++
 }
 
+# Makes the virtual environment for the Python package's build, tests and lint, if it is absent or out of date.
+provide_python_environment() {
+  cmp -s tools/python-requirements.txt "$python_environment/installed" && return
+  echo "Installing Python packages into $python_environment" >&2
+  python3 -m venv --clear "$python_environment"
+  "$python_environment/bin/pip" install --quiet --disable-pip-version-check -r tools/python-requirements.txt
+  cp tools/python-requirements.txt "$python_environment/installed"
+}
+
 explain_dependencies() {
   cat >&2 <<TEXT
 error: cleave cannot be built with what is on this machine, and the rest could not be installed. It needs:
   g++ 12 or later, CMake 3.22 or later, Ninja or Make, VTK 9, the Gmsh SDK, Boost.Program_options, toml++ 3,
-  Eigen 3.4, muparser, nlohmann-json, {fmt} and GoogleTest with GoogleMock; for a GPU, also the CUDA Toolkit 12 or later.
+  Eigen 3.4, muparser, nlohmann-json, {fmt} and GoogleTest with GoogleMock; for a GPU, also the CUDA Toolkit 12 or later;
+  for the tests, also Python 3.10 or later, with its headers and venv.
 Do one of these, and run this script again:
   - as root on Debian or Ubuntu: apt-get install --no-remove ${debian_packages[*]}
   - install micromamba, mamba or conda, which need no root; the script then makes its own environment

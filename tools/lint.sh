@@ -14,15 +14,17 @@ clang_tidy=${CLANG_TIDY:-clang-tidy-22}
 paths=()
 for path in "$@"; do paths+=("$(realpath -e "$path")"); done
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+source tools/dependencies.sh
 build_dir=${CLEAVE_BUILD_DIR:-build}
 
-cpp=() shell=() python=()
+cpp=() shell=() python=() typed=()
 while IFS= read -r -d '' file; do
   [[ -f $file ]] || continue
   case $file in
     *.cpp | *.hpp | *.cu | *.cuh) cpp+=("$file") ;;
     *.sh | .ci/run) shell+=("$file") ;;
-    *.py) python+=("$file") ;;
+    tests/*.py) python+=("$file") ;;
+    *.py | *.pyi) python+=("$file") typed+=("$file") ;;
   esac
 done < <(git ls-files -z --cached --others --exclude-standard -- "${paths[@]}")
 if ((${#cpp[@]} + ${#shell[@]} + ${#python[@]} == 0)); then
@@ -30,6 +32,7 @@ if ((${#cpp[@]} + ${#shell[@]} + ${#python[@]} == 0)); then
   exit 2
 fi
 
+provide_python_environment
 failed=()
 check() {
   echo "lint: $1"
@@ -41,22 +44,19 @@ if ((${#cpp[@]})); then
   check "the structure's check" bash tests/tools/check_structure_test.sh
   check structure python3 tools/check_structure.py "${cpp[@]}"
   mkdir -p "$build_dir"
-  flock "$build_dir" cmake -S . -B "$build_dir" --log-level=ERROR >/dev/null
+  flock "$build_dir" cmake -S . -B "$build_dir" --log-level=ERROR -DCLEAVE_PYTHON=ON \
+    "-DPython_EXECUTABLE=$python_environment/bin/python" >/dev/null
   check clang-tidy python3 tools/tidy.py --program "$clang_tidy" --build "$build_dir" "${cpp[@]}"
 fi
 if ((${#shell[@]})); then
   check shellcheck shellcheck --external-sources "${shell[@]}"
 fi
 if ((${#python[@]})); then
-  venv=.cache/lint-venv
-  if ! cmp -s tools/lint-requirements.txt $venv/installed; then
-    python3 -m venv --clear $venv
-    $venv/bin/pip install --quiet --disable-pip-version-check -r tools/lint-requirements.txt
-    cp tools/lint-requirements.txt $venv/installed
-  fi
-  check "ruff format" $venv/bin/ruff format --quiet --diff "${python[@]}"
-  check ruff $venv/bin/ruff check --quiet "${python[@]}"
-  check mypy $venv/bin/mypy --no-error-summary "${python[@]}"
+  check "ruff format" "$python_environment/bin/ruff" format --quiet --diff "${python[@]}"
+  check ruff "$python_environment/bin/ruff" check --quiet "${python[@]}"
+fi
+if ((${#typed[@]})); then
+  check mypy "$python_environment/bin/mypy" --no-error-summary "${typed[@]}"
 fi
 
 if ((${#failed[@]})); then

@@ -10,6 +10,7 @@ while [[ ${1:-} == -D?* ]]; do
   cmake_options+=("$1")
   shift
 done
+[[ ${cmake_options[*]} == *-DCLEAVE_PYTHON=* ]] || cmake_options+=(-DCLEAVE_PYTHON=ON)
 
 configure "${cmake_options[@]}"
 compile all

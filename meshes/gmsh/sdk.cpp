@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 extern "C" {
 #include <gmshc.h>
 }
@@ -40,9 +42,14 @@ struct Function {
 /// comes first, since another build of the same version may give another mesh.
 SharedLibrary load_library() {
   const std::string version = fmt::format("{}.{}", GMSH_API_VERSION_MAJOR, GMSH_API_VERSION_MINOR);
-  return {"libgmsh.so." + version, CLEAVE_GMSH_FOLDER, "this file needs the Gmsh library",
-          fmt::format("Install Gmsh {}, or build cleave again against the one that you have", version),
-          SharedLibrary::Search::kFolderFirst};
+  const char* const chosen = std::getenv("CLEAVE_GMSH_DIR");  // NOLINT(concurrency-mt-unsafe): a child has one thread
+  return {
+      "libgmsh.so." + version, chosen != nullptr ? chosen : CLEAVE_GMSH_FOLDER, "this file needs the Gmsh library",
+      fmt::format(
+          "Install Gmsh {} and the libraries that it needs even with no screen, which on Debian or Ubuntu "
+          "are libglu1-mesa, libgl1, libxcursor1, libxft2, libxinerama1 and libgomp1. A mesh file needs none of them",
+          version),
+      SharedLibrary::Search::kFolderFirst};
 }
 
 /// An array that Gmsh allocates and we must free.

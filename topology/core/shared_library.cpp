@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <vector>
 
 #include "topology/core/errors.hpp"
 
@@ -12,15 +13,18 @@ namespace cleave {
 SharedLibrary::SharedLibrary(const std::string& file, const std::string& folder, const std::string& need,
                              const std::string& cure, Search search)
     : file_(file) {
-  const auto open_in_folder = [&] {
-    return folder.empty() ? nullptr : dlopen((folder + "/" + file).c_str(), RTLD_LAZY);
-  };
-  if (search == Search::kFolderFirst) handle_ = open_in_folder();
-  if (handle_ == nullptr) handle_ = dlopen(file.c_str(), RTLD_LAZY);
-  if (handle_ != nullptr) return;
-  const std::string fault = dlerror();
-  if (search == Search::kSystemFirst) handle_ = open_in_folder();
-  if (handle_ == nullptr) throw RunError(fmt::format("{}, which cannot be loaded: {}", need, fault), cure);
+  std::vector<std::string> paths{file};
+  std::error_code ignored;
+  if (const std::string own = folder + "/" + file; !folder.empty() && std::filesystem::exists(own, ignored))
+    paths.insert(search == Search::kFolderFirst ? paths.begin() : paths.end(), own);
+  std::string fault;
+  for (const std::string& path : paths) {
+    handle_ = dlopen(path.c_str(), RTLD_LAZY);
+    if (handle_ != nullptr) return;
+    // A library that is there says what it lacks, which helps more than that another is not.
+    if (fault.empty() || path != file) fault = dlerror();
+  }
+  throw RunError(fmt::format("{}, which cannot be loaded: {}", need, fault), cure);
 }
 
 void* SharedLibrary::address(const char* name) const {

@@ -1,4 +1,38 @@
-from cleave.errors import BadInput, CaseWarning, RunFailed
-from cleave.mesh import Mesh
+"""Dynamic fracture and fragmentation, on a GPU or on CPUs.
 
-__all__ = ["BadInput", "CaseWarning", "Mesh", "RunFailed"]
+case = cleave.Case("notched_bar")
+case["time.end"] = 8e-6
+result = cleave.run(case)
+print(result.summary["fragments"], result.history["fracture"][-1])
+"""
+
+import os
+
+from cleave import _core, gmsh_library
+from cleave.case import Case, examples
+from cleave.errors import BadInput, CaseWarning, RunFailed
+from cleave.frame import Frame
+from cleave.mesh import Mesh
+from cleave.result import Result, load
+from cleave.running import check, run
+from cleave.simulation import Simulation
+
+__version__ = _core.version
+__all__ = [
+    "BadInput",
+    "Case",
+    "CaseWarning",
+    "Frame",
+    "Mesh",
+    "Result",
+    "RunFailed",
+    "Simulation",
+    "check",
+    "examples",
+    "load",
+    "run",
+]
+
+gmsh_library.announce()
+# A forked child, as multiprocessing makes, would wait forever for OpenMP threads that it has not inherited.
+os.register_at_fork(before=_core.release_threads)

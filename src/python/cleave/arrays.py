@@ -26,14 +26,19 @@ def numbers(values: ArrayLike, what: str) -> Array:
     return array
 
 
-def are_whole(array: Array) -> bool:
+def _are_whole(array: Array) -> bool:
     return array.dtype.kind == "b" or bool(np.all((array == np.round(array)) & (np.abs(array) < 2.0**63)))
+
+
+def is_label(array: Array, count: int) -> bool:
+    """Whether an array from another program has an integer for each cell."""
+    return array.shape == (count,) and array.dtype.kind in "iuf" and _are_whole(array)
 
 
 def integers(values: ArrayLike, what: str) -> Integers:
     """A copy."""
     array = numbers(values, what)
-    if not are_whole(array):
+    if not _are_whole(array):
         raise BadInput(f"{what}: not all of its numbers are whole. Give integers.")
     return array.astype(np.int64)
 

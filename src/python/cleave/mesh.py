@@ -28,7 +28,7 @@ class Mesh:
         groups: What a case's `on` can name. Each is a list of cells, a mask over the cells, or an array of shape (k, 2)
             that gives edges by their points. A solid's faces are rows of 3 or 4 points.
         point_groups: The same for lists or masks of points.
-        cell_data: An integer for each cell, such as its grain, for a table of materials or for `between`.
+        cell_data: An integer for each cell, such as its grain, which `on` selects as in `"grain=3"`.
 
     Raises:
         BadInput: An array has the wrong shape, a value that is not finite, or an index out of range.
@@ -60,11 +60,7 @@ class Mesh:
     @property
     def cells(self) -> Integers:
         """The cells of the highest dimension, if they are of one kind. `blocks` has every kind, by its name."""
-        highest = max(CELL_TYPES[name].dimension for name in self.blocks)
-        names = [name for name in self.blocks if CELL_TYPES[name].dimension == highest]
-        if len(names) > 1:
-            raise BadInput(f"cells: this mesh has {' and '.join(names)} cells. Take each kind from `blocks`.")
-        return self.blocks[names[0]]
+        return main_block(self.blocks)
 
     @property
     def cell_count(self) -> int:
@@ -151,6 +147,14 @@ class Mesh:
                 f"cell data {name!r}: its shape is {array.shape}. Give a value for each of the {self.cell_count} cells."
             )
         return array
+
+
+def main_block(blocks: dict[str, Integers]) -> Integers:
+    highest = max(CELL_TYPES[name].dimension for name in blocks)
+    names = [name for name in blocks if CELL_TYPES[name].dimension == highest]
+    if len(names) > 1:
+        raise BadInput(f"cells: there are {' and '.join(names)} cells. Take each kind from `blocks`.")
+    return blocks[names[0]]
 
 
 def _by_key(table: Mapping[Any, ArrayLike] | None, what: str) -> dict[GroupKey, ArrayLike]:

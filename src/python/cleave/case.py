@@ -1,0 +1,177 @@
+"""What to simulate."""
+
+from __future__ import annotations
+
+import copy
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cleave import _core, arrays, tree
+from cleave.cell_types import CELL_TYPES
+from cleave.errors import BadInput
+from cleave.mesh import Mesh
+
+_MESH_SOURCES = ("file", "geometry", "generate", "nodes")
+
+
+class Listing(NamedTuple):
+    """A mesh as the core takes it."""
+
+    points: arrays.Reals
+    blocks: list[tuple[int, int, int, arrays.Integers]]  # shape, order, nodes of each cell, and all cells' nodes
+    groups: list[tuple[str, int, arrays.Integers, arrays.Integers]]  # name, number, points, cells
+    cell_data: list[tuple[str, arrays.Integers]]
+
+
+class Source(NamedTuple):
+    """A case as the core takes it."""
+
+    root: tree.Node
+    name: str
+    folder: Path
+    mesh: Listing | None
+
+
+class Case:
+    """A case, with the tables and keys of a case file.
+
+    `case["time.end"]` reads, sets or deletes a key, named as after the command's `--set`. Values may be NumPy's too.
+    Keys are checked when the case runs, or by `cleave.check`.
+
+    Args:
+        source: The name of a built-in case, the path of a TOML file, a dict shaped like one, or a case to copy.
+
+    Raises:
+        BadInput: There is no such case, or it cannot be read.
+    """
+
+    def __init__(self, source: CaseLike) -> None:
+        self._root: tree.Table
+        self._mesh: Mesh | None = None
+        self._name, self._folder = "case", Path()
+        if isinstance(source, Case):
+            vars(self).update(copy.deepcopy(vars(source)))
+        elif isinstance(source, Mapping):
+            mesh = source.get("mesh")
+            is_keys = mesh is None or isinstance(mesh, Mapping)
+            self._root = tree.from_node(tree.to_node(source if is_keys else {**source, "mesh": None}, "", ("case", 0)))
+            if not is_keys:
+                self.mesh = mesh
+        elif isinstance(source, str | os.PathLike) and "\0" not in os.fspath(source):
+            root, self._name, folder = _core.read_case(os.fspath(source))
+            self._root, self._folder = tree.from_node(root), folder.absolute()
+        else:
+            raise BadInput(f"a case cannot be made of {source!r:.60}. Give a built-in name, a path or a dict.")
+
+    @property
+    def mesh(self) -> Mesh | None:
+        """A mesh in memory, or None. It may be set to a `Mesh`, or to a meshio or PyVista mesh.
+
+        If the case had a mesh of its own, setting this drops every key of that one but `mesh.order`.
+        """
+        return self._mesh
+
+    @mesh.setter
+    def mesh(self, mesh: Any) -> None:
+        self._mesh = None if mesh is None else _as_mesh(mesh)
+        table = self._root.get("mesh")
+        if mesh is not None and isinstance(table, dict) and any(key in table for key in _MESH_SOURCES):
+            for key in table.keys() - {"order"}:
+                del table[key]
+
+    def __getitem__(self, key: str) -> Any:
+        holder, place = tree.find(self._root, key, create=False)
+        if not tree.has(holder, place):
+            raise KeyError(key)
+        return holder[place]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        if key == "mesh" and not isinstance(value, Mapping):
+            self.mesh = value
+            return
+        checked = tree.from_node(tree.to_node(value, str(key)))
+        tree.put(*tree.find(self._root, key, create=True), checked)
+
+    def __delitem__(self, key: str) -> None:
+        self[key]  # raises KeyError
+        holder, place = tree.find(self._root, key, create=True)
+        del holder[place]
+
+    def __contains__(self, key: str) -> bool:
+        try:
+            self[key]
+        except KeyError:
+            return False
+        return True
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._root)
+
+    def update(self, values: Mapping[str, Any]) -> None:
+        """Sets several keys, as in `case.update({"seed": 2, "time.end": 8e-6})`."""
+        for key, value in values.items():
+            self[key] = value
+
+    def copy(self) -> Case:
+        """A case that can be changed on its own."""
+        return Case(self)
+
+    __copy__ = copy
+
+    def to_dict(self) -> dict[str, Any]:
+        """A copy of its keys, shaped like the TOML. A mesh in memory is not among them."""
+        result: dict[str, Any] = _plain(tree.to_node(self._root))
+        return result
+
+    def __repr__(self) -> str:
+        return f"<cleave.Case {self._name}: {', '.join(self._root)}{'' if self._mesh is None else '; mesh in memory'}>"
+
+
+CaseLike = Case | str | os.PathLike[str] | Mapping[str, Any]
+
+
+def examples() -> dict[str, str]:
+    """The names of the built-in cases, each with its title."""
+    return _core.examples()
+
+
+def to_source(like: CaseLike) -> Source:
+    case = like if isinstance(like, Case) else Case(like)
+    mesh = None if case.mesh is None else _list_mesh(case.mesh.with_groups_as_cells())
+    return Source(tree.to_node(case._root), case._name, case._folder, mesh)
+
+
+def _as_mesh(mesh: Any) -> Mesh:
+    if isinstance(mesh, Mesh):
+        return mesh
+    if hasattr(mesh, "cell_sets"):
+        return Mesh.from_meshio(mesh)
+    if hasattr(mesh, "cast_to_unstructured_grid"):
+        return Mesh.from_pyvista(mesh)
+    raise BadInput(
+        f"mesh: a {type(mesh).__name__} is not one. Give a cleave.Mesh, or a meshio or PyVista mesh; "
+        'for a file, set case["mesh.file"].'
+    )
+
+
+def _list_mesh(mesh: Mesh) -> Listing:
+    none = np.zeros(0, np.int64)
+    members = [(key, none, cells) for key, cells in mesh.groups.items()]
+    members += [(key, points, none) for key, points in mesh.point_groups.items()]
+    kinds = ((CELL_TYPES[name], block) for name, block in mesh.blocks.items())
+    return Listing(
+        np.ascontiguousarray(arrays.padded(mesh.points, 3)),
+        [(kind.shape, kind.order, kind.nodes, block.ravel()) for kind, block in kinds],
+        [(key, -1, *lists) if isinstance(key, str) else ("", key, *lists) for key, *lists in members],
+        list(mesh.cell_data.items()),
+    )
+
+
+def _plain(node: tree.Node) -> Any:
+    if isinstance(node.content, dict):
+        return {key: _plain(item) for key, item in node.content.items()}
+    return [_plain(item) for item in node.content] if isinstance(node.content, list) else node.content
