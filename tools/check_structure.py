@@ -43,6 +43,7 @@ LAYERS = (
     ("src/run/stages/",),
     ("src/run/",),
     ("src/run/analyses/",),
+    ("src/run/sweep/",),
     ("src/bench/",),
     ("src/cli/", "src/library/"),
     ("tests/", "examples/"),

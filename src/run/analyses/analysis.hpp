@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "src/run/run.hpp"
+#include "src/run/stages/memory_need.hpp"
 
 namespace cleave {
 
@@ -35,6 +36,10 @@ class Analysis {
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::string title() const = 0;
   [[nodiscard]] virtual Plan plan(const Target& target) const = 0;
+  /// Zero if this kind of case cannot tell.
+  [[nodiscard]] virtual MemoryNeed memory(Schedule /*schedule*/) const { return {}; }
+  /// Changes with what the case's files hold, which its text does not show.
+  [[nodiscard]] virtual std::string fingerprint() const = 0;
   /// Throws InputError before anything is written, or RunError with all it wrote kept.
   [[nodiscard]] virtual Outcome run(const RunOptions& options) const = 0;
 };

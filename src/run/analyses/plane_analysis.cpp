@@ -9,6 +9,7 @@
 #include "outputs/readable.hpp"
 #include "src/run/stages/memory_need.hpp"
 #include "topology/core/errors.hpp"
+#include "topology/core/hasher.hpp"
 
 namespace cleave {
 namespace {
@@ -212,6 +213,15 @@ class PlaneAnalysis final : public Analysis {
         "memory", describe_memory(need, target) + (may_factor(model_) ? "; a direct solver adds its factor" : ""));
     plan.json["memory_bytes"] = {{"solver", need.solver}, {"host", need.host}, {"free", free_device_bytes(target)}};
     return plan;
+  }
+
+  [[nodiscard]] MemoryNeed memory(Schedule schedule) const override { return memory_need(model_, schedule); }
+
+  [[nodiscard]] std::string fingerprint() const override {
+    Hasher hash;
+    for (const auto& [key, value] : model_.settings)
+      for (const char letter : value) hash.add_word(static_cast<unsigned char>(letter));
+    return hash.text();
   }
 
   [[nodiscard]] Outcome run(const RunOptions& options) const override {

@@ -10,6 +10,7 @@
 #include "src/results/summaries.hpp"
 #include "src/run/reserve_folder.hpp"
 #include "src/run/stages/early_stages.hpp"
+#include "topology/core/hasher.hpp"
 #include "topology/core/stopwatch.hpp"
 
 namespace cleave::structures {
@@ -64,6 +65,19 @@ class StructureAnalysis final : public Analysis {
         labelled("static", fmt::format("{}, {} displacements, by {}", readable_count(model_.unknowns(), "unknown"),
                                        kinematics, solver == "auto" ? "a linear solver" : solver));
     return plan;
+  }
+
+  [[nodiscard]] std::string fingerprint() const override {
+    const Structure& structure = model_.structure;
+    Hasher hash;
+    for (const Vec3 point : structure.points)
+      for (const double coordinate : {point.x, point.y, point.z}) hash.add(coordinate);
+    for (const auto& [ends, middle, section] : structure.lines)
+      for (const NodeId id : {ends[0], ends[1], middle, section}) hash.add_word(id);
+    for (const auto& [corners, section, pressure] : structure.triangles)
+      for (const NodeId id : {corners[0], corners[1], corners[2], section}) hash.add_word(id);
+    for (const Components held : structure.held) hash.add_word(held);
+    return hash.text();
   }
 
   [[nodiscard]] Outcome run(const RunOptions& options) const override {
