@@ -45,7 +45,27 @@ bool holds_results(const fs::path& folder) {
   return std::any_of(files.begin(), files.end(), is_present);
 }
 
+void lock_or_refuse(const Descriptor& file, const fs::path& folder) {
+  // Any other failure means a file system without locks, which is no reason not to run.
+  if (flock(file.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError({folder.string()}, "", "another run is writing there",
+                     "Wait for it to end, or give --output another folder");
+  }
+}
+
 }  // namespace
+
+Descriptor lock_folder(const fs::path& folder) {
+  std::error_code error;
+  if (!is_present(folder)) fs::create_directories(folder, error);
+  if (error) refuse_unwritable(folder, error.value());
+  const int number = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (number < 0) refuse_unwritable(folder, errno);
+  Descriptor locked(number);
+  if (access(folder.c_str(), W_OK | X_OK) != 0) refuse_unwritable(folder, errno);
+  lock_or_refuse(locked, folder);
+  return locked;
+}
 
 FolderClaim::FolderClaim(fs::path folder, ResultFolder::Mode mode) : folder_(std::move(folder)) {
   const bool resuming = mode == ResultFolder::Mode::kResume;
@@ -53,14 +73,7 @@ FolderClaim::FolderClaim(fs::path folder, ResultFolder::Mode mode) : folder_(std
     throw InputError({folder_.string()}, "", "there is no such folder, so no run to resume",
                      "Give --output the folder of the earlier run, or leave out --resume");
   }
-  std::error_code error;
-  if (!is_present(folder_)) fs::create_directories(folder_, error);
-  if (error) refuse_unwritable(folder_, error.value());
-  const int number = open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (number < 0) refuse_unwritable(folder_, errno);
-  locked_folder_ = Descriptor(number);
-  if (access(folder_.c_str(), W_OK | X_OK) != 0) refuse_unwritable(folder_, errno);
-  lock(locked_folder_);
+  locked_folder_ = lock_folder(folder_);
   if (is_present(folder_ / file_names::kMarker)) lock_marker(0);
   if (resuming) return;
 
@@ -88,20 +101,12 @@ void FolderClaim::write_case(std::string_view text) {
 
 void FolderClaim::sync() const { sync_to_disk(locked_marker_, folder_ / file_names::kMarker); }
 
-void FolderClaim::lock(const Descriptor& file) const {
-  // Any other failure means a file system without locks, which is no reason not to run.
-  if (flock(file.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw InputError({folder_.string()}, "", "another run is writing there",
-                     "Wait for it to end, or give --output another folder");
-  }
-}
-
 void FolderClaim::lock_marker(int open_flags) {
   const fs::path marker = folder_ / file_names::kMarker;
   const int number = open(marker.c_str(), O_RDWR | O_CLOEXEC | open_flags, 0666);
   if (number < 0) refuse_unwritable(marker, errno);
   locked_marker_ = Descriptor(number);
-  lock(locked_marker_);
+  lock_or_refuse(locked_marker_, folder_);
 }
 
 std::string FolderClaim::marker_text() const {

@@ -8,6 +8,9 @@
 
 namespace cleave {
 
+/// Makes the folder if need be, and keeps other runs out for as long as the result lives. Throws InputError.
+Descriptor lock_folder(const std::filesystem::path& folder);
+
 /// One run's sole right to a folder, and the knowledge of which files in it are cleave's to replace.
 ///
 /// A hidden marker file tells a folder of results from a user's folder that happens to hold the same names. It also
@@ -24,7 +27,6 @@ class FolderClaim {
   void sync() const;
 
  private:
-  void lock(const Descriptor& file) const;
   void lock_marker(int open_flags);
   [[nodiscard]] std::string marker_text() const;
   [[nodiscard]] bool is_marked() const;

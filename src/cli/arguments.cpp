@@ -41,9 +41,11 @@ Arguments::Arguments(std::string command, const po::options_description& flags, 
           throw InputError({}, "--" + option.string_key, "its value is missing", see_help);
       } else if (operand_) {
         const std::string& extra = option.value.front();
-        throw InputError({}, "", in_quotes(extra) + " is one argument too many after " + in_quotes(*operand_),
-                         extra.find('=') != std::string::npos ? "Put --set before each KEY=VALUE"
-                                                              : "Put quotes around a name or value that has spaces");
+        throw InputError(
+            {}, "", in_quotes(extra) + " is one argument too many after " + in_quotes(*operand_),
+            extra.find('=') != std::string::npos
+                ? fmt::format("Put {} before each KEY=VALUE", command_ == "sweep" ? "--vary or --set" : "--set")
+                : "Put quotes around a name or value that has spaces");
       } else {
         operand_ = option.value.front();
       }

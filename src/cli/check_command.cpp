@@ -16,6 +16,7 @@ class UnreadCase final : public Analysis {
   [[nodiscard]] Plan plan(const Target& /*target*/) const override {
     return {.shortage = shortage_ + " The rest of the case has not been checked."};
   }
+  [[nodiscard]] std::string fingerprint() const override { return ""; }
   [[nodiscard]] Outcome run(const RunOptions& /*options*/) const override { throw RunError(shortage_, ""); }
 
  private:

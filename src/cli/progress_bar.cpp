@@ -20,10 +20,6 @@ constexpr double kStatusLogSeconds = 15;
 /// Steps slow down as cracks grow, so the time left goes by the recent rate.
 constexpr double kRateSeconds = 30;
 
-int percent_done(const Progress& progress) {
-  return progress.steps > 0 ? static_cast<int>(std::int64_t{100} * progress.step / progress.steps) : 100;
-}
-
 }  // namespace
 
 void ProgressBar::remember(Sample sample) {
@@ -32,20 +28,34 @@ void ProgressBar::remember(Sample sample) {
   while (recent_.size() > 2 && sample.seconds - recent_[1].seconds >= kRateSeconds) recent_.pop_front();
 }
 
-std::string ProgressBar::time_left(const Progress& progress) const {
-  const Step steps_done = recent_.back().step - recent_.front().step;
-  if (steps_done <= 0 || progress.step >= progress.steps) return "";
-  const double seconds_a_step = (recent_.back().seconds - recent_.front().seconds) / steps_done;
-  return fmt::format("{} left, ", readable_duration(std::ceil(seconds_a_step * (progress.steps - progress.step))));
+std::string ProgressBar::time_left(double to_do) const {
+  const double done = recent_.back().done - recent_.front().done;
+  if (done <= 0 || to_do <= 0) return "";
+  const double seconds_each = (recent_.back().seconds - recent_.front().seconds) / done;
+  return fmt::format("{} left, ", readable_duration(std::ceil(seconds_each * to_do)));
 }
 
 std::string ProgressBar::update(const Progress& progress, double seconds, int columns) {
-  const int percent = percent_done(progress);
+  return show(progress.step, progress.steps,
+              fmt::format("t = {:.3g}, {} broken", progress.time, readable_count(progress.cracks.broken)),
+              fmt::format(", step {} of {}", readable_count(progress.step), readable_count(progress.steps)), seconds,
+              columns);
+}
+
+std::string ProgressBar::update(const SweepProgress& progress, double seconds, int columns) {
+  std::string status = fmt::format("{} of {} runs finished", progress.finished, progress.runs);
+  if (progress.failed > 0) status += fmt::format(", {} failed", progress.failed);
+  return show(progress.share, 1, status, "", seconds, columns);
+}
+
+std::string ProgressBar::show(double done, double whole, const std::string& status, const std::string& more,
+                              double seconds, int columns) {
+  const int percent = whole > 0 ? static_cast<int>(100 * done / whole) : 100;
   if (recent_.empty()) {
     shown_at_ = seconds;
     shown_tenth_ = percent / 10;
   }
-  remember({seconds, progress.step});
+  remember({seconds, done});
 
   const double waited = seconds - shown_at_;
   const bool due = columns > 0 ? drawn_ == 0 || waited >= kRedrawSeconds
@@ -54,14 +64,12 @@ std::string ProgressBar::update(const Progress& progress, double seconds, int co
   shown_at_ = seconds;
   shown_tenth_ = percent / 10;
 
-  const std::string status = fmt::format("{:3}%  {}t = {:.3g}, {} broken", percent, time_left(progress), progress.time,
-                                         readable_count(progress.cracks.broken));
-  if (columns == 0)
-    return fmt::format("{}, step {} of {}\n", status, readable_count(progress.step), readable_count(progress.steps));
+  const std::string line = fmt::format("{:3}%  {}{}", percent, time_left(whole - done), status);
+  if (columns == 0) return line + more + '\n';
 
   constexpr int kStatusRoom = 58;
   const int cells = std::clamp(columns - kStatusRoom, 10, 40);
-  return redraw(fmt::format("[{:.<{}}] {}", std::string(cells * percent / 100, '#'), cells, status), columns);
+  return redraw(fmt::format("[{:.<{}}] {}", std::string(cells * percent / 100, '#'), cells, line), columns);
 }
 
 std::string ProgressBar::update(const std::string& status, double seconds, int columns) {

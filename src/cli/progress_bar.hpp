@@ -3,7 +3,7 @@
 #include <deque>
 #include <string>
 
-#include "src/run/run.hpp"
+#include "src/run/sweep/sweep.hpp"
 
 namespace cleave::cli {
 
@@ -14,6 +14,8 @@ class ProgressBar {
   /// Returns what to write, which is often nothing.
   std::string update(const Progress& progress, double seconds, int columns);
 
+  std::string update(const SweepProgress& progress, double seconds, int columns);
+
   /// The same for a solver that cannot tell how far it has to go.
   std::string update(const std::string& status, double seconds, int columns);
 
@@ -23,12 +25,15 @@ class ProgressBar {
  private:
   struct Sample {
     double seconds;
-    Step step;
+    double done;
   };
 
+  /// `done` of `whole`, in any unit. A log's line ends with `more`.
+  std::string show(double done, double whole, const std::string& status, const std::string& more, double seconds,
+                   int columns);
   std::string redraw(std::string line, int columns);
   void remember(Sample sample);
-  std::string time_left(const Progress& progress) const;
+  std::string time_left(double to_do) const;
 
   std::deque<Sample> recent_;
   double shown_at_ = 0;

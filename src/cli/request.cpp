@@ -59,7 +59,7 @@ void add_run_flags(Flags& flags) {
   add("quiet,q", "show only warnings, errors and the --profile table");
 }
 
-Request read_run(const Arguments& arguments) {
+RunRequest read_run_flags(const Arguments& arguments) {
   RunRequest run{.case_name = read_case_name(arguments),
                  .overrides = arguments.texts("set"),
                  .target = read_target(arguments),
@@ -72,6 +72,24 @@ Request read_run(const Arguments& arguments) {
     throw InputError({}, "", "--resume continues the earlier run, and --overwrite discards it",
                      "Give only one of them");
   return run;
+}
+
+Request read_run(const Arguments& arguments) { return read_run_flags(arguments); }
+
+void add_sweep_flags(Flags& flags) {
+  auto add = flags.add_options();
+  add("vary", boost::program_options::value<std::vector<std::string>>()->value_name("KEY=VALUES"),
+      "a key and its values, as in seed=1..64 or 'cohesive.strength=[1e8,2e8]'; may be repeated");
+  add("output,o", takes("DIR"), "the folder to write to (default: results/<case name>_sweep)");
+  add_set_flag(flags);
+  add_target_flags(flags);
+  add("resume", "skip the runs in DIR that have finished, and go on with the rest");
+  add("overwrite", "replace an earlier sweep's files in DIR, and no others");
+  add("quiet,q", "show only warnings and errors");
+}
+
+Request read_sweep(const Arguments& arguments) {
+  return SweepRequest{.run = read_run_flags(arguments), .variations = arguments.texts("vary")};
 }
 
 void add_check_flags(Flags& flags) {
@@ -167,6 +185,10 @@ constexpr std::array kCommands{
             "CASE is a TOML file, or a name that 'cleave example' lists. The device, threads and schedule never\n"
             "change a result. Ctrl-C writes a checkpoint and stops; a second one stops at once.",
             add_run_flags, read_run},
+    Command{"sweep", "CASE", "Run a case with every combination of some keys' values, and compare the results",
+            "Small runs share a GPU, and on a CPU each takes a core. Every run has the result that it has alone.\n"
+            "Frames are off unless --set asks for them. Ctrl-C writes checkpoints and stops.",
+            add_sweep_flags, read_sweep},
     Command{"check", "CASE", "Check a case without running it: sizes, stable step, memory, warnings",
             "CASE is a TOML file, or a name that 'cleave example' lists. Nothing is written.", add_check_flags,
             read_check},

@@ -25,6 +25,11 @@ struct RunRequest {
   bool quiet = false;
 };
 
+struct SweepRequest {
+  RunRequest run;                       // an empty output: results/<case name>_sweep
+  std::vector<std::string> variations;  // as typed
+};
+
 struct CheckRequest {
   std::string case_name;
   std::vector<std::string> overrides;
@@ -50,7 +55,8 @@ struct BenchRequest {
   bool json = false;
 };
 
-using Request = std::variant<TextRequest, RunRequest, CheckRequest, MeshRequest, ExampleRequest, BenchRequest>;
+using Request =
+    std::variant<TextRequest, RunRequest, SweepRequest, CheckRequest, MeshRequest, ExampleRequest, BenchRequest>;
 
 /// Reads the words after the program's name. Throws InputError.
 Request parse_request(const std::vector<std::string>& words);
@@ -59,6 +65,7 @@ enum ExitStatus { kDone = 0, kBadInput = 2, kRunFailed = 3, kInterrupted = 130 }
 
 // One for each command, in a file named after it.
 ExitStatus execute(const RunRequest& request);
+ExitStatus execute(const SweepRequest& request);
 ExitStatus execute(const CheckRequest& request);
 ExitStatus execute(const MeshRequest& request);
 ExitStatus execute(const ExampleRequest& request);

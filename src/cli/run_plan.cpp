@@ -10,10 +10,14 @@
 
 namespace cleave::cli {
 
-Target claim_target(const Target& wish) {
+void keep_vtk_to_one_thread() {
   // VTK would wake a thread on every core for each frame, to spin where the time loop is working. Its own call for this
   // is in a header that version 9.1 cannot compile as C++20.
   setenv("VTK_SMP_MAX_THREADS", "1", 1);  // NOLINT(concurrency-mt-unsafe): no other thread has begun
+}
+
+Target claim_target(const Target& wish) {
+  keep_vtk_to_one_thread();
   Target target = resolve_target(wish);
   omp_set_num_threads(target.threads);
   return target;

@@ -7,6 +7,9 @@
 
 namespace cleave::cli {
 
+/// To be called before any other thread begins.
+void keep_vtk_to_one_thread();
+
 /// Resolves a target, and holds all of this process to its thread count, set-up included.
 Target claim_target(const Target& wish);
 
