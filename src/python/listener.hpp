@@ -56,7 +56,7 @@ class Listener {
 
  private:
   static nb::str for_python(const std::string& text) { return to_str(text); }
-  static std::int64_t for_python(std::int64_t count) { return count; }
+  static auto for_python(const auto& number) { return number; }
 
   nb::handle monitor_;
   int threads_ = 1;

@@ -11,6 +11,7 @@
 #include "src/python/listener.hpp"
 #include "src/python/stepping.hpp"
 #include "src/run/analyses/open_case.hpp"
+#include "src/run/sweep/sweep.hpp"
 
 namespace cleave::python {
 namespace {
@@ -72,6 +73,27 @@ nb::tuple run_case(nb::handle source, nb::handle wishes, nb::handle monitor) {
   return from_contents(std::move(contents));
 }
 
+/// For each run: why it failed, its folder, and its contents.
+nb::list sweep_case(nb::handle source, const nb::dict& varied, nb::handle wishes, nb::handle monitor) {
+  Listener listener;
+  SweepOptions options{.run = listener.attach(to_options(wishes))};
+  options.on_progress = [&](const SweepProgress& progress) {
+    listener.tell("progress", progress.share * static_cast<double>(progress.runs), progress.runs);
+  };
+  std::vector<Variation> variations;
+  for (const auto [key, nodes] : varied) {
+    Variation& variation = variations.emplace_back(Variation{nb::cast<std::string>(key)});
+    for (const nb::handle node : nodes) variation.values.push_back(inline_toml(to_value(node)));
+  }
+  const CaseSource converted = to_source(source);
+  std::vector<SweepRun> runs;
+  listener.during(monitor, [&] { runs = run_sweep(converted, variations, options); });
+  nb::list ended;
+  for (SweepRun& run : runs)
+    ended.append(nb::make_tuple(to_str(run.message), run.folder, from_contents(std::move(run.outcome.contents))));
+  return ended;
+}
+
 int run_command(const nb::list& arguments) {
   std::vector<std::string> words;
   words.reserve(arguments.size());
@@ -89,9 +111,10 @@ NB_MODULE(_core, module) {
   module.attr("version") = CLEAVE_PACKAGE_VERSION;
   module.def("read_case", read_case);
   module.def("examples", list_examples);
-  module.def("inline_toml", [](nb::handle node) { return to_str(cleave::inline_toml(to_value(node))); });
   module.def("check", check_case);
   module.def("run", run_case);
+  module.def("sweep", sweep_case);
+  module.attr("most_sweep_runs") = cleave::kMostSweepRuns;
   module.def("command", run_command);
   module.def("release_threads", [] { omp_pause_resource_all(omp_pause_soft); });
   bind_stepping(module);

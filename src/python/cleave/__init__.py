@@ -16,6 +16,7 @@ from cleave.mesh import Mesh
 from cleave.result import Result, load
 from cleave.running import check, run
 from cleave.simulation import Simulation
+from cleave.sweeping import sweep
 
 __version__ = _core.version
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "examples",
     "load",
     "run",
+    "sweep",
 ]
 
 gmsh_library.announce()

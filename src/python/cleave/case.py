@@ -124,7 +124,7 @@ class Case:
 
     def to_dict(self) -> dict[str, Any]:
         """A copy of its keys, shaped like the TOML. A mesh in memory is not among them."""
-        result: dict[str, Any] = _plain(tree.to_node(self._root))
+        result: dict[str, Any] = tree.to_plain(tree.to_node(self._root))
         return result
 
     def __repr__(self) -> str:
@@ -169,9 +169,3 @@ def _list_mesh(mesh: Mesh) -> Listing:
         [(key, -1, *lists) if isinstance(key, str) else ("", key, *lists) for key, *lists in members],
         list(mesh.cell_data.items()),
     )
-
-
-def _plain(node: tree.Node) -> Any:
-    if isinstance(node.content, dict):
-        return {key: _plain(item) for key, item in node.content.items()}
-    return [_plain(item) for item in node.content] if isinstance(node.content, list) else node.content

@@ -51,6 +51,12 @@ def from_node(node: Node) -> Any:
     return table
 
 
+def to_plain(node: Node) -> Any:
+    if isinstance(node.content, dict):
+        return {key: to_plain(item) for key, item in node.content.items()}
+    return [to_plain(item) for item in node.content] if isinstance(node.content, list) else node.content
+
+
 def to_node(value: Any, key: str = "", origin: tuple[str, int] = (SET_BY_SCRIPT, 0), level: int = 0) -> Node:
     """Also checks it, and turns NumPy's types, tuples and paths into those of a case file."""
     if level > _MOST_LEVELS:
@@ -69,11 +75,16 @@ def to_node(value: Any, key: str = "", origin: tuple[str, int] = (SET_BY_SCRIPT,
     return Node(_scalar(value, key), *origin)
 
 
-def find(root: Table, key: str, create: bool) -> tuple[Any, Any]:
-    """The dict or list that holds a key such as "cohesive.0.strength", and the key's place in it."""
-    parts = re.sub(r"\[(\d+)\]", r".\1", key).split(".") if isinstance(key, str) else [""]
+def split(key: str) -> list[str]:
+    parts = re.sub(r"\[(\d+)\]", r".\1", key).split(".") if isinstance(key, str) and key.isprintable() else [""]
     if not all(parts):
         raise BadInput(f'{key!r} is not a key. Write one such as "time.end" or "cohesive.0.strength".')
+    return parts
+
+
+def find(root: Table, key: str, create: bool) -> tuple[Any, Any]:
+    """The dict or list that holds a key such as "cohesive.0.strength", and the key's place in it."""
+    parts = split(key)
     holder: Any = root
     place: Any = parts[0]
     for k, part in enumerate(parts[1:], 1):

@@ -1,0 +1,77 @@
+"""Runs a case many times."""
+
+import itertools
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from cleave import _core, tree
+from cleave.case import CaseLike, to_source
+from cleave.errors import BadInput, in_python_terms
+from cleave.monitor import Monitor, Progress
+from cleave.options import PathLike, read_options
+from cleave.result import Result, load
+
+
+def sweep(
+    case: CaseLike,
+    vary: Mapping[str, Iterable[Any]],
+    output: PathLike | None = None,
+    device: str = "auto",
+    threads: int | None = None,
+    *,
+    overwrite: bool = False,
+    resume: bool = False,
+    schedule: str = "tiled",
+    progress: Progress = None,
+    frames: bool = False,
+) -> list[Result]:
+    """Runs every combination of some keys' values, as the command `cleave sweep` does.
+
+    Small runs share a GPU, and on a CPU each takes a core. Every run has the bits that it has alone.
+
+    Args:
+        case: A `Case`, or anything that one can be made of.
+        vary: The values of each key, as in `{"cohesive.strength": [1e8, 2e8], "seed": range(64)}`.
+        output: The sweep's folder, which gets `sweep.csv`, a report, and a folder for each run. None writes nothing.
+        device, threads, overwrite, schedule, progress: As in `cleave.run`. The threads are for all runs together.
+        resume: Go on with the sweep in `output`. Runs that had finished are read from their folders.
+        frames: Keep each run's last frame in memory, for `Result.frame()`.
+
+    Returns:
+        A result for each combination, with the last key changing fastest. A run that fails gives a warning, and a
+        result with an `error` and no tables.
+
+    Raises:
+        BadInput: An argument is wrong, or no combination is a valid case.
+    """
+    options = read_options(output, device, threads, schedule, overwrite, resume, frames)
+    if not isinstance(vary, Mapping) or not vary:
+        raise BadInput('vary: it names no key. Give a dict, such as {"seed": range(64)}.')
+    nodes = {key: _read_values(key, values) for key, values in vary.items()}
+    results = []
+    with Monitor(progress, unit="run") as monitor:
+        runs = _core.sweep(to_source(case), nodes, options, monitor)
+        for (error, folder, contents), chosen in zip(runs, itertools.product(*nodes.values()), strict=True):
+            place = None if output is None else folder
+            if error:
+                result = Result({"summary.json": '{"status": "failed"}'}, folder=place)
+                result.error = in_python_terms(error)
+            else:
+                result = Result(*contents, folder=place) if contents[0] else load(folder)
+            result.varied = dict(zip(nodes, map(tree.to_plain, chosen), strict=True))
+            if error:
+                monitor.warn(f"the run with {result.varied} failed: {result.error}")
+            results.append(result)
+    return results
+
+
+def _read_values(key: str, values: Iterable[Any]) -> list[tree.Node]:
+    tree.split(key)
+    try:
+        items = None if isinstance(values, str | Mapping | set) else iter(values)
+    except TypeError:
+        items = None
+    if items is None:
+        raise BadInput(f"{key}: its values are a {type(values).__name__}. Give a list, a range or an array.")
+    # The core refuses too many, and an endless iterator must come to an end first.
+    return [tree.to_node(value, key) for value in itertools.islice(items, _core.most_sweep_runs + 1)]
