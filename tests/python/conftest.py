@@ -1,9 +1,10 @@
 import os
 import subprocess
 
-import cleave
 import numpy as np
 import pytest
+
+import cleave
 
 
 @pytest.fixture

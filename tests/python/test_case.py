@@ -1,9 +1,10 @@
 import pickle
 from pathlib import Path
 
-import cleave
 import numpy as np
 import pytest
+
+import cleave
 
 PLATE = """
 [mesh]

@@ -1,10 +1,11 @@
 import contextlib
 
-import cleave
 import meshio
 import numpy as np
 import pytest
 import pyvista
+
+import cleave
 
 
 def top_displacement(case, mesh):

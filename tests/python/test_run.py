@@ -8,10 +8,11 @@ import sys
 import threading
 import warnings
 
-import cleave
 import numpy as np
 import pytest
 import pyvista
+
+import cleave
 
 
 def assert_same_arrays(one, other):
@@ -47,7 +48,7 @@ def test_a_run_in_memory_has_the_bits_of_the_commands_folder(name, keys, command
     case = cleave.Case(name)
     case.update(keys)
     result = cleave.run(case)
-    assert os.listdir() == ["out"]
+    assert list(tmp_path.iterdir()) == [tmp_path / "out"]
     assert result.summary["state_hash"] == written.summary["state_hash"]
     assert result.summary.keys() == written.summary.keys()
     assert result.tables == written.tables

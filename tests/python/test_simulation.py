@@ -1,6 +1,7 @@
-import cleave
 import numpy as np
 import pytest
+
+import cleave
 
 
 @pytest.fixture

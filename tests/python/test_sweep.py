@@ -1,8 +1,9 @@
 import itertools
 
-import cleave
 import numpy as np
 import pytest
+
+import cleave
 
 
 def hashes(results):

@@ -13,7 +13,7 @@ import numpy as np
 from cleave import _core, arrays, tree
 from cleave.cell_types import CELL_TYPES
 from cleave.errors import BadInput
-from cleave.mesh import Mesh
+from cleave.mesh import GroupKey, Mesh
 
 _MESH_SOURCES = ("file", "geometry", "generate", "nodes")
 
@@ -158,6 +158,10 @@ def _as_mesh(mesh: Any) -> Mesh:
     )
 
 
+def _name_and_number(key: GroupKey) -> tuple[str, int]:
+    return (key, -1) if isinstance(key, str) else ("", key)
+
+
 def _list_mesh(mesh: Mesh) -> Listing:
     none = np.zeros(0, np.int64)
     members = [(key, none, cells) for key, cells in mesh.groups.items()]
@@ -166,6 +170,6 @@ def _list_mesh(mesh: Mesh) -> Listing:
     return Listing(
         np.ascontiguousarray(arrays.padded(mesh.points, 3)),
         [(kind.shape, kind.order, kind.nodes, block.ravel()) for kind, block in kinds],
-        [(key, -1, *lists) if isinstance(key, str) else ("", key, *lists) for key, *lists in members],
+        [(*_name_and_number(key), points, cells) for key, points, cells in members],
         list(mesh.cell_data.items()),
     )

@@ -24,7 +24,7 @@ class Mesh:
     Args:
         points: An array of shape (n, 2), or (n, 3) for a structure or a solid.
         cells: The points of each cell. Rows of 3 or 6 are triangles, and rows of 2 lines. For any other kind, or for
-            several, give a dict by meshio's names, such as `{"tetra": ...}`. Cells are then counted in the dict's order.
+            several, give a dict by meshio's names, such as `{"tetra": ...}`. Cells then count in the dict's order.
         groups: What a case's `on` can name. Each is a list of cells, a mask over the cells, or an array of shape (k, 2)
             that gives edges by their points. A solid's faces are rows of 3 or 4 points.
         point_groups: The same for lists or masks of points.
