@@ -10,7 +10,8 @@ provide_dependencies
 provide_python_environment
 export PATH=$python_environment/bin:$PATH CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(compile_jobs)}
 export CMAKE_ARGS="-DCLEAVE_GPUS=all -DCLEAVE_REQUIRE_CUDA=ON $*"
-if have ccache; then export CMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache; fi
+# By the name that CMake itself would pick, so that the cache serves this build and the other alike.
+if have ccache; then export CXX=${CXX:-c++} CMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache; fi
 
 rm -rf build-wheel/plain dist/cleave_fracture-*.whl
 pip wheel --disable-pip-version-check --no-deps --config-settings=build-dir=build-wheel --wheel-dir build-wheel/plain .

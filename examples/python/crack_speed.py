@@ -39,7 +39,7 @@ def main() -> None:
     results = cleave.sweep(case, varied)
 
     speeds = np.reshape([speed(result) for result in results], (len(STRAINS), -1))
-    stored = np.array([result.summary["energy"]["initial"] for result in results[:: arguments.seeds]])
+    stored = np.array([result.history["strain"][0] for result in results[:: arguments.seeds]])
     stored /= LENGTH * THICKNESS * FRACTURE_ENERGY
     mean, spread = speeds.mean(axis=1), speeds.std(axis=1, ddof=1)
     print("stored energy / fracture energy, speed in m/s, its standard deviation")
