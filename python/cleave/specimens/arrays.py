@@ -1,0 +1,46 @@
+"""Array types, and the few operations on them that several specimens need."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Reals = NDArray[np.float64]
+Indices = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+def cross(a: Reals, b: Reals) -> Reals:
+    """The cross products of vectors in the plane."""
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def dot(a: Reals, b: Reals) -> Reals:
+    """The dot products of vectors in the plane."""
+    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
+
+
+def norm(a: Reals) -> Reals:
+    """The lengths of vectors in the plane."""
+    return np.sqrt(dot(a, a))
+
+
+def direction(angle: Reals | float) -> Reals:
+    """The unit vectors at angles from x, in radians."""
+    return np.stack([np.cos(angle), np.sin(angle)], axis=-1)
+
+
+def expand(counts: Indices) -> tuple[Indices, Indices]:
+    """Lists `counts[i]` parts for each item i. Returns each part's item, and its rank within that item."""
+    item = np.repeat(np.arange(len(counts)), counts)
+    return item, np.arange(len(item)) - (np.cumsum(counts) - counts)[item]
+
+
+def edge_keys(edges: Indices) -> Indices:
+    """One number for each edge, whichever way it runs."""
+    keys: Indices = edges.min(axis=1) << 32 | edges.max(axis=1)
+    return keys
+
+
+def ring(count: int, first: int = 0) -> Indices:
+    """The edges of a closed loop of consecutive points."""
+    points = first + np.arange(count)
+    return np.column_stack([points, np.roll(points, -1)])

@@ -1,0 +1,121 @@
+"""Aggregates in a mortar."""
+
+import numpy as np
+
+from cleave.errors import BadInput
+from cleave.mesh import Mesh
+
+from . import checks
+from .arrays import Indices, Reals, cross, direction, norm, ring
+from .meshing import rim_groups, to_mesh, triangulate
+from .network import rim_points
+from .outline import Disc, Outline, in_elements
+from .particles import Grading, Particles, Shape, checked_mix, polygon_nodes, polygons
+from .placement import Crowd
+
+LEAST_GAP = 0.3  # in element sizes
+DENSEST = 0.92  # the share of the area that particles with their gaps are never found to cover
+SLACK = 0.02  # particles push toward a gap this much wider, and so reach the true one in finitely many steps
+
+
+def aggregates(
+    outline: Outline,
+    *,
+    element_size: float,
+    diameters: tuple[float, float],
+    fraction: float,
+    grading: Grading = 0.5,
+    shape: Shape = "round",
+    aspect: float = 1.0,
+    gap: float | None = None,
+    seed: int = 1,
+) -> Mesh:
+    """Returns a specimen of concrete: whole aggregates that lie at random in a mortar.
+
+    Args:
+        outline: A `Rectangle` or a `Disc`.
+        element_size: The usual length of an edge.
+        diameters: The smallest and the largest aggregate, each as the circle of the same area.
+        fraction: The share of the specimen's area that the aggregates cover. Finer ones count as mortar.
+        grading: The exponent n of the curve (d / largest)^n, which is Fuller's at 0.5; or rows of (sieve size, share
+            that passes). The aggregates' areas follow the part of the curve between the two diameters.
+        shape: "round" or "polygonal".
+        aspect: How many times longer than wide the polygons are, from 1 to 3.
+        gap: The least mortar between two aggregates, and over one at the outline. The default is half an element.
+        seed: Chooses the specimen.
+
+    Returns:
+        A mesh with the triangles `aggregate` and `mortar`; the lines `interface` between them; the cell array
+        `particle`, which is 0 in the mortar and counts the aggregates from 1; and the outline's edges.
+    """
+    unit = in_elements(outline, element_size)
+    mix = checked_mix(unit, element_size, diameters, grading, shape, aspect)
+    fraction = checks.number("fraction", fraction, 0, 1)
+    least_gap = 0.5 if gap is None else checks.resolved("gap", gap, element_size, LEAST_GAP)
+    rng = checks.generator(seed)
+    too_dense = BadInput(
+        f"fraction: aggregates that cover {fraction:g} of this specimen do not fit with a gap of "
+        f"{least_gap * element_size:g}. Lower the fraction or the gap, or raise the smallest diameter."
+    )
+    if np.diff(mix.passing) @ (1 + least_gap / mix.sizes[1:]) ** 2 * fraction > DENSEST:
+        raise too_dense
+
+    rim, _ = rim_points(unit, unit.stations[:-1], rng)
+    sizes = mix.draw(fraction * cross(rim, np.roll(rim, -1, axis=0)).sum() / 2, rng)
+    if len(sizes) == 0:
+        raise BadInput(f"fraction: {fraction:g} is less than one aggregate. Raise it, or lower the smallest diameter.")
+    sides = np.maximum(np.rint(np.pi * sizes), 8)
+    if mix.is_round:  # the mesh's polygon, and not the circle around it, must have the aggregate's area
+        particles = Particles(sizes / 2 * np.sqrt(2 * np.pi / sides / np.sin(2 * np.pi / sides)))
+    else:
+        particles = polygons(sizes, mix.aspect, rng)
+    # A disc's edges cut inside its circle.
+    room = Disc(float(norm(rim + np.roll(rim, -1, axis=0)).min() / 2)) if isinstance(unit, Disc) else unit
+    centers = _place(room, particles, least_gap, rng)
+    if centers is None:
+        raise too_dense
+
+    if particles.corners is None:
+        turns = [2 * np.pi * (np.arange(count) + rng.random()) / count for count in sides]
+        shapes = [radius * direction(turn) for radius, turn in zip(particles.radii, turns, strict=True)]
+    else:
+        shapes = [polygon_nodes(corners, rng) for corners in particles.corners]
+    points = np.concatenate([rim, *(center + nodes for center, nodes in zip(centers, shapes, strict=True))])
+    firsts = np.cumsum([len(rim), *map(len, shapes)])[:-1]
+    interface = np.concatenate([ring(len(nodes), first) for nodes, first in zip(shapes, firsts, strict=True)])
+    triangles = triangulate(points, [len(rim)], interface, rng)
+
+    particle = _number_particles(triangles.cells, triangles.region)
+    groups = rim_groups(unit, points, len(rim))
+    groups |= {"aggregate": np.flatnonzero(particle), "mortar": np.flatnonzero(particle == 0), "interface": interface}
+    return to_mesh(outline, unit, triangles, groups, {"particle": particle})
+
+
+def _place(room: Outline, particles: Particles, gap: float, rng: np.random.Generator) -> Reals | None:
+    """Returns centers that keep the gap, or None if the particles jam before they find any."""
+    crowd = Crowd(room, particles, gap + SLACK, rng)
+    energy = np.inf
+    for _ in range(30):
+        crowd.relax(100)
+        deepest = crowd.deepest()
+        if deepest.max() < SLACK:
+            # Pushing leaves many at exactly the least gap, in chains that would guide a crack.
+            crowd.gap = gap
+            crowd.shake(40, rng)
+            return crowd.centers
+        energy, before = (deepest**2).sum(), energy
+        if energy > 0.9 * before:
+            # A few may be caged while there is room elsewhere. If most are, the specimen is full.
+            is_caged = deepest >= SLACK
+            if is_caged.mean() > 0.5 and len(deepest) > 50:
+                return None
+            crowd.centers[is_caged] += particles.radii[is_caged, None] * rng.normal(size=(int(is_caged.sum()), 2))
+            energy = np.inf
+    return None
+
+
+def _number_particles(cells: Indices, region: Indices) -> Indices:
+    """Numbers the regions by their lowest node, which puts the mortar first and then the aggregates as drawn."""
+    lowest = np.full(region.max() + 1, cells.max())
+    np.minimum.at(lowest, region, cells.min(axis=1))
+    return np.argsort(np.argsort(lowest))[region]
