@@ -40,8 +40,7 @@ class Triangles:
     @property
     def areas(self) -> Reals:
         """The area of each triangle."""
-        a, b, c = self.points[self.cells.T]
-        return cross(b - a, c - a) / 2
+        return _areas(self.points, self.cells)
 
 
 def triangulate(points: Reals, loops: list[int], lines: Indices, rng: np.random.Generator) -> Triangles:
@@ -52,9 +51,9 @@ def triangulate(points: Reals, loops: list[int], lines: Indices, rng: np.random.
     outer = np.concatenate([ring(count, end - count) for count, end in zip(loops, np.cumsum(loops), strict=True)])
     area = cross(points[outer[:, 0]], points[outer[:, 1]]).sum() / 2
     nodes, cells = _run_gmsh(points, loops, lines, timeout=120 + 0.005 * TRIANGLES_PER_AREA * area)
-    a, b, c = nodes[cells.T]
-    twice_areas = cross(b - a, c - a)
-    cells[twice_areas < 0] = cells[twice_areas < 0, ::-1]
+    is_clockwise = _areas(nodes, cells) < 0
+    cells[is_clockwise] = cells[is_clockwise, ::-1]
+    nodes, cells = even_out(nodes, cells, len(points), rng)
 
     sides = cells[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
     order = np.argsort(edge_keys(sides), kind="stable")
@@ -62,7 +61,7 @@ def triangulate(points: Reals, loops: list[int], lines: Indices, rng: np.random.
     shared = np.flatnonzero(keys[:-1] == keys[1:])
     if not (
         np.array_equal(nodes[: len(points)], points)
-        and abs(np.abs(twice_areas).sum() / 2 - area) < 1e-8 * area
+        and abs(np.abs(_areas(nodes, cells)).sum() - area) < 1e-8 * area
         and len(sides) - 2 * len(shared) == len(outer)
         and np.isin(edge_keys(lines), keys[shared]).all()
     ):
@@ -72,7 +71,6 @@ def triangulate(points: Reals, loops: list[int], lines: Indices, rng: np.random.
     joins = ~np.isin(keys[shared], edge_keys(lines))
     graph = coo_matrix((joins[joins], (one[joins], other[joins])), shape=(len(cells), len(cells)))
     region = connected_components(graph, directed=False)[1].astype(np.int64)
-    even_out(nodes, cells, len(points), rng)
     return Triangles(nodes, cells, region, sides[order[shared[region[one] != region[other]]]])
 
 
@@ -93,6 +91,11 @@ def to_mesh(
     """Scales triangles from the `unit` outline to the user's, so that its edges land exactly on those."""
     points = triangles.points / unit.bounds[1] * outline.bounds[1]
     return Mesh(points, triangles.cells, groups=groups, cell_data=cell_data)
+
+
+def _areas(points: Reals, cells: Indices) -> Reals:
+    a, b, c = points[cells.T]
+    return cross(b - a, c - a) / 2
 
 
 def _run_gmsh(points: Reals, loops: list[int], lines: Indices, timeout: float) -> tuple[Reals, Indices]:
