@@ -1,8 +1,8 @@
 """Seeded specimens of ceramics, concrete, rock and granular matter. Each function returns a `cleave.Mesh` with groups.
 
-    from cleave import specimens
+from cleave import specimens
 
-    case.mesh = specimens.voronoi_grains(specimens.Rectangle(1e-3, 1e-3), element_size=2e-5, grain_size=1e-4, seed=7)
+case.mesh = specimens.voronoi_grains(specimens.Rectangle(1e-3, 1e-3), element_size=2e-5, grain_size=1e-4, seed=7)
 """
 
 from .concrete import aggregates

@@ -1,12 +1,11 @@
 """Checks of the arguments that the specimens share."""
 
-import math
 import numbers
 from typing import Any
 
 import numpy as np
 
-from cleave.errors import BadInput
+from ..errors import BadInput
 
 
 def _is_real(value: object) -> bool:
@@ -32,7 +31,7 @@ def pair(name: str, value: Any, meaning: str) -> tuple[Any, Any]:
     try:
         first, second = value
     except (TypeError, ValueError):
-        raise BadInput(f"{name}: {value!r} is not a pair of numbers. Give {meaning}.") from None
+        raise BadInput(f"{name}: {value!r} is not a pair. Give {meaning}.") from None
     return first, second
 
 
@@ -49,6 +48,8 @@ def resolved(name: str, value: Any, element_size: float, least: float) -> float:
             f"{name}: {value:g} is too small for an element_size of {element_size:g}. "
             f"Raise it to {least * element_size:g}, or lower element_size to {value / least:g}."
         )
+    if elements > 1e8:
+        raise BadInput(f"{name}: {value:g} is {elements:.2g} times element_size. Check that all lengths have one unit.")
     return elements
 
 
@@ -61,7 +62,7 @@ def generator(seed: Any) -> np.random.Generator:
 
 def group_names(name: str, given: list[Any], taken: list[str]) -> None:
     """Refuses names that a case's `on` could not tell from each other, from those `taken`, or from a pattern."""
-    used = list(taken)
+    used = [group.lower() for group in taken]
     for group in given:
         if not (isinstance(group, str) and group.isidentifier()):
             raise BadInput(f"{name}: {group!r} cannot name a group. Use a letter, then letters, digits or underscores.")

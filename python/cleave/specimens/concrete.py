@@ -1,19 +1,22 @@
 """Aggregates in a mortar."""
 
+import math
+
 import numpy as np
+from scipy.spatial import KDTree
 
-from cleave.errors import BadInput
-from cleave.mesh import Mesh
-
+from ..errors import BadInput
+from ..mesh import Mesh
 from . import checks
-from .arrays import Indices, Reals, cross, direction, norm, ring
-from .meshing import rim_groups, to_mesh, triangulate
-from .network import rim_points
+from .arrays import Indices, Reals, cross, direction, norm
+from .embedded import Embed, checked_embed
+from .meshing import Triangles, fill, to_mesh
+from .network import snap_lines
 from .outline import Disc, Outline, in_elements
 from .particles import Grading, Particles, Shape, checked_mix, polygon_nodes, polygons
 from .placement import Crowd
 
-LEAST_GAP = 0.3  # in element sizes
+LEAST_GAP = 0.45  # in element sizes; nodes that are much closer would be merged
 DENSEST = 0.92  # the share of the area that particles with their gaps are never found to cover
 SLACK = 0.02  # particles push toward a gap this much wider, and so reach the true one in finitely many steps
 
@@ -28,6 +31,7 @@ def aggregates(
     shape: Shape = "round",
     aspect: float = 1.0,
     gap: float | None = None,
+    embed: Embed | None = None,
     seed: int = 1,
 ) -> Mesh:
     """Returns a specimen of concrete: whole aggregates that lie at random in a mortar.
@@ -42,6 +46,7 @@ def aggregates(
         shape: "round" or "polygonal".
         aspect: How many times longer than wide the polygons are, from 1 to 3.
         gap: The least mortar between two aggregates, and over one at the outline. The default is half an element.
+        embed: Named lines that facets must follow, such as `{"notch": [(x0, y0), (x1, y1)]}`. Each becomes a group.
         seed: Chooses the specimen.
 
     Returns:
@@ -52,6 +57,7 @@ def aggregates(
     mix = checked_mix(unit, element_size, diameters, grading, shape, aspect)
     fraction = checks.number("fraction", fraction, 0, 1)
     least_gap = 0.5 if gap is None else checks.resolved("gap", gap, element_size, LEAST_GAP)
+    embedded = checked_embed(unit, element_size, embed, ["aggregate", "mortar", "interface"])
     rng = checks.generator(seed)
     too_dense = BadInput(
         f"fraction: aggregates that cover {fraction:g} of this specimen do not fit with a gap of "
@@ -60,8 +66,7 @@ def aggregates(
     if np.diff(mix.passing) @ (1 + least_gap / mix.sizes[1:]) ** 2 * fraction > DENSEST:
         raise too_dense
 
-    rim, _ = rim_points(unit, unit.stations[:-1], rng)
-    sizes = mix.draw(fraction * cross(rim, np.roll(rim, -1, axis=0)).sum() / 2, rng)
+    sizes = mix.draw(fraction * unit.area, rng)
     if len(sizes) == 0:
         raise BadInput(f"fraction: {fraction:g} is less than one aggregate. Raise it, or lower the smallest diameter.")
     sides = np.maximum(np.rint(np.pi * sizes), 8)
@@ -69,8 +74,8 @@ def aggregates(
         particles = Particles(sizes / 2 * np.sqrt(2 * np.pi / sides / np.sin(2 * np.pi / sides)))
     else:
         particles = polygons(sizes, mix.aspect, rng)
-    # A disc's edges cut inside its circle.
-    room = Disc(float(norm(rim + np.roll(rim, -1, axis=0)).min() / 2)) if isinstance(unit, Disc) else unit
+    # A disc's edges, which are under 1.5 long, cut inside its circle.
+    room = Disc(unit.radius * math.cos(0.75 / unit.radius)) if isinstance(unit, Disc) else unit
     centers = _place(room, particles, least_gap, rng)
     if centers is None:
         raise too_dense
@@ -80,19 +85,22 @@ def aggregates(
         shapes = [radius * direction(turn) for radius, turn in zip(particles.radii, turns, strict=True)]
     else:
         shapes = [polygon_nodes(corners, rng) for corners in particles.corners]
-    points = np.concatenate([rim, *(center + nodes for center, nodes in zip(centers, shapes, strict=True))])
-    firsts = np.cumsum([len(rim), *map(len, shapes)])[:-1]
-    interface = np.concatenate([ring(len(nodes), first) for nodes, first in zip(shapes, firsts, strict=True)])
-    triangles = triangulate(points, [len(rim)], interface, rng)
+    loops = [center + nodes for center, nodes in zip(centers, shapes, strict=True)]
+    lines = np.concatenate([np.stack([loop, np.roll(loop, -1, axis=0)], axis=1) for loop in loops])
+    triangles, groups = fill(unit, snap_lines(unit, lines, embedded, rng, may_cross=False), rng)
 
-    particle = _number_particles(triangles.cells, triangles.region)
-    groups = rim_groups(unit, points, len(rim))
-    groups |= {"aggregate": np.flatnonzero(particle), "mortar": np.flatnonzero(particle == 0), "interface": interface}
+    particle = _number_particles(triangles, loops)
+    one, other = particle[triangles.border_to_cells.T]
+    groups["interface"] = triangles.borders[one != other]
+    groups |= {"aggregate": np.flatnonzero(particle), "mortar": np.flatnonzero(particle == 0)}
     return to_mesh(outline, unit, triangles, groups, {"particle": particle})
 
 
 def _place(room: Outline, particles: Particles, gap: float, rng: np.random.Generator) -> Reals | None:
     """Returns centers that keep the gap, or None if the particles jam before they find any."""
+    # Where even the narrowest way across does not fit, the pushes of opposite edges would cancel and hide it.
+    if 2 * (particles.inradii().max() + gap + SLACK) > np.diff(room.bounds, axis=0).min():
+        return None
     crowd = Crowd(room, particles, gap + SLACK, rng)
     energy = np.inf
     for _ in range(30):
@@ -114,8 +122,15 @@ def _place(room: Outline, particles: Particles, gap: float, rng: np.random.Gener
     return None
 
 
-def _number_particles(cells: Indices, region: Indices) -> Indices:
-    """Numbers the regions by their lowest node, which puts the mortar first and then the aggregates as drawn."""
-    lowest = np.full(region.max() + 1, cells.max())
-    np.minimum.at(lowest, region, cells.min(axis=1))
-    return np.argsort(np.argsort(lowest))[region]
+def _number_particles(triangles: Triangles, loops: list[Reals]) -> Indices:
+    """Returns each triangle's aggregate, from 1, or 0. A region votes, since `embed` may have moved its rim."""
+    middles = triangles.points[triangles.cells].mean(axis=1)
+    tree = KDTree(middles)
+    half_of_region = np.bincount(triangles.region) / 2
+    region_to_particle = np.zeros(len(half_of_region), dtype=np.int64)
+    for number, loop in enumerate(loops, start=1):
+        near = np.array(tree.query_ball_point(loop.mean(axis=0), norm(loop - loop.mean(axis=0)).max()), dtype=np.int64)
+        is_inside = (cross(np.roll(loop, -1, axis=0) - loop, middles[near, None] - loop) > 0).all(axis=1)
+        regions, votes = np.unique(triangles.region[near[is_inside]], return_counts=True)
+        region_to_particle[regions[votes > half_of_region[regions]]] = number
+    return region_to_particle[triangles.region]

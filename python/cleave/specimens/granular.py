@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from cleave.errors import BadInput
-from cleave.mesh import Mesh
-
+from ..errors import BadInput
+from ..mesh import Mesh
 from . import checks
 from .arrays import Reals, direction, expand, norm
 from .meshing import to_mesh, triangulate
@@ -70,7 +69,8 @@ def packing(
         )
 
     counts = [len(loop) for loop in loops]
-    triangles = triangulate(points, counts, np.empty((0, 2), dtype=np.int64), rng)
+    no_lines = np.empty((0, 2), dtype=np.int64)
+    triangles = triangulate(points, counts, no_lines, no_lines, rng)
     point_to_grain = np.repeat(np.arange(len(loops)), counts)
     lowest = np.full(len(loops), len(points))
     np.minimum.at(lowest, triangles.region, triangles.cells.min(axis=1))
@@ -81,19 +81,17 @@ def packing(
 
 def _jam(crowd: Crowd) -> Reals:
     """Shrinks grains that are too large to fit, by stages, until they just do. Returns the scale of each."""
-    particles = crowd.particles
-    inradii = particles.radii if particles.corners is None else particles.sides()[1].min(axis=1)
     crowd.enlarge(1.06)
     crowd.relax(100)
     for _ in range(30):
         crowd.relax(60)
         # Less than the overlaps call for, so that the grains stay in touch while they find a denser order.
-        crowd.scale -= 0.15 * crowd.deepest().sum() / particles.radii.sum()
+        crowd.scale -= 0.15 * crowd.deepest().sum() / crowd.particles.radii.sum()
     crowd.relax(200)
     # Each grain gives up half of its last overlap with another, or all of that with a wall.
     retreat = crowd.deepest() / 2
     retreat[crowd.outermost] = np.maximum(retreat[crowd.outermost], norm(crowd.overshoots()).max(axis=1))
-    return crowd.scale - (retreat + 1e-6) / inradii
+    return crowd.scale - (retreat + 1e-6) / crowd.particles.inradii()
 
 
 def _loops(unit: Outline, crowd: Crowd, scales: Reals, rng: np.random.Generator) -> list[Reals]:

@@ -11,14 +11,13 @@ import numpy as np
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
-from cleave.errors import RunFailed
-from cleave.mesh import Mesh
-
+from ..errors import RunFailed
+from ..mesh import Mesh
 from . import gmsh_worker
 from .arrays import Indices, Reals, cross, edge_keys, ring
 from .even_out import even_out
 from .network import Network
-from .outline import TRIANGLES_PER_AREA, Outline, is_on
+from .outline import TRIANGLES_PER_AREA, Outline
 
 MISSING_LIBRARIES = (
     "Gmsh's library needs OpenGL, X11 and OpenMP, even where there is no screen. On Debian or Ubuntu, run: "
@@ -36,6 +35,7 @@ class Triangles:
     cells: Indices
     region: Indices
     borders: Indices  # the edges between two regions
+    border_to_cells: Indices
 
     @property
     def areas(self) -> Reals:
@@ -43,10 +43,11 @@ class Triangles:
         return _areas(self.points, self.cells)
 
 
-def triangulate(points: Reals, loops: list[int], lines: Indices, rng: np.random.Generator) -> Triangles:
+def triangulate(points: Reals, loops: list[int], lines: Indices, walls: Indices, rng: np.random.Generator) -> Triangles:
     """Fills counter-clockwise loops of consecutive points, of the given lengths. The first also holds `lines`.
 
-    The points keep their indices, and every edge of a loop or of `lines` is a side of a triangle.
+    The points keep their indices, and every edge of a loop or of `lines` is a side of a triangle. Of the lines,
+    only the `walls` part regions.
     """
     outer = np.concatenate([ring(count, end - count) for count, end in zip(loops, np.cumsum(loops), strict=True)])
     area = cross(points[outer[:, 0]], points[outer[:, 1]]).sum() / 2
@@ -68,21 +69,20 @@ def triangulate(points: Reals, loops: list[int], lines: Indices, rng: np.random.
         raise RunFailed("Gmsh's triangles do not follow the specimen's lines. Try another seed, and report this.")
 
     one, other = order[shared] // 3, order[shared + 1] // 3
-    joins = ~np.isin(keys[shared], edge_keys(lines))
+    joins = ~np.isin(keys[shared], edge_keys(walls))
     graph = coo_matrix((joins[joins], (one[joins], other[joins])), shape=(len(cells), len(cells)))
     region = connected_components(graph, directed=False)[1].astype(np.int64)
-    return Triangles(nodes, cells, region, sides[order[shared[region[one] != region[other]]]])
+    parts = region[one] != region[other]
+    return Triangles(nodes, cells, region, sides[order[shared[parts]]], np.column_stack([one, other])[parts])
 
 
-def triangulate_network(network: Network, rng: np.random.Generator) -> Triangles:
-    """Fills a network's outline."""
-    return triangulate(network.points, [network.rim], np.unique(network.edges, axis=0), rng)
-
-
-def rim_groups(unit: Outline, points: Reals, rim: int) -> dict[str, Indices]:
-    """The named edges of an outline, around which the first `rim` points run."""
-    edges = ring(rim)
-    return {name: edges[is_on(depths).all(axis=1)] for name, depths in unit.depths(points[edges]).items()}
+def fill(unit: Outline, network: Network, rng: np.random.Generator) -> tuple[Triangles, dict[str, Indices]]:
+    """Fills a network's outline. Returns the groups of the outline's edges and of the embedded lines too."""
+    lines = np.unique(np.concatenate([network.edges, *network.embedded.values()]), axis=0)
+    triangles = triangulate(network.points, [network.rim], lines, network.edges, rng)
+    rim = ring(network.rim)
+    sides = {name: rim[(depths < 1e-6).all(axis=1)] for name, depths in unit.depths(network.points[rim]).items()}
+    return triangles, sides | network.embedded
 
 
 def to_mesh(

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
+from ..errors import BadInput
 from .arrays import Flags, Indices, Reals, cross, dot, edge_keys, expand, norm, ring
+from .embedded import Embedded
 from .outline import Outline, depth
 
 NODE_GAP = 0.42  # the least distance between two nodes
@@ -19,23 +21,28 @@ STAGGER = 0.12  # of an edge; evenly spaced nodes on parallel lines would make a
 
 @dataclass(frozen=True)
 class Network:
-    """Points, of which the first `rim` run around the outline, and the edges inside it, each with its line."""
+    """Points, of which the first `rim` run around the outline, and the edges of the lines inside it."""
 
     points: Reals
     rim: int
     edges: Indices
     edge_to_line: Indices
+    embedded: dict[str, Indices]  # the edges of the user's lines, which `edges` lacks unless another line has them
 
 
 def thin(points: Reals, gap: float) -> Indices:
-    """Keeps each point that is `gap` from all earlier kept ones. Returns the kept point that stands for each."""
+    """Keeps each point that is `gap` from all earlier kept ones. Returns the kept point that stands for each.
+
+    That is the nearest of all, earlier or not, so that lines which end at one place still meet.
+    """
     pairs = KDTree(points).query_pairs(gap, output_type="ndarray")
-    pairs = pairs[np.lexsort((pairs[:, 0], norm(points[pairs[:, 0]] - points[pairs[:, 1]]), pairs[:, 1]))]
-    kept = list(range(len(points)))
-    for earlier, later in pairs.tolist():
-        if kept[later] == later and kept[earlier] == earlier:
-            kept[later] = earlier
-    return np.array(kept, dtype=np.int64)
+    is_kept = [True] * len(points)
+    for earlier, later in pairs[np.argsort(pairs[:, 1])].tolist():
+        if is_kept[earlier]:
+            is_kept[later] = False
+    kept = np.flatnonzero(is_kept)
+    nearest: Indices = kept[KDTree(points[kept]).query(points)[1]]
+    return nearest
 
 
 def divide(lengths: Reals, rng: np.random.Generator) -> tuple[Indices, Reals]:
@@ -46,37 +53,91 @@ def divide(lengths: Reals, rng: np.random.Generator) -> tuple[Indices, Reals]:
     return span, (rank + is_far_from_ends * rng.uniform(-STAGGER, STAGGER, len(span))) / counts[span]
 
 
-def rim_points(outline: Outline, stations: Reals, rng: np.random.Generator) -> tuple[Reals, Flags]:
+def _rim_points(outline: Outline, stations: Reals, rng: np.random.Generator) -> tuple[Reals, Flags]:
     """Returns nodes around the outline, and which of them are at `stations`: rising, from 0, and short of the end."""
     lengths = np.diff(stations, append=outline.stations[-1])
     span, share = divide(lengths, rng)
     return outline.point_at(stations[span] + share * lengths[span]), share == 0
 
 
-def snap_lines(outline: Outline, lines: Reals, rng: np.random.Generator, *, may_cross: bool) -> Network:
-    """Clips `lines`, of shape (n, 2, 2), to the outline and cuts them into edges. Earlier lines bend less."""
+def snap_lines(
+    outline: Outline, lines: Reals, embedded: Embedded, rng: np.random.Generator, *, may_cross: bool
+) -> Network:
+    """Clips `lines`, of shape (n, 2, 2), to the outline and cuts them into edges.
+
+    Earlier lines bend less, and all give way to the `embedded` ones. Unless they `may_cross`, they meet only at ends.
+    """
+    own = len(embedded.names)
+    lines = np.concatenate([embedded.ends, lines])
     start, along = lines[:, 0], lines[:, 1] - lines[:, 0]
     enter, leave = outline.chord(start, along)
     enter, leave = np.maximum(enter, 0), np.minimum(leave, 1)
     inside = np.flatnonzero((leave - enter) * norm(along) > 1e-9)
     start, along = (start + enter[:, None] * along)[inside], ((leave - enter)[:, None] * along)[inside]
+    firm = int((inside < own).sum())
 
-    # A mark is a place that a line must pass: a crossing, which comes first, or an end.
-    line, share = np.repeat(np.arange(len(inside)), 2), np.tile([0.0, 1.0], len(inside))
-    if may_cross and len(inside):
-        crossing_line, crossing_share = _crossings(start, along)
-        line, share = np.concatenate([crossing_line, line]), np.concatenate([crossing_share, share])
-    points, rim, mark_to_point = _place_marks(outline, start[line] + share[:, None] * along[line], rng)
-    order = np.lexsort((share, line))
-    line, point = line[order], mark_to_point[order]
-    spans = _distinct(np.column_stack([point[:-1], point[1:], inside[line[1:]]])[line[:-1] == line[1:]])
-
+    points, rim, spans = _join_marks(outline, start, along, firm, len(inside) if may_cross else firm, rng)
     points, edges = _divide_spans(outline, points, rim, spans, rng)
+    edges = _yield_to_firm(points, rim, edges, start[:firm], along[:firm])
     used = np.union1d(np.arange(rim), edges[:, :2])
     points, edges[:, :2] = points[used], np.searchsorted(used, edges[:, :2])
     edges = _detour(points, edges)
     edges = edges[~np.isin(edge_keys(edges[:, :2]), edge_keys(ring(rim)))]
-    return Network(points, rim, edges[:, :2], edges[:, 2])
+
+    line = inside[edges[:, 2]] - own
+    named = {name: edges[line == index - own, :2] for index, name in enumerate(embedded.names)}
+    for name, found in named.items():
+        if len(found) == 0:
+            raise BadInput(f"embed[{name!r}]: the line runs along the outline. Move it an element or more inside.")
+    return Network(points, rim, edges[line >= 0, :2], line[line >= 0], named)
+
+
+def _join_marks(
+    outline: Outline, start: Reals, along: Reals, firm: int, crossers: int, rng: np.random.Generator
+) -> tuple[Reals, int, Indices]:
+    """Gives a node to each mark, which is a crossing or an end. The first `firm` lines draw near marks onto them.
+
+    Returns the nodes, the number of those on the outline, and the spans between marks as rows (node, node, line).
+    """
+    crossing_line, crossing_share = _crossings(start, along, crossers)
+    end_line, end_share = np.repeat(np.arange(len(start)), 2), np.tile([0.0, 1.0], len(start))
+    line = np.concatenate([end_line[: 2 * firm], crossing_line, end_line[2 * firm :]])
+    share = np.concatenate([end_share[: 2 * firm], crossing_share, end_share[2 * firm :]])
+    places = start[line] + share[:, None] * along[line]
+    mark = np.arange(len(line))
+
+    is_loose = line >= firm
+    may_move = depth(outline, places) >= NODE_GAP
+    for index in range(firm):
+        nearest, distance = _nearest_on(start[index], along[index], places)
+        drawn = np.flatnonzero(is_loose & may_move & (distance < NODE_GAP))
+        places[drawn], is_loose[drawn] = start[index] + nearest[drawn, None] * along[index], False
+        mark, line = np.append(mark, drawn), np.append(line, np.full(len(drawn), index))
+        share = np.append(share, nearest[drawn])
+
+    order = np.argsort(is_loose, kind="stable")
+    points, rim, ordered_to_point = _place_marks(outline, places[order], rng)
+    along_lines = np.lexsort((share, line))
+    line, point = line[along_lines], ordered_to_point[np.argsort(order)][mark[along_lines]]
+    return points, rim, _distinct(np.column_stack([point[:-1], point[1:], line[1:]])[line[:-1] == line[1:]])
+
+
+def _nearest_on(start: Reals, along: Reals, points: Reals) -> tuple[Reals, Reals]:
+    """Returns the share of a line at which it is nearest to each point, and the distance there."""
+    share = np.clip(dot(points - start, along) / dot(along, along), 0, 1)
+    return share, norm(start + share[:, None] * along - points)
+
+
+def _yield_to_firm(points: Reals, rim: int, edges: Indices, start: Reals, along: Reals) -> Indices:
+    """Replaces each node that would bend one of these first lines by the nearest of that line's own."""
+    renamed = np.arange(len(points))
+    may_go = (renamed >= rim) & ~np.isin(renamed, edges[edges[:, 2] < len(start), :2])
+    for index in range(len(start)):
+        own = np.unique(edges[edges[:, 2] == index, :2])
+        near = may_go & (_nearest_on(start[index], along[index], points)[1] < EDGE_GAP)
+        if len(own):
+            renamed[near] = own[KDTree(points[own]).query(points[near])[1]]
+    return _distinct(np.column_stack([renamed[edges[:, :2]], edges[:, 2]]))
 
 
 def _distinct(edges: Indices) -> Indices:
@@ -85,16 +146,20 @@ def _distinct(edges: Indices) -> Indices:
     return np.unique(np.column_stack([edges[:, 2], np.sort(edges[:, :2], axis=1)]), axis=0)[:, [1, 2, 0]]
 
 
-def _crossings(start: Reals, along: Reals) -> tuple[Indices, Reals]:
-    """Returns the line and the share of it for both sides of each crossing. A tip that stops just short counts."""
+def _crossings(start: Reals, along: Reals, crossers: int) -> tuple[Indices, Reals]:
+    """Finds where the first `crossers` lines cross any other. A tip that stops just short counts.
+
+    Returns a line and a share of it for each of the two sides of each crossing.
+    """
     lengths = norm(along)
     counts = np.ceil(lengths).astype(np.int64)
     line, rank = expand(counts)
     samples = start[line] + ((rank + 0.5) / counts[line])[:, None] * along[line]
-    near = line[KDTree(samples).query_pairs(1 + 2 * NODE_GAP, output_type="ndarray")]
-    pairs = np.unique(near[near[:, 0] != near[:, 1]], axis=0)
+    tree = KDTree(samples[line < crossers])
+    near = tree.sparse_distance_matrix(KDTree(samples), 1 + 2 * NODE_GAP, output_type="ndarray")
+    a, b = line[near["i"]], line[near["j"]]
     # Crossings of earlier lines come first, so that a later line is the one that bends.
-    a, b = pairs[np.lexsort((pairs[:, 0], pairs[:, 1]))].T
+    b, a = np.divmod(np.unique((b * len(start) + a)[a < b]), max(len(start), 1))
     turn = cross(along[a], along[b])
     is_oblique = np.abs(turn) > 1e-9 * lengths[a] * lengths[b]
     a, b, turn = a[is_oblique], b[is_oblique], turn[is_oblique]
@@ -112,7 +177,7 @@ def _place_marks(outline: Outline, marks: Reals, rng: np.random.Generator) -> tu
     stations = np.concatenate([corners, outline.station_of(marks[shallow])])
     stations = stations[thin(outline.point_at(stations), NODE_GAP)]
     kept, station_to_kept = np.unique(stations, return_inverse=True)
-    rim, is_kept = rim_points(outline, kept, rng)
+    rim, is_kept = _rim_points(outline, kept, rng)
     mark_to_point = np.empty(len(marks), dtype=np.int64)
     mark_to_point[shallow] = np.flatnonzero(is_kept)[station_to_kept[len(corners) :]]
     inner, deep_to_inner = np.unique(thin(marks[deep], NODE_GAP), return_inverse=True)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cleave.errors import BadInput
-
+from ..errors import BadInput
 from . import checks
-from .arrays import Flags, Reals, direction, dot, norm
+from .arrays import Reals, direction, dot, norm
 
 MOST_TRIANGLES = 10_000_000
 TRIANGLES_PER_AREA = 2.6  # for an element size of 1
@@ -129,9 +128,13 @@ def depth(outline: Outline, points: Reals) -> Reals:
     return least
 
 
-def is_on(side_depth: Reals) -> Flags:
-    """Whether points of the outline lie on one of its edges, given their depths inside it in element sizes."""
-    return side_depth < 1e-6
+def checked_point(name: str, value: object, unit: Outline, element_size: float) -> Reals:
+    """Checks a point of the specimen, and returns it in element sizes."""
+    given = [checks.number(name, x, -1e50, 1e50) for x in checks.pair(name, value, "a point as (x, y)")]
+    point = np.array([checks.ratio(x, element_size) for x in given])
+    if depth(unit, point) < -0.01:
+        raise BadInput(f"{name}: {value!r} lies outside the specimen. Give a point inside it or on its outline.")
+    return point
 
 
 def in_elements(outline: Outline, element_size: float) -> Outline:

@@ -7,8 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from cleave.errors import BadInput
-
+from ..errors import BadInput
 from . import checks
 from .arrays import Reals, cross, direction, norm
 from .network import divide
@@ -49,6 +48,10 @@ class Particles:
 
     radii: Reals  # of the circles, or of those around the polygons
     corners: Reals | None = None  # (n, CORNERS, 2), counter-clockwise; a polygon with fewer repeats some
+
+    def inradii(self) -> Reals:
+        """The radii of the circles, or of those about the same centers that lie inside the polygons."""
+        return self.radii if self.corners is None else self.sides()[1].min(axis=1)
 
     def sides(self) -> tuple[Reals, Reals]:
         """The outward normals of the polygons' sides, and their distances from the center."""

@@ -79,7 +79,8 @@ class Crowd:
                 return
             since_restart = since_restart + 1 if dot(force, velocity).sum() >= 0 else 0
             # A particle's stiffness grows with its contacts, so its step must shrink with them.
-            velocity = since_restart / (since_restart + 3) * velocity + force / (1.0 + np.maximum(contacts, 3))[:, None]
+            step = force / (1.0 + np.maximum(contacts, 3))[:, None]
+            velocity = since_restart / (since_restart + 3) * velocity + step
             self.centers += velocity
 
     def shake(self, sweeps: int, rng: np.random.Generator) -> None:
@@ -94,7 +95,7 @@ class Crowd:
                 has_moved &= ~undo
 
     def _list_neighbors(self) -> None:
-        """Lists the pairs that may touch, and the particles that may reach the outline, before any moves half a skin."""
+        """Lists the pairs that may touch, and the particles that may reach the outline, within half a skin."""
         self._listed_at = self.centers.copy()
         radii = self.scale * self.particles.radii + (self.gap + self.skin) / 2
         self.pairs = near_pairs(self.centers, radii)

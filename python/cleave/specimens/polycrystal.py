@@ -6,12 +6,12 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.spatial import Voronoi
 
-from cleave.errors import BadInput
-from cleave.mesh import Mesh
-
+from ..errors import BadInput
+from ..mesh import Mesh
 from . import checks
 from .arrays import Indices, Reals, direction
-from .meshing import Triangles, rim_groups, to_mesh, triangulate_network
+from .embedded import Embed, checked_embed
+from .meshing import Triangles, fill, to_mesh
 from .network import snap_lines, thin
 from .outline import Outline, in_elements
 
@@ -28,6 +28,7 @@ def voronoi_grains(
     aspect: float = 1.0,
     angle: float = 0.0,
     phases: Mapping[str, float] | None = None,
+    embed: Embed | None = None,
     seed: int = 1,
 ) -> Mesh:
     """Returns a specimen that is cut from a larger body of Voronoi grains.
@@ -40,6 +41,7 @@ def voronoi_grains(
         aspect: How many times longer than wide the grains are, from 1 to 10.
         angle: The direction of their length, in degrees counter-clockwise from x.
         phases: Names and their shares of the area, which add up to 1. Each grain goes to one of them at random.
+        embed: Named lines that facets must follow, such as `{"notch": [(x0, y0), (x1, y1)]}`. Each becomes a group.
         seed: Chooses the specimen.
 
     Returns:
@@ -52,6 +54,7 @@ def voronoi_grains(
     regularity = checks.number("regularity", regularity, 0, 0.7)
     along = direction(math.radians(checks.number("angle", angle, -360, 360)))
     shares = _checked_phases(phases, [*unit.depths(unit.bounds), "grain_boundaries"])
+    embedded = checked_embed(unit, element_size, embed, [*shares, "grain_boundaries"])
     rng = checks.generator(seed)
     too_few = BadInput(f"grain_size: {grain_size:g} leaves the specimen one grain. Lower it, or enlarge the outline.")
     if size**2 > 2 * unit.area:
@@ -62,11 +65,11 @@ def voronoi_grains(
     stretch *= size * math.sqrt(math.pi / 4)
     diagram = Voronoi(_seeds(unit, stretch, regularity, rng))
     ridges = np.array(diagram.ridge_vertices)
-    network = snap_lines(unit, diagram.vertices[ridges[(ridges >= 0).all(axis=1)]] @ stretch, rng, may_cross=False)
-    triangles = triangulate_network(network, rng)
+    lines = diagram.vertices[ridges[(ridges >= 0).all(axis=1)]] @ stretch
+    triangles, groups = fill(unit, snap_lines(unit, lines, embedded, rng, may_cross=False), rng)
     if len(triangles.borders) == 0:
         raise too_few
-    groups = rim_groups(unit, network.points, network.rim) | {"grain_boundaries": triangles.borders}
+    groups["grain_boundaries"] = triangles.borders
     return to_mesh(outline, unit, triangles, groups | _deal(triangles, shares, rng), {"grain": triangles.region + 1})
 
 
@@ -74,7 +77,9 @@ def _checked_phases(phases: Mapping[str, float] | None, taken: list[str]) -> dic
     if phases is None:
         return {}
     if not isinstance(phases, Mapping):
-        raise BadInput(f"phases: {phases!r} is not a dict. Give names and shares, as in {{'quartz': 0.3, 'rest': 0.7}}.")
+        raise BadInput(
+            f"phases: {phases!r} is not a dict. Give names and shares, as in {{'quartz': 0.3, 'rest': 0.7}}."
+        )
     checks.group_names("phases", list(phases), taken)
     shares = {name: checks.number(f"phases[{name!r}]", share, 1e-6, 1) for name, share in phases.items()}
     if abs(sum(shares.values()) - 1) > 1e-6:
@@ -110,5 +115,7 @@ def _deal(triangles: Triangles, shares: dict[str, float], rng: np.random.Generat
     groups = {name: np.flatnonzero(phase == index) for index, name in enumerate(shares)}
     for name, cells in groups.items():
         if len(cells) == 0:
-            raise BadInput(f"phases: {name!r} got none of the {len(areas)} grains. Raise its share, or lower grain_size.")
+            raise BadInput(
+                f"phases: {name!r} got none of the {len(areas)} grains. Raise its share, or lower grain_size."
+            )
     return groups

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cleave.errors import BadInput
-from cleave.mesh import Mesh
-
+from ..errors import BadInput
+from ..mesh import Mesh
 from . import checks
 from .arrays import Indices, Reals, direction, dot, norm
-from .meshing import Triangles, rim_groups, to_mesh, triangulate_network
+from .embedded import Embed, Embedded, checked_embed
+from .meshing import Triangles, fill, to_mesh
 from .network import snap_lines
-from .outline import Outline, Rectangle, depth, in_elements
+from .outline import Outline, Rectangle, checked_point, in_elements
 
 LEAST_MEAN = 1.5  # of spacings, joints and bridges, in element sizes; no single one is under 1
 RUN_UP = 20  # intervals before the specimen, after which a sequence has forgotten where it began
@@ -46,13 +46,16 @@ class JointSet:
     name: str | None = None
 
 
-def joints(outline: Outline, *, element_size: float, sets: Sequence[JointSet], seed: int = 1) -> Mesh:
+def joints(
+    outline: Outline, *, element_size: float, sets: Sequence[JointSet], embed: Embed | None = None, seed: int = 1
+) -> Mesh:
     """Returns a specimen of rock with sets of joints, which may cross.
 
     Args:
         outline: A `Rectangle` or a `Disc`.
         element_size: The usual length of an edge.
         sets: The joint sets. Where joints nearly meet they are bent to meet, those of later sets first.
+        embed: Named lines that facets must follow, such as `{"notch": [(x0, y0), (x1, y1)]}`. Each becomes a group.
         seed: Chooses the specimen.
 
     Returns:
@@ -65,7 +68,10 @@ def joints(outline: Outline, *, element_size: float, sets: Sequence[JointSet], s
     names = [f"set{index + 1}" if one.name is None else one.name for index, one in enumerate(sets)]
     checks.group_names("sets", names, [*unit.depths(unit.bounds), "joints", "rock"])
     labels = [f"sets[{index}]." for index in range(len(sets))]
-    triangles, groups = _cut(unit, element_size, list(zip(sets, names, labels, strict=True)), checks.generator(seed))
+    embedded = checked_embed(unit, element_size, embed, [*names, "joints", "rock"])
+    triangles, groups = _cut(
+        unit, element_size, list(zip(sets, names, labels, strict=True)), embedded, checks.generator(seed)
+    )
     groups["joints"] = np.unique(np.concatenate([groups[name] for name in names]), axis=0)
     groups["rock"] = np.arange(len(triangles.cells))
     return to_mesh(outline, unit, triangles, groups, {"block": triangles.region + 1})
@@ -79,6 +85,7 @@ def bedding(
     spacing: float,
     spacing_scatter: float = 0.0,
     through: tuple[float, float] | None = None,
+    embed: Embed | None = None,
     seed: int = 1,
 ) -> Mesh:
     """Returns a specimen of rock that parallel planes cut into layers.
@@ -90,6 +97,7 @@ def bedding(
         spacing: The mean thickness of a layer.
         spacing_scatter: The standard deviation of the thickness over its mean, up to 1.
         through: A point of the specimen that one plane passes through. Without it the planes lie at random.
+        embed: Named lines that facets must follow, such as `{"notch": [(x0, y0), (x1, y1)]}`. Each becomes a group.
         seed: Chooses the specimen.
 
     Returns:
@@ -98,7 +106,8 @@ def bedding(
     """
     unit = in_elements(outline, element_size)
     planes = JointSet(dip=dip, spacing=spacing, spacing_scatter=spacing_scatter, through=through)
-    triangles, groups = _cut(unit, element_size, [(planes, "bedding", "")], checks.generator(seed))
+    embedded = checked_embed(unit, element_size, embed, ["bedding", "rock"])
+    triangles, groups = _cut(unit, element_size, [(planes, "bedding", "")], embedded, checks.generator(seed))
     groups["rock"] = np.arange(len(triangles.cells))
     heights = dot(triangles.points[triangles.cells].mean(axis=1), direction(math.radians(dip + 90)))
     order = np.argsort(np.bincount(triangles.region, heights) / np.bincount(triangles.region))
@@ -106,7 +115,11 @@ def bedding(
 
 
 def _cut(
-    unit: Outline, element_size: float, sets: list[tuple[JointSet, str, str]], rng: np.random.Generator
+    unit: Outline,
+    element_size: float,
+    sets: list[tuple[JointSet, str, str]],
+    embedded: Embedded,
+    rng: np.random.Generator,
 ) -> tuple[Triangles, dict[str, Indices]]:
     """Meshes sets, each with its group's name and the label of its errors. Returns the groups of lines too."""
     lines, intensity = [], 0.0
@@ -118,9 +131,9 @@ def _cut(
                 f"sets: the first {len(lines)} sets together have more joints than the mesh can follow. "
                 f"Widen their spacing, or lower element_size below {element_size / intensity:.3g}."
             )
-    network = snap_lines(unit, np.concatenate(lines), rng, may_cross=True)
+    network = snap_lines(unit, np.concatenate(lines), embedded, rng, may_cross=True)
     edge_to_set = np.repeat(np.arange(len(sets)), [len(traces) for traces in lines])[network.edge_to_line]
-    groups = rim_groups(unit, network.points, network.rim)
+    groups = {}
     for index, (_, name, label) in enumerate(sets):
         groups[name] = np.unique(network.edges[edge_to_set == index], axis=0)
         if len(groups[name]) == 0:
@@ -128,7 +141,8 @@ def _cut(
                 f"{label}spacing: with this seed, no line of {name!r} lies inside the specimen. "
                 "Lower the spacing, or give a point well inside the specimen as `through`."
             )
-    return triangulate_network(network, rng), groups
+    triangles, others = fill(unit, network, rng)
+    return triangles, others | groups
 
 
 def _traces(unit: Outline, element_size: float, one: JointSet, label: str, rng: np.random.Generator) -> Reals:
@@ -154,12 +168,12 @@ def _traces(unit: Outline, element_size: float, one: JointSet, label: str, rng: 
     if one.through is None:
         offsets = _sequence(-reach - (RUN_UP + rng.random()) * spacing, reach, [spacing], spacing_scatter, rng)
     else:
-        first = float((_point(unit, element_size, one.through, label) - center) @ across)
+        through = checked_point(label + "through", one.through, unit, element_size)
+        first = float((through - center) @ across)
         below = -_sequence(-first, reach, [spacing], spacing_scatter, rng)[:0:-1]
         offsets = np.concatenate([below, _sequence(first, reach, [spacing], spacing_scatter, rng)])
+        center = through - first * across  # so that a persistent joint turns about that point, and stays on it
     feet = center + offsets[np.abs(offsets) <= reach, None] * across
-    if one.through is not None:  # so that a persistent joint turns about that point, and stays on it
-        feet += ((_point(unit, element_size, one.through, label) - center) @ along) * along
 
     if persistence == 1:
         middles, lengths = feet, np.full(len(feet), 2 * (diagonal + reach))
@@ -175,17 +189,14 @@ def _traces(unit: Outline, element_size: float, one: JointSet, label: str, rng: 
     return np.stack([middles - arms, middles + arms], axis=1)
 
 
-def _point(unit: Outline, element_size: float, through: tuple[float, float], label: str) -> Reals:
-    """Checks a point of the specimen, and returns it in element sizes."""
-    given = [checks.number(label + "through", x, -1e50, 1e50) for x in checks.pair(label + "through", through, "(x, y)")]
-    point = np.array([checks.ratio(x, element_size) for x in given])
-    if depth(unit, point) < -1e-6:
-        raise BadInput(f"{label}through: {through!r} lies outside the specimen. Give a point inside it.")
-    return point
-
-
 def _break_planes(
-    unit: Outline, feet: Reals, along: Reals, means: list[float], scatter: float, margin: float, rng: np.random.Generator
+    unit: Outline,
+    feet: Reals,
+    along: Reals,
+    means: list[float],
+    scatter: float,
+    margin: float,
+    rng: np.random.Generator,
 ) -> tuple[Reals, Reals]:
     """Lays joints and bridges in turn along the plane through each foot. Returns the joints' middles and lengths."""
     (x0, y0), (x1, y1) = unit.bounds
