@@ -116,7 +116,7 @@ class Crowd:
 
 
 def near_pairs(centers: Reals, radii: Reals) -> Indices:
-    """Returns the pairs of circles that overlap, as two rows. Sizes are searched by octave, so a wide range is cheap."""
+    """Returns the pairs of circles that overlap, as two rows. A search by octaves keeps a wide range cheap."""
     octaves = np.floor(np.log2(radii / radii.min()))
     found = []
     for octave in np.unique(octaves):
