@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import BadInput
+from cleave.errors import BadInput
 
 
 def _is_real(value: object) -> bool:

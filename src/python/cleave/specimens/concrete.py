@@ -5,16 +5,17 @@ import math
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..errors import BadInput
-from ..mesh import Mesh
-from . import checks
-from .arrays import Indices, Reals, cross, direction, norm
-from .embedded import Embed, checked_embed
-from .meshing import Triangles, fill, to_mesh
-from .network import snap_lines
-from .outline import Disc, Outline, in_elements
-from .particles import Grading, Particles, Shape, checked_mix, polygon_nodes, polygons
-from .placement import Crowd
+from cleave.arrays import Integers, Reals
+from cleave.errors import BadInput
+from cleave.mesh import Mesh
+from cleave.specimens import checks
+from cleave.specimens.embedded import Embed, checked_embed
+from cleave.specimens.meshing import Triangles, fill, to_mesh
+from cleave.specimens.network import snap_lines
+from cleave.specimens.outline import Disc, Outline, in_elements
+from cleave.specimens.particles import Grading, Particles, Shape, checked_mix, polygon_nodes, polygons
+from cleave.specimens.placement import Crowd
+from cleave.specimens.vectors import cross, direction, norm
 
 LEAST_GAP = 0.45  # in element sizes; nodes that are much closer would be merged
 DENSEST = 0.92  # the share of the area that particles with their gaps are never found to cover
@@ -122,7 +123,7 @@ def _place(room: Outline, particles: Particles, gap: float, rng: np.random.Gener
     return None
 
 
-def _number_particles(triangles: Triangles, loops: list[Reals]) -> Indices:
+def _number_particles(triangles: Triangles, loops: list[Reals]) -> Integers:
     """Returns each triangle's aggregate, from 1, or 0. A region votes, since `embed` may have moved its rim."""
     middles = triangles.points[triangles.cells].mean(axis=1)
     tree = KDTree(middles)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import BadInput
-from . import checks
-from .arrays import Reals, norm
-from .outline import Outline, checked_point
+from cleave.arrays import Reals
+from cleave.errors import BadInput
+from cleave.specimens import checks
+from cleave.specimens.outline import Outline, checked_point
+from cleave.specimens.vectors import norm
 
 Embed = Mapping[str, Sequence[Sequence[float]]]
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Indices, Reals, cross, direction, dot, expand, norm
+from cleave.arrays import Integers, Reals
+from cleave.specimens.vectors import cross, direction, dot, expand, norm
 
 # Thicknesses, of which an equilateral triangle of side 1 has 0.87.
 SMALL = 0.62  # under this, a triangle's free nodes move
@@ -16,13 +17,13 @@ LONGEST = 1.55  # no change makes an edge longer than this, since edges must res
 class Fans:
     """The triangles around some nodes, no two of which share one. Triangles are sorted by their node."""
 
-    nodes: Indices
-    fan: Indices  # for each triangle, the place of its node in `nodes`
-    b: Indices  # and its other two corners, counter-clockwise
-    c: Indices
+    nodes: Integers
+    fan: Integers  # for each triangle, the place of its node in `nodes`
+    b: Integers  # and its other two corners, counter-clockwise
+    c: Integers
 
 
-def even_out(points: Reals, cells: Indices, held: int, rng: np.random.Generator) -> tuple[Reals, Indices]:
+def even_out(points: Reals, cells: Integers, held: int, rng: np.random.Generator) -> tuple[Reals, Integers]:
     """Returns better points and counter-clockwise cells. The first `held` points, and the edges between them, stay."""
     points = points.copy()
     for moves, removals in ((10, 4), (10, 3), (10, 0)):
@@ -47,7 +48,7 @@ def _penalties(points: Reals, fans: Fans, places: Reals) -> Reals:
     return penalties
 
 
-def _fans(points: Reals, cells: Indices, held: int, limit: float, rng: np.random.Generator) -> Fans:
+def _fans(points: Reals, cells: Integers, held: int, limit: float, rng: np.random.Generator) -> Fans:
     """Picks free nodes of triangles thinner than `limit`: one in a triangle at most, so that no changes conflict."""
     is_picked = np.zeros(len(points), dtype=bool)
     is_picked[cells[_thickness(*points.take(cells.T, axis=0)) < limit]] = True
@@ -71,7 +72,7 @@ def _move(points: Reals, fans: Fans, rng: np.random.Generator) -> None:
     points[fans.nodes] = trials[best, np.arange(len(home))]
 
 
-def _remove(points: Reals, cells: Indices, fans: Fans) -> Indices:
+def _remove(points: Reals, cells: Integers, fans: Fans) -> Integers:
     """Merges each node into its best neighbor, if that is better than keeping it. Two of its triangles vanish."""
     least = np.bincount(fans.fan, _penalties(points, fans, points[fans.nodes]))
     counts = np.bincount(fans.fan)
@@ -84,5 +85,5 @@ def _remove(points: Reals, cells: Indices, fans: Fans) -> Indices:
         renamed[fans.nodes[penalty < least]] = neighbors[penalty < least]
         least = np.minimum(least, penalty)
     cells = renamed[cells]
-    kept: Indices = cells[(cells != np.roll(cells, 1, axis=1)).all(axis=1)]
+    kept: Integers = cells[(cells != np.roll(cells, 1, axis=1)).all(axis=1)]
     return kept

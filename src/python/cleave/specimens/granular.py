@@ -4,14 +4,15 @@ import math
 
 import numpy as np
 
-from ..errors import BadInput
-from ..mesh import Mesh
-from . import checks
-from .arrays import Reals, direction, expand, norm
-from .meshing import to_mesh, triangulate
-from .outline import Disc, Outline, in_elements
-from .particles import Grading, Particles, Shape, checked_mix, polygon_nodes, polygons
-from .placement import Crowd, near_pairs
+from cleave.arrays import Reals
+from cleave.errors import BadInput
+from cleave.mesh import Mesh
+from cleave.specimens import checks
+from cleave.specimens.meshing import to_mesh, triangulate
+from cleave.specimens.outline import Disc, Outline, in_elements
+from cleave.specimens.particles import Grading, Particles, Shape, checked_mix, polygon_nodes, polygons
+from cleave.specimens.placement import Crowd, near_pairs
+from cleave.specimens.vectors import direction, expand, norm
 
 SIZE_TOLERANCE = 0.02  # how far the common factor that jams the grains may be from 1
 TOUCH = 0.05  # in element sizes: a grain this near to a wall is in its group

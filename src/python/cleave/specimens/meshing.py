@@ -11,13 +11,14 @@ import numpy as np
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
-from ..errors import RunFailed
-from ..mesh import Mesh
-from . import gmsh_worker
-from .arrays import Indices, Reals, cross, edge_keys, ring
-from .even_out import even_out
-from .network import Network
-from .outline import TRIANGLES_PER_AREA, Outline
+from cleave.arrays import Integers, Reals
+from cleave.errors import RunFailed
+from cleave.mesh import Mesh
+from cleave.specimens import gmsh_worker
+from cleave.specimens.even_out import even_out
+from cleave.specimens.network import Network
+from cleave.specimens.outline import TRIANGLES_PER_AREA, Outline
+from cleave.specimens.vectors import cross, edge_keys, ring
 
 MISSING_LIBRARIES = (
     "Gmsh's library needs OpenGL, X11 and OpenMP, even where there is no screen. On Debian or Ubuntu, run: "
@@ -32,10 +33,10 @@ class Triangles:
     """Counter-clockwise triangles, and the region of each: the part that the drawing's edges enclose, from 0."""
 
     points: Reals
-    cells: Indices
-    region: Indices
-    borders: Indices  # the edges between two regions
-    border_to_cells: Indices
+    cells: Integers
+    region: Integers
+    borders: Integers  # the edges between two regions
+    border_to_cells: Integers
 
     @property
     def areas(self) -> Reals:
@@ -43,7 +44,9 @@ class Triangles:
         return _areas(self.points, self.cells)
 
 
-def triangulate(points: Reals, loops: list[int], lines: Indices, walls: Indices, rng: np.random.Generator) -> Triangles:
+def triangulate(
+    points: Reals, loops: list[int], lines: Integers, walls: Integers, rng: np.random.Generator
+) -> Triangles:
     """Fills counter-clockwise loops of consecutive points, of the given lengths. The first also holds `lines`.
 
     The points keep their indices, and every edge of a loop or of `lines` is a side of a triangle. Of the lines,
@@ -76,7 +79,7 @@ def triangulate(points: Reals, loops: list[int], lines: Indices, walls: Indices,
     return Triangles(nodes, cells, region, sides[order[shared[parts]]], np.column_stack([one, other])[parts])
 
 
-def fill(unit: Outline, network: Network, rng: np.random.Generator) -> tuple[Triangles, dict[str, Indices]]:
+def fill(unit: Outline, network: Network, rng: np.random.Generator) -> tuple[Triangles, dict[str, Integers]]:
     """Fills a network's outline. Returns the groups of the outline's edges and of the embedded lines too."""
     lines = np.unique(np.concatenate([network.edges, *network.embedded.values()]), axis=0)
     triangles = triangulate(network.points, [network.rim], lines, network.edges, rng)
@@ -86,19 +89,19 @@ def fill(unit: Outline, network: Network, rng: np.random.Generator) -> tuple[Tri
 
 
 def to_mesh(
-    outline: Outline, unit: Outline, triangles: Triangles, groups: dict[str, Indices], cell_data: dict[str, Indices]
+    outline: Outline, unit: Outline, triangles: Triangles, groups: dict[str, Integers], cell_data: dict[str, Integers]
 ) -> Mesh:
     """Scales triangles from the `unit` outline to the user's, so that its edges land exactly on those."""
     points = triangles.points / unit.bounds[1] * outline.bounds[1]
     return Mesh(points, triangles.cells, groups=groups, cell_data=cell_data)
 
 
-def _areas(points: Reals, cells: Indices) -> Reals:
+def _areas(points: Reals, cells: Integers) -> Reals:
     a, b, c = points[cells.T]
     return cross(b - a, c - a) / 2
 
 
-def _run_gmsh(points: Reals, loops: list[int], lines: Indices, timeout: float) -> tuple[Reals, Indices]:
+def _run_gmsh(points: Reals, loops: list[int], lines: Integers, timeout: float) -> tuple[Reals, Integers]:
     """Returns the nodes and the triangles that the worker makes."""
     spec = importlib.util.find_spec("gmsh")
     if spec is None or spec.origin is None:

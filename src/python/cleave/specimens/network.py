@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..errors import BadInput
-from .arrays import Flags, Indices, Reals, cross, dot, edge_keys, expand, norm, ring
-from .embedded import Embedded
-from .outline import Outline, depth
+from cleave.arrays import Integers, Reals
+from cleave.errors import BadInput
+from cleave.specimens.embedded import Embedded
+from cleave.specimens.outline import Outline, depth
+from cleave.specimens.vectors import Flags, cross, dot, edge_keys, expand, norm, ring
 
 NODE_GAP = 0.42  # the least distance between two nodes
 EDGE_GAP = 0.29  # and from a node to an edge; under NODE_GAP / sqrt(2), so that each detour makes shorter edges
@@ -25,12 +26,12 @@ class Network:
 
     points: Reals
     rim: int
-    edges: Indices
-    edge_to_line: Indices
-    embedded: dict[str, Indices]  # the edges of the user's lines, which `edges` lacks unless another line has them
+    edges: Integers
+    edge_to_line: Integers
+    embedded: dict[str, Integers]  # the edges of the user's lines, which `edges` lacks unless another line has them
 
 
-def thin(points: Reals, gap: float) -> Indices:
+def thin(points: Reals, gap: float) -> Integers:
     """Keeps each point that is `gap` from all earlier kept ones. Returns the kept point that stands for each.
 
     That is the nearest of all, earlier or not, so that lines which end at one place still meet.
@@ -41,11 +42,11 @@ def thin(points: Reals, gap: float) -> Indices:
         if is_kept[earlier]:
             is_kept[later] = False
     kept = np.flatnonzero(is_kept)
-    nearest: Indices = kept[KDTree(points[kept]).query(points)[1]]
+    nearest: Integers = kept[KDTree(points[kept]).query(points)[1]]
     return nearest
 
 
-def divide(lengths: Reals, rng: np.random.Generator) -> tuple[Indices, Reals]:
+def divide(lengths: Reals, rng: np.random.Generator) -> tuple[Integers, Reals]:
     """Cuts spans into edges. Returns the span of each edge, and the share of that span at which the edge starts."""
     counts = np.maximum(np.rint(lengths + 0.1), 1).astype(np.int64)
     span, rank = expand(counts)
@@ -94,7 +95,7 @@ def snap_lines(
 
 def _join_marks(
     outline: Outline, start: Reals, along: Reals, firm: int, crossers: int, rng: np.random.Generator
-) -> tuple[Reals, int, Indices]:
+) -> tuple[Reals, int, Integers]:
     """Gives a node to each mark, which is a crossing or an end. The first `firm` lines draw near marks onto them.
 
     Returns the nodes, the number of those on the outline, and the spans between marks as rows (node, node, line).
@@ -128,7 +129,7 @@ def _nearest_on(start: Reals, along: Reals, points: Reals) -> tuple[Reals, Reals
     return share, norm(start + share[:, None] * along - points)
 
 
-def _yield_to_firm(points: Reals, rim: int, edges: Indices, start: Reals, along: Reals) -> Indices:
+def _yield_to_firm(points: Reals, rim: int, edges: Integers, start: Reals, along: Reals) -> Integers:
     """Replaces each node that would bend one of these first lines by the nearest of that line's own."""
     renamed = np.arange(len(points))
     may_go = (renamed >= rim) & ~np.isin(renamed, edges[edges[:, 2] < len(start), :2])
@@ -140,13 +141,13 @@ def _yield_to_firm(points: Reals, rim: int, edges: Indices, start: Reals, along:
     return _distinct(np.column_stack([renamed[edges[:, :2]], edges[:, 2]]))
 
 
-def _distinct(edges: Indices) -> Indices:
+def _distinct(edges: Integers) -> Integers:
     """Drops the rows (point, point, line) that repeat or have no length, and puts the rest in the order of lines."""
     edges = edges[edges[:, 0] != edges[:, 1]]
     return np.unique(np.column_stack([edges[:, 2], np.sort(edges[:, :2], axis=1)]), axis=0)[:, [1, 2, 0]]
 
 
-def _crossings(start: Reals, along: Reals, crossers: int) -> tuple[Indices, Reals]:
+def _crossings(start: Reals, along: Reals, crossers: int) -> tuple[Integers, Reals]:
     """Finds where the first `crossers` lines cross any other. A tip that stops just short counts.
 
     Returns a line and a share of it for each of the two sides of each crossing.
@@ -169,7 +170,7 @@ def _crossings(start: Reals, along: Reals, crossers: int) -> tuple[Indices, Real
     return pairs[meet].ravel(), shares[meet].ravel()
 
 
-def _place_marks(outline: Outline, marks: Reals, rng: np.random.Generator) -> tuple[Reals, int, Indices]:
+def _place_marks(outline: Outline, marks: Reals, rng: np.random.Generator) -> tuple[Reals, int, Integers]:
     """Returns the nodes of the outline and of the marks, the number of the former, and each mark's node."""
     depths = depth(outline, marks)
     shallow, deep = np.flatnonzero(depths < NODE_GAP), np.flatnonzero(depths >= NODE_GAP)
@@ -186,8 +187,8 @@ def _place_marks(outline: Outline, marks: Reals, rng: np.random.Generator) -> tu
 
 
 def _divide_spans(
-    outline: Outline, points: Reals, rim: int, spans: Indices, rng: np.random.Generator
-) -> tuple[Reals, Indices]:
+    outline: Outline, points: Reals, rim: int, spans: Integers, rng: np.random.Generator
+) -> tuple[Reals, Integers]:
     """Adds nodes along the spans between marks. Where two lines close in on each other, they come to share nodes."""
     start, along = points[spans[:, 0]], points[spans[:, 1]] - points[spans[:, 0]]
     span, share = divide(norm(along), rng)
@@ -203,7 +204,7 @@ def _divide_spans(
     return points, _distinct(np.column_stack([first, second, spans[span, 2]]))
 
 
-def _detour(points: Reals, edges: Indices) -> Indices:
+def _detour(points: Reals, edges: Integers) -> Integers:
     """Leads each edge through any node that is too near it, or that ends an edge which it crosses.
 
     Such a node lies in the circle on the edge, so both new edges are shorter than the old, and the loop must end.
@@ -235,7 +236,7 @@ def _detour(points: Reals, edges: Indices) -> Indices:
     return edges
 
 
-def _straddles(a: Reals, b: Reals, one: Indices, other: Indices) -> Flags:
+def _straddles(a: Reals, b: Reals, one: Integers, other: Integers) -> Flags:
     """Whether the ends of each `other` edge lie on opposite sides of the line of `one`."""
     along = b[one] - a[one]
     return cross(along, a[other] - a[one]) * cross(along, b[other] - a[one]) < -1e-12

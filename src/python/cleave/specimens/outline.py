@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import BadInput
-from . import checks
-from .arrays import Reals, direction, dot, norm
+from cleave.arrays import Reals
+from cleave.errors import BadInput
+from cleave.specimens import checks
+from cleave.specimens.vectors import direction, dot, norm
 
 MOST_TRIANGLES = 10_000_000
 TRIANGLES_PER_AREA = 2.6  # for an element size of 1
@@ -59,7 +60,8 @@ class Rectangle:
 
     def overshoot(self, points: Reals, margin: Reals | float) -> Reals:
         """The vectors by which points pass a line that runs `margin` inside the outline."""
-        return np.minimum(points - margin, 0) + np.maximum(points + margin - self.bounds[1], 0)
+        beyond: Reals = np.maximum(points + margin - self.bounds[1], 0)
+        return beyond + np.minimum(points - margin, 0)
 
     def chord(self, start: Reals, along: Reals) -> tuple[Reals, Reals]:
         """The values of t at which the lines `start + t along` enter and leave. A miss leaves before it enters."""
@@ -90,7 +92,7 @@ class Disc:
     @property
     def stations(self) -> Reals:
         """The distances around the outline at which it must have nodes, from 0 to the whole perimeter."""
-        return self.radius * math.pi / 2 * np.arange(5.0)
+        return np.array([self.radius * math.pi / 2 * quarter for quarter in range(5)])
 
     def point_at(self, station: Reals) -> Reals:
         """The points at distances around the outline."""

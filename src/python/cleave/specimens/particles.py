@@ -7,11 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from ..errors import BadInput
-from . import checks
-from .arrays import Reals, cross, direction, norm
-from .network import divide
-from .outline import Outline
+from cleave.arrays import Reals
+from cleave.errors import BadInput
+from cleave.specimens import checks
+from cleave.specimens.network import divide
+from cleave.specimens.outline import Outline
+from cleave.specimens.vectors import cross, direction, norm
 
 Grading = float | Sequence[tuple[float, float]]
 Shape = Literal["round", "polygonal"]

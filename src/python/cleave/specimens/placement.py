@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from .arrays import Flags, Indices, Reals, dot, norm
-from .outline import Outline, depth
-from .particles import Particles, support
+from cleave.arrays import Integers, Reals
+from cleave.specimens.outline import Outline, depth
+from cleave.specimens.particles import Particles, support
+from cleave.specimens.vectors import Flags, dot, norm
 
 
 class Crowd:
@@ -16,10 +17,11 @@ class Crowd:
         self.scale = 1.0
         self.skin = float(np.median(particles.radii))
         radii = particles.radii
-        self.centers: Reals = rng.uniform(*outline.bounds, (len(radii), 2))
+        low, high = outline.bounds
+        self.centers: Reals = rng.uniform(low, high, (len(radii), 2))
         for _ in range(50):
             outside = depth(outline, self.centers) < radii
-            self.centers[outside] = rng.uniform(*outline.bounds, (int(outside.sum()), 2))
+            self.centers[outside] = rng.uniform(low, high, (int(outside.sum()), 2))
         if particles.corners is not None:
             self._normals, self._distances = particles.sides()
         self._list_neighbors()
@@ -115,7 +117,7 @@ class Crowd:
         )
 
 
-def near_pairs(centers: Reals, radii: Reals) -> Indices:
+def near_pairs(centers: Reals, radii: Reals) -> Integers:
     """Returns the pairs of circles that overlap, as two rows. A search by octaves keeps a wide range cheap."""
     octaves = np.floor(np.log2(radii / radii.min()))
     found = []

@@ -6,14 +6,15 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.spatial import Voronoi
 
-from ..errors import BadInput
-from ..mesh import Mesh
-from . import checks
-from .arrays import Indices, Reals, direction
-from .embedded import Embed, checked_embed
-from .meshing import Triangles, fill, to_mesh
-from .network import snap_lines, thin
-from .outline import Outline, in_elements
+from cleave.arrays import Integers, Reals
+from cleave.errors import BadInput
+from cleave.mesh import Mesh
+from cleave.specimens import checks
+from cleave.specimens.embedded import Embed, checked_embed
+from cleave.specimens.meshing import Triangles, fill, to_mesh
+from cleave.specimens.network import snap_lines, thin
+from cleave.specimens.outline import Outline, in_elements
+from cleave.specimens.vectors import direction
 
 LEAST_GRAIN = 2  # the least width of the mean grain, in element sizes
 MARGIN = 4  # grains beyond the outline, so that those inside it do not feel where the seeds end
@@ -105,7 +106,7 @@ def _seeds(unit: Outline, stretch: Reals, regularity: float, rng: np.random.Gene
     return placed
 
 
-def _deal(triangles: Triangles, shares: dict[str, float], rng: np.random.Generator) -> dict[str, Indices]:
+def _deal(triangles: Triangles, shares: dict[str, float], rng: np.random.Generator) -> dict[str, Integers]:
     """Deals the shuffled grains to the phases, each of which gets its share to within one grain."""
     areas = np.bincount(triangles.region, triangles.areas)
     order = rng.permutation(len(areas))

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import BadInput
-from ..mesh import Mesh
-from . import checks
-from .arrays import Indices, Reals, direction, dot, norm
-from .embedded import Embed, Embedded, checked_embed
-from .meshing import Triangles, fill, to_mesh
-from .network import snap_lines
-from .outline import Outline, Rectangle, checked_point, in_elements
+from cleave.arrays import Integers, Reals
+from cleave.errors import BadInput
+from cleave.mesh import Mesh
+from cleave.specimens import checks
+from cleave.specimens.embedded import Embed, Embedded, checked_embed
+from cleave.specimens.meshing import Triangles, fill, to_mesh
+from cleave.specimens.network import snap_lines
+from cleave.specimens.outline import Outline, Rectangle, checked_point, in_elements
+from cleave.specimens.vectors import direction, dot, norm
 
 LEAST_MEAN = 1.5  # of spacings, joints and bridges, in element sizes; no single one is under 1
 RUN_UP = 20  # intervals before the specimen, after which a sequence has forgotten where it began
@@ -120,7 +121,7 @@ def _cut(
     sets: list[tuple[JointSet, str, str]],
     embedded: Embedded,
     rng: np.random.Generator,
-) -> tuple[Triangles, dict[str, Indices]]:
+) -> tuple[Triangles, dict[str, Integers]]:
     """Meshes sets, each with its group's name and the label of its errors. Returns the groups of lines too."""
     lines, intensity = [], 0.0
     for one, _, label in sets:

@@ -1,10 +1,10 @@
-"""Array types, and the few operations on them that several specimens need."""
+"""The few operations on vectors and edges that several specimens need."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-Reals = NDArray[np.float64]
-Indices = NDArray[np.int64]
+from cleave.arrays import Integers, Reals
+
 Flags = NDArray[np.bool_]
 
 
@@ -28,19 +28,19 @@ def direction(angle: Reals | float) -> Reals:
     return np.stack([np.cos(angle), np.sin(angle)], axis=-1)
 
 
-def expand(counts: Indices) -> tuple[Indices, Indices]:
+def expand(counts: Integers) -> tuple[Integers, Integers]:
     """Lists `counts[i]` parts for each item i. Returns each part's item, and its rank within that item."""
     item = np.repeat(np.arange(len(counts)), counts)
     return item, np.arange(len(item)) - (np.cumsum(counts) - counts)[item]
 
 
-def edge_keys(edges: Indices) -> Indices:
+def edge_keys(edges: Integers) -> Integers:
     """One number for each edge, whichever way it runs."""
-    keys: Indices = edges.min(axis=1) << 32 | edges.max(axis=1)
+    keys: Integers = edges.min(axis=1) << 32 | edges.max(axis=1)
     return keys
 
 
-def ring(count: int, first: int = 0) -> Indices:
+def ring(count: int, first: int = 0) -> Integers:
     """The edges of a closed loop of consecutive points."""
     points = first + np.arange(count)
     return np.column_stack([points, np.roll(points, -1)])
