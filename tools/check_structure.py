@@ -43,8 +43,10 @@ LAYERS = (
     ("src/run/stages/",),
     ("src/run/",),
     ("src/run/analyses/",),
+    ("src/run/sweep/",),
     ("src/bench/",),
     ("src/cli/", "src/library/"),
+    ("src/python/",),
     ("tests/", "examples/"),
 )
 # These stand beside the mechanics, and know nothing of it.

@@ -7,8 +7,10 @@
 #include "outputs/energy_terms.hpp"
 #include "outputs/file_names.hpp"
 #include "outputs/readable.hpp"
+#include "src/run/contents_of.hpp"
 #include "src/run/stages/memory_need.hpp"
 #include "topology/core/errors.hpp"
+#include "topology/core/hasher.hpp"
 
 namespace cleave {
 namespace {
@@ -214,9 +216,20 @@ class PlaneAnalysis final : public Analysis {
     return plan;
   }
 
+  [[nodiscard]] MemoryNeed memory(Schedule schedule) const override { return memory_need(model_, schedule); }
+
+  [[nodiscard]] std::string fingerprint() const override {
+    Hasher hash;
+    for (const auto& [key, value] : model_.settings)
+      for (const char letter : value) hash.add_word(static_cast<unsigned char>(letter));
+    return hash.text();
+  }
+
   [[nodiscard]] Outcome run(const RunOptions& options) const override {
     const RunResult result = run_model(model_, options);
-    Outcome outcome{.summary = result.summary, .can_resume = result.can_resume};
+    Outcome outcome{.summary = result.summary,
+                    .can_resume = result.can_resume,
+                    .contents = contents_of(model_, result, options.kept)};
     for (const StageSummary& stage : result.summary.stages) outcome.lines += describe_stage(stage);
     if (model_.stages.time) {
       add_time_to_outcome(model_, result, outcome);

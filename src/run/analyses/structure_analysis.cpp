@@ -5,11 +5,13 @@
 #include "outputs/file_names.hpp"
 #include "outputs/folder_claim.hpp"
 #include "outputs/readable.hpp"
+#include "outputs/vtu.hpp"
 #include "src/input/text.hpp"
 #include "src/results/structures/result_files.hpp"
 #include "src/results/summaries.hpp"
 #include "src/run/reserve_folder.hpp"
 #include "src/run/stages/early_stages.hpp"
+#include "topology/core/hasher.hpp"
 #include "topology/core/stopwatch.hpp"
 
 namespace cleave::structures {
@@ -66,6 +68,19 @@ class StructureAnalysis final : public Analysis {
     return plan;
   }
 
+  [[nodiscard]] std::string fingerprint() const override {
+    const Structure& structure = model_.structure;
+    Hasher hash;
+    for (const Vec3 point : structure.points)
+      for (const double coordinate : {point.x, point.y, point.z}) hash.add(coordinate);
+    for (const auto& [ends, middle, section] : structure.lines)
+      for (const NodeId id : {ends[0], ends[1], middle, section}) hash.add_word(id);
+    for (const auto& [corners, section, pressure] : structure.triangles)
+      for (const NodeId id : {corners[0], corners[1], corners[2], section}) hash.add_word(id);
+    for (const Components held : structure.held) hash.add_word(held);
+    return hash.text();
+  }
+
   [[nodiscard]] Outcome run(const RunOptions& options) const override {
     if (options.resume) {
       throw InputError({}, "--resume", "a structure writes no checkpoint, so there is nothing to resume",
@@ -90,7 +105,8 @@ class StructureAnalysis final : public Analysis {
     if (!options.output.empty()) {
       claim.emplace(options.output, options.overwrite ? ResultFolder::Mode::kOverwrite : ResultFolder::Mode::kNew);
       claim->write_case(model_.resolved_case);
-      write_tables_and_grid(options.output, model_, results);
+      for (const auto& [name, text] : result_tables(model_, results)) replace_file(options.output / name, text);
+      if (model_.writes_frame) write_grid_vtu(options.output / file_names::kStructure, result_grid(model_, results));
     }
     describe_machine(target, {&results.equilibrium.usage, 1}, summary);
     stamp_seconds(watch, summary);
@@ -108,6 +124,10 @@ class StructureAnalysis final : public Analysis {
                                    readable_count(summary.iterations, "iteration"), results.residual());
     outcome.lines = describe_results(model_, results);
     if (model_.writes_frame) outcome.for_paraview = file_names::kStructure;
+    if (options.kept == Kept::kNothing) return outcome;
+    outcome.contents.texts = result_tables(model_, results);
+    outcome.contents.texts[file_names::kSummary] = summary_text(model_, results, summary);
+    if (options.kept == Kept::kTablesAndBody) outcome.contents.body = result_grid(model_, results);
     return outcome;
   }
 
