@@ -329,7 +329,7 @@ def test_persistent_joints_cut_off_blocks_and_bridged_ones_do_not():
 # Packings
 
 
-@pytest.mark.parametrize(("kind", "least", "density"), [("round packing", 2.5, 0.79), ("angular packing", 3, 0.68)])
+@pytest.mark.parametrize(("kind", "least", "density"), [("round packing", 2.5, 0.79), ("angular packing", 3, 0.76)])
 def test_packed_grains_are_dense_and_touch_without_overlap(kind, least, density):
     for seed in SEEDS:
         mesh, outline = sample(kind, seed), outline_of(seed)
@@ -538,5 +538,5 @@ class TestRuns:
         obstacles = [wall | {"shape": "wall"} for wall in walls]
         result = run(sample(kind, 0), 1.2e-4, cohesive=[], contact=[{"friction": 0.5}], obstacle=obstacles)
         # A stroke of 0.5% would put 150 MPa on a solid block, and nothing on the floor under loose grains.
-        assert 3 < result.history["floor.fy"][-100:].mean() / 30 < 150
+        assert 8 < result.history["floor.fy"][-100:].mean() / 30 < 150
         assert result.summary["overlap"]["depth"] < 0.05

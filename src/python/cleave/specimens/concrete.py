@@ -77,16 +77,16 @@ def aggregates(
         particles = polygons(sizes, mix.aspect, rng)
     # A disc's edges, which are under 1.5 long, cut inside its circle.
     room = Disc(unit.radius * math.cos(0.75 / unit.radius)) if isinstance(unit, Disc) else unit
-    centers = _place(room, particles, least_gap, rng)
-    if centers is None:
+    crowd = _place(room, particles, least_gap, rng)
+    if crowd is None:
         raise too_dense
 
     if particles.corners is None:
         turns = [2 * np.pi * (np.arange(count) + rng.random()) / count for count in sides]
         shapes = [radius * direction(turn) for radius, turn in zip(particles.radii, turns, strict=True)]
     else:
-        shapes = [polygon_nodes(corners, rng) for corners in particles.corners]
-    loops = [center + nodes for center, nodes in zip(centers, shapes, strict=True)]
+        shapes = [polygon_nodes(corners, rng) for corners in crowd.corners()]
+    loops = [center + nodes for center, nodes in zip(crowd.centers, shapes, strict=True)]
     lines = np.concatenate([np.stack([loop, np.roll(loop, -1, axis=0)], axis=1) for loop in loops])
     triangles, groups = fill(unit, snap_lines(unit, lines, embedded, rng, may_cross=False), rng)
 
@@ -97,12 +97,13 @@ def aggregates(
     return to_mesh(outline, unit, triangles, groups, {"particle": particle})
 
 
-def _place(room: Outline, particles: Particles, gap: float, rng: np.random.Generator) -> Reals | None:
-    """Returns centers that keep the gap, or None if the particles jam before they find any."""
+def _place(room: Outline, particles: Particles, gap: float, rng: np.random.Generator) -> Crowd | None:
+    """Returns the particles in places that keep the gap, or None if they jam before they find any."""
     # Where even the narrowest way across does not fit, the pushes of opposite edges would cancel and hide it.
     if 2 * (particles.inradii().max() + gap + SLACK) > np.diff(room.bounds, axis=0).min():
         return None
-    crowd = Crowd(room, particles, gap + SLACK, rng)
+    crowd = Crowd(room, particles, gap + SLACK, 1.0, rng)
+    crowd.rethrow(50, rng)
     energy = np.inf
     for _ in range(30):
         crowd.relax(100)
@@ -111,12 +112,12 @@ def _place(room: Outline, particles: Particles, gap: float, rng: np.random.Gener
             # Pushing leaves many at exactly the least gap, in chains that would guide a crack.
             crowd.gap = gap
             crowd.shake(40, rng)
-            return crowd.centers
+            return crowd
         energy, before = (deepest**2).sum(), energy
-        if energy > 0.9 * before:
-            # A few may be caged while there is room elsewhere. If most are, the specimen is full.
+        if energy > 0.8 * before:
+            # A few may be caged while there is room elsewhere. If many are, the specimen is full.
             is_caged = deepest >= SLACK
-            if is_caged.mean() > 0.5 and len(deepest) > 50:
+            if is_caged.sum() > 25 + 0.05 * len(is_caged):
                 return None
             crowd.centers[is_caged] += particles.radii[is_caged, None] * rng.normal(size=(int(is_caged.sum()), 2))
             energy = np.inf

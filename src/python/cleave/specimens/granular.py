@@ -12,7 +12,7 @@ from cleave.specimens.meshing import to_mesh, triangulate
 from cleave.specimens.outline import Disc, Outline, in_elements
 from cleave.specimens.particles import Grading, Particles, Shape, checked_mix, polygon_nodes, polygons
 from cleave.specimens.placement import Crowd, near_pairs
-from cleave.specimens.vectors import direction, expand, norm
+from cleave.specimens.vectors import direction, expand
 
 SIZE_TOLERANCE = 0.02  # how far the common factor that jams the grains may be from 1
 TOUCH = 0.05  # in element sizes: a grain this near to a wall is in its group
@@ -51,10 +51,10 @@ def packing(
 
     # The first guess at the density allows for the looser layer along the walls.
     mean_size = 1 / float(np.diff(mix.passing) @ (1 / mix.sizes[1:]))
-    fraction = (0.85 if mix.is_round else 0.78) * (1 - 0.1 * mean_size * unit.stations[-1] / unit.area)
+    fraction = 0.85 * (1 - 0.1 * mean_size * unit.stations[-1] / unit.area)
     for _ in range(12):
         sizes = mix.draw(fraction * unit.area, rng)
-        crowd = Crowd(unit, Particles(sizes / 2) if mix.is_round else polygons(sizes, mix.aspect, rng), 0.0, rng)
+        crowd = Crowd(unit, Particles(sizes / 2) if mix.is_round else polygons(sizes, mix.aspect, rng), 0.0, 1.06, rng)
         scales = _jam(crowd)
         if np.abs(scales - 1).max() <= SIZE_TOLERANCE:
             loops = _loops(unit, crowd, scales, rng)
@@ -82,7 +82,6 @@ def packing(
 
 def _jam(crowd: Crowd) -> Reals:
     """Shrinks grains that are too large to fit, by stages, until they just do. Returns the scale of each."""
-    crowd.enlarge(1.06)
     crowd.relax(100)
     for _ in range(30):
         crowd.relax(60)
@@ -90,18 +89,17 @@ def _jam(crowd: Crowd) -> Reals:
         crowd.scale -= 0.15 * crowd.deepest().sum() / crowd.particles.radii.sum()
     crowd.relax(200)
     # Each grain gives up half of its last overlap with another, or all of that with a wall.
-    retreat = crowd.deepest() / 2
-    retreat[crowd.outermost] = np.maximum(retreat[crowd.outermost], norm(crowd.overshoots()).max(axis=1))
-    return crowd.scale - (retreat + 1e-6) / crowd.particles.inradii()
+    return crowd.scale - (crowd.deepest(share=0.5) + 1e-6) / crowd.particles.inradii()
 
 
 def _loops(unit: Outline, crowd: Crowd, scales: Reals, rng: np.random.Generator) -> list[Reals]:
     """Returns the nodes around each grain."""
-    corners = crowd.particles.corners
-    if corners is None:
+    if crowd.particles.corners is None:
         shapes = _flatten_contacts(unit, crowd.centers, scales * crowd.particles.radii)
     else:
-        shapes = [polygon_nodes(scale * one, rng) for scale, one in zip(scales, corners, strict=True)]
+        shapes = [
+            polygon_nodes(scale / crowd.scale * one, rng) for scale, one in zip(scales, crowd.corners(), strict=True)
+        ]
     loops = [center + nodes for center, nodes in zip(crowd.centers, shapes, strict=True)]
     return [loop - unit.overshoot(loop, 0.0) for loop in loops]  # a flat side's ends would pass a round wall
 

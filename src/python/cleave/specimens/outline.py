@@ -92,12 +92,14 @@ class Disc:
     @property
     def stations(self) -> Reals:
         """The distances around the outline at which it must have nodes, from 0 to the whole perimeter."""
-        return np.array([self.radius * math.pi / 2 * quarter for quarter in range(5)])
+        quarters: Reals = np.linspace(0, 2 * math.pi * self.radius, 5)
+        return quarters
 
     def point_at(self, station: Reals) -> Reals:
         """The points at distances around the outline."""
         unit = direction(station / self.radius)
-        return self.radius * np.where(np.abs(unit) < 1e-14, 0.0, unit)
+        unit[np.abs(unit) < 1e-14] = 0
+        return self.radius * unit
 
     def station_of(self, points: Reals) -> Reals:
         """The distances around the outline of its nearest points."""

@@ -12,7 +12,7 @@ from cleave.errors import BadInput
 from cleave.specimens import checks
 from cleave.specimens.network import divide
 from cleave.specimens.outline import Outline
-from cleave.specimens.vectors import cross, direction, norm
+from cleave.specimens.vectors import cross, direction, dot, norm
 
 Grading = float | Sequence[tuple[float, float]]
 Shape = Literal["round", "polygonal"]
@@ -60,13 +60,7 @@ class Particles:
         along = np.roll(self.corners, -1, axis=1) - self.corners
         along = np.where(norm(along)[..., None] > 0, along, along[:, -1:])  # the last side is never a repeat
         normals = np.stack([along[..., 1], -along[..., 0]], axis=-1) / norm(along)[..., None]
-        return normals, support(self.corners, normals)
-
-
-def support(corners: Reals, normals: Reals) -> Reals:
-    """How far each polygon reaches along each of its row of normals."""
-    reach: Reals = np.einsum("ick,ink->cin", corners, normals).max(axis=0)
-    return reach
+        return normals, dot(self.corners, normals)
 
 
 def checked_mix(

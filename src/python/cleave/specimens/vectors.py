@@ -28,6 +28,12 @@ def direction(angle: Reals | float) -> Reals:
     return np.stack([np.cos(angle), np.sin(angle)], axis=-1)
 
 
+def turned(vectors: Reals, angles: Reals) -> Reals:
+    """Each row of vectors, turned counter-clockwise by its angle."""
+    cos, sin = np.cos(angles)[:, None], np.sin(angles)[:, None]
+    return np.stack([cos * vectors[..., 0] - sin * vectors[..., 1], sin * vectors[..., 0] + cos * vectors[..., 1]], -1)
+
+
 def expand(counts: Integers) -> tuple[Integers, Integers]:
     """Lists `counts[i]` parts for each item i. Returns each part's item, and its rank within that item."""
     item = np.repeat(np.arange(len(counts)), counts)
