@@ -240,7 +240,7 @@ def test_grains_have_the_size_and_the_spread_of_their_tessellation(regularity, s
     middles = np.array([nodes.mean(axis=0) for nodes in nodes_of(mesh, "grain")])
     grain_areas = np.pi / 4 * diameters_of(mesh, "grain")[depths(outline, middles) > 3] ** 2
     assert grain_areas.mean() == pytest.approx(np.pi / 4 * 3**2, rel=0.08)
-    assert grain_areas.std() / grain_areas.mean() == pytest.approx(spread, abs=0.06)  # Poisson's is 0.53 (Gilbert)
+    assert grain_areas.std() / grain_areas.mean() == pytest.approx(spread, abs=0.06)  # Poisson's is 0.53
     assert areas(mesh)[mesh.groups["a"]].sum() / outline.area == pytest.approx(0.3, abs=0.005)
     assert len(mesh.groups["a"]) + len(mesh.groups["b"]) == len(mesh.cells)
     assert not set(mesh.cell_data["grain"][mesh.groups["a"]]) & set(mesh.cell_data["grain"][mesh.groups["b"]])

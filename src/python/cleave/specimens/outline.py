@@ -87,13 +87,12 @@ class Disc:
     @property
     def bounds(self) -> Reals:
         """The lower left corner and the upper right of the square around the disc."""
-        return self.radius * np.array([[-1.0, -1.0], [1.0, 1.0]])
+        return np.array([[-self.radius, -self.radius], [self.radius, self.radius]])
 
     @property
     def stations(self) -> Reals:
         """The distances around the outline at which it must have nodes, from 0 to the whole perimeter."""
-        quarters: Reals = np.linspace(0, 2 * math.pi * self.radius, 5)
-        return quarters
+        return np.linspace(0, 2 * math.pi * self.radius, 5)
 
     def point_at(self, station: Reals) -> Reals:
         """The points at distances around the outline."""
