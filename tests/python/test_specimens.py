@@ -167,10 +167,11 @@ def test_triangles_fill_the_outline_whose_edges_are_named(kind):
 
 
 def test_facets_favor_no_direction():
-    mesh = bedding(Rectangle(40, 40), element_size=1, dip=0, spacing=20, through=(0, 20))
-    edges = vectors(mesh.points, sides(mesh)) @ [1, 1j]
-    alignment = max(abs((abs(edges) * (edges / abs(edges)) ** k).sum()) / abs(edges).sum() for k in (2, 4, 6, 8))
-    assert alignment < 0.15  # cleave warns at 0.25, and Gmsh's default gives 0.95
+    case = cleave.Case({"material": [ROCK], "cohesive": [WEAK], "boundary": PULL, "time": {"end": 1e-4}})
+    case.mesh = bedding(Rectangle(40, 40), element_size=1, dip=0, spacing=20, through=(0, 20))
+    report = cleave.check(case)
+    assert report["alignment"] < 0.1
+    assert report["local_alignment"] < 0.18  # chance alone gives 0.13
 
 
 @pytest.mark.parametrize("kind", ["grains", "crushed aggregates", "joints", "round packing"])
@@ -218,6 +219,16 @@ def test_embedded_lines_are_straight_and_whole(kind):
     assert len(edge_set(mesh.groups["flaw"]) - borders(mesh, array)) > 5  # it cuts no grain in two
     if "aggregate" in mesh.groups:
         assert areas(mesh)[mesh.groups["aggregate"]].sum() / BOX.area == pytest.approx(0.5, abs=0.01)
+
+
+def test_other_lines_give_way_to_an_embedded_one():
+    embedded = Embedded(["notch"], np.array([[[2.0, 4.0], [10.0, 4.0]]]))
+    for seed in range(25):
+        rng = np.random.default_rng(seed)
+        grazing = rng.uniform([0, 3], [12, 5], (3, 2, 2))
+        network = snap_lines(Rectangle(12, 9), grazing, embedded, rng, may_cross=True)
+        assert np.abs(network.points[network.embedded["notch"], 1] - 4).max() < 1e-12
+        assert lengths(network.points, network.embedded["notch"]).sum() == pytest.approx(8)
 
 
 # Voronoi grains
