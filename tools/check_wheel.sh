@@ -31,5 +31,6 @@ import cleave
 case = cleave.Case("kalthoff")
 case["time.end"] = 1e-6
 assert cleave.run(case).summary["state_hash"] == cleave.load("results/kalthoff").summary["state_hash"]
+assert len(cleave.specimens.bedding(cleave.specimens.Disc(1), element_size=0.2, dip=0, spacing=0.6).cells) > 0
 PYTHON
 echo "$wheel works."

@@ -192,6 +192,7 @@ def test_the_package_has_the_command_and_imports_nothing_optional(tmp_path):
     loaded = python("-c", "import cleave, sys; print(*sys.modules)").stdout.split()
     assert "cleave._core" in loaded
     assert not {"gmsh", "scipy", "meshio", "pyvista", "tqdm"} & set(loaded)
+    assert python("-c", "import cleave; cleave.specimens.Disc(1)").returncode == 0
 
 
 def test_a_missing_optional_package_is_named(square, monkeypatch):

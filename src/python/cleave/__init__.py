@@ -6,7 +6,9 @@ result = cleave.run(case)
 print(result.summary["fragments"], result.history["fracture"][-1])
 """
 
+import importlib
 import os
+from typing import TYPE_CHECKING
 
 from cleave import _core, gmsh_library
 from cleave.case import Case, examples
@@ -17,6 +19,16 @@ from cleave.result import Result, load
 from cleave.running import check, run
 from cleave.simulation import Simulation
 from cleave.sweeping import sweep
+
+if TYPE_CHECKING:
+    from cleave import specimens
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "specimens":  # SciPy is slow to import
+            return importlib.import_module("cleave.specimens")
+        raise AttributeError(f"module 'cleave' has no attribute {name!r}")
+
 
 __version__ = _core.version
 __all__ = [
@@ -32,6 +44,7 @@ __all__ = [
     "examples",
     "load",
     "run",
+    "specimens",
     "sweep",
 ]
 

@@ -22,9 +22,7 @@ from cleave.specimens.vectors import cross, edge_keys, ring
 
 MISSING_LIBRARIES = (
     "Gmsh's library needs OpenGL, X11 and OpenMP, even where there is no screen. On Debian or Ubuntu, run: "
-    "apt-get install libglu1-mesa libgl1 libx11-6 libxcursor1 libxext6 libxfixes3 libxft2 libxinerama1 libxrender1 "
-    "libfontconfig1 libgomp1. On Fedora or RHEL, run: dnf install mesa-libGLU libglvnd-glx libX11 libXcursor libXext "
-    "libXfixes libXft libXinerama libXrender fontconfig libgomp."
+    "apt-get install libglu1-mesa libgl1 libxcursor1 libxft2 libxinerama1 libgomp1"
 )
 
 
