@@ -42,6 +42,15 @@ class Listener {
     if (raised_) std::rethrow_exception(std::exchange(raised_, nullptr));
   }
 
+  /// Gives the warnings of a case that has been read. False if Python has raised meanwhile, as for a Ctrl-C: no file
+  /// must be replaced then.
+  bool may_begin(const Target& target, const std::vector<std::string>& warnings) {
+    if (!target.note.empty()) tell("warn", target.note);
+    for (const std::string& warning : warnings) tell("warn", warning);
+    tell("status", std::string());
+    return !stop_;
+  }
+
   template <class... Arguments>
   void tell(const char* method, const Arguments&... arguments) {
     const nb::gil_scoped_acquire gil;

@@ -65,10 +65,8 @@ nb::tuple run_case(nb::handle source, nb::handle wishes, nb::handle monitor) {
   listener.during(monitor, [&] {
     options.target = resolve_target(options.target);
     const auto analysis = open_case(std::move(converted), options);
-    if (!options.target.note.empty()) options.on_warning(options.target.note);
-    for (const std::string& warning : analysis->plan(options.target).warnings) options.on_warning(warning);
-    options.on_status("");  // so that a Ctrl-C during the set-up comes before any file is replaced
-    if (!*options.stop) contents = analysis->run(options).contents;
+    if (listener.may_begin(options.target, analysis->plan(options.target).warnings))
+      contents = analysis->run(options).contents;
   });
   return from_contents(std::move(contents));
 }

@@ -1,6 +1,7 @@
 #include "src/python/stepping.hpp"
 
 #include <nanobind/stl/string.h>
+#include <unistd.h>
 
 #include "outputs/csv.hpp"
 #include "src/python/inputs.hpp"
@@ -12,7 +13,6 @@
 namespace cleave::python {
 namespace {
 
-/// One thread at a time may call it.
 class Stepping {
  public:
   Stepping(nb::handle source, nb::handle wishes, nb::handle monitor) {
@@ -24,12 +24,16 @@ class Stepping {
         throw InputError({converted.name}, "", "a structure has no steps to take", "Run it as a whole");
       options.target = resolve_target(options.target);
       Model model = build_model(std::move(converted));
-      if (!options.target.note.empty()) options.on_warning(options.target.note);
-      for (const std::string& warning : model.advice.warnings) options.on_warning(warning);
-      options.on_status("");  // so that a Ctrl-C during the set-up comes before any file is replaced
-      if (!*options.stop) run_.emplace(std::move(model), options, kept_ == Kept::kTablesAndBody);
+      if (listener_.may_begin(options.target, model.advice.warnings))
+        run_ = std::make_unique<SteeredRun>(std::move(model), options, kept_ == Kept::kTablesAndBody);
     });
     columns_ = {column_names(run_->model()), extra_energy_terms(run_->model().extra_energies)};
+  }
+  Stepping(const Stepping&) = delete;
+  Stepping& operator=(const Stepping&) = delete;
+  ~Stepping() {
+    // A forked child would wait for a writer's thread that it has not inherited.
+    if (getpid() != process_) std::ignore = run_.release();
   }
 
   [[nodiscard]] Step step() const { return run_->step(); }
@@ -37,16 +41,16 @@ class Stepping {
   [[nodiscard]] double time_step() const { return run_->model().problem.time_step; }
 
   void advance(nb::handle monitor, std::int64_t steps) {
-    listener_.during(monitor, [&] { run_->advance(steps); });
+    alone(monitor, [&] { run_->advance(steps); });
   }
 
   void set_amplitude(nb::handle monitor, const std::string& name, double amplitude) {
-    listener_.during(monitor, [&] { run_->set_amplitude(name, amplitude); });
+    alone(monitor, [&] { run_->set_amplitude(name, amplitude); });
   }
 
   nb::dict energy(nb::handle monitor) {
     Energy energy;
-    listener_.during(monitor, [&] { energy = run_->reading().row.energy; });
+    alone(monitor, [&] { energy = run_->reading().row.energy; });
     nb::dict terms;
     for (const auto& [name, term] : kAllEnergyTerms) terms[name] = energy.*term;
     return terms;
@@ -54,7 +58,7 @@ class Stepping {
 
   nb::str history(nb::handle monitor, bool present_row_only) {
     std::string csv;
-    listener_.during(monitor, [&] {
+    alone(monitor, [&] {
       csv = present_row_only ? columns_.csv({&run_->reading().row, 1}) : columns_.csv(run_->history());
     });
     return to_str(csv);
@@ -62,21 +66,41 @@ class Stepping {
 
   nb::tuple frame(nb::handle monitor) {
     Contents contents;
-    listener_.during(monitor, [&] { contents = {{}, bulk_grid(run_->frame()), crack_grid(run_->frame())}; });
+    alone(monitor, [&] { contents = {{}, bulk_grid(run_->frame()), crack_grid(run_->frame())}; });
     return from_contents(std::move(contents));
   }
 
-  nb::tuple finish(nb::handle monitor) {
-    Contents contents;
-    listener_.during(monitor, [&] { contents = contents_of(run_->model(), run_->finish(), kept_); });
-    return from_contents(std::move(contents));
+  void finish(nb::handle monitor) {
+    alone(monitor, [&] { run_->finish(); });
+  }
+
+  /// None if it has failed before it could end.
+  nb::object result(nb::handle monitor) {
+    std::optional<Contents> contents;
+    alone(monitor, [&] {
+      if (const auto& result = run_->result()) contents = contents_of(run_->model(), *result, kept_);
+    });
+    return contents ? nb::object(from_contents(std::move(*contents))) : nb::none();
   }
 
  private:
+  /// The GIL guards the flag.
+  template <class Work>
+  void alone(nb::handle monitor, const Work& work) {
+    if (getpid() != process_)
+      throw InputError({}, "", "the simulation belongs to another process", "Make a new Simulation in this one");
+    if (std::exchange(is_busy_, true))
+      throw InputError({}, "", "the simulation is busy with another call", "Use it from one thread at a time");
+    const std::unique_ptr<bool, void (*)(bool*)> idle_again(&is_busy_, [](bool* flag) { *flag = false; });
+    listener_.during(monitor, work);
+  }
+
+  pid_t process_ = getpid();
+  bool is_busy_ = false;
   Listener listener_;
   Kept kept_;
   HistoryColumns columns_;
-  std::optional<SteeredRun> run_;
+  std::unique_ptr<SteeredRun> run_;
 };
 
 }  // namespace
@@ -92,7 +116,8 @@ void bind_stepping(nb::module_& module) {
       .def("energy", &Stepping::energy)
       .def("history", &Stepping::history)
       .def("frame", &Stepping::frame)
-      .def("finish", &Stepping::finish);
+      .def("finish", &Stepping::finish)
+      .def("result", &Stepping::result);
 }
 
 }  // namespace cleave::python

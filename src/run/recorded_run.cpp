@@ -62,13 +62,16 @@ RunResult RecordedRun::finish() {
   for (const std::string& warning : result.closing_warnings) {
     if (options_.on_warning) options_.on_warning(warning);
   }
-  if (const auto& cause = simulation_->instability()) {
-    throw RunError(fmt::format("the run went unstable at t = {:.6g}: {}", result.summary.time, *cause),
-                   simulation_->has_collapsed()
-                       ? "No element is ever removed, so let that material crack, spread the load, or end earlier"
-                       : "Use a smaller time.step: large strains stiffen the body, and shorten the stable step");
-  }
   return result;
+}
+
+void RecordedRun::require_stability() const {
+  const auto& cause = simulation_->instability();
+  if (!cause) return;
+  throw RunError(fmt::format("the run went unstable at t = {:.6g}: {}", simulation_->reading().row.time, *cause),
+                 simulation_->has_collapsed()
+                     ? "No element is ever removed, so let that material crack, spread the load, or end earlier"
+                     : "Use a smaller time.step: large strains stiffen the body, and shorten the stable step");
 }
 
 void RecordedRun::start() {

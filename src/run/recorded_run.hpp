@@ -15,8 +15,10 @@ class RecordedRun {
   void advance_to(Step end);
   /// Takes one step, which must not be the model's last, and measures it. Gives its frame if that is wanted.
   std::shared_future<Frame> advance_measured(bool wants_frame);
-  /// Ends it where it stands. Throws RunError if it is unstable, once everything is written.
+  /// Ends it where it stands, and writes the closing files.
   RunResult finish();
+  /// Throws RunError if it has gone unstable.
+  void require_stability() const;
 
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
 

@@ -11,7 +11,9 @@ RunResult run_model(const Model& model, const RunOptions& options) {
     if (!model.stages.mechanics() && !options.resume) return run_heat_alone(model, options, target);
     RecordedRun run(model, options);
     run.advance_to(model.steps);
-    return run.finish();
+    RunResult result = run.finish();
+    run.require_stability();
+    return result;
   } catch (const Interruption&) {
     return {.summary = {.device = describe_device(target), .status = "interrupted"}, .can_resume = options.resume};
   }

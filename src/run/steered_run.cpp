@@ -30,6 +30,7 @@ SteeredRun::SteeredRun(Model model, RunOptions options, bool may_show_frames)
 void SteeredRun::advance(std::int64_t steps) {
   const auto end = static_cast<Step>(step_ + std::min<std::int64_t>(steps, model_.steps - step_));
   if (end == step_) return;
+  if (result_) throw InputError({}, "", "the simulation has been stopped", "Call stop() again for its result");
   frame_ = {};
   if (!coming_amplitudes_.empty()) run_.advance_to(step_ + 1);
   if (run_.simulation().step() > step_) {
@@ -63,9 +64,9 @@ void SteeredRun::set_amplitude(const std::string& name, double amplitude) {
   const std::size_t place = steering_.find(name);
   if (!(std::abs(amplitude) <= kMaxMagnitude))
     throw InputError({}, name, fmt::format("an amplitude of {} is out of range", amplitude), "Use a finite number");
-  if (!steering_.has_effect(place)) {
+  if (!steering_.has_effect(place, step_ * model_.problem.time_step)) {
     if (on_warning_)
-      on_warning_(name + ": its amplitude has no effect, since it prescribes no motion and no load in [time].");
+      on_warning_(name + ": its amplitude has no effect, since it prescribes no motion and no load from now on.");
     return;
   }
   coming_amplitudes_.emplace_back(place, amplitude);
@@ -74,13 +75,13 @@ void SteeredRun::set_amplitude(const std::string& name, double amplitude) {
         "A script changed amplitudes during this run, so its case alone does not repeat it.");
 }
 
-const RunResult& SteeredRun::finish() {
+void SteeredRun::finish() {
   if (!result_) result_ = run_.finish();
-  return *result_;
+  run_.require_stability();
 }
 
 void SteeredRun::look() {
-  if (run_.simulation().step() > step_) return;
+  if (result_ || run_.simulation().step() > step_) return;
   if (step_ == model_.steps) {
     finish();
   } else {

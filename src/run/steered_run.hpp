@@ -27,8 +27,9 @@ class SteeredRun {
   /// Throws InputError.
   void set_amplitude(const std::string& name, double amplitude);
 
-  /// Ends it where it stands. Only queries may follow.
-  const RunResult& finish();
+  /// Ends it where it stands. Only queries may follow. It has a result even if this throws for an instability.
+  void finish();
+  [[nodiscard]] const std::optional<RunResult>& result() const { return result_; }
 
  private:
   void look();

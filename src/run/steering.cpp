@@ -17,13 +17,16 @@ Steering::Steering(Model& model) {
       return before ? before(time) : 1;
     };
   };
-  for (std::size_t k = 0; k < problem.boundaries.size(); ++k)
+  for (std::size_t k = 0; k < problem.boundaries.size(); ++k) {
     rewire(model.boundary_names[k], problem.boundaries[k].amplitude);
+    channels_[k].end = problem.boundaries[k].end;
+    if (const auto on = model.settings.find(fmt::format("boundary.{}.on", k)); on != model.settings.end())
+      channels_[k].groups = on->second;
+  }
   for (const Support& support : problem.supports) channels_[support.boundary].has_effect |= support.value != 0;
   for (const NodalLoad& load : problem.loads) channels_[load.boundary].has_effect |= load.force != Vec2{};
   for (const PressureLoad& load : problem.pressures)
     channels_[load.boundary].has_effect |= load.pressure != std::array<double, 3>{};
-  for (std::size_t k = 0; k < problem.boundaries.size(); ++k) channels_[k].has_effect &= problem.boundaries[k].end > 0;
   find_ties(problem);
 
   for (std::size_t k = 0; k < problem.obstacles.size(); ++k) {
@@ -35,14 +38,7 @@ Steering::Steering(Model& model) {
 
 std::size_t Steering::find(const std::string& name) const {
   const auto found = std::ranges::find(channels_, name, &Channel::name);
-  if (found == channels_.end()) {
-    std::vector<std::string> names(channels_.size());
-    std::ranges::transform(channels_, names.begin(), &Channel::name);
-    throw InputError({}, "", fmt::format("no boundary or obstacle is named {}", in_quotes(name)),
-                     names.empty()
-                         ? "Add a [[boundary]] with a name to the case"
-                         : fmt::format("{}Use {}, or give one a name", suggestion(name, names), listed(names)));
-  }
+  if (found == channels_.end()) return find_by_group(name);
   if (found->tied_to) {
     throw InputError({}, name,
                      fmt::format("it drives a node that {} drives too, so they must keep one amplitude",
@@ -54,6 +50,28 @@ std::size_t Steering::find(const std::string& name) const {
 
 void Steering::set(std::size_t place, double time, double amplitude) {
   channels_[place].changes->push_back({time, amplitude});
+}
+
+/// A boundary on several groups does not take their names, since its one amplitude is for them all.
+std::size_t Steering::find_by_group(const std::string& group) const {
+  const auto is_on_group = [&](const Channel& channel) {
+    return channel.groups.find('"' + group + '"') != std::string::npos;
+  };
+  for (const Channel& channel : channels_) {
+    if (!is_on_group(channel) || !channel.has_effect) continue;
+    throw InputError(
+        {}, "",
+        fmt::format("{} is a group of {}, and not a boundary's name", in_quotes(group), in_quotes(channel.name)),
+        "Use that name, or give the group a [[boundary]] of its own");
+  }
+  if (const auto idle = std::ranges::find_if(channels_, is_on_group); idle != channels_.end())
+    return idle - channels_.begin();
+  std::vector<std::string> names(channels_.size());
+  std::ranges::transform(channels_, names.begin(), &Channel::name);
+  throw InputError({}, "", fmt::format("no boundary or obstacle is named {}", in_quotes(group)),
+                   names.empty()
+                       ? "Add a [[boundary]] with a name to the case"
+                       : fmt::format("{}Use {}, or give one a name", suggestion(group, names), listed(names)));
 }
 
 void Steering::find_ties(const Problem& problem) {

@@ -14,8 +14,10 @@ class Steering {
 
   /// Gives the place of a name for `set`. Throws InputError if it has no amplitude of its own.
   [[nodiscard]] std::size_t find(const std::string& name) const;
-  /// False if every value that the amplitude multiplies is zero.
-  [[nodiscard]] bool has_effect(std::size_t place) const { return channels_[place].has_effect; }
+  /// False if every value that the amplitude multiplies is zero, or has ceased to act by that time.
+  [[nodiscard]] bool has_effect(std::size_t place, double time) const {
+    return channels_[place].has_effect && time < channels_[place].end;
+  }
   /// From that time on, which must not be earlier than the last.
   void set(std::size_t place, double time, double amplitude);
 
@@ -25,11 +27,14 @@ class Steering {
   };
   struct Channel {
     std::string name;
+    std::string groups{};  // a boundary's `on`, as typed
+    double end = std::numeric_limits<double>::infinity();
     bool has_effect = false;
     std::optional<std::size_t> tied_to{};  // a boundary that drives one of its nodes too
     std::shared_ptr<std::vector<Change>> changes = std::make_shared<std::vector<Change>>();
   };
 
+  [[nodiscard]] std::size_t find_by_group(const std::string& group) const;
   void find_ties(const Problem& problem);
 
   std::vector<Channel> channels_;  // the boundaries, and then the obstacles

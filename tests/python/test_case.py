@@ -115,3 +115,8 @@ def test_every_example_opens():
     assert len(cleave.examples()) > 20
     for name, title in cleave.examples().items():
         assert cleave.Case(name)["title"] == title
+
+
+def test_a_key_is_no_attribute(bar):
+    with pytest.raises(AttributeError):
+        bar.seed = 3

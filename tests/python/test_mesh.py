@@ -118,6 +118,8 @@ TRIANGLE = {"points": [[0, 0], [1, 0], [0, 1]], "cells": [[0, 1, 2]]}
         ({"groups": {"": [0]}}, "cannot be a name"),
         ({"groups": [[0, 1]]}, "Give a dict"),
         ({"point_groups": {"pin": [3]}}, "point 3"),
+        ({"point_groups": {"pin": [1, 1, 0]}}, r"astype\(bool\)"),
+        ({"cells": [[0, 1], [1, 2]], "groups": {"brace": [[0, 2]]}}, "no cell joins"),
         ({"cell_data": {"grain": [1, 2]}}, "each of the 1 cells"),
     ],
 )
@@ -148,6 +150,16 @@ def test_random_cells_give_a_plan_or_bad_input(kind):
         points = random.integers(0, 3, (12, 3)) * [1, 1, trial % 2]
         cells = [random.permutation(12)[: cleave.cell_types.CELL_TYPES[kind].nodes] for _ in range(1 + trial % 4)]
         groups = {"some": random.integers(0, 12, (2, 2)), "first": [0]}
-        mesh = cleave.Mesh(points, {kind: cells}, groups, {"some": [0, 5]}, {"id": range(len(cells))})
         with contextlib.suppress(cleave.BadInput):
+            mesh = cleave.Mesh(points, {kind: cells}, groups, {"some": [0, 5]}, {"id": range(len(cells))})
             assert cleave.check(stages[trial % 3] | {"mesh": mesh})["elements"] > 0
+
+
+def test_points_that_are_given_as_cells_are_warned_of(pulled, square, recwarn):
+    pulled.mesh = square
+    pulled["boundary.0.on"] = "lowest"
+    cleave.check(pulled)
+    assert not recwarn
+    square.groups["lowest"] = square.point_groups["bottom"]
+    with pytest.warns(cleave.CaseWarning, match="point_groups"):
+        cleave.check(pulled)

@@ -199,3 +199,33 @@ def test_a_missing_optional_package_is_named(square, monkeypatch):
     monkeypatch.setitem(sys.modules, "meshio", None)
     with pytest.raises(ImportError, match="pip install meshio"):
         square.to_meshio()
+
+
+def test_a_result_does_not_show_the_frames_of_a_later_run(bar, tmp_path):
+    earlier = cleave.run(bar, tmp_path)
+    bar["seed"] = 2
+    cleave.run(bar, tmp_path, overwrite=True)
+    with pytest.raises(cleave.BadInput, match="another run"):
+        earlier.frame(0)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "cleave.run(case)",
+        "cleave.sweep(case, {'seed': [1, 2]})",
+        "[s.advance() for s in [cleave.Simulation(case)] * 10**6]",
+    ],
+)
+def test_the_interpreter_can_end_while_a_daemon_thread_runs(work):
+    script = f"""
+import cleave, threading, time
+case = cleave.Case("single_facet")
+case["time.end"] = 10
+threading.Thread(target=lambda: {work}, daemon=True).start()
+time.sleep(0.3)
+"""
+    ended = subprocess.run(
+        [sys.executable, "-Wignore", "-c", script], capture_output=True, text=True, timeout=300, check=False
+    )
+    assert (ended.returncode, ended.stderr) == (0, "")

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 
@@ -119,7 +121,7 @@ def test_use_after_finish_is_refused(pushed):
 def test_it_goes_on_after_ctrl_c_and_refuses_a_call_within_a_call(bar):
     def interrupt(fraction):
         with pytest.raises(cleave.BadInput, match="busy"):
-            simulation.advance()
+            simulation.frame()
         if not interrupted:
             interrupted.append(fraction)
             raise KeyboardInterrupt
@@ -136,6 +138,7 @@ def test_a_block_leaves_a_whole_folder_that_cannot_be_resumed(pushed, tmp_path):
     with cleave.Simulation(pushed, tmp_path) as simulation:
         simulation.advance(50)
     assert [cleave.load(tmp_path).summary[key] for key in ("status", "steps")] == ["interrupted", 50]
+    assert simulation.result.summary["steps"] == 50
     with pytest.raises(cleave.BadInput, match="no checkpoint"):
         cleave.run(pushed, tmp_path, resume=True)
 
@@ -148,6 +151,8 @@ def test_an_instability_ends_it(pushed):
         simulation.advance(400)
     with pytest.raises(cleave.BadInput, match="failed"):
         simulation.frame()
+    assert simulation.result.summary["status"] == "unstable"
+    assert simulation.result.history["time"][-1] > 0
 
 
 def test_a_case_without_time_has_no_steps(pulled, square):
@@ -155,3 +160,52 @@ def test_a_case_without_time_has_no_steps(pulled, square):
     for case in (pulled, "cable_net"):
         with pytest.raises(cleave.BadInput, match="no steps"):
             cleave.Simulation(case)
+
+
+def test_a_group_is_no_boundary_unless_it_has_its_own(pushed, bar):
+    with pytest.warns(cleave.CaseWarning, match="no effect"):
+        cleave.Simulation(bar).set_amplitude("top", 0.5)
+    bar["boundary.velocity_y"] = 1
+    with pytest.raises(cleave.BadInput, match='a group of "boundary_0"'):
+        cleave.Simulation(bar).set_amplitude("top", 0.5)
+    pushed["boundary.during"] = [0, 0.1]
+    simulation = cleave.Simulation(pushed)
+    simulation.advance(60)
+    with pytest.warns(cleave.CaseWarning, match="no effect"):
+        simulation.set_amplitude("top", 0.5)
+
+
+def test_ctrl_c_at_the_very_end_loses_nothing(pushed):
+    def interrupt(fraction):
+        if fraction == 1:
+            raise KeyboardInterrupt
+
+    simulation = cleave.Simulation(pushed, progress=interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        simulation.finish()
+    assert simulation.finish().summary["state_hash"] == cleave.run(pushed).summary["state_hash"]
+
+
+def test_a_folder_is_freed_by_overwriting_or_dropping_its_simulation(pushed, tmp_path):
+    first = cleave.Simulation(pushed, tmp_path)
+    with pytest.raises(cleave.BadInput, match="a Simulation is writing there"):
+        cleave.run(pushed, tmp_path)
+    second = cleave.Simulation(pushed, tmp_path, overwrite=True)
+    assert first.result.summary["steps"] == 0
+    second.advance(7)
+    del second
+    assert cleave.load(tmp_path).summary["steps"] == 7
+
+
+def test_a_forked_child_cannot_use_it(pushed, tmp_path):
+    simulation = cleave.Simulation(pushed, tmp_path)
+    if (child := os.fork()) == 0:
+        try:
+            simulation.advance(60)
+        except cleave.BadInput:
+            del simulation
+            os._exit(0)
+        finally:
+            os._exit(1)
+    assert os.waitpid(child, 0)[1] == 0
+    assert simulation.finish().summary["status"] == "finished"

@@ -19,7 +19,9 @@ def numbers(values: ArrayLike, what: str) -> Array:
     except (ValueError, TypeError) as error:
         raise BadInput(f"{what}: its rows differ in length. Give an array of numbers.") from error
     if array.dtype.kind not in "biuf" or np.ma.is_masked(values):
-        raise BadInput(f"{what}: not all of it is real numbers. Give an array of those.")
+        raise BadInput(
+            f"{what}: NumPy does not read this {type(values).__name__} as real numbers. Give an array of those."
+        )
     if not np.isfinite(array).all():
         place = np.argwhere(~np.isfinite(array))[0]
         raise BadInput(f"{what}: it has {array[tuple(place)]} at {place.tolist()}. Give finite numbers.")
@@ -46,11 +48,16 @@ def integers(values: ArrayLike, what: str) -> Integers:
 def indices(values: ArrayLike, count: int, noun: str, what: str) -> Integers:
     """Of `count` points or cells, which a mask may pick too."""
     array = numbers(values, what)
+    hint = ", or put a mask over points in point_groups" if noun == "cell" else ""
     if array.dtype == bool:
         if array.shape != (count,):
-            raise BadInput(f"{what}: this mask has shape {array.shape}. Give a flag for each of the {count} {noun}s.")
+            raise BadInput(
+                f"{what}: this mask has shape {array.shape}. Give a flag for each of the {count} {noun}s{hint}."
+            )
         return np.flatnonzero(array).astype(np.int64)
     array = integers(array, what)
+    if array.shape == (count,) and count > 2 and np.isin(array, (0, 1)).all():
+        raise BadInput(f"{what}: its 0s and 1s would be read as {noun}s 0 and 1. For a mask, add .astype(bool).")
     wrong = array[(array < 0) | (array >= count)]
     if wrong.size:
         raise BadInput(f"{what}: it uses {noun} {wrong[0]}, but there are only {count}. Count them from 0.")

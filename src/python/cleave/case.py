@@ -8,23 +8,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from cleave import _core, arrays, tree
-from cleave.cell_types import CELL_TYPES
+from cleave import _core, tree
 from cleave.errors import BadInput
+from cleave.listing import Listing, list_mesh, looks_like_points
 from cleave.mesh import GroupKey, Mesh
+from cleave.monitor import Monitor
 
 _MESH_SOURCES = ("file", "geometry", "generate", "nodes")
-
-
-class Listing(NamedTuple):
-    """A mesh as the core takes it."""
-
-    points: arrays.Reals
-    blocks: list[tuple[int, int, int, arrays.Integers]]  # shape, order, nodes of each cell, and all cells' nodes
-    groups: list[tuple[str, int, arrays.Integers, arrays.Integers]]  # name, number, points, cells
-    cell_data: list[tuple[str, arrays.Integers]]
 
 
 class Source(NamedTuple):
@@ -49,12 +39,15 @@ class Case:
         BadInput: There is no such case, or it cannot be read.
     """
 
+    __slots__ = ("_folder", "_mesh", "_name", "_root")  # so that `case.seed = 3` is an error
+
     def __init__(self, source: CaseLike) -> None:
         self._root: tree.Table
         self._mesh: Mesh | None = None
         self._name, self._folder = "case", Path()
         if isinstance(source, Case):
-            vars(self).update(copy.deepcopy(vars(source)))
+            self._root, self._mesh = copy.deepcopy((source._root, source._mesh))
+            self._name, self._folder = source._name, source._folder
         elif isinstance(source, Mapping):
             mesh = source.get("mesh")
             is_keys = mesh is None or isinstance(mesh, Mapping)
@@ -71,7 +64,7 @@ class Case:
     def mesh(self) -> Mesh | None:
         """A mesh in memory, or None. It may be set to a `Mesh`, or to a meshio or PyVista mesh.
 
-        If the case had a mesh of its own, setting this drops every key of that one but `mesh.order`.
+        If the case had a mesh of its own, setting this drops the other keys of `[mesh]` too, all but `order`.
         """
         return self._mesh
 
@@ -123,7 +116,7 @@ class Case:
     __copy__ = copy
 
     def to_dict(self) -> dict[str, Any]:
-        """A copy of its keys, shaped like the TOML. A mesh in memory is not among them."""
+        """A copy of its keys, shaped like the TOML. It has no mesh in memory, and forgets the folder of its file."""
         result: dict[str, Any] = tree.to_plain(tree.to_node(self._root))
         return result
 
@@ -139,10 +132,26 @@ def examples() -> dict[str, str]:
     return _core.examples()
 
 
-def to_source(like: CaseLike) -> Source:
+def to_source(like: CaseLike, monitor: Monitor) -> Source:
     case = like if isinstance(like, Case) else Case(like)
-    mesh = None if case.mesh is None else _list_mesh(case.mesh.with_groups_as_cells())
-    return Source(tree.to_node(case._root), case._name, case._folder, mesh)
+    source = Source(
+        tree.to_node(case._root), case._name, case._folder, None if case.mesh is None else list_mesh(case.mesh)
+    )
+    if case.mesh is not None:
+        for group in _groups_of_boundaries(case.to_dict().get("boundary", [])):
+            if looks_like_points(case.mesh, group):
+                monitor.warn(
+                    f"group {group!r} is read as a list of cells, but its numbers are those of points on the outline. "
+                    "If they are meant as points, move it from groups to point_groups."
+                )
+    return source
+
+
+def _groups_of_boundaries(boundaries: Any) -> list[GroupKey]:
+    """The core has yet to check them."""
+    tables = boundaries if isinstance(boundaries, list) else [boundaries]
+    selections = (table.get("on") for table in tables if isinstance(table, dict))
+    return [key for on in selections for key in (on if isinstance(on, list) else [on]) if isinstance(key, str | int)]
 
 
 def _as_mesh(mesh: Any) -> Mesh:
@@ -155,21 +164,4 @@ def _as_mesh(mesh: Any) -> Mesh:
     raise BadInput(
         f"mesh: a {type(mesh).__name__} is not one. Give a cleave.Mesh, or a meshio or PyVista mesh; "
         'for a file, set case["mesh.file"].'
-    )
-
-
-def _name_and_number(key: GroupKey) -> tuple[str, int]:
-    return (key, -1) if isinstance(key, str) else ("", key)
-
-
-def _list_mesh(mesh: Mesh) -> Listing:
-    none = np.zeros(0, np.int64)
-    members = [(key, none, cells) for key, cells in mesh.groups.items()]
-    members += [(key, points, none) for key, points in mesh.point_groups.items()]
-    kinds = ((CELL_TYPES[name], block) for name, block in mesh.blocks.items())
-    return Listing(
-        np.ascontiguousarray(arrays.padded(mesh.points, 3)),
-        [(kind.shape, kind.order, kind.nodes, block.ravel()) for kind, block in kinds],
-        [(*_name_and_number(key), points, cells) for key, points, cells in members],
-        list(mesh.cell_data.items()),
     )

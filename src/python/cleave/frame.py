@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 
@@ -83,11 +83,14 @@ class Frame:
         """The cells of the highest dimension, if they are of one kind. A six-node triangle lists its corners first."""
         return main_block(self.blocks)
 
-    def __getattr__(self, name: str) -> Array:
+    def _field(self, name: str) -> Array:
         fields: dict[str, Array] = vars(self).get("point_data", {}) | vars(self).get("cell_data", {})
         if name not in fields:
             raise AttributeError(f"this frame has no {name!r}. Its fields are {', '.join(fields)}.")
         return fields[name]
+
+    if not TYPE_CHECKING:  # which would accept any misspelling
+        __getattr__ = _field
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.point_data, *self.cell_data]

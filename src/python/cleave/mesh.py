@@ -138,7 +138,13 @@ class Mesh:
                 f"{what}: its shape is {array.shape}. Give a list of cells, or a row of points for each edge"
                 + ("." if is_flat else " or face.")
             )
-        return arrays.indices(array, len(self.points), "point", what)
+        rows = arrays.indices(array, len(self.points), "point", what)
+        if self.blocks.keys() == {"line"} and rows.shape[1] == 2:
+            lines = set(map(frozenset, self.blocks["line"].tolist()))
+            for row in rows.tolist():
+                if frozenset(row) not in lines:
+                    raise BadInput(f"{what}: no cell joins the points {row}. Add that line to the cells.")
+        return rows
 
     def _read_cell_data(self, name: GroupKey, values: ArrayLike) -> Integers:
         array = arrays.integers(values, f"cell data {name!r}")

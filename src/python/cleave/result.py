@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from cleave.errors import BadInput, RunFailed
 from cleave.frame import Frame, Grid
@@ -73,18 +73,21 @@ class Result:
         """The time of each frame in its folder."""
         return [time for time, _ in self._frame_files()]
 
-    def frame(self, index: int | None = None) -> Frame:
+    def frame(self, index: SupportsIndex | None = None) -> Frame:
         """The body at the end, or one of the frames in its folder."""
         is_plane = "members" not in self._texts and "membranes" not in self._texts
         if index is None and self._last is not None:
             return Frame(*self._last, is_plane=is_plane)
         frames = self._frame_files()
         if not frames:
-            raise BadInput("frame: this run wrote no frames. Run it with an output folder, and output.frames above 0.")
+            raise BadInput(
+                "frame: this result has none. Run it with frames=True to keep the last, or with an output folder and "
+                'case["output.frames"] set above 0 to write a series.'
+            )
         _, files = frames[whole_number(-1 if index is None else index, "frame", -len(frames), len(frames) - 1)]
         return Frame(*map(read_grid, files), is_plane=is_plane)
 
-    def __getattr__(self, name: str) -> Columns:
+    def _table(self, name: str) -> Columns:
         texts = vars(self).get("_texts", {})
         if name in texts:
             try:
@@ -96,12 +99,19 @@ class Result:
             raise RunFailed(f"the run with {self.varied} has no {name}, since it failed: {self.error}")
         raise AttributeError(f"this result has no {name!r}. Its tables are {', '.join(texts)}.")
 
+    if not TYPE_CHECKING:  # which would accept any misspelling
+        __getattr__ = _table
+
     def __repr__(self) -> str:
         varied = "".join(f", {key} = {value!r}" for key, value in self.varied.items())
         return f"<cleave.Result: {self.summary['status']}{varied}; tables {', '.join(self._texts)}>"
 
     def _frame_files(self) -> list[tuple[float, list[Path]]]:
-        return [] if self.folder is None else list_frames(self.folder)
+        if self.folder is None or self.error is not None:
+            return []
+        if load(self.folder).summary["state_hash"] != self.summary["state_hash"]:
+            raise BadInput(f"{self.folder}: another run has replaced this one's frames. Give each run its own folder.")
+        return list_frames(self.folder)
 
 
 def load(folder: PathLike) -> Result:

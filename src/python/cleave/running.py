@@ -8,6 +8,7 @@ from cleave.case import CaseLike, to_source
 from cleave.monitor import Monitor, Progress
 from cleave.options import PathLike, read_options
 from cleave.result import Result
+from cleave.simulation import free_folder
 
 
 def run(
@@ -41,8 +42,9 @@ def run(
         RunFailed: The run went unstable, did not converge, or ran out of memory or disk.
     """
     options = read_options(output, device, threads, schedule, overwrite, resume, frames=True)
+    free_folder(options)
     with Monitor(progress) as monitor:
-        return Result(*_core.run(to_source(case), options, monitor), folder=options.output)
+        return Result(*_core.run(to_source(case, monitor), options, monitor), folder=options.output)
 
 
 def check(case: CaseLike, device: str = "auto") -> dict[str, Any]:
@@ -51,5 +53,8 @@ def check(case: CaseLike, device: str = "auto") -> dict[str, Any]:
     Raises:
         BadInput: The case is wrong.
     """
-    plan: dict[str, Any] = json.loads(_core.check(to_source(case), read_options(None, device, None), Monitor(False)))
+    with Monitor(False) as monitor:
+        plan: dict[str, Any] = json.loads(
+            _core.check(to_source(case, monitor), read_options(None, device, None), monitor)
+        )
     return plan

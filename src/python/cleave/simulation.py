@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
+import contextlib
 import numbers
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import weakref
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, SupportsIndex, TypeVar
 
 from cleave import _core
 from cleave.case import CaseLike, to_source
 from cleave.errors import BadInput, RunFailed
 from cleave.frame import Frame
 from cleave.monitor import Monitor, Progress
-from cleave.options import PathLike, read_options, whole_number
+from cleave.options import Options, PathLike, read_options, whole_number
 from cleave.result import Result
 from cleave.tables import Columns, read_columns
 
 _MOST_STEPS = 2**63 - 1
+_Answer = TypeVar("_Answer")
+_writing_to: weakref.WeakValueDictionary[Path, Simulation] = weakref.WeakValueDictionary()
 
 
 class Simulation:
     """A case that a script steps, looks at and steers. No bit depends on when it looks, or how it groups the steps.
 
     Making one solves the case's `[heat]` and `[static]`. After Ctrl-C it stands at a whole step, and can go on.
-    In a `with` block, it is stopped at the block's end.
+    It is stopped at the end of a `with` block, when it is dropped, or when another run overwrites its folder.
 
     Args:
         case: A `Case` with `[time]`, or anything that one can be made of. Later changes to it have no effect.
@@ -35,6 +39,9 @@ class Simulation:
     Raises:
         BadInput: The case or an argument is wrong. Any call after `finish` or `stop` raises this too.
         RunFailed: From any call that takes a step, if it goes unstable. That ends the simulation.
+
+    Attributes:
+        result: None until it has ended, in whichever way.
     """
 
     def __init__(
@@ -50,17 +57,22 @@ class Simulation:
         frames: bool = True,
     ) -> None:
         self._options = read_options(output, device, threads, schedule, overwrite, frames=frames)
-        self._progress = progress
-        self._lock = threading.Lock()
-        with Monitor(progress) as monitor:
-            core = _core.Stepping(to_source(case), self._options, monitor)
+        self._monitor = Monitor(progress, keeps_bar=progress is True)
+        free_folder(self._options)
+        with self._monitor as monitor:
+            core = _core.Stepping(to_source(case, monitor), self._options, monitor)
+        self.result: Result | None = None
         self._core: _core.Stepping | None = core
-        self._step, self._steps, self._time_step = core.step, core.steps, core.time_step
+        self._last_step, self._steps, self._time_step = 0, core.steps, core.time_step
+        self._when_dropped = weakref.finalize(self, _close_folder, None if output is None else core)
+        if self._options.output is not None:
+            _writing_to[self._options.output.resolve()] = self
 
     @property
     def step(self) -> int:
         """How many steps it has taken."""
-        return self._step
+        core = self._core
+        return self._last_step if core is None else core.step
 
     @property
     def steps(self) -> int:
@@ -75,47 +87,42 @@ class Simulation:
     @property
     def time(self) -> float:
         """`step` times `time_step`."""
-        return self._step * self._time_step
+        return self.step * self._time_step
 
     @property
     def at_end(self) -> bool:
         """Whether it has reached `time.end`."""
-        return self._step >= self._steps
+        return self.step >= self._steps
 
     @property
     def energy(self) -> dict[str, float]:
         """The ledger now, with the terms of `summary["energy"]`."""
-        with self._alone() as (core, monitor):
-            return core.energy(monitor)
+        return self._call(_core.Stepping.energy)
 
     @property
     def reading(self) -> dict[str, float]:
         """The row of the history that this time would have, with such columns as `"top.fy"` and `"mouth.opening"`."""
-        with self._alone() as (core, monitor):
-            return {name: column.item() for name, column in read_columns(core.history(monitor, True)).items()}
+        return {name: column.item() for name, column in read_columns(self._call(_core.Stepping.history, True)).items()}
 
     @property
     def history(self) -> Columns:
         """The rows so far, as `Result.history` has them."""
-        with self._alone() as (core, monitor):
-            return read_columns(core.history(monitor, False))
+        return read_columns(self._call(_core.Stepping.history, False))
 
     def frame(self) -> Frame:
         """A copy of the body as it is now."""
-        with self._alone() as (core, monitor):
-            if not self._options.frames:
-                raise BadInput("frame: this simulation was made with frames=False. Leave that out.")
-            _, body, cracks = core.frame(monitor)
+        if not self._options.frames:
+            raise BadInput("frame: this simulation was made with frames=False. Leave that out.")
+        _, body, cracks = self._call(_core.Stepping.frame)
         assert body is not None
         return Frame(body, cracks)
 
-    def advance(self, steps: int = 1) -> None:
+    def advance(self, steps: SupportsIndex = 1) -> None:
         """Takes that many steps, or as many as are left. With none left it raises `BadInput`: see `at_end`."""
         count = whole_number(steps, "steps", 0, _MOST_STEPS)
-        with self._alone() as (core, monitor):
-            if self.at_end and count > 0:
-                raise BadInput("advance: the simulation has reached time.end. Call finish(), or give it a later end.")
-            core.advance(monitor, count)
+        if self._core is not None and self.at_end and count > 0:
+            raise BadInput("advance: the simulation has reached time.end. Call finish(), or give it a later end.")
+        self._call(_core.Stepping.advance, count)
 
     def set_amplitude(self, name: str, amplitude: float) -> None:
         """Replaces the amplitude of a boundary or an obstacle by a constant, from the step numbered `step + 1` on.
@@ -127,20 +134,19 @@ class Simulation:
             raise BadInput(f"set_amplitude: {name!r} is not a name. Give that of a boundary or an obstacle.")
         if not isinstance(amplitude, numbers.Real):
             raise BadInput(f"{name}: an amplitude cannot be a {type(amplitude).__name__}. Use one number.")
-        with self._alone() as (core, monitor):
-            core.set_amplitude(monitor, name, float(amplitude))
+        self._call(_core.Stepping.set_amplitude, name, float(amplitude))
 
     def finish(self) -> Result:
         """Runs to `time.end`, frees the device, and gives the result."""
-        with self._alone() as (core, monitor):
-            core.advance(monitor, _MOST_STEPS)
+        self._call(_core.Stepping.advance, _MOST_STEPS)
         return self.stop()
 
     def stop(self) -> Result:
         """The same without the steps that are left, for which the status is "interrupted"."""
-        with self._alone() as (core, monitor):
-            self._core = None
-            return Result(*core.finish(monitor), folder=self._options.output)
+        self._call(_core.Stepping.finish)
+        self._end()
+        assert self.result is not None
+        return self.result
 
     def __enter__(self) -> Simulation:
         return self
@@ -150,21 +156,41 @@ class Simulation:
             self.stop()
 
     def __repr__(self) -> str:
-        return f"<cleave.Simulation at step {self._step:,} of {self._steps:,}{', ended' * (self._core is None)}>"
+        return f"<cleave.Simulation at step {self.step:,} of {self._steps:,}{', ended' * (self._core is None)}>"
 
-    @contextmanager
-    def _alone(self) -> Iterator[tuple[_core.Stepping, Monitor]]:
-        if not self._lock.acquire(blocking=False):
-            raise BadInput("the simulation is busy with another call. Use it from one thread at a time.")
-        core = self._core
+    def _call(self, method: Callable[..., _Answer], *arguments: Any) -> _Answer:
+        if self._core is None:
+            raise BadInput("the simulation has finished, or failed. Use its `result`, or make a new Simulation.")
         try:
-            if core is None:
-                raise BadInput("the simulation has finished, or failed. Use its result, or make a new Simulation.")
-            with Monitor(self._progress) as monitor:
-                yield core, monitor
+            with self._monitor as monitor:
+                return method(self._core, monitor, *arguments)
         except RunFailed:
-            self._core = None
+            self._end()
             raise
-        finally:
-            self._step = self._step if core is None else core.step
-            self._lock.release()
+
+    def _end(self) -> None:
+        if self._core is None:
+            return
+        with self._monitor as monitor:
+            contents = self._core.result(monitor)
+        self.result = None if contents is None else Result(*contents, folder=self._options.output)
+        self._when_dropped.detach()
+        self._last_step, self._core = self._core.step, None
+        self._monitor.close()
+
+
+def free_folder(options: Options) -> None:
+    """A notebook that runs a cell again still holds the simulation that the cell made before."""
+    holder = None if options.output is None else _writing_to.get(options.output.resolve())
+    if holder is None or holder._core is None:
+        return
+    if not options.overwrite:
+        raise BadInput(f"{options.output}: a Simulation is writing there. Add overwrite=True, or use another folder.")
+    with contextlib.suppress(RunFailed):
+        holder.stop()
+
+
+def _close_folder(core: _core.Stepping | None) -> None:
+    if core is not None:
+        with contextlib.suppress(BadInput, RunFailed), Monitor(False) as monitor:
+            core.finish(monitor)

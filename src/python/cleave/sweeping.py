@@ -50,7 +50,7 @@ def sweep(
     nodes = {key: _read_values(key, values) for key, values in vary.items()}
     results = []
     with Monitor(progress, unit="run") as monitor:
-        runs = _core.sweep(to_source(case), nodes, options, monitor)
+        runs = _core.sweep(to_source(case, monitor), nodes, options, monitor)
         for (error, folder, contents), chosen in zip(runs, itertools.product(*nodes.values()), strict=True):
             place = None if output is None else folder
             if error:

@@ -61,8 +61,8 @@ def to_node(value: Any, key: str = "", origin: tuple[str, int] = (SET_BY_SCRIPT,
     """Also checks it, and turns NumPy's types, tuples and paths into those of a case file."""
     if level > _MOST_LEVELS:
         raise BadInput(f"{key}: it is nested more than {_MOST_LEVELS} deep. Check that it does not hold itself.")
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
+    if hasattr(value, "__array__") and not isinstance(value, type):
+        value = value.tolist() if isinstance(value, np.ndarray) else np.asarray(value).tolist()
     if isinstance(value, Mapping):
         items = {
             _text(name, key): to_node(item, f"{key}.{name}".lstrip("."), _origin_of(value, name, origin), level + 1)
