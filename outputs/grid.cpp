@@ -11,7 +11,7 @@ namespace {
 /// `Tuple` holds doubles only.
 template <class Tuple>
 GridArray array_of_tuples(const char* name, const std::vector<Tuple>& tuples) {
-  constexpr int kComponents = sizeof(Tuple) / sizeof(double);
+  constexpr int kComponents = sizeof(Tuple) / sizeof(double);  // NOLINT(bugprone-sizeof-expression): 1 for a double
   GridArray array{name, kComponents};
   array.values.reserve(kComponents * tuples.size());
   for (const Tuple& tuple : tuples) {

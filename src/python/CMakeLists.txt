@@ -6,8 +6,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 # With nanobind's back end in a package of its own, one wheel serves every Python from 3.10 on.
-nanobind_add_module(cleave_python BACKEND_MODULE nanobind_backend NB_DOMAIN cleave NOMINSIZE NB_SUPPRESS_WARNINGS
-                    ${sources})
+nanobind_add_module(cleave_python BACKEND_MODULE nanobind_backend BACKEND_PYPI nanobind_backend NB_DOMAIN cleave
+                    NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(cleave_python PRIVATE cleave_cli)
 target_compile_definitions(cleave_python PRIVATE CLEAVE_PACKAGE_VERSION="${PROJECT_VERSION}")
 target_compile_options(cleave_python PRIVATE -O1)  # nothing here is hot

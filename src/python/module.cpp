@@ -16,7 +16,7 @@
 namespace cleave::python {
 namespace {
 
-void raise_in_python(const char* kind, std::string_view message) {
+void raise_in_python(const char* kind, const std::string& message) {
   const nb::object errors = nb::module_::import_("cleave.errors");
   PyErr_SetObject(errors.attr(kind).ptr(), errors.attr("in_python_terms")(to_str(message)).ptr());
 }

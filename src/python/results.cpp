@@ -3,15 +3,16 @@
 #include <nanobind/ndarray.h>
 
 #include <memory>
+#include <span>
 
 namespace cleave::python {
 namespace {
 
-/// Each item is a row of `Number`s, or `columns` of them are. With one column it has one axis.
+/// The items hold `Number`s only. With one column it has one axis.
 template <class Number, class Item>
-nb::object to_array(std::vector<Item> items, std::size_t columns = sizeof(Item) / sizeof(Number)) {
+nb::object to_array(std::vector<Item> items, std::size_t columns = 1) {
   auto owned = std::make_unique<std::vector<Item>>(std::move(items));
-  const std::array shape{owned->size() * sizeof(Item) / sizeof(Number) / columns, columns};
+  const std::array shape{std::span(*owned).size_bytes() / (columns * sizeof(Number)), columns};
   void* const data = owned->data();
   const nb::capsule owner(owned.release(),
                           [](void* vector) noexcept { delete static_cast<std::vector<Item>*>(vector); });
@@ -27,7 +28,7 @@ nb::dict from_arrays(std::vector<GridArray> arrays) {
 
 }  // namespace
 
-nb::str to_str(std::string_view text) {
+nb::str to_str(const std::string& text) {
   return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
 }
 
@@ -35,7 +36,7 @@ nb::object from_grid(std::optional<Grid> grid) {
   if (!grid) return nb::none();
   nb::dict members;
   members["time"] = grid->time;
-  members["points"] = to_array<double>(std::move(grid->points));
+  members["points"] = to_array<double>(std::move(grid->points), 3);
   members["cell_types"] = to_array<std::uint8_t>(std::move(grid->cell_types));
   members["offsets"] = to_array<std::int32_t>(std::move(grid->offsets));
   members["connectivity"] = to_array<std::int32_t>(std::move(grid->connectivity));

@@ -10,7 +10,7 @@ namespace cleave::python {
 namespace nb = nanobind;
 
 /// Bytes that are not UTF-8, as a file's name may have, become the replacement character.
-nb::str to_str(std::string_view text);
+nb::str to_str(const std::string& text);
 
 /// A dict of its members.
 nb::object from_grid(std::optional<Grid> grid);
