@@ -9,9 +9,7 @@
 #include "src/input/text.hpp"
 
 namespace cleave {
-namespace {
 
-/// Without its numbers and quoted names.
 std::string wording_of(std::string_view remark) {
   std::string wording;
   for (std::size_t at = 0; at < remark.size();) {
@@ -25,8 +23,6 @@ std::string wording_of(std::string_view remark) {
   }
   return wording;
 }
-
-}  // namespace
 
 void fold_alike(std::vector<std::string>& remarks) {
   std::map<std::string, int> counts;
