@@ -223,16 +223,17 @@ class Sweep {
   }
 
   void tell(const std::string& warning) {
-    if (std::ranges::find(told_, warning) != told_.end()) return;
     told_.push_back(warning);
     if (options_.run.on_warning) options_.run.on_warning(warning);
   }
 
   void finish() {
-    const std::vector<std::string> warnings = gather_warnings(study_, runs_);
     write_table();
-    if (folder_) replace_file(folder_->path() / file_names::kReport, sweep_report(study_, rows_, title_, warnings));
-    for (const std::string& warning : warnings) tell(warning);
+    if (folder_) {
+      replace_file(folder_->path() / file_names::kReport,
+                   sweep_report(study_, rows_, title_, gather_warnings(study_, runs_)));
+    }
+    for (const std::string& warning : gather_warnings(study_, runs_, told_)) tell(warning);
   }
 
   const SweepOptions& options_;

@@ -24,26 +24,42 @@ bool changes_nothing(const Study& study, const std::vector<SweepRun>& runs, std:
   return true;
 }
 
-}  // namespace
+struct AlikeWarnings {
+  std::string first;
+  std::vector<std::string> runs;
+  bool differ = false;
+};
 
-std::vector<std::string> gather_warnings(const Study& study, const std::vector<SweepRun>& runs) {
-  std::vector<std::string> warnings;
-  std::map<std::string, std::vector<std::string>> owners;
+std::vector<AlikeWarnings> group_alike(const Study& study, const std::vector<SweepRun>& runs) {
+  std::vector<AlikeWarnings> groups;
+  std::map<std::pair<std::string, int>, std::size_t> places;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     if (!has_finished(runs[run])) continue;
+    std::map<std::string, int> counts;  // a run may warn alike of two of its tables
     for (const std::string& warning : runs[run].outcome.summary.warnings) {
-      std::vector<std::string>& names = owners[warning];
-      if (names.empty()) warnings.push_back(warning);
-      if (names.empty() || names.back() != study.name(run)) names.push_back(study.name(run));
+      const std::string wording = wording_of(warning);
+      const auto [place, is_new] = places.emplace(std::pair(wording, counts[wording]++), groups.size());
+      AlikeWarnings& group = is_new ? groups.emplace_back(AlikeWarnings{warning}) : groups[place->second];
+      group.runs.push_back(study.name(run));
+      group.differ |= warning != group.first;
     }
   }
+  return groups;
+}
+
+}  // namespace
+
+std::vector<std::string> gather_warnings(const Study& study, const std::vector<SweepRun>& runs,
+                                         const std::vector<std::string>& told) {
   const auto finished = std::ranges::count_if(runs, has_finished);
-  for (std::string& warning : warnings) {
-    const std::vector<std::string>& names = owners[warning];
-    if (std::ssize(names) < finished)
-      warning = fmt::format("{} {}: {}", names.size() == 1 ? "run" : "runs", listed(names, "and"), warning);
+  std::vector<std::string> warnings;
+  for (const auto& [first, owners, differ] : group_alike(study, runs)) {
+    const bool is_shared = std::ssize(owners) == finished;
+    if (is_shared && std::ranges::find(told, first) != told.end()) continue;
+    const std::string whose = fmt::format("{} {}: ", owners.size() == 1 ? "run" : "runs", listed(owners, "and"));
+    warnings.push_back((is_shared ? "" : whose) + first);
+    if (differ) warnings.back() += fmt::format(" These figures are those of run {}.", owners.front());
   }
-  fold_alike(warnings);
   for (std::size_t k = 0; k < study.variations().size(); ++k) {
     const std::string& key = study.variations()[k].key;
     if (!changes_nothing(study, runs, k)) continue;

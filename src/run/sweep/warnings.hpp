@@ -5,7 +5,9 @@
 
 namespace cleave::sweeps {
 
-/// The warnings of the finished runs, each once. One that only some of them have names those.
-std::vector<std::string> gather_warnings(const Study& study, const std::vector<SweepRun>& runs);
+/// The warnings of the finished runs. Those that differ only in their numbers are given once, and one that only some
+/// runs have names those. One that all have is left out if it is among those `told`.
+std::vector<std::string> gather_warnings(const Study& study, const std::vector<SweepRun>& runs,
+                                         const std::vector<std::string>& told = {});
 
 }  // namespace cleave::sweeps
