@@ -1,8 +1,10 @@
 #include "outputs/result_folder.hpp"
 
 #include <fmt/core.h>
+#include <omp.h>
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include "outputs/csv.hpp"
@@ -126,18 +128,22 @@ void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<c
     replace_file(folder / file_names::kFragmentSizes, fragment_sizes_csv(sizes));
   }
 
+  const auto policy = omp_get_max_threads() > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred;
+  auto deformed = std::async(policy, [&] {
+    return summary.last_stage == LastStage::kHeat ? "" : encode_png(draw_deformed(last, summary.last_stage).image);
+  });
+  auto all_previews = std::async(policy, [&] {
+    std::vector<Preview> previews = files_->frames.previews();
+    if (!last.points.empty() && (previews.empty() || previews.back().time < last.time))
+      previews.push_back(draw_preview(last));
+    return previews;
+  });
   const std::string cracks_png = encode_png(draw_cracks(last, summary.last_stage).image);
   replace_file(folder / file_names::kPicture, cracks_png);
-  std::string deformed_png;
-  if (summary.last_stage != LastStage::kHeat) {
-    deformed_png = encode_png(draw_deformed(last, summary.last_stage).image);
-    replace_file(folder / file_names::kDeformedPicture, deformed_png);
-  }
+  const std::string deformed_png = deformed.get();
+  if (!deformed_png.empty()) replace_file(folder / file_names::kDeformedPicture, deformed_png);
 
-  std::vector<Preview> previews = files_->frames.previews();
-  if (!last.points.empty() && (previews.empty() || previews.back().time < last.time)) {
-    previews.push_back(draw_preview(last));
-  }
+  const std::vector<Preview> previews = all_previews.get();
   replace_file(folder / file_names::kReport, report_html({.summary = summary_by_now(),
                                                           .named_columns = files_->columns.named,
                                                           .history = files_->history,
