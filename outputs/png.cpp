@@ -42,7 +42,7 @@ std::vector<std::uint8_t> filtered_rows(const Image& image) {
 }
 
 std::string deflated(std::vector<std::uint8_t> bytes, int strategy) {
-  constexpr int kLevel = 3;  // the last of zlib's fast levels
+  constexpr int kLevel = 2;  // level 3 takes two thirds longer, for pictures that are 5% smaller
   z_stream stream{};
   const int started = deflateInit2(&stream, kLevel, Z_DEFLATED, MAX_WBITS, 8, strategy);
   CLEAVE_EXPECT(started == Z_OK);
