@@ -30,7 +30,10 @@ class CudaLibrary {
   /// Takes over a handle, and frees it with the function of that name.
   template <class Function, class T>
   [[nodiscard]] std::shared_ptr<T> own(const char* destroy, T* handle) const {
-    return {handle, library_.find<Function>(destroy)};
+    return {handle, [function = library_.find<Function>(destroy)](T* owned) {
+              const std::scoped_lock lock(capture_mutex());  // it waits for the whole device
+              function(owned);
+            }};
   }
 
  private:

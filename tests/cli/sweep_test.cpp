@@ -120,7 +120,9 @@ TEST_F(SweepCommand, ReplacesAnEarlierSweepOnlyIfToldAndNeverAUsersFiles) {
   EXPECT_THAT(cleave(sweep_bar("all", {"seed=1..4"}) + brief + Words{"--resume"}),
               fails_with(2, "began by varying seed over 1, 2 and 3"));
   ASSERT_THAT(cleave(sweep_bar("all", {"seed=1..3"}) + brief + Words{"--resume"}), fails_with(0, "3 had finished"));
-  EXPECT_TRUE(contents("all") == before);
+  auto after = contents("all");
+  after[".cleave-sweep"] = before.at(".cleave-sweep");  // the journal is made compact
+  EXPECT_TRUE(after == before);
 
   ASSERT_THAT(cleave(sweep_bar("all", {"seed=[9]"}) + brief + Words{"--overwrite"}), exits_with(0));
   EXPECT_FALSE(has("all/runs/0002"));
@@ -135,6 +137,19 @@ TEST_F(SweepCommand, RefusesToResumeOnceAFileThatItReadHasChanged) {
   ASSERT_THAT(cleave(sweep), exits_with(0));
   folder.write("b.csv", "0,0\n1,3\n");
   EXPECT_THAT(cleave(sweep + Words{"--resume"}), fails_with(2, "has changed since run 0001"));
+}
+
+TEST_F(SweepCommand, DoesNotTakeARunThatWasExtendedByHandForItsOwn) {
+  const Words sweep = sweep_bar("all", {"seed=[1]"}) + Words{"--set", "time.end=4e-8"};
+  ASSERT_THAT(cleave(sweep), exits_with(0));
+  const std::string table = file_text(folder / "all/sweep.csv");
+  ASSERT_THAT(cleave(run_bar("all/runs/0000") +
+                     Words{"--set", "seed=1", "--set", "output.frames=0", "--set", "time.end=8e-8", "--resume"}),
+              exits_with(0));
+  EXPECT_THAT(cleave(sweep + Words{"--resume"}), fails_with(3, "time.end", "delete its folder"));
+  std::filesystem::remove_all(folder / "all/runs/0000");
+  ASSERT_THAT(cleave(sweep + Words{"--resume"}), exits_with(0));
+  EXPECT_EQ(file_text(folder / "all/sweep.csv"), table);
 }
 
 TEST_F(SweepCommand, TakesAStructure) {

@@ -3,24 +3,14 @@
 #include <cuda_runtime.h>
 
 #include <mutex>
-#include <string>
+#include <shared_mutex>
 #include <unordered_map>
 #include <utility>
 
-#include "topology/core/errors.hpp"
 #include "topology/exec/cuda_kernels.cuh"
+#include "topology/exec/gpu_lane.cuh"
 
 namespace cleave {
-
-inline void check_cuda(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // or CUB would report it again, to the next run on this thread
-  if (status == cudaErrorMemoryAllocation) {
-    throw RunError("the GPU is out of memory", "Use a coarser mesh, a GPU that has more free, or --device cpu");
-  }
-  throw RunError(std::string("the GPU failed: ") + cudaGetErrorString(status),
-                 "Check the card with nvidia-smi, or use --device cpu");
-}
 
 /// A kernel's limit is the whole process's, so it is only ever raised.
 template <class Kernel>
@@ -31,6 +21,12 @@ void allow_shared_bytes(Kernel kernel, std::size_t bytes) {
   check_cuda(cudaFuncGetAttributes(&attributes, kernel));
   if (static_cast<int>(bytes) <= attributes.maxDynamicSharedSizeBytes) return;
   check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)));
+}
+
+/// Captures share it. A call that waits for the whole device must own it, since that would spoil any thread's capture.
+inline std::shared_mutex& capture_mutex() {
+  static std::shared_mutex mutex;
+  return mutex;
 }
 
 /// Queues launches on one stream of one GPU. Only download and wait block the host. Any thread may call it, one at a
@@ -46,8 +42,14 @@ class CudaExec {
     int major = 0;
     check_cuda(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
     overlaps_launches_ = major >= 9 && !profile;
-    check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
-    check_cuda(cudaMalloc(&tickets_, kTicketBytes));
+    if (GpuCompany::is_kept()) {
+      lane_ = GpuLane::take(device);
+      stream_ = lane_->stream();
+      crowd_ = lane_->crowd();
+    } else {
+      check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+    }
+    tickets_ = static_cast<unsigned*>(take_memory(kTicketBytes));
     clear(tickets_, kTicketBytes);
   }
   CudaExec(const CudaExec&) = delete;
@@ -57,15 +59,14 @@ class CudaExec {
     cudaStreamSynchronize(stream_);
     for (const auto& [key, graph] : graphs_) cudaGraphExecDestroy(graph);
     for (cudaEvent_t event : events_) cudaEventDestroy(event);
-    cudaFree(cub_space_);
-    cudaFree(tickets_);
-    cudaStreamDestroy(stream_);
+    give_back(cub_space_);
+    give_back(tickets_);
+    if (!lane_) cudaStreamDestroy(stream_);
   }
 
   void* allocate(std::size_t bytes) {
     make_current();
-    void* memory = nullptr;
-    check_cuda(cudaMalloc(&memory, bytes));
+    void* const memory = take_memory(bytes);
     usage_.add_bytes(static_cast<std::int64_t>(bytes));
     return memory;
   }
@@ -78,7 +79,7 @@ class CudaExec {
 
   void release(void* memory, std::size_t bytes) {
     cudaSetDevice(device_);
-    cudaFree(memory);
+    give_back(memory);
     usage_.add_bytes(-static_cast<std::int64_t>(bytes));
   }
 
@@ -89,6 +90,8 @@ class CudaExec {
   /// From pageable memory, which the driver has staged by the time this returns.
   void upload(void* to, const void* from, std::size_t bytes) { copy(to, from, bytes, cudaMemcpyHostToDevice); }
   void download(void* to, const void* from, std::size_t bytes) {
+    make_current();
+    if (lane_) lane_->sleep_until_idle();  // or the copy would spin
     copy(to, from, bytes, cudaMemcpyDeviceToHost);
     wait();
   }
@@ -99,6 +102,7 @@ class CudaExec {
 
   void wait() {
     make_current();
+    if (lane_) lane_->sleep_until_idle();
     check_cuda(cudaStreamSynchronize(stream_));
     for (std::size_t i = 0; i < timed_.size(); ++i) {
       float milliseconds = 0;
@@ -127,8 +131,8 @@ class CudaExec {
     const auto launch_jobs = [&](const char* name, Extent a, Extent b, Extent c) {
       const auto kernel = for_each_of_three_kernel<kSums, First, Second, Third>;
       const int blocks = listed_blocks(kernel, std::max({a.most(), b.most(), c.most()}), 2);
-      launch(name, kernel, {blocks, kBlockThreads}, Job<First>{name, a, first.work}, Job<Second>{name, b, second.work},
-             Job<Third>{name, c, third.work}, tickets_, sums, halt_);
+      launch(name, kernel, {blocks, kBlockThreads, 0, true}, Job<First>{name, a, first.work},
+             Job<Second>{name, b, second.work}, Job<Third>{name, c, third.work}, tickets_, sums, halt_);
     };
     if (!profile_) return launch_jobs(first.name, first.extent, second.extent, third.extent);
     launch_jobs(first.name, first.extent, {}, {});
@@ -174,7 +178,8 @@ class CudaExec {
     if (profile_ || graphs_.contains(key)) return;
     cudaGraph_t graph = capture(launches);
     cudaGraphExec_t executable = nullptr;
-    const cudaError_t status = cudaGraphInstantiate(&executable, graph);
+    const cudaError_t status =
+        cudaGraphInstantiate(&executable, graph, crowd_ > 1 ? cudaGraphInstantiateFlagUseNodePriority : 0);
     cudaGraphDestroy(graph);
     check_cuda(status);
     graphs_.emplace(key, executable);
@@ -183,6 +188,10 @@ class CudaExec {
 
   template <class Launches>
   void replay(std::int64_t key, const Launches& launches) {
+    if (lane_ && lane_->crowd() != crowd_) {
+      forget_records();  // their grids were sized for another crowd
+      crowd_ = lane_->crowd();
+    }
     record(key, launches);
     if (profile_) return launches();
     check_cuda(cudaGraphLaunch(graphs_.at(key), stream_));
@@ -198,6 +207,7 @@ class CudaExec {
     int blocks;
     int threads;
     std::size_t shared_bytes = 0;
+    bool works_before_it_waits = false;
   };
 
   /// The kernel must call await_earlier_launches before it touches anything that another launch writes.
@@ -205,12 +215,20 @@ class CudaExec {
   void launch(const char* name, void (*kernel)(Parameters...), Grid grid, const Arguments&... arguments) {
     if (grid.blocks == 0) return;
     make_current();
-    cudaLaunchAttribute overlap{};
-    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    overlap.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t config{dim3(grid.blocks), dim3(grid.threads),
-                                    grid.shared_bytes, stream_,
-                                    &overlap,          can_overlap(kernel) && !follows_grid_ ? 1U : 0U};
+    cudaLaunchAttribute attributes[2]{};
+    unsigned count = 0;
+    // A launch that only waits would hold room that another run could use.
+    if ((crowd_ == 1 || grid.works_before_it_waits) && can_overlap(kernel) && !follows_grid_) {
+      attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+      attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+    }
+    // A small launch passes the other runs' large ones, which gains 4% in a sweep on an H200.
+    if (crowd_ > 1 && grid.blocks < multiprocessors_) {
+      attributes[count].id = cudaLaunchAttributePriority;
+      attributes[count++].val.priority = -1;
+    }
+    const cudaLaunchConfig_t config{dim3(grid.blocks), dim3(grid.threads), grid.shared_bytes,
+                                    stream_,           attributes,         count};
     follows_grid_ = false;
     timed(name, [&] { check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...)); });
   }
@@ -226,9 +244,20 @@ class CudaExec {
   /// CUDA keeps a current device for each thread.
   void make_current() const { check_cuda(cudaSetDevice(device_)); }
 
+  void* take_memory(std::size_t bytes) const {
+    void* memory = nullptr;
+    check_cuda(lane_ ? lane_->allocate(&memory, bytes) : cudaMalloc(&memory, bytes));
+    return memory;
+  }
+
+  void give_back(void* memory) const {
+    if (memory != nullptr) lane_ ? lane_->release(memory) : cudaFree(memory);
+  }
+
   /// A capture that a throw left open would refuse all later work on this thread, freeing memory included.
   template <class Launches>
   cudaGraph_t capture(const Launches& launches) {
+    const std::shared_lock lock(capture_mutex());
     cudaGraph_t graph = nullptr;
     check_cuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
     try {
@@ -269,7 +298,14 @@ class CudaExec {
     int resident = 0;
     check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, kBlockThreads, 0));
     const int wanted = std::max(few, blocks_for(most_items) / (kItemsPerThread * multiprocessors_));
-    return std::min(std::min(resident, wanted) * multiprocessors_, (most_items + kBlockWarps - 1) / kBlockWarps);
+    return std::min(own_share(std::min(resident, wanted) * multiprocessors_, most_items),
+                    (most_items + kBlockWarps - 1) / kBlockWarps);
+  }
+
+  /// Of the blocks that a run would take if it were alone. A large mesh keeps more of them beside small ones.
+  [[nodiscard]] int own_share(int blocks, std::int32_t most_items) const {
+    constexpr int kFewestBlocks = 16, kMostItemsPerThread = 64;
+    return std::min(blocks, std::max({blocks / crowd_, kFewestBlocks, blocks_for(most_items) / kMostItemsPerThread}));
   }
 
   /// Code compiled for an older card has no instruction to wait with, even when a newer card runs it.
@@ -301,6 +337,8 @@ class CudaExec {
   const std::int32_t* halt_ = nullptr;
   bool follows_grid_ = false;  // the last launch synchronized its whole grid, and cannot be overlapped
   int multiprocessors_ = 0;
+  std::shared_ptr<GpuLane> lane_;  // only in company
+  int crowd_ = 1;                  // the runs that the launches leave room for, with this one
   cudaStream_t stream_ = nullptr;
   std::unordered_map<std::int64_t, cudaGraphExec_t> graphs_;
   std::vector<cudaEvent_t> events_;

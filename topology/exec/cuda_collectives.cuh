@@ -158,7 +158,8 @@ void CudaExec::iterate(const char* name, Extent extent, const Method& method) {
   const auto kernel = iterate_kernel<Method>;
   int resident = 0;
   check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, kIterateThreads, 0));
-  const int blocks = std::min(resident * multiprocessors_, extent.most() / kIterateThreads + 1);
+  const int blocks =
+      std::min(own_share(resident * multiprocessors_, extent.most()), extent.most() / kIterateThreads + 1);
   cudaLaunchAttribute together{};
   together.id = cudaLaunchAttributeCooperative;
   together.val.cooperative = 1;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <thread>
 
 #include "outputs/file_names.hpp"
 #include "src/run/analyses/open_case.hpp"
@@ -13,13 +14,17 @@
 #include "src/run/sweep/warnings.hpp"
 #include "topology/core/parallel.hpp"
 #include "topology/core/stopwatch.hpp"
+#include "topology/exec/gpu_company.hpp"
 #include "topology/exec/host_cores.hpp"
 #include "topology/exec/host_memory.hpp"
 
 namespace cleave::sweeps {
 namespace {
 
-constexpr std::size_t kMostRunsOnAGpu = 16;
+/// A run on a GPU needs the host only now and then, and then draws its pictures side by side.
+constexpr std::size_t kLeastThreadsBesideAGpu = 3;
+/// Runs that began together would end together, and leave the GPU idle while the next are set up.
+constexpr std::chrono::milliseconds kBetweenFirstRunsOnAGpu{10};
 constexpr double kSecondsBetweenTables = 10;
 
 bool is_about_memory(const std::string& message) {
@@ -54,6 +59,7 @@ class Sweep {
  private:
   /// All that can refuse the sweep. Reading the case and starting a GPU both take a while, so they go side by side.
   void prepare() {
+    if (options_.run.target.device != Target::Device::kCpu) GpuCompany::ask_for_queues();
     const int threads = options_.run.target.threads > 0 ? options_.run.target.threads : default_threads();
     const auto task = [&](std::size_t which) {
       const ThreadLimit limit(threads);
@@ -87,10 +93,10 @@ class Sweep {
     for (std::size_t run = 0; run < runs_.size(); ++run) {
       if (!runs_[run].was_skipped) queue_.push_back(run);
     }
-    const bool is_gpu = target_.device == Target::Device::kCuda;
     // A tenth is left for what no estimate counts.
-    memory_.emplace(MemoryNeed{free_device_bytes(target_) / 10 * 9, free_host_bytes() / 10 * 9}, !is_gpu);
-    const std::size_t most = is_gpu ? kMostRunsOnAGpu : static_cast<std::size_t>(target_.threads);
+    memory_.emplace(MemoryNeed{free_device_bytes(target_) / 10 * 9, free_host_bytes() / 10 * 9}, !is_on_gpu());
+    // Beside those that step on a GPU, others are being set up or are writing their results.
+    const std::size_t most = is_on_gpu() ? kGpuLanes + std::min(target_.threads, kGpuLanes) : target_.threads;
     shares_.resize(memory_->fitting(first_.analysis->memory(target_.schedule), std::min(most, queue_.size())));
 
     const Plan plan = first_.analysis->plan(target_);
@@ -109,9 +115,10 @@ class Sweep {
 
   void work(std::size_t worker) {
     const auto threads = static_cast<std::size_t>(target_.threads);
+    const std::size_t least = is_on_gpu() ? std::min(threads, kLeastThreadsBesideAGpu) : 1;
     RunOptions options = options_.run;
     options.target = target_;
-    options.target.threads = static_cast<int>(std::max<std::size_t>((threads + worker) / shares_.size(), 1));
+    options.target.threads = static_cast<int>(std::max((threads + worker) / shares_.size(), least));
     options.stop = &stop_;
     options.on_warning = options.on_status = nullptr;
     options.on_progress = [&](const Progress& progress) {
@@ -119,6 +126,8 @@ class Sweep {
       shares_[worker] = static_cast<double>(progress.step) / std::max(progress.steps, 1);
     };
     const ThreadLimit limit(options.target.threads);
+    const GpuCompany company(shares_.size() > 1);
+    if (is_on_gpu()) std::this_thread::sleep_for(worker * kBetweenFirstRunsOnAGpu);
     for (std::size_t place = next_++; place < queue_.size() && !stop_; place = next_++) {
       const std::size_t run = queue_[place];
       options.output = runs_[run].folder;
@@ -137,6 +146,8 @@ class Sweep {
         return carry_out(run, options, is_alone, has_begun);
       } catch (const InputError& error) {
         message = study_.blame(error.what());
+        if (message.find("--overwrite") != std::string::npos)
+          message += " That would discard the whole sweep. To repeat only this run, delete its folder and resume.";
         is_alone = true;
       } catch (const std::bad_alloc&) {
         message = "out of memory. Use a coarser mesh, or a machine or job with more memory.";
@@ -173,6 +184,7 @@ class Sweep {
     return row;
   }
 
+  [[nodiscard]] bool is_on_gpu() const { return target_.device == Target::Device::kCuda; }
   [[nodiscard]] bool is_stopping() const { return stop_ || (options_.run.stop != nullptr && *options_.run.stop); }
 
   void count_running(std::size_t worker, bool begins) {
