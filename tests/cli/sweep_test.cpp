@@ -42,8 +42,8 @@ TEST_F(SweepCommand, RunsEveryCombinationInOrderWithTheBitsThatEachHasAlone) {
 
   ASSERT_THAT(cleave(run_bar("alone") + Words{"--set", "seed=5", "--set", "cohesive.strength=1.2e8"}), exits_with(0));
   const nlohmann::json alone = summary("alone");
-  EXPECT_EQ(column("all", "state_hash")[2], alone["state_hash"]);
-  EXPECT_NE(column("all", "state_hash")[0], alone["state_hash"]);
+  EXPECT_EQ(column("all", "state_hash")[2], alone["state_hash"].get<std::string>());
+  EXPECT_NE(column("all", "state_hash")[0], alone["state_hash"].get<std::string>());
   for (const char* name : {"cohesive_inserted", "cohesive_broken", "fragments"})
     EXPECT_EQ(column("all", name)[2], alone[name].dump()) << name;
   EXPECT_EQ(real_number_in(column("all", "fracture")[2]), alone["energy"]["fracture"].get<double>());
@@ -97,6 +97,13 @@ TEST_F(SweepCommand, GoesOnPastRunsThatFailAndNamesThem) {
   EXPECT_THAT(column("all", "fracture"), ElementsAre("", "", Not("")));
   EXPECT_THAT(column("all", "message"), ElementsAre(HasSubstr("amplitude"), HasSubstr("amplitude"), ""));
   EXPECT_THAT(file_text(folder / "all/report.html"), HasSubstr("run 0001 ("));
+}
+
+TEST_F(SweepCommand, GoesOnPastARunThatFindsNoMemory) {
+  const Words sweep = sweep_bar("all", {"mesh.cells=[[16,8],[4000,2000],[8,4]]"}) + Words{"--set", "time.end=4e-8"};
+  EXPECT_THAT(cleave(sweep, limit(RLIMIT_DATA, rlim_t{1} << 30)),
+              fails_with(3, "run 0001 (mesh.cells=[4000, 2000])", "memory"));
+  EXPECT_THAT(column("all", "status"), ElementsAre("finished", "failed", "finished"));
 }
 
 TEST_F(SweepCommand, KeepsUsersTextAsTextAndWarnsOfAKeyThatChangesNothing) {

@@ -38,7 +38,7 @@ TEST_F(Usage, AMistakeIsNamedWithItsCureAndNothingIsWritten) {
   const std::vector<std::pair<Words, std::string>> mistakes{
       {{}, "the command is missing. Try 'cleave run notched_bar', or 'cleave --help' for the list."},
       {{"rnu", "bar.toml"},
-       R"(there is no command "rnu". Did you mean "run"? Use run, check, mesh, example or bench.)"},
+       R"(there is no command "rnu". Did you mean "run"? Use run, sweep, check, mesh, example or bench.)"},
       {{"bar.toml"}, "the command is missing. Did you mean 'cleave run bar.toml'?"},
       {{"--verison"},
        R"("--verison" is unknown before a command. Did you mean "--version"? Put a command's flags after the command.)"},

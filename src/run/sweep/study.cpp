@@ -56,8 +56,8 @@ Study::Study(const CaseSource& base, const std::vector<Variation>& variations)
 }
 
 std::vector<std::string> Study::values(std::size_t run) const {
-  std::vector<std::string> values;
-  for (std::size_t k = 0; k < variations_.size(); ++k) values.push_back(variations_[k].values[choice(run, k)]);
+  std::vector<std::string> values(variations_.size());
+  for (std::size_t k = 0; k < values.size(); ++k) values[k] = variations_[k].values[choice(run, k)];
   return values;
 }
 

@@ -70,7 +70,10 @@ SweepFolder::SweepFolder(const Study& study, const RunOptions& options)
 void SweepFolder::lock_and_check() {
   lock_ = lock_folder(path_);
   const std::optional<std::string> journal = read_whole_file(path_ / kJournal);
-  if (resumes_) return read_journal(journal.value_or(""));
+  if (resumes_) {
+    read_journal(journal.value_or(""));
+    return;
+  }
   for (const char* name : {kTableFile, file_names::kReport, kRunsFolder}) {
     if (!is_present(path_ / name) || (journal && overwrites_)) continue;
     if (journal) {
