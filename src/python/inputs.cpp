@@ -29,6 +29,8 @@ void add_block(nb::handle block, Listing& listing) {
     listing.add_cell(kind, {.tag = listing.cell_count()}, std::span(nodes).subspan(first, kind.nodes));
 }
 
+}  // namespace
+
 Listing to_listing(nb::handle mesh) {
   Listing listing{.files = {kGivenMesh}};
   const auto points = nb::cast<ArrayView<double, 2>>(mesh.attr("points"));
@@ -49,8 +51,6 @@ Listing to_listing(nb::handle mesh) {
   }
   return listing;
 }
-
-}  // namespace
 
 Value to_value(nb::handle node) {
   Value value{.where = {nb::cast<std::string>(node[1]), nb::cast<int>(node[2])}};

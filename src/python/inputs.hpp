@@ -14,6 +14,7 @@ namespace nb = nanobind;
 Value to_value(nb::handle node);
 nb::object to_node(const Value& value);
 
+Listing to_listing(nb::handle mesh);
 CaseSource to_source(nb::handle source);
 RunOptions to_options(nb::handle options);
 

@@ -71,6 +71,20 @@ nb::tuple run_case(nb::handle source, nb::handle wishes, nb::handle monitor) {
   return from_contents(std::move(contents));
 }
 
+/// The values are all nodes, or all meshes.
+Variation to_variation(const std::string& key, nb::handle values) {
+  Variation variation{key};
+  std::vector<Listing> meshes;
+  for (const nb::handle value : values) {
+    if (nb::hasattr(value, "points")) {
+      meshes.push_back(to_listing(value));
+    } else {
+      variation.values.push_back(inline_toml(to_value(value)));
+    }
+  }
+  return meshes.empty() ? variation : vary_meshes(std::move(meshes));
+}
+
 /// For each run: why it failed, its folder, and its contents.
 nb::list sweep_case(nb::handle source, const nb::dict& varied, nb::handle wishes, nb::handle monitor) {
   Listener listener;
@@ -79,10 +93,8 @@ nb::list sweep_case(nb::handle source, const nb::dict& varied, nb::handle wishes
     listener.tell("progress", progress.share * static_cast<double>(progress.runs), progress.runs);
   };
   std::vector<Variation> variations;
-  for (const auto [key, nodes] : varied) {
-    Variation& variation = variations.emplace_back(Variation{nb::cast<std::string>(key)});
-    for (const nb::handle node : nodes) variation.values.push_back(inline_toml(to_value(node)));
-  }
+  variations.reserve(varied.size());
+  for (const auto [key, values] : varied) variations.push_back(to_variation(nb::cast<std::string>(key), values));
   const CaseSource converted = to_source(source);
   std::vector<SweepRun> runs;
   listener.during(monitor, [&] { runs = run_sweep(converted, variations, options); });

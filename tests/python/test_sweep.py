@@ -65,3 +65,16 @@ def test_a_bad_sweep_is_refused_before_anything_is_written(bar, vary, message, t
     with pytest.raises(cleave.BadInput, match=message):
         cleave.sweep(bar, vary, tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_meshes_can_be_varied_and_must_not_change_before_a_resume(pulled, square, tmp_path):
+    taller = square.copy()
+    taller.points[:, 1] *= 2
+    vary = {"mesh": [square, taller], "mesh.order": [1, 2]}
+    results = cleave.sweep(pulled, vary, tmp_path, frames=True)
+    assert results[2].varied == {"mesh": 1, "mesh.order": 1}
+    assert [result.frame().displacement.max() for result in results] == pytest.approx([0.01, 0.01, 0.02, 0.02])
+    assert hashes(cleave.sweep(pulled, vary, tmp_path, resume=True)) == hashes(results)
+    taller.points[:, 1] *= 2
+    with pytest.raises(cleave.BadInput, match="has changed"):
+        cleave.sweep(pulled, vary, tmp_path, resume=True)

@@ -70,7 +70,7 @@ class Case:
 
     @mesh.setter
     def mesh(self, mesh: Any) -> None:
-        self._mesh = None if mesh is None else _as_mesh(mesh)
+        self._mesh = None if mesh is None else as_mesh(mesh)
         table = self._root.get("mesh")
         if mesh is not None and isinstance(table, dict) and any(key in table for key in _MESH_SOURCES):
             for key in table.keys() - {"order"}:
@@ -154,7 +154,7 @@ def _groups_of_boundaries(boundaries: Any) -> list[GroupKey]:
     return [key for on in selections for key in (on if isinstance(on, list) else [on]) if isinstance(key, str | int)]
 
 
-def _as_mesh(mesh: Any) -> Mesh:
+def as_mesh(mesh: Any) -> Mesh:
     if isinstance(mesh, Mesh):
         return mesh
     if hasattr(mesh, "cell_sets"):

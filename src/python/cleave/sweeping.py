@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from cleave import _core, tree
-from cleave.case import CaseLike, to_source
+from cleave.case import Case, CaseLike, as_mesh, to_source
 from cleave.errors import BadInput, in_python_terms
+from cleave.listing import Listing, list_mesh
 from cleave.monitor import Monitor, Progress
 from cleave.options import PathLike, read_options
 from cleave.result import Result, load
@@ -31,7 +32,8 @@ def sweep(
 
     Args:
         case: A `Case`, or anything that one can be made of.
-        vary: The values of each key, as in `{"cohesive.strength": [1e8, 2e8], "seed": range(64)}`.
+        vary: The values of each key, as in `{"cohesive.strength": [1e8, 2e8], "seed": range(64)}`. The key "mesh"
+            takes meshes, such as specimens of several seeds, and `Result.varied` then has their places in the list.
         output: The sweep's folder, which gets `sweep.csv`, a report, and a folder for each run. None writes nothing.
         device, threads, overwrite, schedule, progress: As in `cleave.run`. The threads are for all runs together.
         resume: Go on with the sweep in `output`. Runs that had finished are read from their folders.
@@ -47,25 +49,34 @@ def sweep(
     options = read_options(output, device, threads, schedule, overwrite, resume, frames)
     if not isinstance(vary, Mapping) or not vary:
         raise BadInput('vary: it names no key. Give a dict, such as {"seed": range(64)}.')
-    nodes = {key: _read_values(key, values) for key, values in vary.items()}
+    case = Case(case)
+    values = {key: _read_values(key, some) for key, some in vary.items()}
+    nodes: dict[str, list[tree.Node] | list[Listing]] = {}
+    for key, some in values.items():
+        if key == "mesh" and not all(isinstance(value, Mapping) for value in some):
+            nodes[key], values[key] = _list_meshes(case, some), list(range(len(some)))
+        else:
+            nodes[key] = checked = [tree.to_node(value, key) for value in some]
+            values[key] = [tree.to_plain(node) for node in checked]
+
     results = []
     with Monitor(progress, unit="run") as monitor:
         runs = _core.sweep(to_source(case, monitor), nodes, options, monitor)
-        for (error, folder, contents), chosen in zip(runs, itertools.product(*nodes.values()), strict=True):
+        for (error, folder, contents), chosen in zip(runs, itertools.product(*values.values()), strict=True):
             place = None if output is None else folder
             if error:
                 result = Result({"summary.json": '{"status": "failed"}'}, folder=place)
                 result.error = in_python_terms(error)
             else:
                 result = Result(*contents, folder=place) if contents[0] else load(folder)
-            result.varied = dict(zip(nodes, map(tree.to_plain, chosen), strict=True))
+            result.varied = dict(zip(values, chosen, strict=True))
             if error:
                 monitor.warn(f"the run with {result.varied} failed: {result.error}")
             results.append(result)
     return results
 
 
-def _read_values(key: str, values: Iterable[Any]) -> list[tree.Node]:
+def _read_values(key: str, values: Iterable[Any]) -> list[Any]:
     tree.split(key)
     try:
         items = None if isinstance(values, str | Mapping | set) else iter(values)
@@ -74,4 +85,13 @@ def _read_values(key: str, values: Iterable[Any]) -> list[tree.Node]:
     if items is None:
         raise BadInput(f"{key}: its values are a {type(values).__name__}. Give a list, a range or an array.")
     # The core refuses too many, and an endless iterator must come to an end first.
-    return [tree.to_node(value, key) for value in itertools.islice(items, _core.most_sweep_runs + 1)]
+    return list(itertools.islice(items, _core.most_sweep_runs + 1))
+
+
+def _list_meshes(case: Case, meshes: list[Any]) -> list[Listing]:
+    """Also rids the case of its own mesh."""
+    listings = []
+    for mesh in meshes:
+        case.mesh = checked = as_mesh(mesh)
+        listings.append(list_mesh(checked))
+    return listings

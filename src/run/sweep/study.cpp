@@ -30,7 +30,7 @@ void check_variations(const std::vector<Variation>& variations) {
       throw InputError({kVaryFlag}, "", in_quotes(key) + " is not a key", "Write one such as seed or time.end");
     if (variation->values.empty()) throw InputError({kVaryFlag}, key, "the list is empty", "Give at least one value");
     for (auto earlier = variations.begin(); earlier != variation; ++earlier) {
-      if (!keys_overlap(earlier->key, key)) continue;
+      if (!keys_overlap(earlier->key, key) || !earlier->meshes.empty() || !variation->meshes.empty()) continue;
       throw InputError({kVaryFlag}, key,
                        earlier->key == key ? "it is varied twice" : "it is varied twice, also as " + earlier->key,
                        "Give all its values in one list");
@@ -86,8 +86,14 @@ bool Study::base_asks_for_frames() const { return asks_for_frames(base_.root); }
 
 CaseSource Study::source(std::size_t run) const {
   CaseSource source = base_;
-  for (std::size_t k = 0; k < variations_.size(); ++k)
-    apply_override(source.root, variations_[k].key + '=' + variations_[k].values[choice(run, k)]);
+  for (std::size_t k = 0; k < variations_.size(); ++k) {
+    const auto& [key, values, meshes] = variations_[k];
+    if (meshes.empty()) {
+      apply_override(source.root, key + '=' + values[choice(run, k)]);
+    } else {
+      source.mesh = meshes[choice(run, k)];
+    }
+  }
   if (!asks_for_frames(source.root)) apply_override(source.root, "output.frames=0");
   return source;
 }

@@ -21,7 +21,7 @@ constexpr const char* kStartAgain = "Undo the change, or start again with --over
 /// The case as typed, and the variations in their order.
 nlohmann::json identity_of(const Study& study) {
   nlohmann::json varied = nlohmann::json::array();
-  for (const auto& [key, values] : study.variations()) varied.push_back({{"key", key}, {"values", values}});
+  for (const Variation& one : study.variations()) varied.push_back({{"key", one.key}, {"values", one.values}});
   return {{"case", flatten(study.base().root)}, {"vary", varied}, {"frames", study.base_asks_for_frames()}};
 }
 

@@ -44,7 +44,7 @@ std::string sweep_csv(const Study& study, const std::vector<Row>& rows) {
   const std::vector<Column> columns = columns_of(rows);
   std::string text;
   std::vector<std::vector<std::string>> cells;
-  for (const auto& [key, values] : study.variations()) {
+  for (const auto& [key, values, meshes] : study.variations()) {
     // Some tables of a case have the name of an energy.
     text += text_cell(std::ranges::count(columns, key, &Column::name) > 0 ? "case." + key : key) + ',';
     std::ranges::transform(values, std::back_inserter(cells.emplace_back()), value_cell);

@@ -72,6 +72,13 @@ Variation parse_variation(const std::string& text) {
   throw InputError({kVaryFlag}, key, in_quotes(values) + " is neither a list nor a range", kHowToVary);
 }
 
+Variation vary_meshes(std::vector<Listing> meshes) {
+  // As text, since a resumed sweep looks for changed meshes among the runs that differ in a text.
+  std::vector<std::string> names(meshes.size());
+  for (std::size_t k = 0; k < names.size(); ++k) names[k] = fmt::format("\"{}\"", k);
+  return {"mesh", std::move(names), std::move(meshes)};
+}
+
 Value varied_value(const std::string& text) {
   if (trimmed(text).empty()) return {.content = std::string()};
   Value table;

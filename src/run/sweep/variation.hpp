@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "src/input/document.hpp"
+#include "src/input/case_source.hpp"
 
 namespace cleave {
 
@@ -16,7 +16,11 @@ inline constexpr std::size_t kMostSweepRuns = 100'000;
 struct Variation {
   std::string key;
   std::vector<std::string> values;  // each as it would stand after = in --set
+  std::vector<Listing> meshes{};    // if there are any, the values only name these
 };
+
+/// Gives each run one of these meshes in memory.
+Variation vary_meshes(std::vector<Listing> meshes);
 
 /// Reads `KEY=[A, B, ...]` or `KEY=FIRST..LAST`. Throws InputError.
 Variation parse_variation(const std::string& text);

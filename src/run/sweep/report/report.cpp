@@ -74,7 +74,7 @@ std::string sweep_report(const Study& study, const std::vector<Row>& rows, const
     if (const auto count = std::ranges::count(rows, status, &Row::status))
       facts += fact_html(status, readable_count(count));
   }
-  for (const auto& [key, values] : study.variations())
+  for (const auto& [key, values, meshes] : study.variations())
     facts += fact_html(html_text(key), readable_count(std::ssize(values), "value"));
 
   std::vector<Column> columns = columns_of(rows);
