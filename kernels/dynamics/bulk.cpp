@@ -66,12 +66,7 @@ StateFields state_fields(const Problem& problem) {
           .viscosity = problem.viscosity.is_on()};
 }
 
-int state_width(const Problem& problem) {
-  int width = 0;
-  const ElementState state{};
-  for_each_stored(state_fields(problem), problem.order, state, [&](double /*number*/, bool /*always*/) { ++width; });
-  return width;
-}
+int state_width(const Problem& problem) { return state_fields(problem).width(problem.order); }
 
 Stiffness stiffness_at(const Problem& problem, std::size_t index) {
   const LocalConstants constants = problem.constants_at(index);
@@ -110,11 +105,22 @@ Bulk::Bulk(const Problem& problem) : problem_(problem), fields_(state_fields(pro
   }
 }
 
+std::optional<FewMaterials> Bulk::few_materials() const {
+  if (!problem_.graded.empty() || materials.size() > FewMaterials::kMost) return std::nullopt;
+  FewMaterials few{.kind = laws.empty() ? 0 : laws[0].kind};
+  if (std::ranges::any_of(laws, [&](const StoredLaw& law) { return law.kind != few.kind; })) return std::nullopt;
+  for (std::size_t k = 0; k < materials.size(); ++k) {
+    few.materials[k] = materials[k];
+    if (materials[k].law != kNone) few.laws[k] = laws[materials[k].law];
+  }
+  return few;
+}
+
 ElementState Bulk::state_of(ElementId element, std::span<const double> stored) const {
   ElementState state{};
   if (!stored.empty()) {
     std::size_t next = static_cast<std::size_t>(width_) * element;
-    for_each_stored(fields_, problem_.order, state, [&](double& number, bool /*always*/) { number = stored[next++]; });
+    for_each_stored(fields_, problem_.order, state, [&](double& number) { number = stored[next++]; });
   } else if (!problem_.initial_stress.empty()) {
     for (int k = 0; k < stress_points(problem_.order); ++k) state.points[k].offset = initial_offset(element, k);
   }
@@ -127,7 +133,7 @@ std::vector<double> Bulk::state_columns(std::span<const ElementId> elements, std
     const ElementState state = state_of(elements[k], stored);
     std::size_t column = 0;
     for_each_stored(fields_, problem_.order, state,
-                    [&](double number, bool /*always*/) { columns[elements.size() * column++ + k] = number; });
+                    [&](double number) { columns[elements.size() * column++ + k] = number; });
   });
   return columns;
 }
@@ -147,7 +153,7 @@ PlaneTensor Bulk::initial_offset(ElementId element, int point) const {
                         setting.plane_stress || problem_.initial_stress[element].has_across);
   };
   PlaneTensor strain = strain_for(stress);
-  if (setting.law == nullptr || problem_.kinematics == Kinematics::kSmall) return strain;
+  if (setting.is_hooke() || problem_.kinematics == Kinematics::kSmall) return strain;
   // A law whose stress is not linear in that strain needs corrections.
   constexpr int kMostCorrections = 100;
   const auto size = [](const PlaneTensor& t) {
@@ -155,7 +161,7 @@ PlaneTensor Bulk::initial_offset(ElementId element, int point) const {
   };
   for (int correction = 0; correction < kMostCorrections; ++correction) {
     PointState state{finite_offset(strain)};
-    const PointStress response = principal_point<true>(setting, {}, state);
+    const PointStress response = principal_point<true, BulkLaws>(setting, {}, state);
     strain.zz += portable::log(response.thickness);  // a sheet starts at its given thickness
     const PlaneTensor& found = response.kirchhoff;
     const PlaneTensor more =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "kernels/dynamics/problem.hpp"
@@ -47,6 +48,8 @@ class Bulk {
   [[nodiscard]] std::vector<double> state_columns(std::span<const ElementId> elements,
                                                   std::span<const double> stored) const;
   [[nodiscard]] PointSetting setting_of(ElementId element) const;
+  /// If they qualify. Their order is that of device_constants.
+  [[nodiscard]] std::optional<FewMaterials> few_materials() const;
 
   /// At the displacements `u`. It advances `state`, as the step would that has cut itself into `substeps`.
   template <class F>

@@ -1,48 +1,11 @@
 #pragma once
 
-#include "kernels/elements/triangle.hpp"
-#include "kernels/materials/plane_point.hpp"
+#include "kernels/elements/element_state.hpp"
+#include "kernels/elements/folding_corners.hpp"
+#include "kernels/elements/point_shelf.hpp"
 
 // The stresses of a triangle whose points have a state, or whose law is not the isotropic one of elastic.hpp.
 namespace cleave {
-
-/// T3 has one stress, and T6 one in the middle of each side.
-CLEAVE_HD constexpr int stress_points(int order) { return order == 1 ? 1 : 3; }
-
-struct ElementState {
-  std::array<PointState, 3> points;
-  double plastic_work, viscous_work;  // so far
-  double viscous_stress;              // of the last step
-};
-
-/// Which parts of an ElementState a problem stores. The others are zero.
-struct StateFields {
-  bool offset = false, flow = false, temperature = false, thermal_strain = false, viscosity = false;
-};
-
-/// Calls `visit(number, changes_without_flow)` for each number that is stored, always in the same order.
-template <class State, class Visit>
-CLEAVE_HD void for_each_stored(StateFields fields, int order, State& state, const Visit& visit) {
-  CLEAVE_UNROLL
-  for (int k = 0; k < 3; ++k) {
-    if (k >= stress_points(order)) break;
-    auto& point = state.points[k];
-    if (fields.offset) {
-      visit(point.offset.xx, false);
-      visit(point.offset.yy, false);
-      visit(point.offset.zz, false);
-      visit(point.offset.xy, false);
-    }
-    if (fields.flow) visit(point.hardening.plastic_strain, false);
-    if (fields.temperature) visit(point.hardening.temperature_rise, false);
-    if (fields.thermal_strain) visit(point.thermal_strain, true);
-  }
-  if (fields.flow) visit(state.plastic_work, false);
-  if (fields.viscosity) {
-    visit(state.viscous_work, true);
-    visit(state.viscous_stress, true);
-  }
-}
 
 struct ElementSetting {
   PointSetting point;
@@ -79,98 +42,152 @@ CLEAVE_HD double viscous_stress(const ElementSetting& setting, double volume_rat
          (setting.viscosity.linear * speed - setting.viscosity.quadratic * length * volume_rate);
 }
 
-/// A T6's points lie in the middles of its sides, so they do not feel a corner turn inside out. A soft body's surface
-/// would fold there, and contact would lose it. This adds an elastic energy to each corner that has under a tenth of
-/// the element's mean ratio of areas, `area`.
-CLEAVE_HD void keep_corners_open(const std::array<Mat2, 3>& h, double area, double mu, double volume,
-                                 ElementStress& result) {
-  constexpr double kLeastShare = 0.1;
-  const double stiffness = 0.1 * mu;  // far above a yield stress, and too little to shorten the step
-  for (int corner = 0; corner < 3; ++corner) {
-    const Mat2 f = plus_identity(gradient_at(h, {corner == 0 ? 1.0 : 0, corner == 1 ? 1.0 : 0, corner == 2 ? 1.0 : 0}));
-    const double share = cross(f.x, f.y) / area;
-    if (share >= kLeastShare) continue;
-    const double lack = kLeastShare - share;
-    result.energy += 1.0 / 3 * volume * stiffness * lack * lack;
-    const double push = 2 * stiffness * lack / area;
-    CLEAVE_UNROLL
-    for (int side = 0; side < 3; ++side) {
-      result.nominal[side] = result.nominal[side] + (opposite_corner(side) == corner ? push : -push) * cofactors(f) +
-                             1.0 / 3 * push * share * cofactors(plus_identity(h[side]));
-    }
-  }
+/// How much the area has grown where the gradient is `h`.
+template <bool kFinite>
+CLEAVE_HD double area_growth(const Mat2& h) {
+  return h.x.x + h.y.y + (kFinite ? cross(h.x, h.y) : 0);
 }
 
-/// Finds the stresses at `u`, and advances `state`. `velocity` is the one that led there; only the work and the viscous
-/// pressure need it.
+/// Turns a pressure into a nominal stress.
+template <bool kFinite>
+CLEAVE_HD Mat2 area_normals(const Mat2& h) {
+  return kFinite ? cofactors(plus_identity(h)) : plus_identity({});
+}
+
+/// The areas of an element's points over the undeformed ones.
+template <class F>
+struct PointAreas {
+  static constexpr int kPoints = stress_points(F::kOrder);
+  using Ratio = std::conditional_t<F::kFinite, Divisor, double>;
+
+  CLEAVE_HD explicit PointAreas(const std::array<Mat2, 3>& h) {
+    CLEAVE_UNROLL
+    for (int k = 0; k < kPoints; ++k) {
+      growth[k] = area_growth<F::kFinite>(h[k]);
+      mean_growth += 1.0 / kPoints * growth[k];
+      of_point[k] = Ratio(ratio(growth[k]));
+    }
+    mean = Ratio(ratio(mean_growth));
+  }
+  static CLEAVE_HD double ratio(double growth) { return F::kFinite ? 1 + growth : 1; }
+
+  std::array<double, kPoints> growth;
+  double mean_growth = 0;
+  std::array<Ratio, kPoints> of_point;
+  Ratio mean;
+};
+
+/// What the last step has done to an element as a whole.
+struct ElementStep {
+  double dilation;
+  double viscous_stress;
+};
+
+/// Turns each rate on the shelf into a PointStep, and advances the viscous state.
+template <class F, class State, class Slots>
+CLEAVE_HD ElementStep find_step(const ElementSetting& setting, double volume, State& state, PointShelf<Slots>& shelf) {
+  constexpr int kPoints = stress_points(F::kOrder);
+  const std::array<Mat2, 3> h = shelf.gradients();
+  const PointAreas<F> areas(h);
+  double step_growth = 0;
+  CLEAVE_UNROLL
+  for (int k = 0; k < kPoints; ++k) {
+    const Mat2 rate = shelf.rate(k);
+    const Mat2 step =
+        setting.point.dt / areas.of_point[k] * (F::kFinite ? rate * transposed(area_normals<true>(h[k])) : rate);
+    const bool shares = kPoints > 1 && setting.point.sharing() > 0;
+    shelf.put_step(k, {{step.x.x, step.y.y, 0.5 * (step.x.y + step.y.x)},
+                       shares ? (areas.mean_growth - areas.growth[k]) / areas.of_point[k] : 0});
+    step_growth += 1.0 / kPoints * PointAreas<F>::ratio(areas.growth[k]) * (step.x.x + step.y.y);
+  }
+  const double dilation = step_growth / areas.mean;
+  if (!setting.viscosity.is_on()) return {dilation, 0};
+  const double stress = viscous_stress<F::kOrder>(setting, dilation / setting.point.dt);
+  state.update_viscous([&](ViscousState& viscous) {
+    if (!setting.is_first_step) viscous.work += 0.5 * volume * (viscous.stress + stress) * step_growth;
+    viscous.stress = stress;
+  });
+  return {dilation, stress};
+}
+
+/// Finds the stresses from the gradients and rates on the shelf, and advances `state`, which is an ElementState or acts
+/// as one. `Laws` is as in principal_point.
 ///
 /// Three points that each kept their volume would lock the element. So with a BulkMaterial::sharing of 1 they see the
 /// element's mean change of volume, and have one pressure (Nagtegaal, Parks and Rice, 1974).
-template <class F>
-CLEAVE_HD ElementStress update_element(const ElementSetting& setting, const NodalVectors<F::kOrder>& u,
-                                       const NodalVectors<F::kOrder>& velocity, ElementState& state) {
+template <class F, class Laws, class State, class Slots>
+CLEAVE_HD ElementStress update_points(const ElementSetting& setting, State& state, PointShelf<Slots>& shelf) {
   constexpr int kPoints = stress_points(F::kOrder);
   constexpr double kShare = 1.0 / kPoints;
-  const auto h = side_gradients<F::kOrder>(setting.shape, u);
-  const auto rate = side_gradients<F::kOrder>(setting.shape, velocity);
-  const auto area_normals = [&](int k) { return F::kFinite ? cofactors(plus_identity(h[k])) : plus_identity({}); };
-  const auto ratio = [](double growth) { return F::kFinite ? 1 + growth : 1; };
-  std::array<double, kPoints> growth;  // of the area
-  std::array<Mat2, kPoints> step_strain;
-  double mean_growth = 0, step_growth = 0;
-  CLEAVE_UNROLL
-  for (int k = 0; k < kPoints; ++k) {
-    growth[k] = h[k].x.x + h[k].y.y + (F::kFinite ? cross(h[k].x, h[k].y) : 0);
-    step_strain[k] = setting.point.dt / ratio(growth[k]) * (rate[k] * transposed(area_normals(k)));
-    mean_growth += kShare * growth[k];
-    step_growth += kShare * ratio(growth[k]) * (step_strain[k].x.x + step_strain[k].y.y);
-  }
-  const double step_dilation = step_growth / ratio(mean_growth);
-  const bool is_hooke = setting.point.law == nullptr;
-  const double sharing = kPoints > 1 ? setting.point.material->sharing : 0;
-
+  const double sharing = kPoints > 1 ? setting.point.sharing() : 0;
   const double volume = setting.shape.area_times(setting.thickness);
+  const ElementStep step = find_step<F>(setting, volume, state, shelf);
+
   ElementStress result{};
   std::array<PointStress, kPoints> points;
+  std::array<double, 3> slopes{};  // of the last three points: an index that varies would put them in a GPU's memory
+  double work = 0;
+#ifdef __CUDA_ARCH__
+#pragma unroll 1  // three copies of a law would overflow the instruction cache
+#endif
+  for (int k = 0; k < kPoints; ++k) {
+    const auto& heat = setting.thermal_strain;
+    const PointMotion motion{shelf.gradient(k), shelf.step(k).shortfall, k == 0 ? heat[0] : k == 1 ? heat[1] : heat[2]};
+    PointStress point;
+    state.update_point(k, [&](PointState& own) {
+      point = setting.point.is_hooke() ? hooke_point<F::kFinite>(setting.point, motion, own.offset)
+                                       : principal_point<F::kFinite, Laws>(setting.point, motion, own);
+      if (!point.has_flowed) return false;
+      const Symmetric2<double> strain = shelf.step(k).strain;
+      work += plastic_work(point, strain, 1.0 / 3 * sharing * (step.dilation - (strain.xx + strain.yy)));
+      return true;
+    });
+    points[k] = point;
+    shelf.put_stress(k, point.nominal);
+    slopes = {slopes[1], slopes[2], point.thermal_slope};
+    result.energy += kShare * volume * point.energy;
+    result.has_flowed |= point.has_flowed;
+  }
+  if (result.has_flowed && !setting.is_first_step) state.add_plastic_work(kShare * volume * work);
+
+  const auto slope_of = [&](int k) { return slopes[3 - kPoints + k]; };
   double mean_stress = 0;
   CLEAVE_UNROLL
-  for (int k = 0; k < kPoints; ++k) {
-    PointMotion motion{h[k], step_strain[k], 0, 0, setting.thermal_strain[k]};
-    if (sharing > 0) {
-      const double shortfall = (mean_growth - growth[k]) / ratio(growth[k]);
-      motion.swell = 1.0 / 3 * sharing * (F::kFinite ? portable::log1p(shortfall) : shortfall);
-      motion.step_swell = 1.0 / 3 * sharing * (step_dilation - (step_strain[k].x.x + step_strain[k].y.y));
-    }
-    points[k] = is_hooke ? hooke_point<F::kFinite>(setting.point, motion, state.points[k].offset)
-                         : principal_point<F::kFinite>(setting.point, motion, state.points[k]);
-    mean_stress -= kShare / 3 * points[k].thermal_slope;
-    result.energy += kShare * volume * points[k].energy;
-    result.has_flowed |= points[k].has_flowed;
-    if (!setting.is_first_step) state.plastic_work += kShare * volume * points[k].plastic_work;
-  }
-
-  const double viscous =
-      setting.viscosity.is_on() ? viscous_stress<F::kOrder>(setting, step_dilation / setting.point.dt) : 0;
-  if (setting.viscosity.is_on() && !setting.is_first_step)
-    state.viscous_work += 0.5 * volume * (state.viscous_stress + viscous) * step_growth;
-  state.viscous_stress = viscous;
+  for (int k = 0; k < kPoints; ++k) mean_stress -= kShare / 3 * slope_of(k);
+  const std::array<Mat2, 3> h = shelf.gradients();
+  const PointAreas<F> areas(h);
+  bool folds = false;
+  if constexpr (F::kFinite && kPoints > 1) folds = !setting.point.is_hooke() && has_folding_corner(h, areas.mean);
   CLEAVE_UNROLL
   for (int side = 0; side < 3; ++side) {
     const int k = side % kPoints;
-    const PointStress& point = points[k];
-    const double own = -1.0 / 3 * sharing * point.thermal_slope;
+    const double own = -1.0 / 3 * sharing * slope_of(k);
     const double shared = sharing * mean_stress;
-    const double added = viscous + (sharing > 0 ? shared / ratio(mean_growth) - own / ratio(growth[k]) : 0);
-    result.nominal[side] = point.nominal + added * area_normals(k);
-    const double per_volume = 1 / (ratio(mul_add(sharing, mean_growth - growth[k], growth[k])) * point.thickness);
-    const auto [xx, yy, zz, xy] = point.kirchhoff;
+    const double added = step.viscous_stress + (sharing > 0 ? shared / areas.mean - own / areas.of_point[k] : 0);
+    result.nominal[side] = shelf.stress(k) + added * area_normals<F::kFinite>(h[k]);
+    const double growth = mul_add(sharing, areas.mean_growth - areas.growth[k], areas.growth[k]);
+    const double per_volume = 1 / (PointAreas<F>::ratio(growth) * points[k].thickness);
+    const auto [xx, yy, zz, xy] = points[k].kirchhoff;
     result.cauchy[side] = {per_volume * (xx + (shared - own)), per_volume * (yy + (shared - own)),
                            per_volume * (zz + (shared - own)), per_volume * xy};
-    result.thermal_slope[side] = 1.0 / 3 * volume * point.thermal_slope;
+    result.thermal_slope[side] = 1.0 / 3 * volume * slope_of(k);
   }
-  if (F::kFinite && kPoints > 1 && !is_hooke)
-    keep_corners_open(h, ratio(mean_growth), setting.point.material->stiffness.lame().mu, volume, result);
+  if constexpr (F::kFinite && kPoints > 1) {
+    const double mu = setting.point.material->stiffness.lame().mu;
+    if (folds) keep_corners_open(shelf.gradients(), areas.mean, mu, volume, result.nominal, result.energy);
+  }
   return result;
+}
+
+/// The same at the displacements `u`. `velocity` is the one that led there; only the work and the viscous pressure need
+/// it.
+template <class F, class State>
+CLEAVE_HD ElementStress update_element(const ElementSetting& setting, const NodalVectors<F::kOrder>& u,
+                                       const NodalVectors<F::kOrder>& velocity, State& state) {
+  PointShelf<LocalSlots> shelf;
+  shelf.put_gradients(side_gradients<F::kOrder>(setting.shape, u));
+  shelf.put_rates(side_gradients<F::kOrder>(setting.shape, velocity));
+  return update_points<F, BulkLaws>(setting, state, shelf);
 }
 
 /// The same for those who only look: probes, frames and static solvers.

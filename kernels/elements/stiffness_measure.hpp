@@ -18,7 +18,9 @@ CLEAVE_HD double stiffness_measure(const Shape<double>& shape, Lame<double> lame
   for (const Mat2& gradient : h) area += 1.0 / 3 * cross(plus_identity(gradient).x, plus_identity(gradient).y);
   const double undeformed = spread(shape).x;
   double most = 0;
-  for (int k = 0; k < stress_points(kOrder); ++k) {
+  constexpr int kPoints = stress_points(kOrder);
+  CLEAVE_UNROLL
+  for (int k = 0; k < kPoints; ++k) {
     const Mat2 f = plus_identity(h[k]);
     if (!(cross(f.x, f.y) > 0)) return portable::detail::infinity();
     const Mat2 inverse_transpose = 1 / cross(f.x, f.y) * cofactors(f);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <concepts>
+
 #include "kernels/materials/bulk_parameters.hpp"
 #include "kernels/materials/elastic.hpp"
 #include "topology/core/elementary.hpp"
@@ -42,10 +44,14 @@ CLEAVE_HD Vec3 deviator(Vec3 values) { return values - isotropic(1.0 / 3 * trace
 /// Hooke's law between the principal values: at large strain, Hencky's. The plastic laws inherit it.
 struct HenckyElasticity {
   static CLEAVE_HD PrincipalStress elasticity(Lame<double> lame, Vec3 strain) {
-    const Vec3 stress = isotropic(lame.lambda * trace(strain)) + 2 * lame.mu * strain;
+    const Vec3 stress = mul_add(2 * lame.mu, strain, isotropic(lame.lambda * trace(strain)));
     return {stress, 0.5 * dot(stress, strain)};
   }
 };
+
+/// Such a law must say that it `yields`.
+template <class Law>
+concept PlasticLaw = std::derived_from<Law, HenckyElasticity>;
 
 inline constexpr double kLargestParameter = 1e60;
 

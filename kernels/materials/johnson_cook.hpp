@@ -39,14 +39,14 @@ struct JohnsonCook : HenckyElasticity {
     };
     return radial_return(constants.lame, strain, hardening, [&](double stress) {
       const double most = (stress - yield_stress(0)) / relief;
-      if (!(most > 0)) return 0.0;
+      if (!(most > 0)) return RadialFlow{0, 1};
       const auto excess = [&](double flow) {
         return mul_add(relief, flow, yield_stress(positive_part(flow))) - stress;
       };
       const double flow = positive_part(find_root(excess, 0, relief, 1e-9 * stress));
       if (softens)
         hardening.temperature_rise += (stress - relief * flow) * flow / (constants.density * p[kHeatCapacity]);
-      return flow;
+      return RadialFlow{flow, 1};
     });
   }
 

@@ -2,6 +2,7 @@
 
 #include "kernels/materials/bulk_laws.hpp"
 #include "kernels/materials/stiffness.hpp"
+#include "kernels/math/near_zero.hpp"
 
 // One integration point of a plane body, under any bulk law: from its displacement gradient to its stress.
 namespace cleave {
@@ -10,7 +11,7 @@ namespace cleave {
 struct BulkMaterial {
   Stiffness stiffness;
   double density;
-  double sharing;    // how far its points share their change of volume, from 0 to 1: see update_element
+  double sharing;    // how far its points share their change of volume, from 0 to 1: see update_points
   std::int32_t law;  // its place among the StoredLaws, or kNone for Hooke's
 };
 
@@ -20,14 +21,26 @@ struct StoredLaw {
   std::int32_t kind, first_point, points;
 };
 
+/// Materials that are few enough to be a kernel's argument, and have one kind of law between them besides Hooke's.
+struct FewMaterials {
+  static constexpr std::size_t kMost = 8;
+  std::array<BulkMaterial, kMost> materials;
+  std::array<StoredLaw, kMost> laws;  // of each
+  std::int32_t kind;                  // if all have Hooke's, any will do
+};
+
 /// What the points of one element share.
 struct PointSetting {
   const BulkMaterial* material;
-  const StoredLaw* law;  // null for Hooke's
+  const StoredLaw* law;  // not read under Hooke's
   const Vec2* curves;    // of all laws
   double dt;
   bool plane_stress;
   bool may_yield;
+
+  [[nodiscard]] CLEAVE_HD bool is_hooke() const { return material->law == kNone; }
+  /// A sheet cannot lock, and a kernel that is compiled for one knows that from this.
+  [[nodiscard]] CLEAVE_HD double sharing() const { return plane_stress ? 0 : material->sharing; }
 };
 
 struct PointState {
@@ -41,8 +54,7 @@ struct PointState {
 
 struct PointMotion {
   Mat2 gradient;
-  Mat2 step_strain;          // what the last step added: the velocity's gradient over the present body, times dt
-  double swell, step_swell;  // a strain in every direction, which evens out the element's volume; and its change
+  double shortfall;  // the element's mean ratio of areas over the point's, less 1; or 0 if they share nothing
   double thermal_strain;
 };
 
@@ -52,9 +64,21 @@ struct PointStress {
   double thickness;      // over the undeformed one
   double thermal_slope;  // of the energy, by the thermal strain
   double energy;
-  double plastic_work;  // in the last step
   bool has_flowed;
+  // For plastic_work:
+  double trial_work;
+  PlaneTensor relief;  // the stress that the flow has taken away
 };
+
+/// Central differences take the mean of two steps' forces, so the flow works against the mean of two stresses. The
+/// last one need not be stored, since it is that of the trial strain less what this step has added: `strain` in the
+/// plane, and `swell` in every direction.
+CLEAVE_HD double plastic_work(const PointStress& point, const Symmetric2<double>& strain, double swell) {
+  const auto [xx, yy, zz, xy] = point.relief;
+  const double added =
+      mul_add(xx, strain.xx, mul_add(yy, strain.yy, mul_add(2 * xy, strain.xy, swell * (xx + yy + zz))));
+  return mul_add(-0.5, added, point.trial_work);
+}
 
 /// St Venant-Kirchhoff's law in finite kinematics, as in elastic.hpp.
 template <bool kFinite>
@@ -92,11 +116,6 @@ class PrincipalAxes {
   }
 
   [[nodiscard]] CLEAVE_HD Vec2 values() const { return values_; }
-  /// The normal components of another tensor on these axes.
-  [[nodiscard]] CLEAVE_HD Vec2 resolve(const Mat2& tensor) const {
-    const double center = 0.5 * (tensor.x.x + tensor.y.y), along = dot(direction_, mohr_arm(tensor));
-    return {center + along, center - along};
-  }
   [[nodiscard]] CLEAVE_HD PlaneTensor compose(Vec3 values) const {
     const double center = 0.5 * (values.x + values.y);
     const Vec2 arm = 0.5 * (values.x - values.y) * direction_;
@@ -136,10 +155,16 @@ CLEAVE_HD PrincipalUpdate update_principal(const PointSetting& setting, const Bu
   return update;
 }
 
-/// Any of the BulkLaws. It advances `state`.
-template <bool kFinite>
-CLEAVE_HD_OUTLINED PointStress principal_point(const PointSetting& setting, const PointMotion& motion,
-                                               PointState& state) {
+/// log1p of each. A plastic law's elastic strains are mostly small.
+template <class Laws>
+CLEAVE_HD Vec3 logarithms(int kind, Vec3 growths) {
+  const bool yields = Laws::visit(kind, []<class Law>(Law /*law*/) { return PlasticLaw<Law>; });
+  return yields ? log1p_near_zero(growths) : log1p_of_each(growths);
+}
+
+/// Under one of `Laws`, which is BulkLaws or a list of the point's law alone. It advances `state`.
+template <bool kFinite, class Laws>
+CLEAVE_HD PointStress principal_point(const PointSetting& setting, const PointMotion& motion, PointState& state) {
   const Mat2& h = motion.gradient;
   const Mat2 f = plus_identity(h);
   PlaneTensor& offset = state.offset;
@@ -151,15 +176,17 @@ CLEAVE_HD_OUTLINED PointStress principal_point(const PointSetting& setting, cons
   const auto fitted = [&](Vec3 strain) {
     return setting.plane_stress ? Vec3{strain.x, strain.y, stiffness.thinning({strain.x, strain.y, 0})} : strain;
   };
-  const Vec3 trial =
-      fitted((kFinite ? Vec3{0.5 * portable::log1p(stretch.x), 0.5 * portable::log1p(stretch.y), offset.zz}
-                      : Vec3{stretch.x, stretch.y, offset.zz}) +
-             isotropic(motion.swell - motion.thermal_strain));
-
   const StoredLaw& law = *setting.law;
+  const Vec3 growths{stretch.x, stretch.y, motion.shortfall};
+  const Vec3 strains = kFinite ? logarithms<Laws>(law.kind, growths) : growths;
+  constexpr double kPower = kFinite ? 0.5 : 1;
+  const double swell = 1.0 / 3 * setting.sharing() * strains.z;
+  const Vec3 trial =
+      fitted(Vec3{kPower * strains.x, kPower * strains.y, offset.zz} + isotropic(swell - motion.thermal_strain));
+
   const BulkConstants constants{stiffness.lame(), law.parameters.data(),     setting.curves + law.first_point,
                                 law.points,       setting.material->density, setting.dt};
-  const PrincipalUpdate update = BulkLaws::visit(law.kind, [&]<class Law>(Law /*law*/) {
+  const PrincipalUpdate update = Laws::visit(law.kind, [&]<class Law>(Law /*law*/) {
     return update_principal<Law>(setting, constants, trial, state.hardening);
   });
   const Vec3 flow = update.flow;
@@ -176,18 +203,19 @@ CLEAVE_HD_OUTLINED PointStress principal_point(const PointSetting& setting, cons
   state.thermal_strain = motion.thermal_strain;
   if (!point.has_flowed) return point;
 
-  // Central differences take the mean of two steps' forces, so the flow does too. The last stress need not be stored,
-  // since it is that of the trial strain less what this step has added.
-  const Vec2 added = axes.resolve(motion.step_strain);
-  const Vec3 last = fitted(trial - Vec3{added.x, added.y, 0} - isotropic(motion.step_swell - step_heat));
-  point.plastic_work =
-      0.5 * dot(HenckyElasticity::elasticity(constants.lame, last).stress + update.elastic.stress, flow);
+  Vec3 relief = HenckyElasticity::elasticity(constants.lame, flow).stress;
+  if (setting.plane_stress) {  // where the strain across the plane follows the others
+    const double through_thickness = stiffness.thinning({relief.z, 0, 0});
+    relief = {relief.x + through_thickness, relief.y + through_thickness, 0};
+  }
+  point.trial_work = 0.5 * (dot(update.elastic.stress, flow) + mul_add(step_heat, trace(relief), dot(trial, relief)));
+  point.relief = axes.compose(relief);
 
   state.hardening = update.hardening;
   Mat2 change = in_plane(axes.compose(-1.0 * flow));
   if constexpr (kFinite) {
-    const Vec3 relaxed{(1 + stretch.x) * portable::expm1(-2 * flow.x), (1 + stretch.y) * portable::expm1(-2 * flow.y),
-                       0};
+    const Vec2 shrinkage = expm1_near_zero({-2 * flow.x, -2 * flow.y});
+    const Vec3 relaxed{mul_add(stretch.x, shrinkage.x, shrinkage.x), mul_add(stretch.y, shrinkage.y, shrinkage.y), 0};
     change = transposed(inverse_transpose) * in_plane(axes.compose(relaxed)) * inverse_transpose;
   }
   offset = {offset.xx + change.x.x, offset.yy + change.y.y, offset.zz - flow.z, offset.xy + change.x.y};

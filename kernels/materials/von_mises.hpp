@@ -6,16 +6,22 @@
 
 namespace cleave {
 
-/// Returns a trial strain along its deviator. `flow_under(stress)` gives the equivalent plastic strain that a trial
-/// von Mises stress causes; each unit of it relieves 3 mu of that stress.
+/// An equivalent plastic strain, as a quotient that is not yet taken.
+struct RadialFlow {
+  double excess, stiffness;
+};
+
+/// Returns a trial strain along its deviator. `flow_under(stress)` gives the RadialFlow that a trial von Mises stress
+/// causes; each unit of it relieves 3 mu of that stress.
 template <class Flow>
 CLEAVE_HD Vec3 radial_return(Lame<double> lame, Vec3 strain, Hardening& hardening, const Flow& flow_under) {
   const Vec3 distortion = deviator(strain);
   const double equivalent = std::sqrt(2.0 / 3 * dot(distortion, distortion));
-  const double flow = flow_under(3 * lame.mu * equivalent);
-  if (!(flow > 0)) return {0, 0, 0};
-  hardening.plastic_strain += flow;
-  return flow / equivalent * distortion;
+  const RadialFlow flow = flow_under(3 * lame.mu * equivalent);
+  if (!(flow.excess > 0)) return {0, 0, 0};
+  const double share = flow.excess / (flow.stiffness * equivalent);
+  hardening.plastic_strain = mul_add(share, equivalent, hardening.plastic_strain);
+  return share * distortion;
 }
 
 /// The yield stress rises linearly with the plastic strain, or along a curve of straight pieces that ends level.
@@ -34,7 +40,7 @@ struct VonMises : HenckyElasticity {
     const double so_far = hardening.plastic_strain;
     return radial_return(constants.lame, strain, hardening, [&](double stress) {
       const Piece piece = piece_that_holds(constants, mul_add(relief, so_far, stress), relief);
-      return (stress - mul_add(piece.slope, so_far - piece.start.x, piece.start.y)) / (relief + piece.slope);
+      return RadialFlow{stress - mul_add(piece.slope, so_far - piece.start.x, piece.start.y), relief + piece.slope};
     });
   }
 

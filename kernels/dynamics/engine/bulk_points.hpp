@@ -11,7 +11,7 @@ inline std::size_t bulk_footprint(const Problem& problem) {
   const bool has_stresses = !is_merely_orthotropic(problem);
   const std::size_t per_element = (problem.constants_count() > 1 ? sizeof(std::int32_t) : 0) +
                                   sizeof(double) * state_width(problem) +
-                                  (has_stresses ? sizeof(Mat2) * stress_points(problem.order) : 0);
+                                  (has_stresses ? sizeof(Mat2) * stress_points(problem.order) + 1 : 0);
   return (sizeof(BulkMaterial) + (has_stresses ? 0 : sizeof(PlaneStiffness<double>))) * problem.constants_count() +
          per_element * problem.mesh.triangles.size();
 }
@@ -33,11 +33,13 @@ class BulkPoints {
       materials.push_back(bulk.materials[index]);
     materials_ = {exec, materials};
     to_material_ = {exec, element_to_constants(problem, element_to_input)};
+    few_ = bulk.few_materials();
     laws_ = {exec, bulk.laws};
     curves_ = {exec, bulk.curves};
     states_ = {exec, bulk.state_columns(element_to_input, stored)};
     if (!is_merely_orthotropic(problem)) {
       stresses_ = {exec, stress_points(problem.order) * count};
+      stamps_ = Array<std::uint8_t, X>::zeros(exec, count);
       return;
     }
     std::vector<PlaneStiffness<double>> plane;
@@ -55,9 +57,11 @@ class BulkPoints {
             curves_.read(),
             states_.view(),
             stresses_.view(),
+            stamps_.view(),
             fields_,
             problem_.viscosity,
             problem_.mesh.element_count(),
+            few_ ? &*few_ : nullptr,
             problem_.plane == Plane::kStress,
             problem_.may_yield};
   }
@@ -84,12 +88,14 @@ class BulkPoints {
   const Problem& problem_;
   StateFields fields_;
   std::size_t width_;
+  std::optional<FewMaterials> few_;
   Array<BulkMaterial, X> materials_;
   Array<std::int32_t, X> to_material_;
   Array<StoredLaw, X> laws_;
   Array<Vec2, X> curves_;
   Array<double, X> states_;
   Array<Mat2, X> stresses_;
+  Array<std::uint8_t, X> stamps_;
   Array<PlaneStiffness<double>, X> plane_stiffnesses_;
 };
 

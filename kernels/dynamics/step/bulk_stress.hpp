@@ -14,9 +14,11 @@ struct BulkView {
   View<const Vec2, X> curves;
   View<double, X> states;  // each stored number of all elements, and then the next, so that neighbors load together
   View<Mat2, X> stresses;  // stress_points for each element; empty if the forces do without
+  View<std::uint8_t, X> stamps;  // for each element, the stress_stamp of the step that last stored those
   StateFields fields;
   BulkViscosity viscosity;
   ElementId count;
+  const FewMaterials* few;  // in the host's memory; null unless the materials qualify
   bool plane_stress, may_yield;
 
   [[nodiscard]] CLEAVE_HD bool is_on() const { return !materials.empty(); }
@@ -26,22 +28,70 @@ struct BulkView {
     return {&material, material.law == kNone ? nullptr : &laws[material.law], curves.data, dt, plane_stress, may_yield};
   }
 
+  [[nodiscard]] CLEAVE_HD double& number(ElementId element, int column) const {
+    return states[std::int64_t{column} * count + element];
+  }
+
   [[nodiscard]] CLEAVE_HD ElementState state_of(ElementId element, int order) const {
     ElementState state{};
-    std::int64_t next = element;
-    for_each_stored(fields, order, state, [&](double& number, bool /*always*/) {
-      number = states[next];
-      next += count;
-    });
+    int column = 0;
+    for_each_stored(fields, order, state, [&](double& value) { value = number(element, column++); });
     return state;
   }
 
-  CLEAVE_HD void store(ElementId element, int order, const ElementState& state, bool has_flowed) const {
-    std::int64_t next = element;
-    for_each_stored(fields, order, state, [&](double number, bool always) {
-      if (always || has_flowed) states[next] = number;
-      next += count;
+  CLEAVE_HD void store_stresses(ElementId element, int order, const std::array<Mat2, 3>& nominal) const {
+    CLEAVE_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      if (k < stress_points(order)) stresses[stress_points(order) * element + k] = nominal[k];
+    }
+  }
+};
+
+/// It differs from the last step's, and from that of stresses which were never stored.
+CLEAVE_HD std::uint8_t stress_stamp(const Clock& clock) { return static_cast<std::uint8_t>(1 + (*clock.step & 1)); }
+
+/// Acts as an ElementState, but loads each part only when it is due, and stores what has changed of it at once.
+/// `read(column)` gives a number of the points or the plastic work, as the last step left it.
+template <int kOrder, class X, class Read>
+struct StoredState {
+  const BulkView<X>& bulk;
+  StateFields fields;  // the view's, of which a kernel may know some as it is compiled
+  ElementId element;
+  Read read;
+
+  template <class Update>
+  CLEAVE_HD void update_point(int k, const Update& update) const {
+    PointState point{};
+    int column = k * fields.point_width();
+    fields.for_each_of_point(point, [&](double& number, bool /*always*/) { number = read(column++); });
+    const bool has_flowed = update(point);
+    column = k * fields.point_width();
+    fields.for_each_of_point(point, [&](double number, bool always) {
+      if (always || has_flowed) bulk.number(element, column) = number;
+      ++column;
     });
+  }
+
+  CLEAVE_HD void add_plastic_work(double work) const {
+    const int column = fields.plastic_work_column(kOrder);
+    bulk.number(element, column) = read(column) + work;
+  }
+
+  template <class Update>
+  CLEAVE_HD void update_viscous(const Update& update) const {
+    double& work = bulk.number(element, fields.viscous_column(kOrder));
+    double& stress = bulk.number(element, fields.viscous_column(kOrder) + 1);
+    ViscousState viscous{work, stress};
+    update(viscous);
+    work = viscous.work;
+    stress = viscous.stress;
+  }
+
+  [[nodiscard]] CLEAVE_HD double plastic_work() const {
+    return fields.flow ? bulk.number(element, fields.plastic_work_column(kOrder)) : 0;
+  }
+  [[nodiscard]] CLEAVE_HD double viscous_work() const {
+    return fields.viscosity ? bulk.number(element, fields.viscous_column(kOrder)) : 0;
   }
 };
 
@@ -71,15 +121,17 @@ struct UpdateStress {
 
   /// The ledger's sums from kStrainSum on.
   CLEAVE_HD std::array<double, 3> operator()(ElementId element) const {
-    ElementState state = bulk.state_of(element, F::kOrder);
+    const auto read = [&](int column) { return bulk.number(element, column); };
+    const StoredState<F::kOrder, X, decltype(read)> state{bulk, bulk.fields, element, read};
     const bool needs_velocity = bulk.fields.flow || bulk.fields.viscosity;
     const ElementStress stress = update_element<F>(
         element_setting(s, bulk, element), gather_nodes<F>(s, s.nodes.displacement, element),
         needs_velocity ? gather_nodes<F>(s, s.nodes.velocity, element) : NodalVectors<F::kOrder>{}, state);
-    bulk.store(element, F::kOrder, state, stress.has_flowed);
-    for (int k = 0; k < stress_points(F::kOrder) && !bulk.stresses.empty(); ++k)
-      bulk.stresses[stress_points(F::kOrder) * element + k] = stress.nominal[k];
-    return {stress.energy, state.plastic_work, state.viscous_work};
+    if (!bulk.stresses.empty()) {
+      bulk.store_stresses(element, F::kOrder, stress.nominal);
+      bulk.stamps[element] = stress_stamp(s.clock);
+    }
+    return {stress.energy, state.plastic_work(), state.viscous_work()};
   }
 };
 

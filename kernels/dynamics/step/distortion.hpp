@@ -17,7 +17,7 @@ struct MeasureDistortion {
 
   CLEAVE_HD void operator()(ElementId element) const {
     const PointSetting setting = bulk.setting_of(element, 0);
-    if (setting.law == nullptr) return;
+    if (setting.is_hooke()) return;
     const Shape<double> shape = s.elements.shapes[element];
     const auto u = gather_nodes<F>(s, s.nodes.displacement, element);
     auto later = gather_nodes<F>(s, s.nodes.velocity, element);

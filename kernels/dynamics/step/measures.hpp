@@ -31,6 +31,14 @@ void launch_with_terms(X& exec, const char* name, std::int32_t count, const Work
   }
 }
 
+/// The stress pass. Where the forces do without it, only a measured step has it, for the strain energy.
+template <class F, bool kMeasure, class X>
+void update_stresses(X& exec, const StepView<X>& s, const BulkView<X>& bulk) {
+  if (kMeasure ? !bulk.is_on() : bulk.stresses.empty()) return;
+  launch_with_terms<kMeasure>(exec, "update_stress", s.elements.count, UpdateStress<F, X>{s, bulk},
+                              s.ledger + kStrainSum);
+}
+
 template <class F, class X>
 struct StrainEnergy {
   StepView<X> s;
