@@ -8,6 +8,13 @@
 // How a block brings in its tile: its shared memory, and the loads that fill it.
 namespace cleave::dynamics {
 
+/// How a kernel wants its tile staged.
+struct TileNeeds {
+  bool all_velocities;    // and not only those of the plain sites that it owns
+  int prefetch_distance;  // in tiles; 0 if it prefetches for itself
+  int scratch;            // how many Vec2 it keeps in the place of the slots, until it drops the forces
+};
+
 struct TileMemory {
   Vec2* displacement;  // of the sites, then the halo
   Vec2* velocity;
@@ -15,16 +22,24 @@ struct TileMemory {
   double* inverse_mass;
   Slot* leaders;  // of the sites' incidences, from an even one on
 
-  __device__ TileMemory(Vec2* base, const TilesView<CudaExec>& tiles)
+  __device__ TileMemory(Vec2* base, const TilesView<CudaExec>& tiles, TileNeeds needs)
       : displacement(base),
         velocity(displacement + tiles.most_places),
-        slot_forces(velocity + tiles.most_sites),
-        inverse_mass(reinterpret_cast<double*>(slot_forces + tiles.most_slots)),
+        slot_forces(velocity + velocities(tiles, needs)),
+        inverse_mass(reinterpret_cast<double*>(slot_forces + slots(tiles, needs))),
         leaders(reinterpret_cast<Slot*>(inverse_mass + tiles.most_sites)) {}
 
-  static std::size_t bytes(const TilesView<CudaExec>& tiles) {
-    return sizeof(Vec2) * (tiles.most_places + tiles.most_sites + tiles.most_slots) +
+  static std::size_t bytes(const TilesView<CudaExec>& tiles, TileNeeds needs) {
+    return sizeof(Vec2) * (tiles.most_places + velocities(tiles, needs) + slots(tiles, needs)) +
            sizeof(double) * tiles.most_sites + sizeof(Slot) * (tiles.most_slots + 2);
+  }
+
+ private:
+  static CLEAVE_HD int slots(const TilesView<CudaExec>& tiles, TileNeeds needs) {
+    return needs.scratch > 0 && needs.scratch > tiles.most_slots ? needs.scratch : tiles.most_slots;
+  }
+  static CLEAVE_HD int velocities(const TilesView<CudaExec>& tiles, TileNeeds needs) {
+    return needs.all_velocities ? tiles.most_places : tiles.most_sites;
   }
 };
 
@@ -74,14 +89,15 @@ __device__ __forceinline__ void stage_motion(const StepView<CudaExec>& s, const 
 }
 
 /// `own_site` is this thread's first of `sites`, loaded earlier. Returns the flags of all that it has staged.
-__device__ __forceinline__ int stage_halo(const StepView<CudaExec>& s, Vec2* to, const SiteId* sites, int count,
-                                          SiteId own_site) {
+__device__ __forceinline__ int stage_halo(const StepView<CudaExec>& s, const TileMemory& memory, TileNeeds needs,
+                                          int first_place, const SiteId* sites, int count, SiteId own_site) {
   const int thread = static_cast<int>(threadIdx.x);
   int kinds = 0;
 #pragma unroll 1
   for (int k = thread; k < count; k += kTileElements) {
     if (k != thread) own_site = sites[k];
-    copy_to_shared(to[k], s.nodes.displacement[own_site]);
+    copy_to_shared((memory.displacement + first_place)[k], s.nodes.displacement[own_site]);
+    if (needs.all_velocities) copy_to_shared((memory.velocity + first_place)[k], s.nodes.velocity[own_site]);
     kinds |= s.sites.kind[own_site];
   }
   return kinds;
@@ -96,39 +112,157 @@ __device__ __forceinline__ void stage_leaders(const StepView<CudaExec>& s, const
     copy_to_shared(reinterpret_cast<std::uint32_t*>(memory.leaders)[k], from[k]);
 }
 
-/// In tiles: about 3 us of work on an H200, and a quarter of its L2 cache.
-inline constexpr int kPrefetchDistance = 300;
+/// Asks the L2 cache for a run of memory, in whole 16-byte pieces and none past the end.
+__device__ __forceinline__ void prefetch_run([[maybe_unused]] const void* values, [[maybe_unused]] int bytes) {
+#if __CUDA_ARCH__ >= 900
+  const int skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(values) % 16);
+  bytes = (bytes + skew) / 16 * 16;
+  if (bytes > 0)
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(static_cast<const char*>(values) - skew),
+                 "r"(bytes));
+#endif
+}
 
 /// A tile's loads wait on each other, header to ids to values, and a block can hide few trips to memory. So one warp
 /// asks the L2 cache for what a later tile will read, a lane for each array.
-__device__ __forceinline__ void prefetch_tile([[maybe_unused]] const StepView<CudaExec>& s,
-                                              [[maybe_unused]] const TilesView<CudaExec>& tiles,
-                                              [[maybe_unused]] int index, [[maybe_unused]] bool with_motion,
-                                              [[maybe_unused]] int lane) {
-#if __CUDA_ARCH__ >= 900
+__device__ __forceinline__ void prefetch_tile(const StepView<CudaExec>& s, const TilesView<CudaExec>& tiles, int index,
+                                              int distance, bool with_motion, int lane) {
   const Tile& tile = tiles.list[index];
-  const char* first = nullptr;
+  const void* first = nullptr;
   int bytes = 0;
   const auto offer = [&](int for_lane, const auto* values, int count) {
     if (lane != for_lane) return;
-    first = reinterpret_cast<const char*>(values);
+    first = values;
     bytes = count * static_cast<int>(sizeof *values);
   };
   offer(0, &tiles.records[tile.first_record()], tile.elements + tile.rim);
   offer(1, &tiles.rim[tile.first_rim], tile.rim);
   offer(2, &tiles.halo[tile.first_halo], tile.halo);
   offer(3, &s.sites.kind[tile.first_site], tile.sites);
-  offer(4, &tiles.list[index + kPrefetchDistance], index + kPrefetchDistance < tiles.count ? 1 : 0);
+  offer(4, &tiles.list[index + distance], index + distance < tiles.count ? 1 : 0);
   offer(5, &s.elements.shapes[tile.first_element], tile.elements);
   offer(6, &s.nodes.displacement[tile.first_site], tile.sites);
   offer(7, &s.nodes.velocity[tile.first_site], with_motion ? tile.sites : 0);
   offer(8, &s.nodes.inverse_mass[tile.first_site], with_motion ? tile.sites : 0);
   offer(9, &tiles.traits[index], 1);
-  // In whole 16-byte pieces, none past the end.
-  const int skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(first) % 16);
-  bytes = (bytes + skew) / 16 * 16;
-  if (bytes > 0) asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first - skew), "r"(bytes));
-#endif
+  prefetch_run(first, bytes);
+}
+
+/// Records whether a tile with copies still owns a plain site. All its threads call this.
+__device__ __forceinline__ void note_damage(const TilesView<CudaExec>& tiles, const TileHeader& header, int own_kinds) {
+  bool owns_plain_site = false;
+#pragma unroll 1
+  for (int place = static_cast<int>(threadIdx.x); place < header.tile.sites; place += kTileElements, own_kinds >>= 8)
+    owns_plain_site |= (own_kinds & 0xff) == kPlainSite;
+  const TileDamage damage = __syncthreads_or(owns_plain_site) != 0 ? TileDamage::kCracked : TileDamage::kShattered;
+  if (threadIdx.x == 0) tiles.damage[blockIdx.x] = damage;
+}
+
+/// What a thread holds of a staged tile.
+template <class F>
+struct TileThread {
+  bool has_element;  // a home element if the thread's number is below their count, and else one of the rim
+  ElementId element;
+  Shape<double> shape;
+  std::array<NodeId, F::kNodes> nodes;  // only if the tile has copies
+  PackedRecord record;
+  int own_kinds;  // a byte for each of its sites
+
+  /// Its element's values, from `staged`. A node that is a copy is not staged.
+  template <class Values>
+  __device__ __forceinline__ NodalVectors<F::kOrder> gather(const StepView<CudaExec>& s, const Vec2* staged,
+                                                            const Values& values) {
+    const TileRecord places = record.unpack();
+    NodalVectors<F::kOrder> result;
+    CLEAVE_UNROLL
+    for (int k = 0; k < F::kNodes; ++k) {
+      result[k] = staged[places.place(k)];
+      if (nodes[k] >= s.mesh.site_count) result[k] = values[nodes[k]];
+    }
+    return result;
+  }
+};
+
+/// Asks for everything at once, with what `stage_more(first_element, home_elements)` adds, and waits for all but the
+/// leaders. It also begins the step. All the block's threads call this. If the step is halted, it returns false.
+template <class F, class StageMore>
+__device__ __forceinline__ bool stage_tile(const StepView<CudaExec>& s, const TilesView<CudaExec>& tiles,
+                                           const std::int32_t* halt, TileNeeds needs, const TileMemory& memory,
+                                           TileHeader& header, TileThread<F>& own, const StageMore& stage_more) {
+  constexpr int kSitesPerThread = kBlockTile.sites() / kTileElements;
+  const int thread = static_cast<int>(threadIdx.x);
+  const Tile& tile = tiles.list[blockIdx.x];
+  // Loads go out in the order in which their addresses become known, and none is used before all have gone out.
+  const SiteId first_site = tile.first_site;
+  const ElementId first_element = tile.first_element;
+  const std::int32_t first_rim = tile.first_rim;
+  const SiteId* const halo_sites = &tiles.halo[tile.first_halo];
+  const int sites = tile.sites;
+  const int home = tile.elements;
+  const int halo = tile.halo;
+  const bool has_element = thread < home + tile.rim;
+  // Only the tiles of earlier steps write this, and an older value would just load more.
+  const TileDamage damage = tiles.damage[blockIdx.x];
+  const bool had_copies = damage != TileDamage::kWhole;
+  const bool needs_motion = needs.all_velocities || damage != TileDamage::kShattered;
+  copy_to_shared_together(header.tile, tile);
+  copy_to_shared_together(header.traits, tiles.traits[blockIdx.x]);
+
+  const ElementId rim_element = has_element && thread >= home ? tiles.rim[first_rim + thread - home] : kNone;
+  const SiteId halo_site = thread < halo ? halo_sites[thread] : kNone;
+  PackedRecord packed{};
+  if (has_element) packed = reinterpret_cast<const PackedRecord&>(tiles.records[first_element + first_rim + thread]);
+  const std::int32_t first_incidence = tiles.traits[blockIdx.x].first_incidence;
+  const int incidences = tile.diagonal.back();
+
+  await_earlier_launches();
+  if (blockIdx.x == 0 && thread == kTileElements - 1 && !is_halted(halt)) begin_step(s);
+  stage_more(first_element, home);
+  if (had_copies) stage_leaders(s, memory, first_incidence, incidences);
+  int kinds[kSitesPerThread];
+  CLEAVE_UNROLL
+  for (int k = 0; k < kSitesPerThread; ++k) {
+    const int place = thread + k * kTileElements;
+    kinds[k] = 0;
+    if (place >= sites) continue;
+    copy_to_shared(memory.displacement[place], s.nodes.displacement[first_site + place]);
+    if (needs_motion) stage_motion(s, memory, first_site, place);
+    kinds[k] = s.sites.kind[first_site + place];
+  }
+  const ElementId element = thread < home ? first_element + thread : rim_element;
+  Shape<double> shape{};
+  std::array<NodeId, F::kNodes> nodes{};
+  if (has_element) {
+    shape = s.elements.shapes[element];
+    if (had_copies) nodes = nodes_of<F>(s, element);
+  }
+  int any_kind = stage_halo(s, memory, needs, sites, halo_sites, halo, halo_site);
+  __pipeline_commit();
+  if (needs.prefetch_distance > 0 && thread >= kTileElements - kWarpThreads) {
+    const int later = static_cast<int>(blockIdx.x) + needs.prefetch_distance;
+    // On the guess that the later tile is as damaged as this one.
+    if (later < tiles.count)
+      prefetch_tile(s, tiles, later, needs.prefetch_distance, needs_motion, thread % kWarpThreads);
+  }
+  const bool halts = is_halted(halt);  // asked for with the other loads, and before anything is written
+  int own_kinds = 0;                   // a byte each
+  CLEAVE_UNROLL
+  for (int k = 0; k < kSitesPerThread; ++k) {
+    own_kinds |= kinds[k] << 8 * k;
+    any_kind |= kinds[k];
+  }
+  __pipeline_wait_prior(0);
+  if (halts) return false;
+  if (__syncthreads_or(any_kind & kSplitSite) != 0) {
+    if (!had_copies) {
+      stage_leaders(s, memory, header.traits.first_incidence, header.tile.diagonal.back());
+      __pipeline_commit();
+      if (has_element) nodes = nodes_of<F>(s, element);
+    }
+    note_damage(tiles, header, own_kinds);
+  }
+  own = {has_element, element, shape, nodes, packed, own_kinds};
+  return true;
 }
 
 }  // namespace cleave::dynamics

@@ -2,8 +2,23 @@
 
 #include "kernels/dynamics/schedules/tile_staging.cuh"
 
-// The end of a tile's block: a thread for each site adds its slots in color order, and moves it if it is plain.
+// The end of a tile's block. A thread for each element drops its forces into slots. Then a thread for each site adds
+// its slots in color order, and moves it if it is plain.
 namespace cleave::dynamics {
+
+template <class F>
+__device__ __forceinline__ void drop_forces(const TileMemory& memory, const Tile& tile, const TileRecord& record,
+                                            const NodalVectors<F::kOrder>& force) {
+  // First all the loads, which the stores would otherwise hold up.
+  const int sites = tile.sites;
+  int entry[F::kNodes];
+  CLEAVE_UNROLL
+  for (int k = 0; k < F::kNodes; ++k) entry[k] = tile.diagonal[record.slot(k)] + record.place(k);
+  CLEAVE_UNROLL
+  for (int k = 0; k < F::kNodes; ++k) {
+    if (record.place(k) < sites) memory.slot_forces[entry[k]] = force[k];
+  }
+}
 
 /// One site's slots. Sites are sorted by falling valence, so the diagonals say how many each has.
 class SiteForces {
