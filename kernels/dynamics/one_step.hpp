@@ -29,14 +29,10 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasVie
   if constexpr (kMeasure) open_row<F>(exec, s, rows, bulk);
 
   // 1. Sum the forces of the elements at u(n) [stress_forces]. Laws that have a state advance it first
-  // [update_element]. Add local damping, the pressure in cracks, and what balances the cracks' couples.
-  if (kMeasure ? bulk.is_on() : !bulk.stresses.empty()) {
-    launch_with_terms<kMeasure>(exec, "update_stress", s.elements.count, UpdateStress<F, X>{s, bulk},
-                                s.ledger + kStrainSum);
-  }
+  // [update_points]. Add local damping, the pressure in cracks, and what balances the cracks' couples.
   add_forces<kMeasure>(exec, s, added);
   balance_couples(exec, s, false);
-  schedule.template sum_forces<F, kMeasure>(s);
+  schedule.template sum_forces<F, kMeasure>(s, bulk);
 
   // 2. Find v(n + 1/2) from those forces [kicked], and from the loads and supports [apply_action].
   // 3. Correct it for the cohesive points [relax_point] and the obstacles [relax_contact].

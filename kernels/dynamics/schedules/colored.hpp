@@ -119,8 +119,9 @@ class ColoredSchedule {
     s.nodes.accumulates_force = true;
   }
 
-  template <class F, bool /*kMeasure*/>
-  void sum_forces(const StepView<X>& s) {
+  template <class F, bool kMeasure>
+  void sum_forces(const StepView<X>& s, const BulkView<X>& bulk) {
+    update_stresses<F, kMeasure>(exec_, s, bulk);
     exec_.for_each("begin_step", 1, BeginStep<X>{s});
     for_each_color("internal_forces", colored::AddForces<F, X>{s});
   }

@@ -3,11 +3,12 @@
 #include "kernels/dynamics/schedules/tile_sites_host.hpp"
 #include "kernels/dynamics/schedules/tile_work.hpp"
 #include "kernels/dynamics/step/insertion.hpp"
+#include "kernels/dynamics/step/measures.hpp"
 #include "kernels/dynamics/step/site_update.hpp"
 
 // The tuned schedule, three launches a step. Tiles sum the forces, move the plain sites and flag the elements near
 // their strength. Then the listed sites move while the flagged elements' facets are checked. Then stale sites split.
-// A back end supplies launch_tile_forces.
+// A back end supplies launch_tile_forces, and a GPU also try_tile_laws.
 namespace cleave::dynamics {
 namespace tiled {
 
@@ -128,7 +129,13 @@ class TiledSchedule {
 
   /// A plain site needs nothing but its force, so the tiles also move those.
   template <class F, bool kMeasure>
-  void sum_forces(const StepView<X>& s) {
+  void sum_forces(const StepView<X>& s, const BulkView<X>& bulk) {
+    if constexpr (!X::kOnHost && !kMeasure) {
+      // A loose element has no tile to advance its state.
+      if (first_loose_element_ == element_count_ && try_tile_laws(exec_, s, bulk, tiles_))
+        return sum_loose_forces<F>(s);
+    }
+    update_stresses<F, kMeasure>(exec_, s, bulk);
     if (tiles_.count == 0) exec_.for_each("begin_step", 1, BeginStep<X>{s});
     if (!s.elements.stresses.empty()) {
       launch_tile_forces<Stressed<F::kOrder>, kMeasure>(exec_, s, tiles_);
@@ -139,9 +146,7 @@ class TiledSchedule {
     } else {
       launch_tile_forces<Heated<F>, kMeasure>(exec_, s, tiles_);
     }
-    if (first_loose_site_ == s.mesh.site_count) return;
-    exec_.for_each("loose_forces", s.mesh.site_count - first_loose_site_,
-                   tiled::SumLooseForces<F, X>{s, first_loose_site_, first_loose_element_});
+    sum_loose_forces<F>(s);
   }
 
   template <class F, bool kMeasure>
@@ -160,6 +165,13 @@ class TiledSchedule {
   }
 
  private:
+  template <class F>
+  void sum_loose_forces(const StepView<X>& s) {
+    if (first_loose_site_ == s.mesh.site_count) return;
+    exec_.for_each("loose_forces", s.mesh.site_count - first_loose_site_,
+                   tiled::SumLooseForces<F, X>{s, first_loose_site_, first_loose_element_});
+  }
+
   X& exec_;
   ElementId element_count_;
   SiteId first_loose_site_;
