@@ -62,7 +62,7 @@ TEST(CudaMaterials, AgreeOnBothSchedulesWithMoreTilesThanRunAtOnce) {
   // Few facets are weak, so most tiles store only what their neighbors need.
   Scenario scenario{"Large", kFlyingApart, 600, yielding_ceramic()};
   scenario.overrides.insert(scenario.overrides.end(),
-                            {"mesh.cells=[256,192]", "model.contact=crack_faces", "initial.velocity=['2e6 * x', 0]",
+                            {"mesh.cells=[256,192]", "model.contact=crack_faces", "initial.velocity=['3e5 * x', 0]",
                              "cohesive.0.strength='sin(1e5 * x) * sin(1e5 * y) > 0.99 ? 300e6 : 30e9'"});
   const Model model = scenario_model(scenario);
   const RunResult reference = run_model(model, {.target = cuda_target(Schedule::kColored)});

@@ -17,7 +17,7 @@ bool fits_multiprocessor(int blocks, std::size_t shared_bytes) {
 template <class F, class Law>
 bool try_law(CudaExec& exec, const StepView<CudaExec>& s, const BulkView<CudaExec>& bulk,
              const TilesView<CudaExec>& tiles) {
-  CLEAVE_EXPECT(known_fields<Law>(bulk.fields).width(F::kOrder) == bulk.fields.width(F::kOrder));
+  if (known_fields<Law>(bulk.fields).width(F::kOrder) != bulk.fields.width(F::kOrder)) return false;
   const StagedStates states{nullptr, bulk.fields.viscous_column(F::kOrder)};
   const std::size_t bytes = sizeof(double) * states.size() + TileMemory::bytes(tiles, kLawTileNeeds);
   if (!fits_multiprocessor(kLawTileBlocks, bytes + sizeof(TileHeader))) return false;

@@ -47,8 +47,7 @@ __global__ __launch_bounds__(kTileElements,
   __shared__ TileHeader header;
   const TileMemory memory(shared, tiles, kNeeds);
   const int thread = static_cast<int>(threadIdx.x);
-  TileThread<F> own;
-  if (!stage_tile(s, tiles, halt, kNeeds, memory, header, own, [](ElementId /*first*/, int /*count*/) {})) return;
+  auto own = stage_tile<F, kNeeds>(s, tiles, halt, memory, header, [](ElementId /*first*/, int /*count*/) {});
 
   float stress_bound = 0;  // rounded up, if the element may be near its strength
   float crack_threshold = 0;

@@ -31,12 +31,6 @@ struct StagedStates {
   __device__ __forceinline__ void stage(const BulkView<CudaExec>& bulk, ElementId element) const {
     for (int column = 0; column < columns; ++column) copy_to_shared(own(column), bulk.number(element, column));
   }
-
-  /// A lane for each column.
-  __device__ __forceinline__ void prefetch(const BulkView<CudaExec>& bulk, const Tile& tile, int lane) const {
-    if (lane < columns)
-      prefetch_run(&bulk.number(tile.first_element, lane), tile.elements * static_cast<int>(sizeof(double)));
-  }
 };
 
 /// A third would leave 80 registers, and the spills then cost more than it gains.
@@ -51,8 +45,10 @@ __device__ __forceinline__ void prefetch_law_tile(const StepView<CudaExec>& s, c
   const int lane = static_cast<int>(threadIdx.x) - (kTileElements - kWarpThreads);
   const int later = static_cast<int>(blockIdx.x) + kDistance;
   if (lane < 0 || later >= tiles.count) return;
-  prefetch_tile(s, tiles, later, kDistance, true, lane);
-  states.prefetch(bulk, tiles.list[later], lane);
+  prefetch_tile<kDistance>(s, tiles, later, true, lane, [&](const Tile& tile, const auto& offer) {
+    const int column = lane - kFirstSpareLane;
+    if (column >= 0 && column < states.columns) offer(lane, &bulk.number(tile.first_element, column), tile.elements);
+  });
 }
 
 /// With what is known of them as the kernel is compiled, which saves it registers and tests.
@@ -85,8 +81,7 @@ __global__ __launch_bounds__(kTileElements,
     if (!bulk.to_material.empty()) material = bulk.to_material[first_element + thread];
     states.stage(bulk, first_element + thread);
   };
-  TileThread<F> own;
-  if (!stage_tile(s, tiles, halt, kNeeds, memory, header, own, stage_more)) return;
+  auto own = stage_tile<F, kNeeds>(s, tiles, halt, memory, header, stage_more);
   prefetch_law_tile(s, bulk, tiles, states);
 
   const bool is_home = thread < header.tile.elements;

@@ -112,40 +112,41 @@ __device__ __forceinline__ void stage_leaders(const StepView<CudaExec>& s, const
     copy_to_shared(reinterpret_cast<std::uint32_t*>(memory.leaders)[k], from[k]);
 }
 
-/// Asks the L2 cache for a run of memory, in whole 16-byte pieces and none past the end.
-__device__ __forceinline__ void prefetch_run([[maybe_unused]] const void* values, [[maybe_unused]] int bytes) {
-#if __CUDA_ARCH__ >= 900
-  const int skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(values) % 16);
-  bytes = (bytes + skew) / 16 * 16;
-  if (bytes > 0)
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(static_cast<const char*>(values) - skew),
-                 "r"(bytes));
-#endif
-}
+inline constexpr int kFirstSpareLane = 10;
 
 /// A tile's loads wait on each other, header to ids to values, and a block can hide few trips to memory. So one warp
-/// asks the L2 cache for what a later tile will read, a lane for each array.
-__device__ __forceinline__ void prefetch_tile(const StepView<CudaExec>& s, const TilesView<CudaExec>& tiles, int index,
-                                              int distance, bool with_motion, int lane) {
+/// asks the L2 cache for what a later tile will read, a lane for each array. It looks `kDistance` tiles ahead, to
+/// `index`. `offer_more(tile, offer)` may give work to the lanes from kFirstSpareLane on.
+template <int kDistance, class OfferMore>
+__device__ __forceinline__ void prefetch_tile([[maybe_unused]] const StepView<CudaExec>& s,
+                                              [[maybe_unused]] const TilesView<CudaExec>& tiles,
+                                              [[maybe_unused]] int index, [[maybe_unused]] bool with_motion,
+                                              [[maybe_unused]] int lane, [[maybe_unused]] const OfferMore& offer_more) {
+#if __CUDA_ARCH__ >= 900
   const Tile& tile = tiles.list[index];
-  const void* first = nullptr;
+  const char* first = nullptr;
   int bytes = 0;
   const auto offer = [&](int for_lane, const auto* values, int count) {
     if (lane != for_lane) return;
-    first = values;
+    first = reinterpret_cast<const char*>(values);
     bytes = count * static_cast<int>(sizeof *values);
   };
   offer(0, &tiles.records[tile.first_record()], tile.elements + tile.rim);
   offer(1, &tiles.rim[tile.first_rim], tile.rim);
   offer(2, &tiles.halo[tile.first_halo], tile.halo);
   offer(3, &s.sites.kind[tile.first_site], tile.sites);
-  offer(4, &tiles.list[index + distance], index + distance < tiles.count ? 1 : 0);
+  offer(4, &tiles.list[index + kDistance], index + kDistance < tiles.count ? 1 : 0);
   offer(5, &s.elements.shapes[tile.first_element], tile.elements);
   offer(6, &s.nodes.displacement[tile.first_site], tile.sites);
   offer(7, &s.nodes.velocity[tile.first_site], with_motion ? tile.sites : 0);
   offer(8, &s.nodes.inverse_mass[tile.first_site], with_motion ? tile.sites : 0);
   offer(9, &tiles.traits[index], 1);
-  prefetch_run(first, bytes);
+  offer_more(tile, offer);
+  // In whole 16-byte pieces, none past the end.
+  const int skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(first) % 16);
+  bytes = (bytes + skew) / 16 * 16;
+  if (bytes > 0) asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first - skew), "r"(bytes));
+#endif
 }
 
 /// Records whether a tile with copies still owns a plain site. All its threads call this.
@@ -184,11 +185,11 @@ struct TileThread {
 };
 
 /// Asks for everything at once, with what `stage_more(first_element, home_elements)` adds, and waits for all but the
-/// leaders. It also begins the step. All the block's threads call this. If the step is halted, it returns false.
-template <class F, class StageMore>
-__device__ __forceinline__ bool stage_tile(const StepView<CudaExec>& s, const TilesView<CudaExec>& tiles,
-                                           const std::int32_t* halt, TileNeeds needs, const TileMemory& memory,
-                                           TileHeader& header, TileThread<F>& own, const StageMore& stage_more) {
+/// leaders. It also begins the step. All the block's threads call this. If the step is halted, they end here.
+template <class F, TileNeeds kNeeds, class StageMore>
+__device__ __forceinline__ TileThread<F> stage_tile(const StepView<CudaExec>& s, const TilesView<CudaExec>& tiles,
+                                                    const std::int32_t* halt, const TileMemory& memory,
+                                                    TileHeader& header, const StageMore& stage_more) {
   constexpr int kSitesPerThread = kBlockTile.sites() / kTileElements;
   const int thread = static_cast<int>(threadIdx.x);
   const Tile& tile = tiles.list[blockIdx.x];
@@ -204,7 +205,7 @@ __device__ __forceinline__ bool stage_tile(const StepView<CudaExec>& s, const Ti
   // Only the tiles of earlier steps write this, and an older value would just load more.
   const TileDamage damage = tiles.damage[blockIdx.x];
   const bool had_copies = damage != TileDamage::kWhole;
-  const bool needs_motion = needs.all_velocities || damage != TileDamage::kShattered;
+  const bool needs_motion = kNeeds.all_velocities || damage != TileDamage::kShattered;
   copy_to_shared_together(header.tile, tile);
   copy_to_shared_together(header.traits, tiles.traits[blockIdx.x]);
 
@@ -236,13 +237,15 @@ __device__ __forceinline__ bool stage_tile(const StepView<CudaExec>& s, const Ti
     shape = s.elements.shapes[element];
     if (had_copies) nodes = nodes_of<F>(s, element);
   }
-  int any_kind = stage_halo(s, memory, needs, sites, halo_sites, halo, halo_site);
+  int any_kind = stage_halo(s, memory, kNeeds, sites, halo_sites, halo, halo_site);
   __pipeline_commit();
-  if (needs.prefetch_distance > 0 && thread >= kTileElements - kWarpThreads) {
-    const int later = static_cast<int>(blockIdx.x) + needs.prefetch_distance;
+  if (kNeeds.prefetch_distance > 0 && thread >= kTileElements - kWarpThreads) {
+    const int later = static_cast<int>(blockIdx.x) + kNeeds.prefetch_distance;
     // On the guess that the later tile is as damaged as this one.
-    if (later < tiles.count)
-      prefetch_tile(s, tiles, later, needs.prefetch_distance, needs_motion, thread % kWarpThreads);
+    if (later < tiles.count) {
+      prefetch_tile<kNeeds.prefetch_distance>(s, tiles, later, needs_motion, thread % kWarpThreads,
+                                              [](const Tile& /*tile*/, const auto& /*offer*/) {});
+    }
   }
   const bool halts = is_halted(halt);  // asked for with the other loads, and before anything is written
   int own_kinds = 0;                   // a byte each
@@ -252,7 +255,7 @@ __device__ __forceinline__ bool stage_tile(const StepView<CudaExec>& s, const Ti
     any_kind |= kinds[k];
   }
   __pipeline_wait_prior(0);
-  if (halts) return false;
+  if (halts) asm volatile("exit;");
   if (__syncthreads_or(any_kind & kSplitSite) != 0) {
     if (!had_copies) {
       stage_leaders(s, memory, header.traits.first_incidence, header.tile.diagonal.back());
@@ -261,8 +264,7 @@ __device__ __forceinline__ bool stage_tile(const StepView<CudaExec>& s, const Ti
     }
     note_damage(tiles, header, own_kinds);
   }
-  own = {has_element, element, shape, nodes, packed, own_kinds};
-  return true;
+  return {has_element, element, shape, nodes, packed, own_kinds};
 }
 
 }  // namespace cleave::dynamics
