@@ -19,7 +19,7 @@ namespace {
 std::string describe_sweep(const SweepPlan& plan, const std::vector<Variation>& variations) {
   std::string text = plan.title.empty() || plan.title == plan.name ? plan.name : plan.name + ": " + plan.title;
   text += '\n' + plan.lines + labelled("device", describe_target(plan.target));
-  for (const auto& [key, values] : variations)
+  for (const auto& [key, values, meshes] : variations)
     text += labelled("varies", fmt::format("{}, over {}", key, readable_count(std::ssize(values), "value")));
   std::string runs = readable_count(static_cast<std::int64_t>(plan.runs), "run");
   if (plan.skipped > 0) runs += fmt::format(", of which {} had finished", plan.skipped);
