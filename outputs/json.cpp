@@ -68,6 +68,8 @@ std::string summary_json(const Summary& summary, const Json& results) {
 }
 
 std::string summary_json(const Summary& summary) {
+  Json unconverged;
+  if (const auto& shares = summary.unconverged) unconverged = {{"sites", shares->sites}, {"contact", shares->contact}};
   return summary_json(summary, {{"colors", summary.colors},
                                 {"steps", summary.steps},
                                 {"time", summary.time},
@@ -80,6 +82,7 @@ std::string summary_json(const Summary& summary) {
                                 {"crack_extent", summary.cracks.extent ? Json(*summary.cracks.extent) : Json()},
                                 {"fragments", summary.cracks.fragments},
                                 {"overlap", {{"depth", summary.overlap.depth}, {"area", summary.overlap.area}}},
+                                {"unconverged", unconverged},
                                 {"energy", energy_json(summary.energy)},
                                 {"probes", probes_json(summary)},
                                 {"gauges", gauges_json(summary)},

@@ -137,6 +137,11 @@ struct StageSummary {
 /// A run's last stage, which decides what its files show.
 enum class LastStage { kHeat, kStatic, kTime };
 
+/// The shares of solves that stopped at their cap of iterations.
+struct Unconverged {
+  double sites = 0, contact = 0;
+};
+
 struct Summary {
   std::string title, version, device, schedule;
   std::string status;  // "finished", "unstable" or "interrupted"
@@ -164,6 +169,7 @@ struct Summary {
   double added_mass = 0;  // by time.least_step, as a share of the true mass
   int substeps = 1;       // into which distorted elements had cut each step by the end
   std::vector<GaugeReading> gauges;
+  std::optional<Unconverged> unconverged;  // not of a run that went unstable
 };
 
 }  // namespace cleave

@@ -237,6 +237,9 @@ struct CloseBooks {
       const double kinetic = c.sums[kWorkSums - 1].take();
       if (clock.measuring) ledger[dynamics::kKineticSum].add(kinetic);
       counters.last_forces = counters.constraints;
+      counters.convergence.solves += counters.closing_speed > 0 ? 1 : 0;
+      counters.convergence.unconverged +=
+          counters.closing_speed > 0 && counters.last_stir == c.scales.most_iterations ? 1 : 0;
       counters.closing_speed = counters.last_stir = 0;
       return;
     }

@@ -40,6 +40,7 @@ class GeneralContact {
     seen_.free_facets = free_facets;
     seen_.last_forces = last_forces_.size();
     seen_.work = start.work;
+    seen_.convergence = start.convergence;
     counters_ = {exec, std::vector{seen_}};
   }
 
@@ -47,6 +48,7 @@ class GeneralContact {
   [[nodiscard]] std::int32_t pair_count() const { return seen_.pairs; }
   /// The launches of a step differ by this.
   [[nodiscard]] bool has_pairs() const { return seen_.pairs > 0; }
+  [[nodiscard]] dynamics::Convergence convergence() const { return seen_.convergence; }
   /// For `unless`.
   [[nodiscard]] const std::int32_t* halt() const { return is_on_ ? &counters_.data()->halt : nullptr; }
   /// Whether the last catch_up had anything to do.
@@ -111,7 +113,7 @@ class GeneralContact {
   /// In the solver's numbering.
   [[nodiscard]] State state() const {
     if (!is_on_) return {};
-    State state{std::vector<LastForce>(seen_.last_forces), seen_.work};
+    State state{std::vector<LastForce>(seen_.last_forces), seen_.work, seen_.convergence};
     last_forces_.download(state.forces);
     return state;
   }

@@ -139,6 +139,7 @@ struct Work {
 struct State {
   std::vector<LastForce> forces;  // sorted
   Work work{};
+  dynamics::Convergence convergence{};  // of the steps in which faces were closing
 };
 
 struct Scales {
@@ -174,6 +175,7 @@ struct Counters {
   std::int32_t closing_speed;  // the highest, over Scales::speed, as the bits of a float
   std::int32_t last_stir;      // see ContactView::stirred
   Work work;
+  dynamics::Convergence convergence;
 
   [[nodiscard]] CLEAVE_HD std::int32_t first_new_face() const { return faces - new_faces; }
 };

@@ -122,8 +122,6 @@ CLEAVE_HD Vec2 unit(Vec2 a) {
   return length > 0 ? 1 / length * a : Vec2{1, 0};
 }
 
-CLEAVE_HD double clamped(double value, double low, double high) { return larger(low, smaller(high, value)); }
-
 CLEAVE_HD bool is_within(double distance, Vec2 point, Vec2 start, Vec2 end) {
   const Vec2 run = end - start;
   const Vec2 offset = point - start;

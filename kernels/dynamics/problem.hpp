@@ -14,6 +14,7 @@ namespace cleave {
 
 enum class Plane { kStrain, kStress };
 enum class Kinematics { kSmall, kFinite };
+enum class CohesiveStep { kDamped, kConserving };
 
 /// Where its constants vary or are orthotropic, `young`, `poisson` and `density` are typical values, for advice.
 struct Material {
@@ -179,6 +180,7 @@ struct Problem {
   std::vector<InitialStress> initial_stress;  // for each element, or empty
   bool may_yield = true;                      // a static stage holds the plastic laws to their elastic part
 
+  CohesiveStep cohesive_step = CohesiveStep::kDamped;
   std::vector<CohesiveLaw> laws;
   std::vector<std::int16_t> facet_to_law;     // kUnbreakable on the boundary; Mesh::seams are kNotch here
   std::vector<FacetStrength> facet_strength;  // for each facet; may be empty if there are no laws
@@ -225,6 +227,11 @@ struct Problem {
 /// The nodes of the uncut mesh: its corner points, and in T6 one for each facet.
 inline std::int64_t count_sites(const Problem& problem) {
   return std::ssize(problem.mesh.points) + (problem.order == 2 ? problem.facets.count() : 0);
+}
+
+/// Whether it has cracks that take the conserving step.
+inline bool conserves(const Problem& problem) {
+  return problem.cohesive_step == CohesiveStep::kConserving && !problem.laws.empty();
 }
 
 /// Whether heat would strain any of its materials.

@@ -15,6 +15,7 @@
 //   update_history(law, history, softening, jump, dt)   returns its Spending
 //   energy(law, history, jump)
 //   damage(law, history)                          from 0 to exactly 1, at which it carries nothing
+//   stiffness_ratio(law)                          in shear over normal; 0 if the two fall each on its own
 //
 // and, if it differs from the linear law in this:
 //

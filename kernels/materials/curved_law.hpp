@@ -34,6 +34,8 @@ struct CurvedLawBase {
 
   static CLEAVE_HD double damage(const FacetLaw& /*law*/, const History& history) { return history[kDamage]; }
 
+  static CLEAVE_HD double stiffness_ratio(const FacetLaw& law) { return weights(law).traction; }
+
   static bool has_one_energy(const CohesiveLaw& law) { return law.parameters[kShearEnergy] == 0; }
 
  protected:

@@ -59,6 +59,8 @@ struct LinearLaw {
     return history[0] == 0 ? 0 : history[0] / final_opening(law);  // a GPU is slow to divide zero
   }
 
+  static CLEAVE_HD double stiffness_ratio(const FacetLaw& law) { return shear_weight(law); }
+
  private:
   static CLEAVE_HD double final_opening(const FacetLaw& law) {
     return 2 * law.strength.fracture_energy / law.strength.normal;

@@ -60,6 +60,8 @@ struct PprLaw {
     return positive_part(1 - larger(bound.normal / law.strength.normal, bound.shear / law.strength.shear));
   }
 
+  static CLEAVE_HD double stiffness_ratio(const FacetLaw& /*law*/) { return 0; }
+
  private:
   enum { kOpening, kSlip, kSpent };
 

@@ -84,6 +84,8 @@ void read_model_table(Draft& draft) {
     const Range range{0, 10, "Use a number from 0 to 10. The usual pair is [0.06, 1.5]"};
     problem.viscosity = {linear.number(range), quadratic.number(range)};
   }
+  if (const auto entry = table.find("cohesive_step"); entry && entry->choice({"damped", "conserving"}) == "conserving")
+    problem.cohesive_step = CohesiveStep::kConserving;
   const Entry contact = table.get_or("contact", std::string(is_finite ? "all" : "crack_faces"));
   problem.contact.is_general = contact.choice({"all", "crack_faces"}) == "all";
 }

@@ -102,7 +102,8 @@ CaseLayout plane_case_layout() {
              "file geometry generate size cells radii radius element_size order scale refine jitter seed split_quads "
              "pattern embed",
              "nodes lines");
-  layout.add("model", false, "plane thickness kinematics gravity damping local_damping bulk_viscosity contact");
+  layout.add("model", false,
+             "plane thickness kinematics gravity damping local_damping bulk_viscosity cohesive_step contact");
   layout.add("material", true,
              "on where young poisson density conductivity heat_capacity expansion table law orthotropic angle");
   for (const BulkDescription& law : bulk_catalog()) {

@@ -16,7 +16,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
 constexpr std::string_view kMagic = "cleave checkpoint\n";
-constexpr std::uint32_t kFormatVersion = 5;
+constexpr std::uint32_t kFormatVersion = 6;
 
 using Settings = std::map<std::string, std::string>;
 
@@ -195,6 +195,14 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
     vector(dashpot.held);
     archive(dashpot.absorbed, dashpot.external);
   });
+  if (version < 6) return;
+  for (auto* counts : {&state.site_convergence, &state.contact.convergence})
+    archive(counts->solves, counts->unconverged);
+  archive.list(state.half_steps, [&](auto& entry) {
+    archive(entry.facet);
+    for (auto& half : entry.points)
+      archive(half.mean.normal, half.mean.shear, half.jump.normal, half.jump.shear, half.rebound);
+  });
 }
 
 /// The readers that went with formats 1 and 2 dropped some groups and labels, so the same file may now have another
@@ -230,6 +238,9 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
     // A key that is newer than the checkpoint has the default that keeps things as they were.
     if (!saved.settings.contains(entry.first) && matches_glob("notch.*.contact", entry.first))
       return entry.second == "false";
+    if (entry.first == "model.cohesive_step" &&
+        saved.settings.contains(entry.first) != model.settings.contains(entry.first))
+      return entry.second == R"("damped")";
     if (entry.first == "mesh.pattern" && saved.settings.contains(entry.first) != model.settings.contains(entry.first))
       return entry.second == R"("gmsh")";
     return value(saved.settings, entry.first) == value(model.settings, entry.first);
@@ -255,7 +266,12 @@ bool extras_fit(const dynamics::State& state, const Problem& problem) {
     return wet.facet >= 0 && wet.facet < problem.facets.count() && wet.source >= 0 &&
            wet.source < std::ssize(problem.crack_pressures);
   };
-  return state.substepping.count >= 1 && state.substepping.count <= dynamics::SubsteppedEngine::kMostSubsteps &&
+  const bool half_steps_fit =
+      conserves(problem) ? std::ranges::equal(state.half_steps, state.cohesive, {}, &dynamics::FacetHalfSteps::facet,
+                                              &dynamics::CohesiveElement::facet)
+                         : state.half_steps.empty();
+  return half_steps_fit && state.substepping.count >= 1 &&
+         state.substepping.count <= dynamics::SubsteppedEngine::kMostSubsteps &&
          std::ssize(state.bulk) == std::int64_t{state_width(problem)} * problem.mesh.element_count() &&
          std::ssize(state.unbalanced) == (problem.local_damping > 0 ? state.nodes.count : 0) &&
          is_none_or(state.added_work, count_sites(problem)) && state.dashpots.size() == problem.dashpots.size() &&

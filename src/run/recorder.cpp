@@ -120,6 +120,7 @@ RunResult Recorder::finish(bool with_checkpoint) {
       result_.last_frame = {};  // the next is the peak of the host's memory
       HashedFrame hashed = last.get();
       summary.state_hash = std::move(hashed.state_hash);
+      summary.unconverged = hashed.unconverged;
       keep_frame(std::move(hashed.frame), reached_end && frames_.includes(0));
     }
   }

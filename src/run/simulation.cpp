@@ -99,7 +99,9 @@ std::future<HashedFrame> Simulation::finish() {
   return std::async(std::launch::deferred, [this, future = std::move(future)]() mutable {
     dynamics::Observation observation = future.get();
     std::string hash = state_hash(observation.state);
-    return HashedFrame{frame_of(std::move(observation)), std::move(hash)};
+    const Unconverged unconverged{observation.state.site_convergence.unconverged_share(),
+                                  observation.state.contact.convergence.unconverged_share()};
+    return HashedFrame{frame_of(std::move(observation)), std::move(hash), unconverged};
   });
 }
 

@@ -37,6 +37,7 @@ struct Reading {
 struct HashedFrame {
   Frame frame;
   std::string state_hash;
+  Unconverged unconverged;  // of the steps that led there
 };
 
 /// A model in motion: it steps, measures, and keeps the energy ledger. It writes no file and decides nothing by the

@@ -14,6 +14,7 @@ CLEAVE_HD double mul_add(double a, double b, double c) { return std::fma(a, b, c
 CLEAVE_HD double larger(double a, double b) { return a > b ? a : b; }
 CLEAVE_HD double smaller(double a, double b) { return a < b ? a : b; }
 CLEAVE_HD double positive_part(double a) { return larger(a, 0.0); }
+CLEAVE_HD double clamped(double value, double low, double high) { return larger(low, smaller(high, value)); }
 
 /// `Real` is a double, or a SIMD pack of them on the CPU. Aligned so that a GPU loads it in one piece.
 template <class Real>

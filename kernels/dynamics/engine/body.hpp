@@ -12,7 +12,8 @@ struct Counters {
   std::int32_t stale[2];
   std::int32_t newest[2];
   std::int32_t row[2];
-  std::int32_t pairs, rings, inserted, broken, selected;
+  std::int32_t pairs, rings, driven_splits, inserted, broken, selected;
+  Convergence convergence;
 };
 
 /// Every array that a step works on. The worst case is reserved at the start: six nodes to a T6 and a cohesive
@@ -44,12 +45,15 @@ class Body {
                   damping_work_.view(),
                   {pairs_.view(), &count->pairs},
                   {rings_.view(), &count->rings},
+                  &count->driven_splits,
+                  &count->convergence,
                   effort_.view(),
                   {stale_.view(), &count->stale[parity]},
                   wide_.read(),
                   wide_.size(),
                   copy_space_.view(),
                   point_space_.view(),
+                  conserving_space_.view(),
                   contact_space_.view()},
         .cohesive = {laws_.read(),
                      facet_to_law_.read(),
@@ -57,12 +61,14 @@ class Body {
                      shear_strength_.read(),
                      fracture_energy_.read(),
                      has_energy_by_facet_,
+                     has_friction_in_cracks(problem_),
                      status_.view(),
                      history_.view(),
                      traction_.view(),
                      point_force_.view(),
                      couple_.view(),
                      slip_energy_.view(),
+                     half_steps_.view(),
                      history_width_,
                      points_per_facet(problem_.order),
                      facet_to_law_.size(),
@@ -92,7 +98,8 @@ class Body {
       : rows(exec, problem, layout.numbering),
         drives(exec, problem, sites, start),
         mesh(exec, layout, cut_notches(facets)),
-        counters(exec, std::vector<Counters>{{.step = {start.step, start.step}}}),
+        counters(exec,
+                 std::vector<Counters>{{.step = {start.step, start.step}, .convergence = start.site_convergence}}),
         displacement{Array<Vec2, X>(exec, mesh.incidences.size()), Array<Vec2, X>(exec, mesh.incidences.size())},
         velocity(exec, mesh.incidences.size()),
         inverse_mass(Array<double, X>::zeros(exec, mesh.incidences.size())),
@@ -117,7 +124,8 @@ class Body {
         stale_(exec, problem.mesh.points.size()),
         wide_(exec, std::move(sites.wide)),
         copy_space_(exec, sites.wide_places),
-        point_space_(exec, sites.wide_places),
+        point_space_(exec, conserves(problem) ? 0 : sites.wide_places),
+        conserving_space_(exec, conserves(problem) ? sites.wide_places : 0),
         contact_space_(exec, std::size_t{kContactsPerCopy} * sites.wide_places),
         laws_(exec, problem.laws),
         facet_to_law_(exec, std::move(facets.to_law)),
@@ -134,6 +142,7 @@ class Body {
         couple_(Array<double, X>::reserved_zeros(exec, facets.has_couples ? traction_.size() : 0)),
         balancing_force_(Array<Vec2, X>::reserved_zeros(exec, facets.has_couples ? velocity.size() : 0)),
         slip_energy_(Array<std::int32_t, X>::reserved_zeros(exec, strength_.size())),
+        half_steps_(Array<HalfStep, X>::reserved_zeros(exec, conserves(problem) ? traction_.size() : 0)),
         inserted_(exec, strength_.size()),
         broken_(exec, strength_.size()) {}
 
@@ -182,6 +191,7 @@ class Body {
   Array<WideSite, X> wide_;
   Array<Copy, X> copy_space_;
   Array<CohesivePoint, X> point_space_;
+  Array<ConservingPoint, X> conserving_space_;
   Array<ObstacleContact, X> contact_space_;
 
   Array<CohesiveLaw, X> laws_;
@@ -197,6 +207,7 @@ class Body {
   Array<double, X> couple_;
   Array<Vec2, X> balancing_force_;
   Array<std::int32_t, X> slip_energy_;
+  Array<HalfStep, X> half_steps_;
   Array<FacetId, X> inserted_;
   Array<FacetId, X> broken_;
 };

@@ -13,6 +13,7 @@ class Drives {
   Drives(X& exec, const Problem& problem, SiteTables& tables, const State& start)
       : drives_(problem.boundaries),
         dt_(problem.time_step),
+        wave_speed_(problem.obstacles.empty() ? 0 : fastest_bar_wave(problem)),
         boundary_count_(static_cast<std::int32_t>(problem.boundaries.size())),
         sampled_until_(start.step),
         sites_(exec, std::move(tables.driven)),
@@ -52,7 +53,7 @@ class Drives {
   [[nodiscard]] DrivesView<X> view(View<SharedSum, X> boundary_force) const {
     return {sites_.read(),   actions_.read(),        samples_.read(),  obstacles_.read(), obstacle_motion_.view(),
             boundary_force,  obstacle_force_.view(), dashpots_.view(), dashpots_.size(),  site_count(),
-            boundary_count_, obstacles_.size(),      window_ - 1};
+            boundary_count_, obstacles_.size(),      window_ - 1,      wave_speed_};
   }
 
  private:
@@ -74,7 +75,7 @@ class Drives {
   }
 
   std::vector<Drive> drives_;
-  double dt_;
+  double dt_, wave_speed_;
   std::int32_t boundary_count_;
   Step sampled_until_;
   Step window_ = 1;

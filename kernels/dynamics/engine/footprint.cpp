@@ -26,7 +26,8 @@ std::size_t other_bytes(const Problem& problem) {
   const std::size_t row = sizeof(double) * (kLedgerSums + 2 * problem.boundaries.size()) +
                           sizeof(ObstacleReading) * problem.obstacles.size() +
                           sizeof(ProbeValues) * problem.probes.size();
-  return wide_places * (sizeof(Copy) + sizeof(CohesivePoint) + kContactsPerCopy * sizeof(ObstacleContact)) +
+  const std::size_t point = conserves(problem) ? sizeof(ConservingPoint) : sizeof(CohesivePoint);
+  return wide_places * (sizeof(Copy) + point + kContactsPerCopy * sizeof(ObstacleContact)) +
          actions * (sizeof(Action) + sizeof(SiteWork::Rare)) + row * kWaitingRows +
          sizeof(PlacedDashpot) * problem.dashpots.size() +
          sizeof(DriveSample) * kDriveWindow * (problem.boundaries.size() + problem.obstacles.size());
@@ -51,6 +52,7 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
   if (!problem.obstacles.empty() || problem.contact.is_on()) per_site += sizeof(Vec2);
   if (!problem.obstacles.empty() && problem.contact.is_on()) per_incidence += sizeof(Vec2);
   if (!problem.laws.empty() && problem.contact.is_on()) per_facet += points * sizeof(PointForce);
+  if (conserves(problem)) per_facet += points * sizeof(HalfStep);
   if (has_rare_work_by_site(problem)) per_site += sizeof(SiteWork::Rare);
   if (!problem.laws.empty()) {
     const StrengthVariety variety = strength_variety(problem);

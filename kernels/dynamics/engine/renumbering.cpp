@@ -7,7 +7,6 @@
 #include "kernels/contact/tables.hpp"
 #include "kernels/dynamics/step/views.hpp"
 #include "topology/core/buckets.hpp"
-#include "topology/core/permutation.hpp"
 
 namespace cleave::dynamics {
 namespace {
@@ -49,6 +48,8 @@ State renumber(const Numbering& numbering, DeviceState state, const std::vector<
   result.nodes = std::move(nodes.labels);
   result.cohesive = reordered(state.cohesive, cohesive_order);
   for (CohesiveElement& element : result.cohesive) element.facet = numbering.facet_to_input[element.facet];
+  if (!result.half_steps.empty()) result.half_steps = reordered(result.half_steps, cohesive_order);
+  for (FacetHalfSteps& entry : result.half_steps) entry.facet = numbering.facet_to_input[entry.facet];
   return result;
 }
 
@@ -70,13 +71,6 @@ NodeRenumbering::NodeRenumbering(const Numbering& numbering, const DeviceNodes& 
     }
   }
   CLEAVE_EXPECT(labels.count == std::ssize(place_to_node_));
-}
-
-std::vector<CohesiveElement> with_solver_facets(const Numbering& numbering, std::vector<CohesiveElement> cohesive) {
-  if (cohesive.empty()) return cohesive;
-  const auto input_to_facet = inverse_permutation(numbering.facet_to_input);
-  for (CohesiveElement& element : cohesive) element.facet = input_to_facet[element.facet];
-  return cohesive;
 }
 
 State canonical_state(const std::shared_ptr<const Numbering>& numbering, DeviceState state,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/engine/engine.hpp"
+#include "topology/core/permutation.hpp"
 #include "topology/layout/layout.hpp"
 
 // Between the solver's ids and the canonical ones, on the host.
@@ -58,7 +59,14 @@ Observation canonical_observation(const std::shared_ptr<const Numbering>& number
 /// In order of step, and then of the input's facets.
 std::vector<CrackEvent> canonical_events(const Numbering& numbering, std::vector<CrackEvent> events);
 
-std::vector<CohesiveElement> with_solver_facets(const Numbering& numbering, std::vector<CohesiveElement> cohesive);
+template <class Entry>
+std::vector<Entry> with_solver_facets(const Numbering& numbering, std::vector<Entry> entries) {
+  if (entries.empty()) return entries;
+  const auto input_to_facet = inverse_permutation(numbering.facet_to_input);
+  for (Entry& entry : entries) entry.facet = input_to_facet[entry.facet];
+  return entries;
+}
+
 std::vector<WorkRecord> with_solver_sites(const Numbering& numbering, std::vector<WorkRecord> work);
 
 }  // namespace cleave::dynamics

@@ -17,6 +17,12 @@ struct CohesiveElement {
   std::int32_t slip_energy;        // see CohesiveView
 };
 
+/// What the conserving step remembers at each point of a facet.
+struct FacetHalfSteps {
+  FacetId facet;
+  std::array<HalfStep, 3> points;
+};
+
 /// The work done so far at one of the input's sites.
 struct WorkRecord {
   std::int64_t site;
@@ -49,7 +55,9 @@ struct State {
   std::vector<AddedWork> added_work{};  // for each site
   std::vector<WetFacet> wet_facets{};   // in facet order
   std::vector<DashpotState> dashpots{};
+  std::vector<FacetHalfSteps> half_steps{};  // for each cohesive element
   Substepping substepping{};
+  Convergence site_convergence{};
 };
 
 /// The value at each node: that of the last field on any of its elements, else zero.

@@ -88,6 +88,7 @@ class Stepper final : public Engine {
     const Stopwatch before;
     DeviceState state = transfer_.fetch_state(step_, parity_);
     state.canonical.bulk = bulk_.stored(numbering_->element_to_input);
+    state.contact.convergence = contact_.convergence();
     snapshot_seconds_ += before.seconds();
     advance_measured();
     exec_->wait();
@@ -109,6 +110,8 @@ class Stepper final : public Engine {
     state.canonical.dashpots = body_.drives.dashpot_states();
     if (added_.unbalanced.size() > 0) state.unbalanced = transfer_.fetch_values(state.nodes, added_.unbalanced);
     state.contact = contact_.state();
+    if (conserves(problem_))
+      state.canonical.half_steps = transfer_.fetch_half_steps(static_cast<std::int32_t>(state.cohesive.size()));
     return std::async(std::launch::deferred, canonical_state, numbering_, std::move(state), transfer_.fetch_work());
   }
 

@@ -48,6 +48,28 @@ struct ReadCohesive {
 };
 
 template <class X>
+struct WriteHalfSteps {
+  CohesiveView<X> cohesive;
+
+  CLEAVE_HD void operator()(const FacetHalfSteps& entry) const {
+    for (int point = 0; point < cohesive.points; ++point)
+      cohesive.half_steps[cohesive.index(entry.facet, point)] = entry.points[point];
+  }
+};
+
+template <class X>
+struct ReadHalfSteps {
+  CohesiveView<X> cohesive;
+
+  CLEAVE_HD FacetHalfSteps operator()(std::int32_t item) const {
+    FacetHalfSteps entry{cohesive.inserted.items[item], {}};
+    for (int point = 0; point < cohesive.points; ++point)
+      entry.points[point] = cohesive.half_steps[cohesive.index(entry.facet, point)];
+    return entry;
+  }
+};
+
+template <class X>
 struct ReadTraction {
   CohesiveView<X> cohesive;
 
@@ -145,6 +167,7 @@ class Transfer {
   void load(const State& state, const Numbering& numbering, int parity, Array<Vec2, X>& unbalanced) {
     const StepView<X> s = body_.view(parity);
     staging_.scatter(with_solver_facets(numbering, state.cohesive), transfer::WriteCohesive<X>{s});
+    staging_.scatter(with_solver_facets(numbering, state.half_steps), transfer::WriteHalfSteps<X>{s.cohesive});
     staging_.scatter(with_solver_sites(numbering, state.work), transfer::WriteWork<X>{s});
     exec_.for_each("start_sites", s.mesh.site_count, transfer::StartSites<X>{s});
 
@@ -184,8 +207,9 @@ class Transfer {
     state.canonical.obstacles = body_.drives.obstacle_motion();
     state.displacement = fetch_values(state.nodes, body_.displacement[parity]);
     state.velocity = fetch_values(state.nodes, body_.velocity);
-    const std::int32_t inserted = body_.counters.download()[0].inserted;
-    staging_.gather(0, inserted, transfer::ReadCohesive<X>{body_.view(parity)}, state.cohesive);
+    const Counters counters = body_.counters.download()[0];
+    state.canonical.site_convergence = counters.convergence;
+    staging_.gather(0, counters.inserted, transfer::ReadCohesive<X>{body_.view(parity)}, state.cohesive);
     return state;
   }
 
@@ -198,7 +222,13 @@ class Transfer {
     return work;
   }
 
-  /// Of the first `count` cohesive elements.
+  /// These two are of the first `count` cohesive elements.
+  std::vector<FacetHalfSteps> fetch_half_steps(std::int32_t count) {
+    std::vector<FacetHalfSteps> half_steps;
+    staging_.gather(0, count, transfer::ReadHalfSteps<X>{body_.view(0).cohesive}, half_steps);
+    return half_steps;
+  }
+
   std::vector<std::array<float, 3>> fetch_tractions(std::int32_t count) {
     std::vector<std::array<float, 3>> traction;
     staging_.gather(0, count, transfer::ReadTraction<X>{body_.view(0).cohesive}, traction);

@@ -24,7 +24,7 @@ struct AddForces {
 };
 
 /// An item for each node of each element from `first` on. A split site falls to the first of its elements.
-template <bool kMeasure, class X>
+template <bool kMeasure, class X, class Point>
 struct AddCohesiveForces {
   StepView<X> s;
   ElementId first;
@@ -35,7 +35,7 @@ struct AddCohesiveForces {
     const ElementId element = first + item / nodes;
     const SiteId site = s.mesh.site_of(element, item % nodes);
     if (s.sites.kind[site] != kSplitSite || !leads_site(s.mesh, element, site)) return {};
-    return advance_site<kMeasure>(s, free_site(s, site));
+    return advance_site<kMeasure, Point>(s, free_site(s, site));
   }
 };
 
@@ -132,12 +132,14 @@ class ColoredSchedule {
       launch_with_terms<kMeasure>(exec_, name, count, work, s.ledger + kKineticSum);
     };
     move("move_nodes", s.mesh.site_count, AdvancePlainSites<kMeasure, X>{s});
-    move("driven_sites", s.drives.site_count, AdvanceListedSites<kMeasure, X>{s});
-    for (std::size_t color = 0; color + 1 < color_to_first_element_.size(); ++color) {
-      const ElementId first = color_to_first_element_[color];
-      move("cohesive_forces", nodes_per_element(s.mesh.order) * (color_to_first_element_[color + 1] - first),
-           colored::AddCohesiveForces<kMeasure, X>{s, first});
-    }
+    visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
+      move("driven_sites", s.drives.site_count, AdvanceListedSites<kMeasure, X, Point>{s});
+      for (std::size_t color = 0; color + 1 < color_to_first_element_.size(); ++color) {
+        const ElementId first = color_to_first_element_[color];
+        move("cohesive_forces", nodes_per_element(s.mesh.order) * (color_to_first_element_[color + 1] - first),
+             colored::AddCohesiveForces<kMeasure, X, Point>{s, first});
+      }
+    });
     if (s.cohesive.laws.empty()) return;
     for_each_color("stresses", colored::StoreStresses<F, X>{s, side_forces_.view()});
     for_each_color("check_facets", colored::CheckFacets<X>{s, side_forces_.read()});

@@ -81,23 +81,25 @@ class ListedSitesOfTile {
   /// Once their forces are stored.
   void advance() const {
     if (count_ == 0) return;
-    if (!s_.clock.measuring) return advance_each<false>(nullptr);
-    Sums sums;
-    advance_each<true>(&sums);
-    sums.add_to(s_.ledger + kKineticSum);
+    visit_point_kind(s_, [&]<class Point>(std::type_identity<Point> /*kind*/) {
+      if (!s_.clock.measuring) return advance_each<false, Point>(nullptr);
+      Sums sums;
+      advance_each<true, Point>(&sums);
+      sums.add_to(s_.ledger + kKineticSum);
+    });
   }
 
  private:
   using Sums = BlockedSums<kLedgerSums - kKineticSum>;
 
   /// Not inlined, so that it is compiled once for all formulations.
-  template <bool kMeasure>
+  template <bool kMeasure, class Point>
   [[gnu::flatten, gnu::noinline]] void advance_each([[maybe_unused]] Sums* sums) const {
     std::int32_t driven = (kinds_ & kDrivenSite) != 0 ? first_driven_from(s_, first_) : 0;
     for (const SiteId site : all()) {
       const bool is_driven = (s_.sites.kind[site] & kDrivenSite) != 0;
       [[maybe_unused]] const SiteTerms terms =
-          advance_site<kMeasure>(s_, is_driven ? driven_site(s_, driven++) : free_site(s_, site));
+          advance_site<kMeasure, Point>(s_, is_driven ? driven_site(s_, driven++) : free_site(s_, site));
       if constexpr (kMeasure) sums->add(terms);
     }
   }
@@ -127,12 +129,14 @@ template <bool kMeasure, class X>
 template <bool kMeasure, class X, class Other>
 void launch_sites_beside(X& exec, const StepView<X>& s, const char* name, std::int32_t first, Extent extent,
                          const Job<Other>& other) {
-  const AdvanceListedSites<kMeasure, X> sites{s};
-  const auto move = [&](std::int32_t item) {
-    const SiteTerms::Values terms = sites(first + item);
-    for (std::size_t k = 0; kMeasure && k < terms.size(); ++k) s.ledger[kKineticSum + k].add(terms[k]);
-  };
-  exec.for_each_of_two(Job<decltype(move)>{name, extent, move}, other);
+  visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
+    const AdvanceListedSites<kMeasure, X, Point> sites{s};
+    const auto move = [&](std::int32_t item) {
+      const SiteTerms::Values terms = sites(first + item);
+      for (std::size_t k = 0; kMeasure && k < terms.size(); ++k) s.ledger[kKineticSum + k].add(terms[k]);
+    };
+    exec.for_each_of_two(Job<decltype(move)>{name, extent, move}, other);
+  });
 }
 
 /// The sites that no tile owns are the last of the driven ones.

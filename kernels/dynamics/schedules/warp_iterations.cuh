@@ -60,8 +60,13 @@ class WarpIterations {
                                             const IterationPlace& place, double dt)
       : point_(point), a_(a), b_(b), place_(place), dt_(dt), unsettled_(warp::ballot(place.phase != kNone)) {}
 
-  /// Returns how many iterations this lane's site took, with those that were undone.
-  __device__ __forceinline__ int settle() {
+  /// Of this lane's site.
+  struct Outcome {
+    int iterations;  // with those that were undone
+    bool is_settled;
+  };
+
+  __device__ __forceinline__ Outcome settle() {
     const bool simple = is_simple(point_);
     const unsigned three_phases = warp::ballot((warp::ballot(place_.phase == kPhases - 1) & place_.points) != 0);
     while (goes_on(warp::kAll)) {
@@ -70,7 +75,7 @@ class WarpIterations {
       if (rests && goes_on(warp::kAll)) rests = iterate_without_softening<kPhases - 1>(warp::kAll);
       if (!rests) iterate_once(goes_on(three_phases) ? kPhases : kPhases - 1);
     }
-    return own_iterations_;
+    return {own_iterations_, (unsettled_ & place_.points) == 0};
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <cub/warp/warp_scan.cuh>
 
 #include "kernels/dynamics/schedules/warp_iterations.cuh"
+#include "kernels/dynamics/step/measures.hpp"
 #include "kernels/dynamics/step/site_update.hpp"
 #include "topology/exec/cuda.cuh"
 
@@ -51,7 +52,7 @@ template <bool kMeasure>
 __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& s, const QueuedRing& ring, int first) {
   __shared__ WarpSpace spaces[kBlockWarps];
   WarpSpace& space = spaces[warp::index_in_block()];
-  const ListedSite site = free_site(s, ring.star);
+  const ListedSite site = clear_of_obstacles(s, free_site(s, ring.star));
   const Star& star = site.star;
   const int slot = warp::lane() - first;
   const unsigned lanes = ((1U << star.valence) - 1) << first;
@@ -59,21 +60,26 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
   const int leader = slot < star.valence ? s.mesh.leaders[star.first_incidence + slot] : kNone;
   const std::int32_t incidence = slot < star.valence ? s.mesh.incidences[star.first_incidence + slot] : 0;
   const Spoke spoke = slot < star.spokes ? s.mesh.spokes[star.first_spoke + slot] : Spoke{};
-  const bool has_copy = leader == slot;
-  const bool books = has_copy && slot == 0;
+  bool has_copy = leader == slot;
   CohesivePoint point{};
   point.a = static_cast<Slot>(warp::from_lane(leader, first + spoke.slot[0]));
   point.b = static_cast<Slot>(warp::from_lane(leader, first + spoke.slot[1]));
   const Facet facet = facet_between(spoke, warp::from_lane(incidence, first + spoke.slot[0]),
                                     warp::from_lane(incidence, first + spoke.slot[1]));
   const bool is_parted = point.a != point.b && !s.cohesive.laws.empty();
-  if (books) prefetch_work(s, site);
+  if (has_copy && slot == 0) prefetch_work(s, site);
   Copy own = has_copy ? load_copy(s, star.node(slot)) : Copy{};
   const Vec2 displacement = has_copy ? s.nodes.displacement[own.node] : Vec2{};
   const PointInputs inputs = is_parted ? load_point(s, spoke, facet) : PointInputs{};
   space.displacement[warp::lane()] = displacement;
   space.old_velocity[warp::lane()] = own.old_velocity;
   __syncwarp();
+  // A site that is near an obstacle sits this out, and then has a thread to itself.
+  const bool is_near =
+      s.drives.obstacle_count > 0 &&
+      (warp::ballot(has_copy && is_near_obstacle(s, star.site, displacement, own.old_velocity)) & lanes) != 0;
+  has_copy &= !is_near;
+  const bool books = has_copy && slot == 0;
 
   const auto end_at = [&](int end) {
     return resting_copy(s.clock, star.node(end), {}, warp::from_lane(own.inverse_mass, first + end));
@@ -81,7 +87,7 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
   Copy a = end_at(point.a);
   Copy b = end_at(point.b);
   const bool has_point =
-      is_parted &&
+      is_parted && !is_near &&
       prepare_point(s, inputs, space.displacement[first + point.b] - space.displacement[first + point.a], a, b, point);
   const unsigned points = warp::ballot(has_point) & lanes;
 
@@ -94,8 +100,9 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
   kick_copy(s.clock, force, own);
   space.velocity[warp::lane()] = own.velocity;
   __syncwarp();
-  const int iterations = WarpIterations(point, a, b, place, s.clock.dt).settle();
+  const auto [iterations, is_settled] = WarpIterations(point, a, b, place, s.clock.dt).settle();
   if (books) ring.note_iterations(s, iterations);
+  if (books && !is_settled) atomic_add(s.sites.convergence->unconverged, 1);
 
   const SiteWork work = books ? work_of(s, site) : SiteWork{};
   own.velocity = space.velocity[warp::lane()];
@@ -126,13 +133,14 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
   SitePower power;
   power.cohesive = own_sum;
   power.contact = warp::from_lane(own_sum, first + 1);
-  if (s.sites.has_rare_work_by_site) power.friction = sum_powers(space.power[kFrictionRow], own_points, first);
+  if (s.cohesive.has_friction) power.friction = sum_powers(space.power[kFrictionRow], own_points, first);
   if (kMeasure || s.clock.damping > 0) {
     warp::in_order(
         warp::ballot(has_copy) & lanes, [&] { return copy_terms; },
         [&](const CopyTerms& next) { add_copy(next, power, terms); });
   }
   if (books) book_site(s, site, work, power, terms);
+  if (is_near && slot == 0) terms = advance_any_site<kMeasure>(s, free_site(s, star));
   __syncwarp();
   return terms;
 }
@@ -187,17 +195,19 @@ struct AdvanceRings {
   }
 };
 
-/// Moves the listed sites beside a job that does not depend on them. Lanes share the rings, unless there are obstacles.
-/// A thread takes each other site.
+/// Moves the listed sites beside a job that does not depend on them. Lanes share the rings, and a thread takes each
+/// other site. In the conserving step a thread takes each site, before that job.
 template <bool kMeasure, class Other>
 void launch_listed_sites(CudaExec& exec, const StepView<CudaExec>& s, const Job<Other>& other) {
-  Job<AdvanceRings<kMeasure>> rings{"cracked_corners", {}, {s}};
+  Job<AdvanceRings<kMeasure>> rings{"cracked_corners", {0, s.sites.rings.count, 1, s.mesh.site_count}, {s}};
   Job<AdvanceListedSites<kMeasure, CudaExec>> sites{"other_listed_sites", {}, {s}};
   sites.extent = sites.work.extent();
-  if (s.drives.obstacle_count == 0) {
-    rings.extent = {0, s.sites.rings.count, 1, s.mesh.site_count};
-    sites.extent.also_listed = nullptr;
+  if (s.cohesive.conserves()) {
+    launch_with_terms<kMeasure>(exec, "conserving_sites", sites.extent,
+                                AdvanceListedSites<kMeasure, CudaExec, ConservingPoint>{s}, s.ledger + kKineticSum);
+    rings.extent = sites.extent = {};
   }
+  sites.extent.also_listed = nullptr;
   exec.for_each_of_three<kMeasure ? kLedgerSums - kKineticSum : 0>(rings, sites, other, s.ledger + kKineticSum);
 }
 

@@ -35,11 +35,11 @@ CLEAVE_HD PointInputs load_point(const StepView<X>& s, Spoke spoke, const Facet&
           law < 0};
 }
 
-/// Sets a point up with no traction. False if it can carry none: on a notch, or once its faces have parted for good.
-/// `jump` is b's displacement less a's.
+/// Sets a point up with no traction, but for its law. False if it can carry none: on a notch, or once its faces have
+/// parted for good. `jump` is b's displacement less a's.
 template <class X>
-CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
-                             CohesivePoint& point) {
+CLEAVE_HD bool place_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
+                           CohesivePoint& point) {
   const Spoke spoke = inputs.spoke;
   const FacetId facet = spoke.facet();
   const FacetLaw& law = inputs.law;
@@ -64,19 +64,28 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
   // Free faces are left to general contact. Were both to push, each would undo the other and create energy.
   point.contact_stiffness = is_free ? 0 : 1 / point.compliance;
   point.tolerance = kIterationTolerance * law.strength.normal;
-  // A turn of the facet makes faces that have slipped overlap. Pushing that out would create energy, so only as much
-  // is pushed out as the iterations can have left. Free faces keep all of theirs, or the law would pull them into it.
-  if (s.elements.finite && !is_free) point.jump.normal = larger(point.jump.normal, -point.compliance * point.tolerance);
   point.friction = law.shared->friction;
   point.spoke = spoke;
   point.marks = static_cast<std::uint16_t>(own_marks);
   point.law = static_cast<std::int8_t>(failed ? kNone : law.shared->kind);
-  if (!failed) {
+  return true;
+}
+
+/// The same, with its law.
+template <class X>
+CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
+                             CohesivePoint& point) {
+  if (!place_point(s, inputs, jump, a, b, point)) return false;
+  // A turn of the facet makes faces that have slipped overlap. Pushing that out would create energy, so only as much
+  // is pushed out as the iterations can have left. Free faces keep all of theirs, or the law would pull them into it.
+  if (s.elements.finite && !point.is_free())
+    point.jump.normal = larger(point.jump.normal, -point.compliance * point.tolerance);
+  if (point.law != kNone) {
     CohesiveLaws::visit(point.law, [&](auto kind) {
       History history = inputs.history;
-      const int softening = CohesiveStatus::softening_of(own_marks);
-      if (softening != 0) kind.update_history(law, history, softening, point.jump, s.clock.dt);
-      point.constants.set(kind.prepare_step(law, history, point.compliance));
+      const int softening = CohesiveStatus::softening_of(point.marks);
+      if (softening != 0) kind.update_history(inputs.law, history, softening, point.jump, s.clock.dt);
+      point.constants.set(kind.prepare_step(inputs.law, history, point.compliance));
     });
   }
   return true;
@@ -167,18 +176,11 @@ CLEAVE_HD void mark_point(const StepView<X>& s, Spoke spoke, std::uint32_t mark)
   s.cohesive.broken.push(spoke.facet());
 }
 
-/// After the iterations: returns the traction's power, and lets the law remember the jump that results.
+/// Stores its traction for frames, general contact and couples.
 template <class X>
-CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& point, const Copy& a, const Copy& b) {
-  PointPower power;
+CLEAVE_HD void record_traction(const StepView<X>& s, const CohesivePoint& point) {
   const FacetId facet = point.spoke.facet();
   const FacetVector traction = point.traction;
-  const FacetVector old_rate = point.frame.resolve(b.old_velocity - a.old_velocity);
-  const FacetVector rate = point.frame.resolve(b.velocity - a.velocity);
-  power.contact.add(point.area * smaller(traction.normal, 0), old_rate.normal, rate.normal);
-  power.cohesive.add(point.area * positive_part(traction.normal), old_rate.normal, rate.normal);
-  power.cohesive.add(point.area * (traction.shear - point.friction_traction), old_rate.shear, rate.shear);
-  if (point.friction > 0) power.friction.add(point.area * point.friction_traction, old_rate.shear, rate.shear);
   if (s.clock.measuring) {
     s.cohesive.traction[s.cohesive.index(facet, point.spoke.point())] =
         static_cast<float>(norm({traction.normal, traction.shear}));
@@ -192,23 +194,29 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
         point.area * (positive_part(traction.normal) * point.jump.shear -
                       (traction.shear - point.friction_traction) * point.jump.normal);
   }
-  if (point.law == kNone) return power;
+}
+
+/// Lets the law remember the jump that `reached()` gives. Contact may yet stop free faces, so their damage waits a
+/// step, for the jump that they have made. It may also part them, but that damages nothing until the traction has
+/// worked against it.
+template <class X, class Reached>
+CLEAVE_HD void advance_damage(const StepView<X>& s, const CohesivePoint& point, const Copy& a, const Copy& b,
+                              const Reached& reached) {
+  if (point.law == kNone) return;
+  const FacetId facet = point.spoke.facet();
   if (a.held_fast() && b.held_fast() && (point.marks & CohesiveStatus::kSetAside) == 0) {
     mark_point(s, point.spoke, CohesiveStatus::kSetAside);
   }
-  // Contact may yet stop free faces, so their damage waits a step, for the jump that they have made. It may also part
-  // them, but that damages nothing until the traction has worked against it.
-  const bool is_free = (point.marks & CohesiveStatus::kFree) != 0;
-  const int softening = is_free ? CohesiveStatus::softening_of(point.marks) : point.softening;
+  const int softening = point.is_free() ? CohesiveStatus::softening_of(point.marks) : point.softening;
   if (softening != point.softening) {
     const auto marks = [&](int flags) { return CohesiveStatus::marks_of_softening(flags) << point.spoke.point(); };
     atomic_clear(s.cohesive.status[facet].marks, marks(softening));
     atomic_or(s.cohesive.status[facet].marks, marks(point.softening));
   }
-  if (softening == 0) return power;
+  if (softening == 0) return;
   const FacetLaw law = s.cohesive.law_of(facet);
   History history = s.cohesive.history_of(facet, point.spoke.point());
-  const FacetVector jump = is_free ? point.jump : next_jump(point, b.velocity - a.velocity, s.clock.dt);
+  const FacetVector jump = reached();
   Spending spending{};
   const bool failed = CohesiveLaws::visit(point.law, [&](auto kind) {
     spending = kind.update_history(law, history, softening, jump, s.clock.dt);
@@ -219,6 +227,22 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
   const std::int32_t slip = slip_units(spending, law.strength, weight);
   if (slip != 0) atomic_add(s.cohesive.slip_energy[facet], slip);
   if (failed) mark_point(s, point.spoke, CohesiveStatus::kFailed);
+}
+
+/// After the iterations: returns the traction's power, and lets the law remember the jump that results.
+template <class X>
+CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& point, const Copy& a, const Copy& b) {
+  PointPower power;
+  const FacetVector traction = point.traction;
+  const FacetVector old_rate = point.frame.resolve(b.old_velocity - a.old_velocity);
+  const FacetVector rate = point.frame.resolve(b.velocity - a.velocity);
+  power.contact.add(point.area * smaller(traction.normal, 0), old_rate.normal, rate.normal);
+  power.cohesive.add(point.area * positive_part(traction.normal), old_rate.normal, rate.normal);
+  power.cohesive.add(point.area * (traction.shear - point.friction_traction), old_rate.shear, rate.shear);
+  if (point.friction > 0) power.friction.add(point.area * point.friction_traction, old_rate.shear, rate.shear);
+  record_traction(s, point);
+  advance_damage(s, point, a, b,
+                 [&] { return point.is_free() ? point.jump : next_jump(point, b.velocity - a.velocity, s.clock.dt); });
   return power;
 }
 

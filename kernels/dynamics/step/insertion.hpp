@@ -96,6 +96,7 @@ CLEAVE_HD void settle_site(const StepView<X>& s, const Star& star) {
   if (weigh_fans(s, star) == 1 && !takes_couple(s, star)) return;
   if (kind == kPlainSite && star.is_pair()) s.sites.pairs.push(star.site);
   if (kind == kPlainSite && !star.is_pair()) s.sites.rings.push(star.site);
+  if (kind == kDrivenSite) atomic_add(*s.sites.driven_splits, 1);
   s.sites.kind[star.site] = kind | kSplitSite;
 }
 

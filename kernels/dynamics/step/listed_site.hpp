@@ -29,11 +29,8 @@ struct ListedSite {
   std::int32_t rare_work;  // its place there, or kNone
   bool is_split;
 
-  /// Nothing but its own elements and cracks acts on it.
-  template <class X>
-  [[nodiscard]] CLEAVE_HD bool is_free(const StepView<X>& s) const {
-    return is_split && actions.empty() && s.drives.obstacle_count == 0;
-  }
+  /// No load or support acts on it.
+  [[nodiscard]] CLEAVE_HD bool is_free() const { return is_split && actions.empty(); }
 };
 
 /// One that is split and not driven.
@@ -45,6 +42,13 @@ CLEAVE_HD ListedSite free_site(const StepView<X>& s, const Star& star) {
 template <class X>
 CLEAVE_HD ListedSite free_site(const StepView<X>& s, SiteId site) {
   return free_site(s, Star::of(s.mesh, site));
+}
+
+/// A free site that meets no obstacle has rare work only by friction. A step that adds none need not read it either.
+template <class X>
+CLEAVE_HD ListedSite clear_of_obstacles(const StepView<X>& s, ListedSite site) {
+  if (!s.cohesive.has_friction && !s.clock.measuring) site.rare_work = kNone;
+  return site;
 }
 
 template <class X>

@@ -21,11 +21,11 @@ struct RowsView {
 };
 
 /// Launches work that returns its terms of the ledger. Only a measured step adds them up, into `sums`.
-template <bool kMeasure, class X, class Work>
-void launch_with_terms(X& exec, const char* name, std::int32_t count, const Work& work,
-                       [[maybe_unused]] SharedSum* sums) {
+/// `count` is a number or an Extent.
+template <bool kMeasure, class X, class Count, class Work>
+void launch_with_terms(X& exec, const char* name, Count count, const Work& work, [[maybe_unused]] SharedSum* sums) {
   if constexpr (kMeasure) {
-    exec.sum(name, {count}, work, sums);
+    exec.sum(name, Extent{count}, work, sums);
   } else {
     exec.for_each(name, count, work);
   }

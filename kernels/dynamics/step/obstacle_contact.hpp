@@ -37,6 +37,19 @@ CLEAVE_HD ObstacleSurface locate(const StepView<X>& s, int obstacle, Vec2 positi
   return {normal, distance - shape.radius};
 }
 
+/// Whether a node may meet an obstacle within this step. Any other would have to gain the speed of the fastest wave
+/// toward it, in one step, which takes a strain of about 1.
+template <class X>
+CLEAVE_HD bool is_near_obstacle(const StepView<X>& s, SiteId site, Vec2 displacement, Vec2 old_velocity) {
+  bool is_near = false;
+  for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
+    const auto [normal, gap] = locate(s, obstacle, s.sites.position[site] + displacement);
+    const double closing = positive_part(dot(obstacle_velocity(s, obstacle) - old_velocity, normal));
+    is_near |= gap < s.clock.dt * (s.drives.wave_speed + closing);
+  }
+  return is_near;
+}
+
 /// A copy that is already inside, as a new crack face can be, is stopped and not thrown out, which would create energy.
 template <class X>
 CLEAVE_HD ObstacleContact approach(const StepView<X>& s, int obstacle, Vec2 position, Slot copy) {

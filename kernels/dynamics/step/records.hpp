@@ -4,6 +4,7 @@
 
 #include "kernels/dynamics/problem.hpp"
 #include "kernels/elements/cohesive_facet.hpp"
+#include "kernels/materials/half_step.hpp"
 #include "topology/incidence.hpp"
 
 // The plain items of the solver's arrays.
@@ -121,6 +122,15 @@ struct SiteTerms : std::array<double, kLedgerSums - kKineticSum> {
   using Values = std::array<double, kLedgerSums - kKineticSum>;
 
   CLEAVE_HD double& at(LedgerSum sum) { return (*this)[sum - kKineticSum]; }
+};
+
+/// How often an iteration has run, and how often it stopped at its cap.
+struct Convergence {
+  std::int64_t solves = 0, unconverged = 0;
+
+  [[nodiscard]] double unconverged_share() const {
+    return solves == 0 ? 0 : static_cast<double>(unconverged) / static_cast<double>(solves);
+  }
 };
 
 /// What a cohesive point put on the copy of face 0 in this step, in its facet's frame. `shear` includes `friction`.

@@ -2,6 +2,7 @@
 
 #include "kernels/dynamics/step/records.hpp"
 #include "kernels/materials/cohesive_laws.hpp"
+#include "kernels/math/ring_system.hpp"
 
 // What one site's update keeps while it iterates.
 namespace cleave::dynamics {
@@ -12,8 +13,9 @@ struct Copy {
   Vec2 old_velocity;  // v(n - 1/2)
   Vec2 force;         // all but the supports'; kept up only at a driven site
   double inverse_mass;
-  NodeId node;      // kNone for a slot that leads no fan
-  unsigned phases;  // a bit for each phase that one of its points has taken
+  NodeId node;  // kNone for a slot that leads no fan
+  /// For finding its points: a bit for each phase that one has taken, and later its link in RingNewton.
+  std::int32_t mark;
 
   CLEAVE_HD void push(Vec2 by) {
     velocity = {mul_add(mobility.x, by.x, velocity.x), mul_add(mobility.y, by.y, velocity.y)};
@@ -37,6 +39,20 @@ struct CohesivePoint {
   std::uint8_t softening;
   std::uint8_t phase;
   Slot to_visit;  // the k-th point holds the place of the k-th to be visited
+
+  /// General contact has taken its faces over.
+  [[nodiscard]] CLEAVE_HD bool is_free() const { return (marks & CohesiveStatus::kFree) != 0; }
+};
+
+/// The same in the conserving step. Its `constants` are those of the middle_compliance.
+struct ConservingPoint : CohesivePoint {
+  FacetLaw facet_law;
+  History history;
+  HalfStepLoad load;
+  FacetVector give;           // at rest
+  FacetVector old_change;     // of its jump, in the last step
+  HalfStepResponse response;  // to `load`
+  RingRow row;                // in Newton's method
 };
 
 /// An iteration visits a site's points phase by phase. Points of one phase share no copy, so a GPU visits them at once.

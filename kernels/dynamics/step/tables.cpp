@@ -148,9 +148,21 @@ StrengthVariety strength_variety(const Problem& problem) {
   return variety;
 }
 
+bool has_friction_in_cracks(const Problem& problem) {
+  return std::ranges::any_of(problem.laws, [](const CohesiveLaw& law) { return law.friction > 0; });
+}
+
 bool has_rare_work_by_site(const Problem& problem) {
-  return !problem.obstacles.empty() ||
-         std::ranges::any_of(problem.laws, [](const CohesiveLaw& law) { return law.friction > 0; });
+  return !problem.obstacles.empty() || has_friction_in_cracks(problem);
+}
+
+double fastest_bar_wave(const Problem& problem) {
+  double squared = 0;
+  for (std::size_t index = 0; index < problem.constants_count(); ++index) {
+    const LocalConstants constants = problem.constants_at(index);
+    squared = larger(squared, constants.young / constants.density);
+  }
+  return std::sqrt(squared);
 }
 
 FacetTables tabulate_facets(const Problem& problem, const Layout& layout) {

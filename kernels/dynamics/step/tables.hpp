@@ -43,7 +43,11 @@ struct StrengthVariety {
 };
 StrengthVariety strength_variety(const Problem& problem);
 
+bool has_friction_in_cracks(const Problem& problem);
 bool has_rare_work_by_site(const Problem& problem);
+
+/// The highest square root of a Young's modulus over its true density.
+double fastest_bar_wave(const Problem& problem);
 
 /// The most numbers that a point of any of the problem's laws remembers.
 int history_width(const Problem& problem);

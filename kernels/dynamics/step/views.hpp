@@ -76,6 +76,8 @@ struct SitesView {
   bool has_rare_work_by_site;
   View<double, X> damping_work;  // empty without damping
   WorkList<X> pairs, rings;      // those that are split and not driven: see Star::is_pair
+  std::int32_t* driven_splits;   // how many others are split
+  Convergence* convergence;      // of the split sites
   View<std::uint8_t, X> effort;  // of a ring's last iterations, by which a GPU groups them; no result depends on it
   WorkList<X> stale;             // corners; the stale middles are those of the newest cohesive elements
 
@@ -83,6 +85,7 @@ struct SitesView {
   std::int32_t wide_count;
   View<Copy, X> copy_space;
   View<CohesivePoint, X> point_space;
+  View<ConservingPoint, X> conserving_space;
   View<ObstacleContact, X> contact_space;
 };
 
@@ -94,12 +97,14 @@ struct CohesiveView {
   View<const double, X> shear_strength;   // empty if it equals the other on every facet
   View<const double, X> fracture_energy;  // for each facet, or for each law
   bool has_energy_by_facet;
+  bool has_friction;
   View<CohesiveStatus, X> status;     // zero until its facet cracks
   View<double, X> history;            // history_width for each point
   View<float, X> traction;            // for each point, its magnitude in the last measured step
   View<PointForce, X> force;          // for each point; only for general contact
   View<double, X> couple;             // for each point, of its law's traction in the last step
   View<std::int32_t, X> slip_energy;  // for each facet, what slip has spent, in units of its fracture energy
+  View<HalfStep, X> half_steps;       // for each point; only for the conserving step
   int history_width;
   int points;
   FacetId facet_count;
@@ -107,6 +112,7 @@ struct CohesiveView {
   std::int32_t* newest;  // how many of those this step has inserted
   WorkList<X> broken;
 
+  [[nodiscard]] CLEAVE_HD bool conserves() const { return !half_steps.empty(); }
   /// See couples.hpp.
   [[nodiscard]] CLEAVE_HD bool has_couples() const { return !couple.empty(); }
   [[nodiscard]] CLEAVE_HD FacetLaw law_of(FacetId facet) const { return law_of(facet, facet_to_law[facet]); }
@@ -152,6 +158,7 @@ struct DrivesView {
   std::int32_t boundary_count;
   std::int32_t obstacle_count;
   Step window_mask;
+  double wave_speed;  // about that of the fastest; only with obstacles
 
   [[nodiscard]] CLEAVE_HD const DriveSample& sample(Step step, int drive) const {
     return samples[std::int64_t{step & window_mask} * (boundary_count + obstacle_count) + drive];
@@ -185,11 +192,13 @@ struct StepView {
 /// One thread does this in the launch that sums the forces.
 template <class X>
 CLEAVE_HD void begin_step(const StepView<X>& s) {
+  const std::int32_t split_sites = *s.sites.pairs.count + *s.sites.rings.count + *s.sites.driven_splits;
   *s.next_counters.step = *s.clock.step + 1;
   *s.next_counters.flagged = 0;
   *s.next_counters.stale = 0;
   *s.next_counters.newest = 0;
   *s.next_counters.row = *s.row + (s.clock.measuring ? 1 : 0);
+  atomic_add(s.sites.convergence->solves, split_sites);
 }
 
 template <class X>
