@@ -83,7 +83,7 @@ fs::path InputFiles::locate(const Entry& entry) {
   if (!is_file(path)) {
     entry.refuse(fmt::format("there is no file {}", path.lexically_normal().string()),
                  suggestion(path.filename().string(), files_beside(path)) +
-                     (entry.value().is_override() ? "A path after --set is relative to the working folder"
+                     (entry.value().is_override() ? "A path outside the case file is relative to the working folder"
                                                   : "A path in a case file is relative to that file"));
   }
   // The file's own name stays, even if it is a link: its extension tells its format.

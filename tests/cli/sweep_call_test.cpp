@@ -20,6 +20,7 @@ TEST(Variation, TakesRangesAndListsOfAnyValues) {
   EXPECT_THAT(parse_variation("time.end=[0.1, 1.0000000000000002]").values, ElementsAre("0.1", "1.0000000000000002"));
   EXPECT_THAT(parse_variation(R"(title=["1..2", "7"])").values, ElementsAre(R"("1..2")", R"("7")"));
   EXPECT_THAT(parse_variation("model.plane=[strain, stress]").values, ElementsAre("strain", "stress"));
+  EXPECT_THAT(parse_variation("material.poisson=[-.5, .25, 1]").values, ElementsAre("-0.5", "0.25", "1"));
 }
 
 TEST(Variation, KnowsWhichKeysNameOneValue) {

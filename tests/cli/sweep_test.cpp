@@ -164,6 +164,7 @@ TEST_F(SweepCommand, TakesAStructure) {
   ASSERT_THAT(cleave(sweep), exits_with(0));
   const Words moves = column("results/plane_frame_sweep", "largest_displacement");
   EXPECT_GT(real_number_in(moves.at(0)), real_number_in(moves.at(1)));
+  EXPECT_EQ(column("results/plane_frame_sweep", "strain"), (Words{"", ""}));
   EXPECT_THAT(cleave(sweep + Words{"--resume"}), fails_with(0, "2 had finished"));
 }
 

@@ -84,7 +84,7 @@ def test_a_file_keeps_its_lines_and_its_folder(tmp_path, monkeypatch):
         ("time.ned", 1, r"^time.ned: .*Did you mean .end."),
         ("time.end", float("nan"), "^time.end: "),
         ("time.end", "soon", "^time.end: "),
-        ("time.end", 1j, "cannot hold a complex"),
+        ("time.end", 1j, "cannot hold a value of type complex"),
         ("seed", 2**70, "over 63 bits"),
         ("boundary.amplitude", np.sin, "Write a formula as text"),
         ("title", "\udc80", "not text"),

@@ -49,8 +49,9 @@ def test_quadrilaterals_are_split_only_if_asked(pulled):
 def test_a_mesh_replaces_the_cases_own_with_its_scale(square):
     case = cleave.Case("projectile")
     case["mesh.order"] = 1
+    case["mesh.refine"] = 1
     case.mesh = square
-    assert case["mesh"] == {"order": 1}
+    assert case["mesh"] == {"order": 1, "refine": 1}
 
 
 def test_heat_flows_through_a_solid(pulled):

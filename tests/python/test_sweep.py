@@ -74,6 +74,7 @@ def test_meshes_can_be_varied_and_must_not_change_before_a_resume(pulled, square
     results = cleave.sweep(pulled, vary, tmp_path, frames=True)
     assert results[2].varied == {"mesh": 1, "mesh.order": 1}
     assert [result.frame().displacement.max() for result in results] == pytest.approx([0.01, 0.01, 0.02, 0.02])
+    assert '"name":"mesh","values":["0","1"],"isSeed":true' in (tmp_path / "report.html").read_text()
     assert hashes(cleave.sweep(pulled, vary, tmp_path, resume=True)) == hashes(results)
     taller.points[:, 1] *= 2
     with pytest.raises(cleave.BadInput, match="has changed"):

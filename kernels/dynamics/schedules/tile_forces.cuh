@@ -43,9 +43,8 @@ __global__ __launch_bounds__(kTileElements,
                                                         const __grid_constant__ TilesView<CudaExec> tiles,
                                                         const std::int32_t* halt) {
   constexpr TileNeeds kNeeds = kForceTileNeeds;
-  extern __shared__ Vec2 shared[];
   __shared__ TileHeader header;
-  const TileMemory memory(shared, tiles, kNeeds);
+  const TileMemory memory(tile_space(), tiles, kNeeds);
   const int thread = static_cast<int>(threadIdx.x);
   auto own = stage_tile<F, kNeeds>(s, tiles, halt, memory, header, [](ElementId /*first*/, int /*count*/) {});
 

@@ -67,12 +67,11 @@ __global__ __launch_bounds__(kTileElements,
                                                                    const __grid_constant__ TilesView<CudaExec> tiles,
                                                                    const std::int32_t* halt) {
   constexpr TileNeeds kNeeds = kLawTileNeeds;
-  extern __shared__ Vec2 shared[];
   __shared__ TileHeader header;
   const int thread = static_cast<int>(threadIdx.x);
   const StateFields fields = known_fields<Law>(bulk.fields);
-  const StagedStates states{reinterpret_cast<double*>(shared), fields.viscous_column(F::kOrder)};
-  const TileMemory memory(shared + states.size() / 2, tiles, kNeeds);
+  const StagedStates states{reinterpret_cast<double*>(tile_space()), fields.viscous_column(F::kOrder)};
+  const TileMemory memory(tile_space() + states.size() / 2, tiles, kNeeds);
   int material = 0;
   unsigned stamp = 0;
   const auto stage_more = [&](ElementId first_element, int home) {

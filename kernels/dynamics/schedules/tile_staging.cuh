@@ -15,6 +15,12 @@ struct TileNeeds {
   int scratch;            // how many Vec2 it keeps in the place of the slots, until it drops the forces
 };
 
+/// The shared memory that the launch has asked for.
+__device__ __forceinline__ Vec2* tile_space() {
+  extern __shared__ Vec2 shared[];
+  return shared;
+}
+
 struct TileMemory {
   Vec2* displacement;  // of the sites, then the halo
   Vec2* velocity;

@@ -64,7 +64,8 @@ class Case:
     def mesh(self) -> Mesh | None:
         """A mesh in memory, or None. It may be set to a `Mesh`, or to a meshio or PyVista mesh.
 
-        If the case had a mesh of its own, setting this drops the other keys of `[mesh]` too, all but `order`.
+        If the case had a mesh of its own, setting this drops the other keys of `[mesh]` too, all but `order` and
+        `refine`.
         """
         return self._mesh
 
@@ -73,7 +74,7 @@ class Case:
         self._mesh = None if mesh is None else as_mesh(mesh)
         table = self._root.get("mesh")
         if mesh is not None and isinstance(table, dict) and any(key in table for key in _MESH_SOURCES):
-            for key in table.keys() - {"order"}:
+            for key in table.keys() - {"order", "refine"}:
                 del table[key]
 
     def __getitem__(self, key: str) -> Any:
@@ -162,6 +163,6 @@ def as_mesh(mesh: Any) -> Mesh:
     if hasattr(mesh, "cast_to_unstructured_grid"):
         return Mesh.from_pyvista(mesh)
     raise BadInput(
-        f"mesh: a {type(mesh).__name__} is not one. Give a cleave.Mesh, or a meshio or PyVista mesh; "
+        f"mesh: a value of type {type(mesh).__name__} is not one. Give a cleave.Mesh, or a meshio or PyVista mesh; "
         'for a file, set case["mesh.file"].'
     )

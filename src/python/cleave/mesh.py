@@ -167,7 +167,7 @@ def _by_key(table: Mapping[Any, ArrayLike] | None, what: str) -> dict[GroupKey, 
     if table is None:
         return {}
     if not isinstance(table, Mapping):
-        raise BadInput(f'{what}: this is a {type(table).__name__}. Give a dict, such as {{"top": [...]}}.')
+        raise BadInput(f'{what}: this is of type {type(table).__name__}. Give a dict, such as {{"top": [...]}}.')
     for key in table:
         is_number = isinstance(key, int | np.integer) and 0 <= key < 2**31
         if not is_number and not (isinstance(key, str) and key.strip() and key.isprintable()):

@@ -13,7 +13,7 @@ from cleave.optional import require
 
 def read(source: Any) -> Mesh:
     if not hasattr(source, "cell_sets"):
-        raise BadInput(f"a {type(source).__name__} is not a meshio mesh. Give one, as meshio.read returns it.")
+        raise BadInput(f"the type {type(source).__name__} is no meshio mesh. Give one, as meshio.read returns it.")
     # Blocks of one kind are joined, and the body's come first.
     kinds = sorted(dict.fromkeys(block.type for block in source.cells), key=_dimension, reverse=True)
     order = [k for kind in kinds for k, block in enumerate(source.cells) if block.type == kind]

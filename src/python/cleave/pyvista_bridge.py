@@ -13,7 +13,7 @@ from cleave.optional import require
 
 def read(source: Any) -> Mesh:
     if not hasattr(source, "cast_to_unstructured_grid"):
-        raise BadInput(f"a {type(source).__name__} is not a PyVista mesh. Give one; of a MultiBlock, its combine().")
+        raise BadInput(f"the type {type(source).__name__} is no PyVista mesh. Give one, or a MultiBlock's combine().")
     grid = source.cast_to_unstructured_grid()
     types = np.asarray(grid.celltypes)
     unknown = set(np.unique(types).tolist()) - {kind.vtk for kind in CELL_TYPES.values()}

@@ -133,7 +133,7 @@ class Simulation:
         if not (isinstance(name, str) and name.isprintable()):
             raise BadInput(f"set_amplitude: {name!r} is not a name. Give that of a boundary or an obstacle.")
         if not isinstance(amplitude, numbers.Real):
-            raise BadInput(f"{name}: an amplitude cannot be a {type(amplitude).__name__}. Use one number.")
+            raise BadInput(f"{name}: an amplitude cannot be of type {type(amplitude).__name__}. Use one number.")
         self._call(_core.Stepping.set_amplitude, name, float(amplitude))
 
     def finish(self) -> Result:

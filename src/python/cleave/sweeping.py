@@ -36,8 +36,10 @@ def sweep(
             takes meshes, such as specimens of several seeds, and `Result.varied` then has their places in the list.
         output: The sweep's folder, which gets `sweep.csv`, a report, and a folder for each run. None writes nothing.
         device, threads, overwrite, schedule, progress: As in `cleave.run`. The threads are for all runs together.
-        resume: Go on with the sweep in `output`. Runs that had finished are read from their folders.
-        frames: Keep each run's last frame in memory, for `Result.frame()`.
+        resume: Go on with the sweep in `output`. Runs that had finished are read from their folders, so they have
+            only the frames that were written.
+        frames: Keep each run's last frame in memory, for `Result.frame()`. None is written, whatever the case's file
+            or dict asks, unless `case["output.frames"]` has been set.
 
     Returns:
         A result for each combination, with the last key changing fastest. A run that fails gives a warning, and a
@@ -79,13 +81,16 @@ def sweep(
 def _read_values(key: str, values: Iterable[Any]) -> list[Any]:
     tree.split(key)
     try:
-        items = None if isinstance(values, str | Mapping | set) else iter(values)
+        items = None if isinstance(values, str | bytes | Mapping | set) else iter(values)
     except TypeError:
         items = None
     if items is None:
-        raise BadInput(f"{key}: its values are a {type(values).__name__}. Give a list, a range or an array.")
-    # The core refuses too many, and an endless iterator must come to an end first.
-    return list(itertools.islice(items, _core.most_sweep_runs + 1))
+        raise BadInput(f"{key}: its values are of type {type(values).__name__}. Give a list, a range or an array.")
+    most = _core.most_sweep_runs
+    listed = list(itertools.islice(items, most + 1))  # the iterator may be endless
+    if len(listed) > most:
+        raise BadInput(f"{key}: it has over {most} values, which is the limit of a sweep's runs. Give fewer.")
+    return listed
 
 
 def _list_meshes(case: Case, meshes: list[Any]) -> list[Listing]:

@@ -154,7 +154,7 @@ def _scalar(value: Any, key: str) -> bool | int | float | str:
     if isinstance(value, str | os.PathLike):
         return _text(os.fspath(value), key)
     cure = 'Write a formula as text, such as "1 - exp(-t / 1e-6)"' if callable(value) else "Use numbers and text"
-    raise BadInput(f"{key}: a case cannot hold a {type(value).__name__}. {cure}.")
+    raise BadInput(f"{key}: a case cannot hold a value of type {type(value).__name__}. {cure}.")
 
 
 def _text(value: Any, key: str) -> str:

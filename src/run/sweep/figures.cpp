@@ -51,16 +51,16 @@ RunFigures figures_in(const SummaryJson& json) {
                     .broken = json.value("cohesive_broken", std::int64_t{0}),
                     .length = json.value("crack_length", 0.0),
                     .fragments = json.value("fragments", std::int64_t{0})};
-  found.figures = {{"cohesive_inserted", static_cast<double>(summary.cracks.inserted)},
-                   {"cohesive_broken", static_cast<double>(summary.cracks.broken)},
-                   {"fragments", static_cast<double>(summary.cracks.fragments)}};
+  const auto add = [&](const SummaryJson& holder, const char* name) {
+    if (holder.contains(name)) found.figures.push_back({name, number_or_nan(holder[name])});
+  };
+  for (const char* name : {"cohesive_inserted", "cohesive_broken", "fragments"}) add(json, name);
   for (const auto& [name, term] : kAllEnergyTerms) {
-    if (json.contains("energy")) summary.energy.*term = number_or_nan(json["energy"].at(name));
-    found.figures.push_back({name, summary.energy.*term});
+    if (!json.contains("energy")) break;
+    summary.energy.*term = number_or_nan(json["energy"].at(name));
+    add(json["energy"], name);
   }
-  for (const char* name : {"crack_length", "largest_displacement"}) {
-    if (json.contains(name)) found.figures.push_back({name, number_or_nan(json[name])});
-  }
+  for (const char* name : {"crack_length", "largest_displacement"}) add(json, name);
   for (const char* kind : {"boundaries", "probes", "gauges"}) {
     if (json.contains(kind)) add_named(json[kind], found.figures);
   }

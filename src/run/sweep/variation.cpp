@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "meshes/reading/text.hpp"
 #include "src/input/text.hpp"
 
 namespace cleave {
@@ -53,6 +54,11 @@ std::vector<std::string> list_values(const std::string& key, const std::string& 
     // A shell takes the quotes from ["strain","stress"].
     if (text.ends_with(']') && text.find_first_of("[]{}()\"'", 1) == text.size() - 1)
       values = pieces_of(std::string_view(text).substr(1, text.size() - 2), ',');
+  }
+  // TOML has no .5 or 4.e9, which would otherwise stand in the table and the charts as text.
+  for (std::string& value : values) {
+    if (const auto number = real_number_in(value); number && varied_value(value).is<std::string>())
+      value = inline_toml({.content = *number});
   }
   if (!values.empty() && std::ranges::none_of(values, &std::string::empty)) return values;
   throw InputError({kVaryFlag}, key, in_quotes(text) + " is not a valid list",

@@ -10,9 +10,9 @@ namespace {
 
 class KnownContact : public testing::TestWithParam<int> {
  protected:
-  static Model unit_model(Mesh mesh, const std::string& text, std::vector<std::string> overrides = {}) {
+  static Model unit_model(const Mesh& mesh, const std::string& text, std::vector<std::string> overrides = {}) {
     overrides.push_back(fmt::format("mesh.order={}", GetParam()));
-    return model_of(std::move(mesh), kUnitMaterial + text, overrides);
+    return model_of(mesh, kUnitMaterial + text, overrides);
   }
 
   static double noted(const std::string& name, double figure) {

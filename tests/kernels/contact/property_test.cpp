@@ -13,8 +13,8 @@ class RandomContact : public testing::TestWithParam<int> {
  protected:
   static double draw(int which) { return uniform_draw(GetParam(), 1000 + which); }
 
-  static WatchedRun watch(Mesh mesh, const std::string& text) {
-    WatchedRun run(model_of(std::move(mesh), kUnitMaterial + text, {fmt::format("mesh.order={}", 2 - GetParam() % 2)}));
+  static WatchedRun watch(const Mesh& mesh, const std::string& text) {
+    WatchedRun run(model_of(mesh, kUnitMaterial + text, {fmt::format("mesh.order={}", 2 - GetParam() % 2)}));
     expect_balanced(run.history, 2e-3);
     fmt::print("depth {:.4f}, lost {:.4f}, friction {:.4f}\n", run.depth,
                run.energy().contact / (run.energy().initial + run.energy().external),

@@ -21,7 +21,7 @@ def number(name: str, value: Any, least: float, most: float) -> float:
 
 def length(name: str, value: Any) -> float:
     """Returns `value` as a float, if it is a positive length."""
-    if not (_is_real(value) and 1e-50 <= value <= 1e50):
+    if not (_is_real(value) and 1e-50 <= (float(value) if isinstance(value, np.floating) else value) <= 1e50):
         raise BadInput(f"{name}: {value!r} is not a length. Use a positive, finite number.")
     return float(value)
 

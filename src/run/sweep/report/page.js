@@ -8,7 +8,6 @@ let runCount = 1;
 for (const key of [...keys].reverse()) {
   key.stride = runCount;
   runCount *= key.values.length;
-  key.isSeed = /(^|\.)seed$/.test(key.name);
 }
 const varied = keys.filter((key) => key.values.length > 1);
 const choice = (key, run) => Math.floor(run / key.stride) % key.values.length;

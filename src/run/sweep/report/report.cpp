@@ -25,7 +25,9 @@ std::string key_json(const Variation& variation) {
         value.is<std::int64_t>() || (value.is<double>() && std::isfinite(std::get<double>(value.content)));
     return is_number ? inline_toml(value) : script_string(shown_value(value));
   });
-  return fmt::format(R"({{"name":{},"values":{}}})", script_string(variation.key), values);
+  // Meshes in memory are mostly specimens of several seeds.
+  const bool is_seed = variation.key == "seed" || variation.key.ends_with(".seed") || !variation.meshes.empty();
+  return fmt::format(R"({{"name":{},"values":{},"isSeed":{}}})", script_string(variation.key), values, is_seed);
 }
 
 std::string column_json(const Column& column) {
