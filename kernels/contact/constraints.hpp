@@ -270,9 +270,11 @@ struct FindConstraints {
     return true;
   }
 
-  CLEAVE_HD void put(std::int32_t place, const Touch& touch) const {
+  CLEAVE_HD void put(std::int32_t place, Touch touch) const {
     if (!c.is_near.empty()) for_each_weight(touch, [&](int k, double /*weight*/) { c.is_near[touch.movers[k]] = 1; });
     const Face &own = c.outline.face_at(touch.pair.point), &other = c.outline.face_at(touch.pair.target());
+    if (c.scales.crack_play > 0 && (own.kind == FaceKind::kCrack || other.kind == FaceKind::kCrack))
+      touch.gap += c.scales.crack_play * smaller(own.size, other.size);
     put_constraint(c, place, touch, touch.pair.kind() == PairKind::kStop ? 0 : friction_between(c, own, other));
   }
 };

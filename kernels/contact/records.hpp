@@ -22,6 +22,10 @@ inline constexpr double kDeepest = 0.1;  // a node that lies deeper behind a fac
 /// So much of an overlap is left alone. Mending the iterations' slightest errors would feed them, in a body at rest.
 inline constexpr double kUnmended = 1e-4;
 
+/// In the conserving step a crack's faces sink in this far before contact acts. So those that lie opposite are left to
+/// their cohesive points, which let them rebound.
+inline constexpr double kConservingPlay = 5e-3;
+
 /// To mend an overlap, a constraint pushes harder by at most this share.
 inline constexpr double kMending = 0.25;
 
@@ -151,6 +155,7 @@ struct Scales {
   /// A change of force is notable if its change of velocity is this share of the step's highest closing speed.
   double tolerance;
   int most_iterations;
+  double crack_play;  // kConservingPlay, or 0
 };
 
 /// Why the steps must wait for the host.

@@ -48,7 +48,8 @@ Scales scales_of(const Problem& problem) {
           .speed = speed,
           .quantum = 0x1p-57 * speed,
           .tolerance = 0.016 / iterations,
-          .most_iterations = static_cast<int>(iterations)};
+          .most_iterations = static_cast<int>(iterations),
+          .crack_play = conserves(problem) ? kConservingPlay : 0};
 }
 
 std::vector<Pad> find_pads(const Problem& problem, const Numbering& numbering) {

@@ -13,7 +13,7 @@ namespace cleave {
 struct HalfStep {
   FacetVector mean;
   FacetVector jump;  // at the step's end
-  double rebound;    // the energy that stopping its faces took, per area, which the next step gives back
+  double rebound;    // the energy per area that it took to stop its faces, if they have just closed
 };
 
 /// All that decides a point's traction, but for its stiffness.
@@ -21,7 +21,6 @@ struct HalfStepLoad {
   HalfStep last;
   FacetVector aim;  // the next mean, were it to carry nothing
   double compliance, friction;
-  bool may_overlap;  // since general contact keeps its faces apart
 };
 
 struct HalfStepResponse {
@@ -35,51 +34,30 @@ struct HalfStepResponse {
 /// A stiffer point than this keeps no rebound. It would only ring, and turn that into damage.
 inline constexpr double kLeastGiveToRebound = 2.0 / 7;
 
-namespace half_step {
-
-struct Opening {
+struct MeanOpening {
   double mean, slope;
   bool touches;
 };
 
-/// The positive root of x^2 = b x + c, with its slope for those of b and c.
-CLEAVE_HD Opening positive_root(double b, double c, double b_slope, double c_slope) {
-  const double root = std::sqrt(mul_add(b, b, 4 * c));
-  if (!(root > 0)) return {0, 0, false};
-  const double x = b > 0 ? 0.5 * (b + root) : 2 * c / (root - b);
-  return {x, mul_add(b_slope, x, c_slope) / root, false};
-}
-
 /// Faces that would overlap stop, and part again in the next step with the energy that this took.
-CLEAVE_HD Opening opening_with_contact(const HalfStepLoad& load, double give) {
+CLEAVE_HD MeanOpening mean_opening(const HalfStepLoad& load, double give) {
+  const double aim = give * load.aim.normal;
   if (load.last.rebound > 0) {
-    const Opening parted =
-        positive_root(give * load.aim.normal, 0.5 * give * load.compliance * load.last.rebound, give, 0);
-    return {parted.mean, parted.slope, true};
+    // The positive root of x^2 = aim x + push.
+    const double push = 0.5 * give * load.compliance * load.last.rebound;
+    const double root = std::sqrt(mul_add(aim, aim, 4 * push));
+    if (!(root > 0)) return {0, 0, true};
+    const double mean = aim > 0 ? 0.5 * (aim + root) : 2 * push / (root - aim);
+    return {mean, give * mean / root, true};
   }
-  const double mean = mul_add(give, load.aim.normal, (give - 1) * load.last.mean.normal);
-  return mean < 0 ? Opening{0, 0, true} : Opening{mean, give, false};
+  const double mean = mul_add(give - 1, load.last.mean.normal, aim);
+  return mean < 0 ? MeanOpening{0, 0, true} : MeanOpening{mean, give, false};
 }
-
-/// The law acts only on the part of the step in which they are apart.
-CLEAVE_HD Opening opening_without_contact(const HalfStepLoad& load, double give) {
-  const double last = load.last.mean.normal, aim = load.aim.normal;
-  if (last <= 0 && aim <= 0) return {aim, 1, false};
-  if (last < 0) return positive_root(give * (aim + last), -give * aim * last, give, -give * last);
-  const double mean = mul_add(give, aim, (give - 1) * last);
-  if (mean >= 0) return {mean, give, false};
-  const double held = give > 0 ? (1 - give) / give * last * last : 0;
-  const Opening depth = positive_root(-(aim + last), held - aim * last, -1, -last);
-  return {-depth.mean, -depth.slope, false};
-}
-
-}  // namespace half_step
 
 CLEAVE_HD HalfStepResponse respond(const HalfStepLoad& load, FacetVector give) {
   const FacetVector last = load.last.mean;
   const double inertia = 2 / load.compliance;  // the traction that holds the mean back by a unit
-  const half_step::Opening opening = load.may_overlap ? half_step::opening_without_contact(load, give.normal)
-                                                      : half_step::opening_with_contact(load, give.normal);
+  const MeanOpening opening = mean_opening(load, give.normal);
   HalfStepResponse response{.yielding = {{opening.slope, 0}, {0, give.shear}}};
   response.mean.normal = opening.mean;
   response.traction.normal = inertia * (load.aim.normal - opening.mean);

@@ -31,6 +31,7 @@ struct Benchmark {
 // Each has a file in figures/.
 Figures measure_step(const Settings& settings, const Target& target);
 Figures measure_insertion(const Settings& settings, const Target& target);
+Figures measure_fragmentation(const Settings& settings, const Target& target);
 Figures measure_contact(const Settings& settings, const Target& target);
 Figures measure_relaxation(const Settings& settings, const Target& target);
 Figures measure_assembly(const Settings& settings, const Target& target);
@@ -40,6 +41,7 @@ Figures measure_direct(const Settings& settings, const Target& target);
 inline constexpr Benchmark kBenchmarks[] = {
     {"step", "time steps of an intact strip of 36,864 elements, against the speed of a memory copy", 82, measure_step},
     {"insertion", "cutting every facet of a ring of 240,000 elements", 32, measure_insertion},
+    {"fragmentation", "a plate of 16,384 elements that shatters, in five settings", 64, measure_fragmentation},
     {"contact", "a block of 16,384 elements, intact and being crushed, with and without contact", 64, measure_contact},
     {"relaxation", "10,000 iterations on cable nets of up to 2 million cables, beside one CPU core", 0,
      measure_relaxation},

@@ -37,7 +37,7 @@ CLEAVE_HD PointInputs load_point(const StepView<X>& s, Spoke spoke, const Facet&
 
 /// Sets a point up with no traction, but for its law. False if it can carry none: on a notch, or once its faces have
 /// parted for good. `jump` is b's displacement less a's.
-template <class X>
+template <bool kFreeFacesTouch, class X>
 CLEAVE_HD bool place_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
                            CohesivePoint& point) {
   const Spoke spoke = inputs.spoke;
@@ -50,8 +50,8 @@ CLEAVE_HD bool place_point(const StepView<X>& s, const PointInputs& inputs, Vec2
   const bool failed = (own_marks & CohesiveStatus::kFailed) != 0;
   point.frame = pose.frame;
   point.jump = pose.frame.resolve(jump);
-  const bool is_free = (own_marks & CohesiveStatus::kFree) != 0;
-  if (failed && (is_free || pose.twisted || std::fabs(point.jump.shear) > 0.5 * pose.length)) {
+  const bool is_left = !kFreeFacesTouch && (own_marks & CohesiveStatus::kFree) != 0;
+  if (failed && (is_left || pose.twisted || std::fabs(point.jump.shear) > 0.5 * pose.length)) {
     atomic_or(s.cohesive.status[facet].marks, CohesiveStatus::kReleased << spoke.point());
     s.cohesive.traction[s.cohesive.index(facet, spoke.point())] = 0;
     if (!s.cohesive.force.empty()) s.cohesive.force[s.cohesive.index(facet, spoke.point())] = {};
@@ -62,7 +62,7 @@ CLEAVE_HD bool place_point(const StepView<X>& s, const PointInputs& inputs, Vec2
   point.area = point_area(s, pose, spoke.point());
   point.compliance = s.clock.dt * s.clock.kick * point.area * (a.inverse_mass + b.inverse_mass);
   // Free faces are left to general contact. Were both to push, each would undo the other and create energy.
-  point.contact_stiffness = is_free ? 0 : 1 / point.compliance;
+  point.contact_stiffness = is_left ? 0 : 1 / point.compliance;
   point.tolerance = kIterationTolerance * law.strength.normal;
   point.friction = law.shared->friction;
   point.spoke = spoke;
@@ -75,7 +75,7 @@ CLEAVE_HD bool place_point(const StepView<X>& s, const PointInputs& inputs, Vec2
 template <class X>
 CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
                              CohesivePoint& point) {
-  if (!place_point(s, inputs, jump, a, b, point)) return false;
+  if (!place_point<false>(s, inputs, jump, a, b, point)) return false;
   // A turn of the facet makes faces that have slipped overlap. Pushing that out would create energy, so only as much
   // is pushed out as the iterations can have left. Free faces keep all of theirs, or the law would pull them into it.
   if (s.elements.finite && !point.is_free())

@@ -13,20 +13,21 @@ inline constexpr double kConservingTolerance = 1e-5;
 template <class X>
 CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
                              ConservingPoint& point) {
-  if (!place_point(s, inputs, jump, a, b, point)) return false;
+  if (!place_point<true>(s, inputs, jump, a, b, point)) return false;
   point.tolerance = kConservingTolerance * inputs.law.strength.normal;
   point.old_change = point.frame.resolve(s.clock.dt * (b.old_velocity - a.old_velocity));
   HalfStep last = s.cohesive.half_steps[s.cohesive.index(inputs.spoke.facet(), inputs.spoke.point())];
-  // As in the damped step, the overlap that comes from a turn of the facet stays.
-  if (s.elements.finite && !point.is_free() && point.jump.normal < 0)
+  // An overlap stays if it comes from a turn of the facet, as in the damped step, or from a push of general contact.
+  if ((s.elements.finite || point.is_free()) && point.jump.normal < 0)
     point.jump.normal = larger(point.jump.normal, last.jump.normal - point.compliance * point.tolerance);
-  const bool has_softened = CohesiveStatus::softening_of(point.marks) != 0;
+  const bool has_softened = point.law != kNone && CohesiveStatus::softening_of(point.marks) != 0;
   if (has_softened) {  // it is free, and its damage must follow what general contact has allowed
-    last.mean = {mul_add(0.5, point.jump.normal - last.jump.normal, last.mean.normal),
-                 mul_add(0.5, point.jump.shear - last.jump.shear, last.mean.shear)};
+    if (last.rebound == 0)
+      last.mean.normal = positive_part(mul_add(0.5, point.jump.normal - last.jump.normal, last.mean.normal));
+    last.mean.shear = mul_add(0.5, point.jump.shear - last.jump.shear, last.mean.shear);
     last.jump = point.jump;
   }
-  point.load = {last, {}, point.compliance, point.friction, point.is_free()};
+  point.load = {last, {}, point.compliance, point.friction};
   point.give = {1, 1};
   if (point.law == kNone) return true;
   point.facet_law = inputs.law;

@@ -1,0 +1,52 @@
+#include "src/bench/fragmentation.hpp"
+
+#include <fmt/format.h>
+
+#include "src/results/frame_builder.hpp"
+#include "src/run/simulation.hpp"
+#include "topology/core/stopwatch.hpp"
+
+namespace cleave::bench {
+namespace {
+
+struct Setting {
+  const char* name;
+  std::vector<std::string> overrides;
+};
+
+std::vector<Setting> plate_settings() {
+  const std::string wall = "obstacle=[{ shape = 'wall', point = [0, -1], normal = [0, 1] }]";
+  return {{"plain", {}},
+          {"history", {"output.history=500"}},
+          {"wall", {wall}},
+          {"rough",
+           {wall, "cohesive.0.friction=0.5", "cohesive.0.shear_strength=900e6", "model.kinematics=finite",
+            "model.contact=crack_faces"}},
+          {"conserving", {"model.cohesive_step=conserving"}}};
+}
+
+}  // namespace
+
+FragmentationBenchmark benchmark_fragmentation(const Target& target, int scale) {
+  // A run looks in several times a second, which also puts the split sites in order.
+  constexpr Step kStretch = 100;
+  FragmentationBenchmark result;
+  for (auto [name, overrides] : plate_settings()) {
+    overrides.insert(overrides.begin(), {fmt::format("mesh.cells=[{0}, {0}]", 64 * scale),
+                                         fmt::format("mesh.size=[{0}e-3, {0}e-3]", 5 * scale), "output.history=10"});
+    const Model model = build_model(load_case_source("expanding_plate", overrides));
+    result.elements = model.problem.mesh.element_count();
+    Simulation simulation(model, target);
+    const Stopwatch watch;
+    while (!simulation.is_at_end()) simulation.advance(kStretch);
+    const double seconds = watch.seconds();
+    CLEAVE_EXPECT(!simulation.instability());
+    const dynamics::State state = simulation.save().get().state;
+    const auto inner = static_cast<double>(std::ranges::count(model.problem.facet_to_law, 0));
+    result.runs.push_back({name, static_cast<double>(result.elements * model.steps) / seconds,
+                           static_cast<double>(state.cohesive.size()) / inner, state_hash(state)});
+  }
+  return result;
+}
+
+}  // namespace cleave::bench
