@@ -140,6 +140,8 @@ enum class LastStage { kHeat, kStatic, kTime };
 /// The shares of solves that stopped at their cap of iterations.
 struct Unconverged {
   double sites = 0, contact = 0;
+
+  bool operator==(const Unconverged&) const = default;
 };
 
 struct Summary {

@@ -48,12 +48,18 @@ std::vector<double> numbers_of(const Checkpoint& checkpoint) {
   }
   for (const std::string& warning : warnings) add_text(warning);
   const auto& [step, nodes, displacement, velocity, cohesive, work, obstacles, thermal_work, contact_state, bulk,
-               unbalanced, added_work, wet_facets, dashpots, substepping] = checkpoint.simulation.state;
+               unbalanced, added_work, wet_facets, dashpots, half_steps, substepping, site_convergence] =
+      checkpoint.simulation.state;
   numbers.insert(numbers.end(), bulk.begin(), bulk.end());
   for (const auto& [x, y] : unbalanced) add(x, y);
   for (const auto& [local_damping, pressure] : added_work) add(local_damping, pressure);
   for (const auto& [facet, source] : wet_facets) add(facet, source);
   for (const auto& [held, absorbed, external] : dashpots) add(held.x, held.y, absorbed, external);
+  for (const auto& [facet, points] : half_steps) {
+    for (const auto& [mean, jump, rebound] : points)
+      add(facet, mean.normal, mean.shear, jump.normal, jump.shear, rebound);
+  }
+  for (const auto& [solves, unconverged] : {site_convergence, contact_state.convergence}) add(solves, unconverged);
   const auto& [substeps, offsets, is_new] = substepping;
   add(substeps, is_new);
   numbers.insert(numbers.end(), offsets.begin(), offsets.end());
@@ -114,8 +120,9 @@ TEST_F(SavedCheckpoint, ComesBackAsItWasWritten) {
   ASSERT_EQ(checkpoint.simulation.state.cohesive.size(), 1U);
   ASSERT_FALSE(checkpoint.simulation.state.work.empty());
   checkpoint.simulation.state.cohesive[0].status = {.marks = 0x15, .broken_at = 33};
-  checkpoint.simulation.state.contact = {{{{11, 12}, 22, 4, 5, kNone, 1, 2, contact::PairKind::kStop}},
-                                         {13, 14, 15, 16, 17}};
+  checkpoint.simulation.state.contact = {
+      {{{11, 12}, 22, 4, 5, kNone, 1, 2, contact::PairKind::kStop}}, {13, 14, 15, 16, 17}, {45, 46}};
+  checkpoint.simulation.state.site_convergence = {47, 48};
   checkpoint.folder.overlap = {{18, 19, {20, 21}}, {23, 24, {25, 26}}};
   checkpoint.folder.peaks = {{27, 28, {29, 30}}, {31, 32, {33, 34}}, {35, 36, {37, 38}}};
   checkpoint.simulation.state.cohesive[0].couple = {39, 40, 41};
@@ -125,6 +132,15 @@ TEST_F(SavedCheckpoint, ComesBackAsItWasWritten) {
   checkpoint.simulation.state.work[0].friction = 9;
   checkpoint.simulation.state.thermal_work.assign(model.problem.mesh.element_count(), 10);
   EXPECT_EQ(numbers_of(decode_checkpoint(encoded(model, checkpoint), model, "")), numbers_of(checkpoint));
+}
+
+TEST_F(SavedCheckpoint, KeepsWhatTheConservingStepRemembers) {
+  model = two_cells({"model.cohesive_step=conserving"});
+  checkpoint = checkpoint_at_the_end(model);
+  checkpoint.simulation.state.half_steps.at(0).points[1] = {{1, 2}, {3, 4}, 5};
+  EXPECT_EQ(numbers_of(decode_checkpoint(encoded(model, checkpoint), model, "")), numbers_of(checkpoint));
+  checkpoint.simulation.state.half_steps.clear();
+  EXPECT_EQ(refusal(encoded(model, checkpoint), model), damaged);
 }
 
 TEST_F(SavedCheckpoint, ComesBackWhereverItsPiecesEnd) {
@@ -186,9 +202,10 @@ TEST_F(SavedCheckpoint, NamesTheKeyThatChanged) {
             "may change, to a later time. Undo the change, or start again with --overwrite.");
   EXPECT_THAT(refusal(bytes, two_cells({"material.density=2751", "seed=2"})),
               testing::HasSubstr("; seed has changed too"));
-  for (const std::string& change : std::vector<std::string>{
-           "time.end=3e-8", "time.step=5e-10", "time.check_every=2", "mesh.order=1", "seed=2", "cohesive.0.beta=3",
-           "boundary.1.velocity_x=-4", "boundary.0.velocity_y=0", "obstacle.0.mass=1", "output.frames=1"}) {
+  for (const std::string& change :
+       std::vector<std::string>{"time.end=3e-8", "time.step=5e-10", "time.check_every=2", "mesh.order=1", "seed=2",
+                                "cohesive.0.beta=3", "boundary.1.velocity_x=-4", "boundary.0.velocity_y=0",
+                                "obstacle.0.mass=1", "output.frames=1", "model.cohesive_step=conserving"}) {
     const std::string key = change.substr(0, change.find('='));
     EXPECT_THAT(refusal(bytes, two_cells({change})), testing::StartsWith("run/checkpoint: " + key + ": it was "));
   }
@@ -197,6 +214,7 @@ TEST_F(SavedCheckpoint, NamesTheKeyThatChanged) {
 TEST_F(SavedCheckpoint, FitsALaterEndAndTheSameCaseSpeltAnotherWay) {
   EXPECT_EQ(refusal(bytes, two_cells({"time.end=1e-6"})), "");
   EXPECT_EQ(refusal(bytes, two_cells({"material.density=2.75e3", "model.plane=Strain", "mesh.order=2"})), "");
+  EXPECT_EQ(refusal(bytes, two_cells({"model.cohesive_step=damped"})), "");
   EXPECT_EQ(refusal(bytes, parse_model(model.resolved_case, "another name")), "");
 }
 

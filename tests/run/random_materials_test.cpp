@@ -60,6 +60,7 @@ std::string random_material_case(std::uint64_t seed) {
   const bool may_flow = order == 2 || is_sheet;
   const std::string first = random_material(draws, is_finite, may_flow);
   const std::string second = random_material(draws, is_finite, may_flow);
+  if (seed % 4 == 3) text.insert(text.find("kinematics"), "cohesive_step = 'conserving'\n");
   return fmt::format("material = [{{ {} }}, {{ where = 'x > 1.2', {} }}]\n{}", first, second, text);
 }
 

@@ -24,6 +24,7 @@ inline std::string exact_text(const HistoryRow& row) {
 /// Reports the first row that differs, which is nearest to the cause.
 inline void expect_same_bits(const RunResult& run, const RunResult& reference) {
   EXPECT_EQ(run.summary.state_hash, reference.summary.state_hash);
+  EXPECT_EQ(run.summary.unconverged, reference.summary.unconverged);
   ASSERT_EQ(run.history.size(), reference.history.size());
   for (std::size_t row = 0; row < run.history.size(); ++row) {
     ASSERT_EQ(exact_text(run.history[row]), exact_text(reference.history[row])) << "in row " << row;

@@ -259,6 +259,7 @@ inline std::vector<Scenario> scenarios() {
   const std::string friction = "cohesive.0.friction=0.3";
   const std::string tough = "cohesive.0.fracture_energy='y > 3e-4 ? 1e5 : 15'";
   const std::string shear = "cohesive.0.shear_strength=450e6";
+  const std::string conserving = "model.cohesive_step=conserving";
   return {
       {"T6Small", kFlyingApart, 150, {small}},
       {"T6Finite", kFlyingApart, 150},
@@ -290,6 +291,9 @@ inline std::vector<Scenario> scenarios() {
       {"FlawedWithoutGeneralContact", kFlawedAndDropped, 120, {t3, small}},
       {"FiniteWithoutGeneralContact", kStruck, 200, {friction, "model.contact=crack_faces"}},
       {"HugeHub", kHubPulledApart, 120, {}, huge_hub},
+      {"ConservingWithEveryLoad", kEveryLoad, 150, {conserving}},
+      {"ConservingWithObstacles", kStruck, 150, {conserving, friction, "cohesive.0.law=exponential"}},
+      {"ConservingHighValencesT3Small", kWheelsFlyingApart, 100, {conserving, t3, small, shear}, row_of_wheels},
   };
 }
 

@@ -124,6 +124,15 @@ TEST_P(LedgerUnder, ClosesAndCreatesNothing) {
   EXPECT_GE(broken_bodies, kCases / 2) << "the loading is too gentle to test the cracks";
 }
 
+TEST_P(LedgerUnder, TheConservingStepClosesAndCreatesNothing) {
+  constexpr int kCases = 12;
+  for (int seed = kCases * GetParam(); seed < kCases * (GetParam() + 1); ++seed) {
+    const Settings settings = random_settings(seed) + Settings{"model.cohesive_step=conserving"};
+    const BlockRun run = expect_balanced_or_cured(ordeals(1 + seed % 2)[GetParam()], settings);
+    EXPECT_GT(run.summary.cracks.inserted, 0) << testing::PrintToString(settings);
+  }
+}
+
 TEST_P(LedgerUnder, CreatesNothingThoughAllOfItCracksAtOnce) {
   constexpr int kCases = 24;
   for (int seed = kCases * GetParam(); seed < kCases * (GetParam() + 1); ++seed) {

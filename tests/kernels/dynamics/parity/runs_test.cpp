@@ -31,8 +31,9 @@ std::string relay(const Model& model, const std::vector<Target>& targets) {
     state = engine->state().get();
   }
   EXPECT_FALSE(events.broken.empty());
-  return fmt::format("{}, {} inserted, {} broken, sums {}", state_hash(state), events.inserted.size(),
-                     events.broken.size(), events.measurements.back().sums);
+  return fmt::format("{}, {} inserted, {} broken, sums {}, unconverged {} and {}", state_hash(state),
+                     events.inserted.size(), events.broken.size(), events.measurements.back().sums,
+                     state.site_convergence.unconverged_share(), state.contact.convergence.unconverged_share());
 }
 
 void expect_relay_changes_nothing(const Scenario& scenario, const std::vector<Target>& targets) {
@@ -51,6 +52,36 @@ TEST_P(HostRun, GoesOnFromAStateThatAnotherTargetSaved) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Host, HostRun, testing::ValuesIn(scenarios()), testing::PrintToStringParamName());
+
+void expect_far_obstacles_change_nothing(const Target& target) {
+  Scenario scenario = scenario_named("T6Finite");
+  const RunResult without = run_model(scenario_model(scenario), {.target = reference_target()});
+  scenario.overrides.emplace_back(
+      "obstacle=[{ shape = 'wall', point = [0, -1e-4], normal = [0, 1] }, "
+      "{ shape = 'circle', center = [2e-3, 0], radius = 5e-4, velocity = [-100, 0] }]");
+  const RunResult with = run_model(scenario_model(scenario), {.target = target});
+  EXPECT_EQ(with.summary.state_hash, without.summary.state_hash);
+  EXPECT_EQ(with.summary.energy.numerical, without.summary.energy.numerical);
+}
+
+TEST(FarObstacles, ChangeNoBit) { expect_far_obstacles_change_nothing(cpu_target()); }
+
+TEST(CudaFarObstacles, ChangeNoBit) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  expect_far_obstacles_change_nothing(cuda_target(Schedule::kTiled));
+}
+
+TEST(Unconverged, CountsTheSolvesThatReachTheirCap) {
+  const auto shares_of = [](const char* name) {
+    return run_model(scenario_model(scenario_named(name)), {}).summary.unconverged.value_or(Unconverged{-1, -1});
+  };
+  // A ring of 270 stiff points cannot settle in 32 iterations, and the mid-side sites always do.
+  const Unconverged hub = shares_of("HugeHub");
+  EXPECT_GT(hub.sites, 0);
+  EXPECT_LT(hub.sites, 0.3);
+  EXPECT_GT(shares_of("HeapPressed").contact, 0);
+  EXPECT_EQ(shares_of("T6Small").contact, 0);
+}
 
 TEST(TiledSchedule, CracksAFacetBetweenTwoElementsThatAreInNoTile) {
   const Model model = scenario_model(scenario_named("NeighboringHubs"));
