@@ -84,7 +84,7 @@ def checked_mix(
             f"diameters: {most * element_size:g} is over half the specimen's width. "
             f"Lower it to {widest * element_size:g}, or enlarge the outline."
         )
-    if isinstance(grading, Sequence | np.ndarray) and not isinstance(grading, str) and getattr(grading, "ndim", 1):
+    if isinstance(grading, Sequence | np.ndarray) and not isinstance(grading, str) and np.iterable(grading):
         sieves, shares = _checked_sieves(grading, element_size, least, most)
         sizes = np.union1d(np.geomspace(least, most, 200), sieves[(sieves > least) & (sieves < most)])
         passing = np.interp(np.log(sizes), np.log(sieves), shares)
