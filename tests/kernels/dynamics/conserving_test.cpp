@@ -2,6 +2,7 @@
 #include "tests/kernels/dynamics/balance.hpp"
 #include "tests/kernels/dynamics/block.hpp"
 #include "tests/support/targets.hpp"
+#include "topology/cutting/cut_mesh.hpp"
 
 namespace cleave {
 namespace {
