@@ -41,7 +41,7 @@ Figures measure_direct(const Settings& settings, const Target& target);
 inline constexpr Benchmark kBenchmarks[] = {
     {"step", "time steps of an intact strip of 36,864 elements, against the speed of a memory copy", 82, measure_step},
     {"insertion", "cutting every facet of a ring of 240,000 elements", 32, measure_insertion},
-    {"fragmentation", "a plate of 16,384 elements that shatters, in five settings", 64, measure_fragmentation},
+    {"fragmentation", "a plate of 16,384 elements that shatters, in four settings", 64, measure_fragmentation},
     {"contact", "a block of 16,384 elements, intact and being crushed, with and without contact", 64, measure_contact},
     {"relaxation", "10,000 iterations on cable nets of up to 2 million cables, beside one CPU core", 0,
      measure_relaxation},

@@ -21,8 +21,7 @@ std::vector<Setting> plate_settings() {
           {"wall", {wall}},
           {"rough",
            {wall, "cohesive.0.friction=0.5", "cohesive.0.shear_strength=900e6", "model.kinematics=finite",
-            "model.contact=crack_faces"}},
-          {"conserving", {"model.cohesive_step=conserving"}}};
+            "model.contact=crack_faces"}}};
 }
 
 }  // namespace

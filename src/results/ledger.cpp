@@ -55,7 +55,9 @@ std::optional<std::string> Ledger::instability(const Energy& energy, double leas
   // The conserved form of the kinetic energy can be negative in a stable run too, as after a sudden displacement or
   // load: but only by the strain energy of the fastest mode times step_share^2, or by what the ledger opened with.
   const double stable_deficit = step_share * step_share * energy.strain + positive_part(-initial);
-  if (energy.kinetic < -0.01 * put_in && energy.kinetic < -1.001 * stable_deficit) {
+  // Faces that rebound within a step lower it too, by what they then hold.
+  const double kinetic = energy.kinetic + positive_part(energy.cohesive);
+  if (kinetic < -0.01 * put_in && kinetic < -1.001 * stable_deficit) {
     return fmt::format("its kinetic energy has fallen to {:.3g}, with {:.3g} put in", energy.kinetic, put_in);
   }
   if (created(energy) > 0.01 * put_in) {

@@ -47,6 +47,8 @@ class SiteUpdate {
   }
 
  private:
+  static constexpr bool kConserves = std::is_same_v<Point, ConservingPoint>;
+
   [[nodiscard]] CLEAVE_HD Slot leader(int slot) const { return s_.mesh.leaders[star_.first_incidence + slot]; }
   [[nodiscard]] CLEAVE_HD std::int32_t incidence(int slot) const {
     return s_.mesh.incidences[star_.first_incidence + slot];
@@ -109,12 +111,13 @@ class SiteUpdate {
   /// False if it stops at its cap of iterations.
   CLEAVE_HD bool settle() {
     const bool one_visit_is_exact = points_ == 1 && contacts_ == 0 && actions_.empty();
-    if constexpr (std::is_same_v<Point, ConservingPoint>) {
-      if (!one_visit_is_exact && RingNewton<X>(space_.copies, space_.points, points_, s_.clock.dt).settle() &&
-          contacts_ == 0)
-        return true;
-    }
-    for (int iteration = 0; iteration < kMostIterations; ++iteration) {
+    for (int iteration = 0; iteration < (kConserves ? kMostConservingIterations : kMostIterations); ++iteration) {
+      if constexpr (kConserves) {
+        const bool tries_newton = !one_visit_is_exact && iteration % kIterationsBetweenNewtons == 0;
+        if (tries_newton && RingNewton<X>(space_.copies, space_.points, points_, s_.clock.dt).settle() &&
+            contacts_ == 0)
+          return true;
+      }
       bool changed = false;
       for (int k = 0; k < points_; ++k) {
         Point& point = space_.points[space_.points[k].to_visit];

@@ -196,27 +196,19 @@ CLEAVE_HD void record_traction(const StepView<X>& s, const CohesivePoint& point)
   }
 }
 
-/// Lets the law remember the jump that `reached()` gives. Contact may yet stop free faces, so their damage waits a
-/// step, for the jump that they have made. It may also part them, but that damages nothing until the traction has
-/// worked against it.
-template <class X, class Reached>
-CLEAVE_HD void advance_damage(const StepView<X>& s, const CohesivePoint& point, const Copy& a, const Copy& b,
-                              const Reached& reached) {
-  if (point.law == kNone) return;
-  const FacetId facet = point.spoke.facet();
-  if (a.held_fast() && b.held_fast() && (point.marks & CohesiveStatus::kSetAside) == 0) {
+/// Supports have overruled a point whose copies they both hold.
+template <class X>
+CLEAVE_HD void set_aside_if_held(const StepView<X>& s, const CohesivePoint& point, const Copy& a, const Copy& b) {
+  if (a.held_fast() && b.held_fast() && (point.marks & CohesiveStatus::kSetAside) == 0)
     mark_point(s, point.spoke, CohesiveStatus::kSetAside);
-  }
-  const int softening = point.is_free() ? CohesiveStatus::softening_of(point.marks) : point.softening;
-  if (softening != point.softening) {
-    const auto marks = [&](int flags) { return CohesiveStatus::marks_of_softening(flags) << point.spoke.point(); };
-    atomic_clear(s.cohesive.status[facet].marks, marks(softening));
-    atomic_or(s.cohesive.status[facet].marks, marks(point.softening));
-  }
-  if (softening == 0) return;
+}
+
+/// Lets the law remember a jump that the point has reached.
+template <class X>
+CLEAVE_HD void advance_damage(const StepView<X>& s, const CohesivePoint& point, int softening, FacetVector jump) {
+  const FacetId facet = point.spoke.facet();
   const FacetLaw law = s.cohesive.law_of(facet);
   History history = s.cohesive.history_of(facet, point.spoke.point());
-  const FacetVector jump = reached();
   Spending spending{};
   const bool failed = CohesiveLaws::visit(point.law, [&](auto kind) {
     spending = kind.update_history(law, history, softening, jump, s.clock.dt);
@@ -241,8 +233,19 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& poi
   power.cohesive.add(point.area * (traction.shear - point.friction_traction), old_rate.shear, rate.shear);
   if (point.friction > 0) power.friction.add(point.area * point.friction_traction, old_rate.shear, rate.shear);
   record_traction(s, point);
-  advance_damage(s, point, a, b,
-                 [&] { return point.is_free() ? point.jump : next_jump(point, b.velocity - a.velocity, s.clock.dt); });
+  if (point.law == kNone) return power;
+  set_aside_if_held(s, point, a, b);
+  // Contact may yet stop free faces, so their damage waits a step, for the jump that they have made. It may also part
+  // them, but that damages nothing until the traction has worked against it.
+  const int softening = point.is_free() ? CohesiveStatus::softening_of(point.marks) : point.softening;
+  if (softening != point.softening) {
+    const auto marks = [&](int flags) { return CohesiveStatus::marks_of_softening(flags) << point.spoke.point(); };
+    atomic_clear(s.cohesive.status[point.spoke.facet()].marks, marks(softening));
+    atomic_or(s.cohesive.status[point.spoke.facet()].marks, marks(point.softening));
+  }
+  if (softening == 0) return power;
+  advance_damage(s, point, softening,
+                 point.is_free() ? point.jump : next_jump(point, b.velocity - a.velocity, s.clock.dt));
   return power;
 }
 

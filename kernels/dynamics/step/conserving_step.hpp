@@ -16,24 +16,16 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
   if (!place_point<true>(s, inputs, jump, a, b, point)) return false;
   point.tolerance = kConservingTolerance * inputs.law.strength.normal;
   point.old_change = point.frame.resolve(s.clock.dt * (b.old_velocity - a.old_velocity));
-  HalfStep last = s.cohesive.half_steps[s.cohesive.index(inputs.spoke.facet(), inputs.spoke.point())];
+  const HalfStep last = s.cohesive.half_steps[s.cohesive.index(inputs.spoke.facet(), inputs.spoke.point())];
   // An overlap stays if it comes from a turn of the facet, as in the damped step, or from a push of general contact.
   if ((s.elements.finite || point.is_free()) && point.jump.normal < 0)
     point.jump.normal = larger(point.jump.normal, last.jump.normal - point.compliance * point.tolerance);
-  const bool has_softened = point.law != kNone && CohesiveStatus::softening_of(point.marks) != 0;
-  if (has_softened) {  // it is free, and its damage must follow what general contact has allowed
-    if (last.rebound == 0)
-      last.mean.normal = positive_part(mul_add(0.5, point.jump.normal - last.jump.normal, last.mean.normal));
-    last.mean.shear = mul_add(0.5, point.jump.shear - last.jump.shear, last.mean.shear);
-    last.jump = point.jump;
-  }
   point.load = {last, {}, point.compliance, point.friction};
   point.give = {1, 1};
   if (point.law == kNone) return true;
   point.facet_law = inputs.law;
   point.history = inputs.history;
   CohesiveLaws::visit(point.law, [&]<class Law>(Law /*law*/) {
-    if (has_softened) Law::update_history(inputs.law, point.history, kAnySoftening, last.mean, s.clock.dt);
     const auto constants = Law::prepare_step(inputs.law, point.history, middle_compliance(point.compliance));
     point.constants.set(constants);
     point.give = give_at_rest<Law>(constants, point.compliance);
@@ -91,8 +83,8 @@ CLEAVE_HD double recoverable_energy(const StepView<X>& /*s*/, const ConservingPo
   const double by_law = point.law == kNone ? 0 : CohesiveLaws::visit(point.law, [&](auto law) {
     return law.energy(point.facet_law, point.history, last.mean).recoverable;
   });
-  const double since = 0.5 * mul_add(point.traction.normal, point.old_change.normal,
-                                     (point.traction.shear - point.friction_traction) * point.old_change.shear);
+  const double since =
+      0.5 * mul_add(point.traction.normal, point.old_change.normal, point.traction.shear * point.old_change.shear);
   return point.area * (by_law + last.rebound + since);
 }
 
@@ -104,19 +96,25 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const ConservingPoint& p
   const FacetVector rate = point.frame.resolve(b.velocity - a.velocity);
   PointPower power;
   power.cohesive.add(point.area * point.traction.normal, old_rate.normal, rate.normal);
-  power.cohesive.add(point.area * (point.traction.shear - point.friction_traction), old_rate.shear, rate.shear);
-  power.friction.add(point.area * point.friction_traction, old_rate.shear, rate.shear);
-  // Contact has lost only what it will not give back.
+  power.cohesive.add(point.area * point.traction.shear, old_rate.shear, rate.shear);
+  // These two count by whole steps, since closed faces may rattle within one. Contact loses what it will not give back.
+  power.friction.after = point.area * point.friction_traction * (old_rate.shear + rate.shear);
   power.contact.after = point.area * mul_add(response.contact_traction, old_rate.normal + rate.normal,
                                              2 * (last.rebound - response.rebound) / s.clock.dt);
-  power.cohesive.after -= power.contact.after;
+  power.cohesive.after -= power.contact.after + power.friction.after;
 
   s.cohesive.half_steps[s.cohesive.index(point.spoke.facet(), point.spoke.point())] = {
       response.mean,
       {2 * response.mean.normal - last.jump.normal, 2 * response.mean.shear - last.jump.shear},
       response.rebound};
   record_traction(s, point);
-  advance_damage(s, point, a, b, [&] { return point.is_free() ? last.mean : response.mean; });
+  if (point.law == kNone) return power;
+  set_aside_if_held(s, point, a, b);
+  if (point.softening == 0) return power;
+  // By the path that softened_give has paid for.
+  const double ratio = CohesiveLaws::visit(point.law, [&](auto law) { return law.stiffness_ratio(point.facet_law); });
+  if (ratio == 0) advance_damage(s, point, kAnySoftening, {response.mean.normal, last.mean.shear});
+  advance_damage(s, point, kAnySoftening, response.mean);
   return power;
 }
 

@@ -6,14 +6,18 @@
 // copy, and Gauss-Seidel iterations share that out only very slowly.
 namespace cleave::dynamics {
 
+/// Where it fails, or knows nothing of an obstacle, plain iterations go on, and it has another try now and then.
+inline constexpr int kIterationsBetweenNewtons = 8, kMostConservingIterations = 64;
+
 template <class X>
 class RingNewton {
  public:
   CLEAVE_HD RingNewton(View<Copy, X> copies, View<ConservingPoint, X> points, int count, double dt)
       : copies_(copies), points_(points), count_(count), dt_(dt) {}
 
-  /// From no traction. If it does not converge it returns false, and leaves none.
+  /// If it does not converge it returns false, and leaves the tractions as they were.
   CLEAVE_HD bool settle() {
+    for (int k = 0; k < count_; ++k) points_[k].first_traction = points_[k].traction;
     for (int solves = 0; solves <= kMostSolves; ++solves) {
       // The first solve is exact for a faint wave, which the tolerance alone would let pass.
       if (find_residuals() && solves > 0) {
@@ -28,7 +32,10 @@ class RingNewton {
       for (int k = 0; solves >= kPlainSolves && k < count_; ++k)
         relax_point(points_[k], copies_[points_[k].a], copies_[points_[k].b], dt_);
     }
-    for (int k = 0; k < count_; ++k) points_[k].row.value = {-points_[k].traction.normal, -points_[k].traction.shear};
+    for (int k = 0; k < count_; ++k) {
+      const FacetVector first = points_[k].first_traction, last = points_[k].traction;
+      points_[k].row.value = {first.normal - last.normal, first.shear - last.shear};
+    }
     add_values();
     return false;
   }

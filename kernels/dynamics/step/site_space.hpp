@@ -49,10 +49,11 @@ struct ConservingPoint : CohesivePoint {
   FacetLaw facet_law;
   History history;
   HalfStepLoad load;
-  FacetVector give;           // at rest
-  FacetVector old_change;     // of its jump, in the last step
-  HalfStepResponse response;  // to `load`
-  RingRow row;                // in Newton's method
+  FacetVector give;            // at rest
+  FacetVector old_change;      // of its jump, in the last step
+  HalfStepResponse response;   // to `load`
+  FacetVector first_traction;  // of Newton's method
+  RingRow row;
 };
 
 /// An iteration visits a site's points phase by phase. Points of one phase share no copy, so a GPU visits them at once.
