@@ -113,6 +113,7 @@ class SiteUpdate {
     const bool one_visit_is_exact = points_ == 1 && contacts_ == 0 && actions_.empty();
     for (int iteration = 0; iteration < (kConserves ? kMostConservingIterations : kMostIterations); ++iteration) {
       if constexpr (kConserves) {
+        for (int k = 0; iteration == kIterationsToSoften && k < points_; ++k) space_.points[k].may_only_stiffen = true;
         const bool tries_newton = !one_visit_is_exact && iteration % kIterationsBetweenNewtons == 0;
         if (tries_newton && RingNewton<X>(space_.copies, space_.points, points_, s_.clock.dt).settle() &&
             contacts_ == 0)

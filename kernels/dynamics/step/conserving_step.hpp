@@ -10,40 +10,60 @@ namespace cleave::dynamics {
 /// Nothing damps what the iterations leave, so they must leave far less than kIterationTolerance.
 inline constexpr double kConservingTolerance = 1e-5;
 
+/// A turn of the facet opens or closes faces that have slipped, and so does a push of general contact. Taken for a
+/// motion of this step, that would create energy. So the point's memory moves with it, as far as its law gives, and an
+/// overlap stays.
+CLEAVE_HD void follow_drift(ConservingPoint& point) {
+  HalfStep& last = point.load.last;
+  const double drift = point.jump.normal - last.jump.normal;
+  const double followed = last.rebound > 0 ? 0 : larger(point.give.normal * drift, -last.mean.normal);
+  last.mean.normal += followed;
+  last.jump.normal += followed;
+  const double slack = point.compliance * point.tolerance;  // what the iterations can have left
+  point.jump.normal = larger(point.jump.normal, last.jump.normal - slack);
+  if (last.rebound > 0) point.jump.normal = smaller(point.jump.normal, last.jump.normal + slack);
+}
+
 template <class X>
 CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
                              ConservingPoint& point) {
   if (!place_point<true>(s, inputs, jump, a, b, point)) return false;
   point.tolerance = kConservingTolerance * inputs.law.strength.normal;
   point.old_change = point.frame.resolve(s.clock.dt * (b.old_velocity - a.old_velocity));
-  const HalfStep last = s.cohesive.half_steps[s.cohesive.index(inputs.spoke.facet(), inputs.spoke.point())];
-  // An overlap stays if it comes from a turn of the facet, as in the damped step, or from a push of general contact.
-  if ((s.elements.finite || point.is_free()) && point.jump.normal < 0)
-    point.jump.normal = larger(point.jump.normal, last.jump.normal - point.compliance * point.tolerance);
-  point.load = {last, {}, point.compliance, point.friction};
   point.give = {1, 1};
-  if (point.law == kNone) return true;
-  point.facet_law = inputs.law;
-  point.history = inputs.history;
-  CohesiveLaws::visit(point.law, [&]<class Law>(Law /*law*/) {
-    const auto constants = Law::prepare_step(inputs.law, point.history, middle_compliance(point.compliance));
-    point.constants.set(constants);
-    point.give = give_at_rest<Law>(constants, point.compliance);
-  });
+  point.may_only_stiffen = false;
+  if (point.law != kNone) {
+    point.facet_law = inputs.law;
+    point.history = inputs.history;
+    CohesiveLaws::visit(point.law, [&]<class Law>(Law /*law*/) {
+      const auto constants = Law::prepare_step(inputs.law, point.history, middle_compliance(point.compliance));
+      point.constants.set(constants);
+      point.give = give_at_rest<Law>(constants, point.compliance);
+    });
+  }
+  point.load = {s.cohesive.half_steps[s.cohesive.index(inputs.spoke.facet(), inputs.spoke.point())],
+                {},
+                point.compliance,
+                point.friction};
+  if (s.elements.finite || point.is_free()) follow_drift(point);
   return true;
 }
 
 struct LawResponse {
   HalfStepResponse response;
+  FacetVector give;
   bool softens;  // so the response's slope is only that of a point which has stopped doing so
 };
 
 CLEAVE_HD_OUTLINED LawResponse respond_by_law(const ConservingPoint& point, const HalfStepLoad& load, double dt) {
-  const HalfStepResponse at_rest = respond(load, point.give);
-  if (point.law == kNone) return {at_rest, false};
+  const LawResponse at_rest{respond(load, point.give), point.give, false};
+  if (point.law == kNone) return at_rest;
   return CohesiveLaws::visit(point.law, [&]<class Law>(Law law) -> LawResponse {
-    if (!passes_peak<Law>(point.constants.get(law), point.compliance, point.give, at_rest)) return {at_rest, false};
-    return {respond(load, softened_give<Law>(point.facet_law, point.history, load, point.give, dt)), true};
+    if (!passes_peak<Law>(point.constants.get(law), point.compliance, point.give, at_rest.response)) return at_rest;
+    FacetVector give = softened_give<Law>(point.facet_law, point.history, load, point.give, dt);
+    if (point.may_only_stiffen)
+      give = {smaller(give.normal, point.last_give.normal), smaller(give.shear, point.last_give.shear)};
+    return {respond(load, give), give, true};
   });
 }
 
@@ -51,8 +71,9 @@ CLEAVE_HD_OUTLINED LawResponse respond_by_law(const ConservingPoint& point, cons
 CLEAVE_HD Vec2 find_residual(ConservingPoint& point, const Copy& a, const Copy& b, double dt) {
   const FacetVector free = free_jump(point, b.velocity - a.velocity, dt);
   point.load.aim = {0.5 * (free.normal + point.load.last.jump.normal), 0.5 * (free.shear + point.load.last.jump.shear)};
-  const auto [response, softens] = respond_by_law(point, point.load, dt);
+  const auto [response, give, softens] = respond_by_law(point, point.load, dt);
   point.response = response;
+  point.last_give = give;
   point.friction_traction = response.friction_traction;
   point.softening = softens ? kAnySoftening : 0;
   return {response.traction.normal - point.traction.normal, response.traction.shear - point.traction.shear};

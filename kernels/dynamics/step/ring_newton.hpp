@@ -7,7 +7,7 @@
 namespace cleave::dynamics {
 
 /// Where it fails, or knows nothing of an obstacle, plain iterations go on, and it has another try now and then.
-inline constexpr int kIterationsBetweenNewtons = 8, kMostConservingIterations = 64;
+inline constexpr int kIterationsBetweenNewtons = 8, kIterationsToSoften = 20, kMostConservingIterations = 64;
 
 template <class X>
 class RingNewton {

@@ -49,9 +49,12 @@ struct ConservingPoint : CohesivePoint {
   FacetLaw facet_law;
   History history;
   HalfStepLoad load;
-  FacetVector give;            // at rest
-  FacetVector old_change;      // of its jump, in the last step
-  HalfStepResponse response;   // to `load`
+  FacetVector give;           // at rest
+  FacetVector old_change;     // of its jump, in the last step
+  HalfStepResponse response;  // to `load`
+  FacetVector last_give;      // of that response
+  /// Points that fail within a step or so can trade places for ever. This ends that, and can only lose energy.
+  bool may_only_stiffen;
   FacetVector first_traction;  // of Newton's method
   RingRow row;
 };
