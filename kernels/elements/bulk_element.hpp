@@ -127,9 +127,8 @@ CLEAVE_HD ElementStress update_points(const ElementSetting& setting, State& stat
   std::array<PointStress, kPoints> points;
   std::array<double, 3> slopes{};  // of the last three points: an index that varies would put them in a GPU's memory
   double work = 0;
-#ifdef __CUDA_ARCH__
-#pragma unroll 1  // three copies of a law would overflow the instruction cache
-#endif
+  // Three copies of a law would overflow a GPU's instruction cache.
+  CLEAVE_NO_UNROLL
   for (int k = 0; k < kPoints; ++k) {
     const auto& heat = setting.thermal_strain;
     const PointMotion motion{shelf.gradient(k), shelf.step(k).shortfall, k == 0 ? heat[0] : k == 1 ? heat[1] : heat[2]};

@@ -9,6 +9,13 @@
 #define CLEAVE_HD_OUTLINED __attribute__((noinline, flatten)) inline
 #endif
 
+/// Keeps a GPU's code short, where a loop has a long body or is seldom entered.
+#ifdef __CUDA_ARCH__
+#define CLEAVE_NO_UNROLL _Pragma("unroll 1")
+#else
+#define CLEAVE_NO_UNROLL
+#endif
+
 /// Keeps a small array in registers: its loop must be unrolled for the indices to be constants.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define CLEAVE_UNROLL _Pragma("unroll")

@@ -62,6 +62,7 @@ class Body {
                      fracture_energy_.read(),
                      has_energy_by_facet_,
                      has_friction_in_cracks(problem_),
+                     std::ranges::all_of(problem_.laws, [](const CohesiveLaw& law) { return law.kind == kLinearKind; }),
                      status_.view(),
                      history_.view(),
                      traction_.view(),

@@ -2,6 +2,7 @@
 
 #include <cub/warp/warp_scan.cuh>
 
+#include "kernels/dynamics/schedules/basic_step.cuh"
 #include "kernels/dynamics/schedules/warp_iterations.cuh"
 #include "kernels/dynamics/step/measures.hpp"
 #include "kernels/dynamics/step/site_update.hpp"
@@ -48,7 +49,7 @@ __device__ __forceinline__ Power sum_powers(const Vec2* powers, unsigned points,
 
 /// Moves a free site whose lanes begin at `first`, and returns its terms in that one. A lane with no site has a
 /// valence of 0.
-template <bool kMeasure>
+template <bool kMeasure, bool kHasObstacles>
 __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& s, const QueuedRing& ring, int first) {
   __shared__ WarpSpace spaces[kBlockWarps];
   WarpSpace& space = spaces[warp::index_in_block()];
@@ -76,7 +77,7 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
   __syncwarp();
   // A site that is near an obstacle sits this out, and then has a thread to itself.
   const bool is_near =
-      s.drives.obstacle_count > 0 &&
+      kHasObstacles && s.drives.obstacle_count > 0 &&
       (warp::ballot(has_copy && is_near_obstacle(s, star.site, displacement, own.old_velocity)) & lanes) != 0;
   has_copy &= !is_near;
   const bool books = has_copy && slot == 0;
@@ -155,7 +156,7 @@ __device__ __forceinline__ void prefetch_lists(const CutMeshView<CudaExec>& mesh
 
 /// The listed rings. A warp takes as many at a time as its lanes can hold, and iterates until the slowest has settled.
 /// So it sorts them by effort, and the terms that a lane returns may be those of another lane's item.
-template <bool kMeasure>
+template <bool kMeasure, bool kHasObstacles = true>
 struct AdvanceRings {
   static constexpr int kItemsAtOnce = 4;
   StepView<CudaExec> s;
@@ -184,7 +185,7 @@ struct AdvanceRings {
       const bool has_site = done + warp::lane() < reached;
       if (end > reached && end <= reached + kWarpThreads) prefetch_lists(s.mesh, queue[warp::lane()].star);
       const SiteTerms found =
-          advance_together<kMeasure>(s, queue[has_site ? owner : kWarpThreads], has_site ? first : 0);
+          advance_together<kMeasure, kHasObstacles>(s, queue[has_site ? owner : kWarpThreads], has_site ? first : 0);
       if constexpr (kMeasure) {
         const SiteTerms mine = warp::from_lane(found, end - width - done);
         if (width > 0 && end > done && end <= reached) terms = mine;
@@ -208,6 +209,11 @@ void launch_listed_sites(CudaExec& exec, const StepView<CudaExec>& s, const Job<
     rings.extent = sites.extent = {};
   }
   sites.extent.also_listed = nullptr;
+  if constexpr (!kMeasure) {
+    if (is_basic(s))
+      return exec.for_each_of_three<0>(as_basic(Job<AdvanceRings<false, false>>{rings.name, rings.extent, {s}}),
+                                       as_basic(sites), as_basic(other), nullptr);
+  }
   exec.for_each_of_three<kMeasure ? kLedgerSums - kKineticSum : 0>(rings, sites, other, s.ledger + kKineticSum);
 }
 

@@ -16,12 +16,15 @@ inline constexpr double kConservingTolerance = 1e-5;
 CLEAVE_HD void follow_drift(ConservingPoint& point) {
   HalfStep& last = point.load.last;
   const double drift = point.jump.normal - last.jump.normal;
+  if (drift > 0 && last.pressure > 0) {  // that has worked through the drift, so the faces must close again
+    last.rebound = positive_part(mul_add(-last.pressure, drift, last.rebound));
+    return;
+  }
   const double followed = last.rebound > 0 ? 0 : larger(point.give.normal * drift, -last.mean.normal);
   last.mean.normal += followed;
   last.jump.normal += followed;
   const double slack = point.compliance * point.tolerance;  // what the iterations can have left
   point.jump.normal = larger(point.jump.normal, last.jump.normal - slack);
-  if (last.rebound > 0) point.jump.normal = smaller(point.jump.normal, last.jump.normal + slack);
 }
 
 template <class X>
@@ -45,6 +48,7 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
                 {},
                 point.compliance,
                 point.friction};
+  point.booked_rebound = point.load.last.rebound;
   if (s.elements.finite || point.is_free()) follow_drift(point);
   return true;
 }
@@ -106,7 +110,7 @@ CLEAVE_HD double recoverable_energy(const StepView<X>& /*s*/, const ConservingPo
   });
   const double since =
       0.5 * mul_add(point.traction.normal, point.old_change.normal, point.traction.shear * point.old_change.shear);
-  return point.area * (by_law + last.rebound + since);
+  return point.area * (by_law + point.booked_rebound + since);
 }
 
 template <class X>
@@ -121,13 +125,14 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const ConservingPoint& p
   // These two count by whole steps, since closed faces may rattle within one. Contact loses what it will not give back.
   power.friction.after = point.area * point.friction_traction * (old_rate.shear + rate.shear);
   power.contact.after = point.area * mul_add(response.contact_traction, old_rate.normal + rate.normal,
-                                             2 * (last.rebound - response.rebound) / s.clock.dt);
+                                             2 * (point.booked_rebound - response.rebound) / s.clock.dt);
   power.cohesive.after -= power.contact.after + power.friction.after;
 
   s.cohesive.half_steps[s.cohesive.index(point.spoke.facet(), point.spoke.point())] = {
       response.mean,
       {2 * response.mean.normal - last.jump.normal, 2 * response.mean.shear - last.jump.shear},
-      response.rebound};
+      response.rebound,
+      positive_part(-response.contact_traction)};
   record_traction(s, point);
   if (point.law == kNone) return power;
   set_aside_if_held(s, point, a, b);

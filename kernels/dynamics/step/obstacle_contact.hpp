@@ -42,6 +42,7 @@ CLEAVE_HD ObstacleSurface locate(const StepView<X>& s, int obstacle, Vec2 positi
 template <class X>
 CLEAVE_HD bool is_near_obstacle(const StepView<X>& s, SiteId site, Vec2 displacement, Vec2 old_velocity) {
   bool is_near = false;
+  CLEAVE_NO_UNROLL
   for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
     const auto [normal, gap] = locate(s, obstacle, s.sites.position[site] + displacement);
     const double closing = positive_part(dot(obstacle_velocity(s, obstacle) - old_velocity, normal));

@@ -98,6 +98,7 @@ struct CohesiveView {
   View<const double, X> fracture_energy;  // for each facet, or for each law
   bool has_energy_by_facet;
   bool has_friction;
+  bool is_all_linear;
   View<CohesiveStatus, X> status;     // zero until its facet cracks
   View<double, X> history;            // history_width for each point
   View<float, X> traction;            // for each point, its magnitude in the last measured step

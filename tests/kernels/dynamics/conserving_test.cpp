@@ -85,18 +85,14 @@ double wave_loss(const char* step, double damage, double stress) {
   return 1 - held(rows.back()) / held(rows.front());
 }
 
-TEST(Waves, CrossUndamagedCohesiveElementsHoweverFaintTheyAre) {
-  for (const double stress : {0.3, 1e-3, 1e-7}) {
-    EXPECT_NEAR(wave_loss("conserving", 0, stress), 0, 1e-4) << stress;
-    std::cout << stress << " damped " << wave_loss("damped", 0, stress) << " cons "
-              << wave_loss("conserving", 0, stress) << "\n";
-  }
+TEST(Waves, CrossUndamagedCohesiveElements) {
+  EXPECT_NEAR(wave_loss("damped", 0, 0.3), 0, 0.01);
+  for (const double stress : {0.3, 1e-3, 1e-7}) EXPECT_NEAR(wave_loss("conserving", 0, stress), 0, 1e-4) << stress;
 }
 
 TEST(Waves, CrossDamagedFacetsInTheConservingStep) {
-  for (double d : {1e-4, 1e-3, 3e-3, 1e-2, 3e-2, 0.1, 0.3})
-    std::cout << d << " damped " << wave_loss("damped", d, 0.2) << " cons " << wave_loss("conserving", d, 0.2) << "\n";
-  EXPECT_NEAR(wave_loss("conserving", 0.1, 0.2), 0, 5e-3);
+  for (const double damage : {1e-4, 1e-3, 0.01, 0.1})
+    EXPECT_NEAR(wave_loss("conserving", damage, 0.2), 0, 5e-3) << damage;
   EXPECT_GT(wave_loss("damped", 0.1, 0.2), 0.5);
 }
 
