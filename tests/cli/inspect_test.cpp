@@ -89,6 +89,20 @@ TEST_F(Bench, StepRelatesItsRateToTheCopyRate) {
                                                                    figures["copy_bytes_per_second"].get<double>());
 }
 
+TEST_F(Bench, FragmentationShattersThePlateInEachSetting) {
+  const Exit exit = cleave({"bench", "fragmentation", "--json"});
+  ASSERT_THAT(exit, exits_with(0));
+  const auto figures = nlohmann::json::parse(exit.out);
+  EXPECT_EQ(figures["elements"], 16'384);
+  for (const char* setting : {"plain", "history", "wall", "rough"}) {
+    EXPECT_GT(figures.at(setting).at("cut_share"), 0.5) << setting;
+    EXPECT_GT(figures.at(setting).at("element_steps_per_second"), 0) << setting;
+  }
+  EXPECT_EQ(figures["history"]["state_hash"], figures["plain"]["state_hash"]);
+  EXPECT_EQ(figures["wall"]["state_hash"], figures["plain"]["state_hash"]);
+  EXPECT_NE(figures["rough"]["state_hash"], figures["plain"]["state_hash"]);
+}
+
 TEST_F(Bench, InsertionCutsEveryInteriorFacet) {
   const Exit exit = cleave({"bench", "insertion", "--json"});
   ASSERT_THAT(exit, exits_with(0));
