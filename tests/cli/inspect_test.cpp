@@ -99,7 +99,6 @@ TEST_F(Bench, FragmentationShattersThePlateInEachSetting) {
     EXPECT_GT(figures.at(setting).at("element_steps_per_second"), 0) << setting;
   }
   EXPECT_EQ(figures["history"]["state_hash"], figures["plain"]["state_hash"]);
-  EXPECT_EQ(figures["wall"]["state_hash"], figures["plain"]["state_hash"]);
   EXPECT_NE(figures["rough"]["state_hash"], figures["plain"]["state_hash"]);
 }
 

@@ -50,7 +50,7 @@ TEST_F(SweepCommand, RunsEveryCombinationInOrderWithTheBitsThatEachHasAlone) {
   EXPECT_EQ(real_number_in(column("all", "tip.uy")[2]), alone["probes"]["tip"]["displacement"][1].get<double>());
   EXPECT_TRUE(file_text(folder / "all/runs/0002/history.csv") == file_text(folder / "alone/history.csv"));
   EXPECT_FALSE(has("all/runs/0002/frames.pvd"));
-  EXPECT_THAT(file_text(folder / "all/report.html"), HasSubstr(R"({"name":"seed","values":[4,5]})"));
+  EXPECT_THAT(file_text(folder / "all/report.html"), HasSubstr(R"({"name":"seed","values":[4,5],"isSeed":true})"));
 
   const std::size_t lattice = exit.err.find("the mesh is a lattice");
   EXPECT_NE(lattice, std::string::npos);

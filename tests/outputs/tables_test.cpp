@@ -128,6 +128,7 @@ TEST(SummaryJson, HasEachValueUnderItsKey) {
     "probes": {"tip": {"displacement": [1, 2], "velocity": [3, 4], "stress": [5, 6, 8], "temperature": 9}},
     "gauges": {"mouth": {"opening": 25, "slip": 26}},
     "state_hash": "ab", "overlap": {"depth": 21, "area": 22}, "added_mass": 23, "substeps": 24,
+    "unconverged": {"sites": 27, "contact": 28},
     "seconds": {"setup": 1, "stepping": 2, "output": 3, "total": 6, "heat": 17, "static": 20, "kernels": {"forces": 1.5}},
     "element_steps_per_second": 13, "peak_bytes": {"host": 14, "device": 15}, "warnings": ["w"], "notes": ["n"],
     "heat": {"solver": "cg", "choice": "c", "iterations": 16},

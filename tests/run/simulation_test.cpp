@@ -20,8 +20,8 @@ using testing::ThrowsMessage;
 
 RunResult result_of(Simulation& simulation) {
   simulation.advance(simulation.model().steps);
-  const std::string hash = simulation.finish().get().state_hash;
-  return {.summary = {.state_hash = hash}, .history = simulation.history()};
+  const HashedFrame last = simulation.finish().get();
+  return {.summary = {.state_hash = last.state_hash, .unconverged = last.unconverged}, .history = simulation.history()};
 }
 
 TEST(Simulation, GivesTheSameBitsHoweverItsStepsAreGroupedAndWatched) {

@@ -19,6 +19,7 @@ struct IterationPlace {
   int phase;        // kNone in a lane with no point
   Vec2* a;          // the velocities of its copies
   Vec2* b;
+  bool one_visit_is_exact;
 };
 
 /// As SiteUpdate::order_points gives it, for a site whose lanes begin at `first`.
@@ -87,9 +88,8 @@ class WarpIterations {
   }
 
   __device__ __forceinline__ void count_iteration(bool notable) {
-    const bool one_visit_is_exact = (place_.points & (place_.points - 1)) == 0;
     own_iterations_ += (unsettled_ & place_.points) != 0 ? 1 : 0;
-    unsettled_ = warp::ballot(notable & !one_visit_is_exact);
+    unsettled_ = warp::ballot(notable & !place_.one_visit_is_exact);
     ++iterations_;
   }
 

@@ -2,7 +2,7 @@
 
 #include <cub/warp/warp_scan.cuh>
 
-#include "kernels/dynamics/schedules/basic_step.cuh"
+#include "kernels/dynamics/schedules/known_features.cuh"
 #include "kernels/dynamics/schedules/warp_iterations.cuh"
 #include "kernels/dynamics/step/measures.hpp"
 #include "kernels/dynamics/step/site_update.hpp"
@@ -28,7 +28,8 @@ inline constexpr int kMostEffort = (1 << kEffortBits) - 1;
 
 struct QueuedRing {
   Star star;
-  int effort;  // its last step's iterations; in coarse units, since sorting finely would scatter the loads
+  bool is_near;         // an obstacle, so it has a thread to itself
+  std::uint8_t effort;  // its last step's iterations; in coarse units, since sorting finely would scatter the loads
 
   __device__ __forceinline__ void note_iterations(const StepView<CudaExec>& s, int iterations) const {
     constexpr int kIterationsPerEffort = 8;
@@ -49,7 +50,7 @@ __device__ __forceinline__ Power sum_powers(const Vec2* powers, unsigned points,
 
 /// Moves a free site whose lanes begin at `first`, and returns its terms in that one. A lane with no site has a
 /// valence of 0.
-template <bool kMeasure, bool kHasObstacles>
+template <bool kMeasure>
 __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& s, const QueuedRing& ring, int first) {
   __shared__ WarpSpace spaces[kBlockWarps];
   WarpSpace& space = spaces[warp::index_in_block()];
@@ -61,26 +62,21 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
   const int leader = slot < star.valence ? s.mesh.leaders[star.first_incidence + slot] : kNone;
   const std::int32_t incidence = slot < star.valence ? s.mesh.incidences[star.first_incidence + slot] : 0;
   const Spoke spoke = slot < star.spokes ? s.mesh.spokes[star.first_spoke + slot] : Spoke{};
-  bool has_copy = leader == slot;
+  const bool has_copy = leader == slot;
+  const bool books = has_copy && slot == 0;
   CohesivePoint point{};
   point.a = static_cast<Slot>(warp::from_lane(leader, first + spoke.slot[0]));
   point.b = static_cast<Slot>(warp::from_lane(leader, first + spoke.slot[1]));
   const Facet facet = facet_between(spoke, warp::from_lane(incidence, first + spoke.slot[0]),
                                     warp::from_lane(incidence, first + spoke.slot[1]));
   const bool is_parted = point.a != point.b && !s.cohesive.laws.empty();
-  if (has_copy && slot == 0) prefetch_work(s, site);
+  if (books) prefetch_work(s, site);
   Copy own = has_copy ? load_copy(s, star.node(slot)) : Copy{};
   const Vec2 displacement = has_copy ? s.nodes.displacement[own.node] : Vec2{};
   const PointInputs inputs = is_parted ? load_point(s, spoke, facet) : PointInputs{};
   space.displacement[warp::lane()] = displacement;
   space.old_velocity[warp::lane()] = own.old_velocity;
   __syncwarp();
-  // A site that is near an obstacle sits this out, and then has a thread to itself.
-  const bool is_near =
-      kHasObstacles && s.drives.obstacle_count > 0 &&
-      (warp::ballot(has_copy && is_near_obstacle(s, star.site, displacement, own.old_velocity)) & lanes) != 0;
-  has_copy &= !is_near;
-  const bool books = has_copy && slot == 0;
 
   const auto end_at = [&](int end) {
     return resting_copy(s.clock, star.node(end), {}, warp::from_lane(own.inverse_mass, first + end));
@@ -88,15 +84,15 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
   Copy a = end_at(point.a);
   Copy b = end_at(point.b);
   const bool has_point =
-      is_parted && !is_near &&
+      is_parted &&
       prepare_point(s, inputs, space.displacement[first + point.b] - space.displacement[first + point.a], a, b, point);
   const unsigned points = warp::ballot(has_point) & lanes;
 
   await_forces();
   const Vec2 force = has_copy ? explicit_force(s.nodes, own.node) : Vec2{};
-  const IterationPlace place{points, phase_of(point, has_point, first),
-                             &space.velocity[has_point ? first + point.a : 0],
-                             &space.velocity[has_point ? first + point.b : 0]};
+  const IterationPlace place{
+      points, phase_of(point, has_point, first), &space.velocity[has_point ? first + point.a : 0],
+      &space.velocity[has_point ? first + point.b : 0], (points & (points - 1)) == 0 && trusts_one_visit(s)};
   own.old_velocity = space.old_velocity[warp::lane()];
   kick_copy(s.clock, force, own);
   space.velocity[warp::lane()] = own.velocity;
@@ -141,7 +137,6 @@ __device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& 
         [&](const CopyTerms& next) { add_copy(next, power, terms); });
   }
   if (books) book_site(s, site, work, power, terms);
-  if (is_near && slot == 0) terms = advance_any_site<kMeasure>(s, free_site(s, star));
   __syncwarp();
   return terms;
 }
@@ -156,23 +151,25 @@ __device__ __forceinline__ void prefetch_lists(const CutMeshView<CudaExec>& mesh
 
 /// The listed rings. A warp takes as many at a time as its lanes can hold, and iterates until the slowest has settled.
 /// So it sorts them by effort, and the terms that a lane returns may be those of another lane's item.
-template <bool kMeasure, bool kHasObstacles = true>
+template <bool kMeasure, class Known>
 struct AdvanceRings {
   static constexpr int kItemsAtOnce = 4;
-  StepView<CudaExec> s;
+  StepView<CudaExec> whole;
 
   __device__ __forceinline__ SiteTerms::Values operator()(std::int32_t item) const {
+    const StepView<CudaExec>& s = Known::view(whole);
     using Scan = cub::WarpScan<int>;
     __shared__ Scan::TempStorage scans[kBlockWarps];
     __shared__ QueuedRing queues[kBlockWarps][kWarpThreads + 1];  // the last is for a lane with no site
     QueuedRing* const queue = queues[warp::index_in_block()];
     const SiteId site = item == kNone ? kNone : s.sites.rings.items[item];
-    const QueuedRing own =
-        site == kNone ? QueuedRing{{}, kMostEffort} : QueuedRing{Star::of(s.mesh, site), s.sites.effort[site]};
+    QueuedRing own{{}, false, kMostEffort};
+    if (site != kNone) own = {Star::of(s.mesh, site), false, s.sites.effort[site]};
+    own.is_near = Known::kMayHaveObstacles && is_near_obstacle(s, own.star);
     queue[warp::sorted_place<kEffortBits>(own.effort)] = own;
     if (warp::lane() == 0) queue[kWarpThreads] = {};
     __syncwarp();
-    const int width = queue[warp::lane()].star.valence;
+    const int width = Known::kMayHaveObstacles && queue[warp::lane()].is_near ? 0 : queue[warp::lane()].star.valence;
     // With all the warp's sites laid side by side, this lane's would end here.
     int end = 0;
     Scan(scans[warp::index_in_block()]).InclusiveSum(width, end);
@@ -185,12 +182,17 @@ struct AdvanceRings {
       const bool has_site = done + warp::lane() < reached;
       if (end > reached && end <= reached + kWarpThreads) prefetch_lists(s.mesh, queue[warp::lane()].star);
       const SiteTerms found =
-          advance_together<kMeasure, kHasObstacles>(s, queue[has_site ? owner : kWarpThreads], has_site ? first : 0);
+          advance_together<kMeasure>(s, queue[has_site ? owner : kWarpThreads], has_site ? first : 0);
       if constexpr (kMeasure) {
         const SiteTerms mine = warp::from_lane(found, end - width - done);
         if (width > 0 && end > done && end <= reached) terms = mine;
       }
       done = reached;
+    }
+    if constexpr (Known::kMayHaveObstacles) {
+      const QueuedRing ring = queue[warp::lane()];
+      __syncwarp();
+      if (ring.is_near) return advance_any_site<kMeasure>(whole, free_site(s, ring.star));
     }
     return terms;
   }
@@ -200,21 +202,21 @@ struct AdvanceRings {
 /// other site. In the conserving step a thread takes each site, before that job.
 template <bool kMeasure, class Other>
 void launch_listed_sites(CudaExec& exec, const StepView<CudaExec>& s, const Job<Other>& other) {
-  Job<AdvanceRings<kMeasure>> rings{"cracked_corners", {0, s.sites.rings.count, 1, s.mesh.site_count}, {s}};
-  Job<AdvanceListedSites<kMeasure, CudaExec>> sites{"other_listed_sites", {}, {s}};
-  sites.extent = sites.work.extent();
+  const AdvanceListedSites<kMeasure, CudaExec> listed{s};
+  Extent rings{0, s.sites.rings.count, 1, s.mesh.site_count};
+  Extent others = listed.extent();
   if (s.cohesive.conserves()) {
-    launch_with_terms<kMeasure>(exec, "conserving_sites", sites.extent,
+    launch_with_terms<kMeasure>(exec, "conserving_sites", others,
                                 AdvanceListedSites<kMeasure, CudaExec, ConservingPoint>{s}, s.ledger + kKineticSum);
-    rings.extent = sites.extent = {};
+    rings = others = {};
   }
-  sites.extent.also_listed = nullptr;
-  if constexpr (!kMeasure) {
-    if (is_basic(s))
-      return exec.for_each_of_three<0>(as_basic(Job<AdvanceRings<false, false>>{rings.name, rings.extent, {s}}),
-                                       as_basic(sites), as_basic(other), nullptr);
-  }
-  exec.for_each_of_three<kMeasure ? kLedgerSums - kKineticSum : 0>(rings, sites, other, s.ledger + kKineticSum);
+  others.also_listed = nullptr;
+  visit_known_features<kMeasure>(s, [&]<class Known>(Known /*features*/) {
+    exec.for_each_of_three<kMeasure ? kLedgerSums - kKineticSum : 0>(
+        Job<AdvanceRings<kMeasure, Known>>{"cracked_corners", rings, {s}},
+        Job<AdvanceSitesAlone<kMeasure, Known>>{"other_listed_sites", others, {listed}},
+        Job<WithKnownFeatures<Other, Known>>{other.name, other.extent, {s}}, s.ledger + kKineticSum);
+  });
 }
 
 }  // namespace cleave::dynamics

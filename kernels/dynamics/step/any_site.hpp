@@ -110,7 +110,7 @@ class SiteUpdate {
 
   /// False if it stops at its cap of iterations.
   CLEAVE_HD bool settle() {
-    const bool one_visit_is_exact = points_ == 1 && contacts_ == 0 && actions_.empty();
+    const bool one_visit_is_exact = points_ == 1 && trusts_one_visit(s_) && actions_.empty();
     for (int iteration = 0; iteration < (kConserves ? kMostConservingIterations : kMostIterations); ++iteration) {
       if constexpr (kConserves) {
         for (int k = 0; iteration == kIterationsToSoften && k < points_; ++k) space_.points[k].may_only_stiffen = true;

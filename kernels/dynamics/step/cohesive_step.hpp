@@ -12,6 +12,13 @@ namespace cleave::dynamics {
 inline constexpr double kIterationTolerance = 1e-3;
 inline constexpr int kMostIterations = 32;
 
+/// One visit settles a lone point. In a case with obstacles a second confirms that, near one or not, so that no bit
+/// depends on which sites are taken to be near.
+template <class X>
+CLEAVE_HD bool trusts_one_visit(const StepView<X>& s) {
+  return s.drives.obstacle_count == 0;
+}
+
 /// What a point reads of its facet. All of it is asked for before any is used, so that on a GPU the waits overlap.
 struct PointInputs {
   Spoke spoke;
@@ -64,7 +71,7 @@ CLEAVE_HD bool place_point(const StepView<X>& s, const PointInputs& inputs, Vec2
   // Free faces are left to general contact. Were both to push, each would undo the other and create energy.
   point.contact_stiffness = is_left ? 0 : 1 / point.compliance;
   point.tolerance = kIterationTolerance * law.strength.normal;
-  point.friction = s.cohesive.has_friction ? law.shared->friction : 0;
+  point.friction = law.shared->friction;
   point.spoke = spoke;
   point.marks = static_cast<std::uint16_t>(own_marks);
   point.law = static_cast<std::int8_t>(failed ? kNone : s.cohesive.is_all_linear ? kLinearKind : law.shared->kind);

@@ -51,6 +51,20 @@ CLEAVE_HD bool is_near_obstacle(const StepView<X>& s, SiteId site, Vec2 displace
   return is_near;
 }
 
+/// Whether any copy of a site is.
+template <class X>
+CLEAVE_HD bool is_near_obstacle(const StepView<X>& s, const Star& star) {
+  if (s.drives.obstacle_count == 0) return false;
+  bool is_near = false;
+  CLEAVE_NO_UNROLL
+  for (int slot = 0; slot < star.valence; ++slot) {
+    if (s.mesh.leaders[star.first_incidence + slot] != slot) continue;
+    const NodeId node = star.node(slot);
+    is_near |= is_near_obstacle(s, star.site, s.nodes.displacement[node], s.nodes.velocity[node]);
+  }
+  return is_near;
+}
+
 /// A copy that is already inside, as a new crack face can be, is stopped and not thrown out, which would create energy.
 template <class X>
 CLEAVE_HD ObstacleContact approach(const StepView<X>& s, int obstacle, Vec2 position, Slot copy) {

@@ -2,13 +2,12 @@
 
 #include "kernels/dynamics/step/any_site.hpp"
 
-// Picks the way to move each listed site. The commonest kinds have short cuts, which give the bits of SiteUpdate. Near
-// an obstacle a short cut returns false, and has moved nothing.
+// Picks the way to move each listed site. The commonest kinds have short cuts, which give the bits of SiteUpdate.
 namespace cleave::dynamics {
 
 /// Two free copies and one point, as at most split sites: it needs one iteration, and stays in registers.
 template <bool kMeasure, class X>
-CLEAVE_HD bool advance_pair(const StepView<X>& s, const ListedSite& listed, SiteTerms& terms) {
+CLEAVE_HD SiteTerms advance_pair(const StepView<X>& s, const ListedSite& listed) {
   const ListedSite site = clear_of_obstacles(s, listed);
   const Spoke spoke = s.mesh.spokes[site.star.first_spoke];
   const std::int32_t first = s.mesh.incidences[site.star.first_incidence];
@@ -20,38 +19,38 @@ CLEAVE_HD bool advance_pair(const StepView<X>& s, const ListedSite& listed, Site
   const Vec2 displacement_b = s.nodes.displacement[b.node];
   CohesivePoint point{};
   const Facet facet = facet_between(spoke, spoke.slot[0] == 0 ? first : second, spoke.slot[0] == 0 ? second : first);
-  const bool has_law = !s.cohesive.laws.empty();
-  const PointInputs inputs = has_law ? load_point(s, spoke, facet) : PointInputs{};
-  if (is_near_obstacle(s, site.star.site, displacement_a, a.old_velocity) ||
-      is_near_obstacle(s, site.star.site, displacement_b, b.old_velocity))
-    return false;
-  const bool has_point = has_law && prepare_point(s, inputs, displacement_b - displacement_a, a, b, point);
+  const bool has_point = !s.cohesive.laws.empty() &&
+                         prepare_point(s, load_point(s, spoke, facet), displacement_b - displacement_a, a, b, point);
   await_forces();
   kick_copy(s, a);
   kick_copy(s, b);
   const SiteWork work = work_of(s, site);
   SitePower power;
+  SiteTerms terms{};
   if (has_point) {
-    relax_point(point, a, b, s.clock.dt);
+    CLEAVE_NO_UNROLL
+    for (int iteration = 0; iteration < kMostIterations; ++iteration) {
+      if (!relax_point(point, a, b, s.clock.dt) || trusts_one_visit(s)) break;
+    }
     if (kMeasure) terms.at(kRecoverableSum) += recoverable_energy(s, point);
     power.add(finish_point(s, point, a, b));
   }
   add_copy(move_copy<kMeasure>(s, a, displacement_a), power, terms);
   add_copy(move_copy<kMeasure>(s, b, displacement_b), power, terms);
   book_site(s, site, work, power, terms);
-  return true;
+  return terms;
 }
 
 /// A driven site that is still one node.
 template <bool kMeasure, class X>
-CLEAVE_HD bool advance_whole(const StepView<X>& s, const ListedSite& site, SiteTerms& terms) {
+CLEAVE_HD SiteTerms advance_whole(const StepView<X>& s, const ListedSite& site) {
   const SiteWork work = work_of(s, site);
   Copy copy = load_copy(s, site.star.site);
   const Vec2 displacement = s.nodes.displacement[copy.node];
-  if (is_near_obstacle(s, site.star.site, displacement, copy.old_velocity)) return false;
   await_forces();
   kick_copy(s, copy);
   SitePower power;
+  SiteTerms terms{};
   for_each_action(s, site.actions, [&](const Action& action, const DriveSample& sample) {
     apply_action(s, site.star, action, sample, copy);
   });
@@ -60,13 +59,17 @@ CLEAVE_HD bool advance_whole(const StepView<X>& s, const ListedSite& site, SiteT
   });
   add_copy(move_copy<kMeasure>(s, copy, displacement), power, terms);
   book_site(s, site, work, power, terms);
-  return true;
+  return terms;
+}
+
+template <class X>
+CLEAVE_HD bool has_short_cut(const StepView<X>& s, const ListedSite& site) {
+  return (!site.is_split || (site.is_free() && site.star.is_pair())) && !is_near_obstacle(s, site.star);
 }
 
 template <bool kMeasure, class X>
-CLEAVE_HD bool take_short_cut(const StepView<X>& s, const ListedSite& site, SiteTerms& terms) {
-  if (site.is_free() && site.star.is_pair()) return advance_pair<kMeasure>(s, site, terms);
-  return !site.is_split && advance_whole<kMeasure>(s, site, terms);
+CLEAVE_HD SiteTerms take_short_cut(const StepView<X>& s, const ListedSite& site) {
+  return site.is_split ? advance_pair<kMeasure>(s, site) : advance_whole<kMeasure>(s, site);
 }
 
 template <bool kMeasure, class Point, class X>
@@ -74,8 +77,7 @@ CLEAVE_HD SiteTerms advance_site(const StepView<X>& s, const ListedSite& site) {
   if constexpr (std::is_same_v<Point, ConservingPoint>) {
     return advance_any_site<true, Point>(s, site);  // measuring adds little to it, and saves compiling it twice
   } else {
-    SiteTerms terms{};
-    return take_short_cut<kMeasure>(s, site, terms) ? terms : advance_any_site<kMeasure>(s, site);
+    return has_short_cut(s, site) ? take_short_cut<kMeasure>(s, site) : advance_any_site<kMeasure>(s, site);
   }
 }
 

@@ -53,22 +53,16 @@ TEST_P(HostRun, GoesOnFromAStateThatAnotherTargetSaved) {
 
 INSTANTIATE_TEST_SUITE_P(Host, HostRun, testing::ValuesIn(scenarios()), testing::PrintToStringParamName());
 
-void expect_far_obstacles_change_nothing(const Target& target) {
-  Scenario scenario = scenario_named("T6Finite");
-  const RunResult without = run_model(scenario_model(scenario), {.target = reference_target()});
-  scenario.overrides.emplace_back(
-      "obstacle=[{ shape = 'wall', point = [0, -1e-4], normal = [0, 1] }, "
-      "{ shape = 'circle', center = [2e-3, 0], radius = 5e-4, velocity = [-100, 0] }]");
-  const RunResult with = run_model(scenario_model(scenario), {.target = target});
-  EXPECT_EQ(with.summary.state_hash, without.summary.state_hash);
-  EXPECT_EQ(with.summary.energy.numerical, without.summary.energy.numerical);
-}
-
-TEST(FarObstacles, ChangeNoBit) { expect_far_obstacles_change_nothing(cpu_target()); }
-
-TEST(CudaFarObstacles, ChangeNoBit) {
-  if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  expect_far_obstacles_change_nothing(cuda_target(Schedule::kTiled));
+TEST(Obstacles, ChangeNoBitByBeingNear) {
+  const auto hash_with_wall_at = [](double y) {
+    Scenario scenario = scenario_named("T6Small");
+    scenario.overrides.push_back(fmt::format("obstacle=[{{ shape = 'wall', point = [0, {}], normal = [0, 1] }}]", y));
+    scenario.steps = 60;
+    return run_model(scenario_model(scenario), {}).summary.state_hash;
+  };
+  // The lower edge moves down by under 4 um in all, and a wave runs about 10 um in a step.
+  EXPECT_EQ(hash_with_wall_at(-5e-6), hash_with_wall_at(-1));
+  EXPECT_NE(hash_with_wall_at(-1e-6), hash_with_wall_at(-1));
 }
 
 TEST(Unconverged, CountsTheSolvesThatReachTheirCap) {
