@@ -14,7 +14,6 @@ struct HalfStep {
   FacetVector mean;
   FacetVector jump;  // at the step's end
   double rebound;    // the energy per area that it took to stop its faces, if they have just closed
-  double pressure;   // of their contact
 };
 
 /// All that decides a point's traction, but for its stiffness.

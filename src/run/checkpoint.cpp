@@ -201,7 +201,7 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
   archive.list(state.half_steps, [&](auto& entry) {
     archive(entry.facet);
     for (auto& half : entry.points)
-      archive(half.mean.normal, half.mean.shear, half.jump.normal, half.jump.shear, half.rebound, half.pressure);
+      archive(half.mean.normal, half.mean.shear, half.jump.normal, half.jump.shear, half.rebound);
   });
 }
 

@@ -116,7 +116,8 @@ TEST(SummaryJson, HasEachValueUnderItsKey) {
                         {21, 22},
                         23,
                         24,
-                        {{"mouth", 25, 26}}};
+                        {{"mouth", 25, 26}},
+                        Unconverged{27, 28}};
   EXPECT_EQ(nlohmann::json::parse(summary_json(summary)), nlohmann::json::parse(R"({
     "title": "t", "version": "1.0", "device": "cpu", "schedule": "tiled", "status": "finished", "threads": 2,
     "elements": 3, "nodes_initial": 4, "nodes": 5, "colors": 6, "steps": 7, "iterations": 8,

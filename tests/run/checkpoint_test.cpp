@@ -56,8 +56,8 @@ std::vector<double> numbers_of(const Checkpoint& checkpoint) {
   for (const auto& [facet, source] : wet_facets) add(facet, source);
   for (const auto& [held, absorbed, external] : dashpots) add(held.x, held.y, absorbed, external);
   for (const auto& [facet, points] : half_steps) {
-    for (const auto& [mean, jump, rebound, pressure] : points)
-      add(facet, mean.normal, mean.shear, jump.normal, jump.shear, rebound, pressure);
+    for (const auto& [mean, jump, rebound] : points)
+      add(facet, mean.normal, mean.shear, jump.normal, jump.shear, rebound);
   }
   for (const auto& [solves, unconverged] : {site_convergence, contact_state.convergence}) add(solves, unconverged);
   const auto& [substeps, offsets, is_new] = substepping;
@@ -137,7 +137,7 @@ TEST_F(SavedCheckpoint, ComesBackAsItWasWritten) {
 TEST_F(SavedCheckpoint, KeepsWhatTheConservingStepRemembers) {
   model = two_cells({"model.cohesive_step=conserving"});
   checkpoint = checkpoint_at_the_end(model);
-  checkpoint.simulation.state.half_steps.at(0).points[1] = {{1, 2}, {3, 4}, 5, 6};
+  checkpoint.simulation.state.half_steps.at(0).points[1] = {{1, 2}, {3, 4}, 5};
   EXPECT_EQ(numbers_of(decode_checkpoint(encoded(model, checkpoint), model, "")), numbers_of(checkpoint));
   checkpoint.simulation.state.half_steps.clear();
   EXPECT_EQ(refusal(encoded(model, checkpoint), model), damaged);

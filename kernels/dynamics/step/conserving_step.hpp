@@ -10,23 +10,6 @@ namespace cleave::dynamics {
 /// Nothing damps what the iterations leave, so they must leave far less than kIterationTolerance.
 inline constexpr double kConservingTolerance = 1e-5;
 
-/// A turn of the facet opens or closes faces that have slipped, and so does a push of general contact. Taken for a
-/// motion of this step, that would create energy. So the point's memory moves with it, as far as its law gives, and an
-/// overlap stays.
-CLEAVE_HD void follow_drift(ConservingPoint& point) {
-  HalfStep& last = point.load.last;
-  const double drift = point.jump.normal - last.jump.normal;
-  if (drift > 0 && last.pressure > 0) {  // that has worked through the drift, so the faces must close again
-    last.rebound = positive_part(mul_add(-last.pressure, drift, last.rebound));
-    return;
-  }
-  const double followed = last.rebound > 0 ? 0 : larger(point.give.normal * drift, -last.mean.normal);
-  last.mean.normal += followed;
-  last.jump.normal += followed;
-  const double slack = point.compliance * point.tolerance;  // what the iterations can have left
-  point.jump.normal = larger(point.jump.normal, last.jump.normal - slack);
-}
-
 template <class X>
 CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
                              ConservingPoint& point) {
@@ -44,12 +27,11 @@ CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Ve
       point.give = give_at_rest<Law>(constants, point.compliance);
     });
   }
-  point.load = {s.cohesive.half_steps[s.cohesive.index(inputs.spoke.facet(), inputs.spoke.point())],
-                {},
-                point.compliance,
-                point.friction};
-  point.booked_rebound = point.load.last.rebound;
-  if (s.elements.finite || point.is_free()) follow_drift(point);
+  const HalfStep last = s.cohesive.half_steps[s.cohesive.index(inputs.spoke.facet(), inputs.spoke.point())];
+  point.load = {last, {}, point.compliance, point.friction};
+  // An overlap stays if it comes from a turn of the facet, as in the damped step, or from a push of general contact.
+  if ((s.elements.finite || point.is_free()) && point.jump.normal < 0)
+    point.jump.normal = larger(point.jump.normal, last.jump.normal - point.compliance * point.tolerance);
   return true;
 }
 
@@ -110,7 +92,7 @@ CLEAVE_HD double recoverable_energy(const StepView<X>& /*s*/, const ConservingPo
   });
   const double since =
       0.5 * mul_add(point.traction.normal, point.old_change.normal, point.traction.shear * point.old_change.shear);
-  return point.area * (by_law + point.booked_rebound + since);
+  return point.area * (by_law + last.rebound + since);
 }
 
 template <class X>
@@ -124,15 +106,14 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const ConservingPoint& p
   power.cohesive.add(point.area * point.traction.shear, old_rate.shear, rate.shear);
   // These two count by whole steps, since closed faces may rattle within one. Contact loses what it will not give back.
   power.friction.after = point.area * point.friction_traction * (old_rate.shear + rate.shear);
-  power.contact.after = point.area * mul_add(response.contact_traction, old_rate.normal + rate.normal,
-                                             2 * (point.booked_rebound - response.rebound) / s.clock.dt);
+  const double stopping = 0.5 * s.clock.dt * response.contact_traction * (old_rate.normal + rate.normal);
+  // Some of the closing that the law saw may have been a turn of the facet, which did no work.
+  const double rebound = smaller(response.rebound, positive_part(stopping));
+  power.contact.after = 2 / s.clock.dt * point.area * (stopping + last.rebound - rebound);
   power.cohesive.after -= power.contact.after + power.friction.after;
 
   s.cohesive.half_steps[s.cohesive.index(point.spoke.facet(), point.spoke.point())] = {
-      response.mean,
-      {2 * response.mean.normal - last.jump.normal, 2 * response.mean.shear - last.jump.shear},
-      response.rebound,
-      positive_part(-response.contact_traction)};
+      response.mean, {2 * response.mean.normal - last.jump.normal, 2 * response.mean.shear - last.jump.shear}, rebound};
   record_traction(s, point);
   if (point.law == kNone) return power;
   set_aside_if_held(s, point, a, b);

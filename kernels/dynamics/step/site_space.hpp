@@ -49,7 +49,6 @@ struct ConservingPoint : CohesivePoint {
   FacetLaw facet_law;
   History history;
   HalfStepLoad load;
-  double booked_rebound;      // as the last step left it
   FacetVector give;           // at rest
   FacetVector old_change;     // of its jump, in the last step
   HalfStepResponse response;  // to `load`
