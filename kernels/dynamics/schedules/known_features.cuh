@@ -13,7 +13,13 @@ inline bool is_basic(const StepView<CudaExec>& s) {
          s.elements.plane_stiffnesses.empty();
 }
 
-template <bool kBasic, bool kObstacles>
+/// Whether it has no obstacles, friction, couples or general contact either.
+inline bool is_bare(const StepView<CudaExec>& s) {
+  return is_basic(s) && s.drives.obstacle_count == 0 && !s.cohesive.has_friction && !s.cohesive.has_couples() &&
+         s.cohesive.force.empty();
+}
+
+template <bool kBasic, bool kObstacles, bool kBare = false>
 struct KnownFeatures {
   static constexpr bool kMayHaveObstacles = kObstacles;
 
@@ -26,6 +32,12 @@ struct KnownFeatures {
       s.elements.stresses = {};
       s.elements.plane_stiffnesses = {};
       if constexpr (!kObstacles) s.drives.obstacle_count = 0;
+      if constexpr (kBare) {
+        s.cohesive.has_friction = false;
+        s.cohesive.couple = {};
+        s.cohesive.force = {};
+        s.nodes.balancing_force = {};
+      }
       return s;
     } else {
       return (whole);
@@ -37,6 +49,7 @@ struct KnownFeatures {
 template <bool kMeasure, class Launch>
 void visit_known_features(const StepView<CudaExec>& s, const Launch& launch) {
   if constexpr (!kMeasure) {
+    if (is_bare(s)) return launch(KnownFeatures<true, false, true>{});
     if (s.drives.obstacle_count == 0)
       return is_basic(s) ? launch(KnownFeatures<true, false>{}) : launch(KnownFeatures<false, false>{});
     if (is_basic(s)) return launch(KnownFeatures<true, true>{});

@@ -71,7 +71,7 @@ CLEAVE_HD bool place_point(const StepView<X>& s, const PointInputs& inputs, Vec2
   // Free faces are left to general contact. Were both to push, each would undo the other and create energy.
   point.contact_stiffness = is_left ? 0 : 1 / point.compliance;
   point.tolerance = kIterationTolerance * law.strength.normal;
-  point.friction = law.shared->friction;
+  point.friction = s.cohesive.has_friction ? law.shared->friction : 0;
   point.spoke = spoke;
   point.marks = static_cast<std::uint16_t>(own_marks);
   point.law = static_cast<std::int8_t>(failed ? kNone : s.cohesive.is_all_linear ? kLinearKind : law.shared->kind);
