@@ -22,7 +22,7 @@ def conserving_step(run: Runner) -> Iterator[Figure]:
         ("`notched_bar`", "notched_bar", (), 0.1),
         ("the bar at 96 x 24 cells", "notched_bar", COARSE_BAR, 0.5),
         ("the same, finite, `crack_faces`", "notched_bar", (*COARSE_BAR, FINITE, "model.contact=crack_faces"), 0.5),
-        ("the same with general contact", "notched_bar", (*COARSE_BAR, FINITE), None),
+        ("the same with general contact", "notched_bar", (*COARSE_BAR, FINITE), 0.5),
         ("`expanding_plate` at 16 x 16 cells", "expanding_plate", COARSE_PLATE, 0.5),
         ("the same with PPR", "expanding_plate", (*COARSE_PLATE, "cohesive.law=ppr"), 0.5),
         ("the same, finite, with general contact", "expanding_plate", (*COARSE_PLATE, FINITE), 0.5),
@@ -35,4 +35,8 @@ def conserving_step(run: Runner) -> Iterator[Figure]:
             for step in ("damped", "conserving")
         )
         ours = f"{shown(round(damped, 1))} → {conserving:.2g}"
-        yield Figure(label, ours) if limit is None else Figure(label, ours, f"under {limit:g}", "", conserving < limit)
+        if limit is None:
+            yield Figure(label, ours)
+        else:
+            is_known_miss = case == "notched_bar" and FINITE in overrides
+            yield Figure(label, ours, f"under {limit:g}", "", conserving < limit, is_known_miss)
