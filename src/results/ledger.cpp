@@ -49,14 +49,15 @@ Energy Ledger::enter(const dynamics::Measurement& measurement, double least) {
   return energy;
 }
 
-std::optional<std::string> Ledger::instability(const Energy& energy, double least, double step_share) const {
+std::optional<std::string> Ledger::instability(const Energy& energy, double least, double step_share,
+                                               CohesiveStep step) const {
   if (!std::isfinite(energy.error)) return "its energy is no longer a finite number";
   const double put_in = energy_put_in(least);
   // The conserved form of the kinetic energy can be negative in a stable run too, as after a sudden displacement or
   // load: but only by the strain energy of the fastest mode times step_share^2, or by what the ledger opened with.
   const double stable_deficit = step_share * step_share * energy.strain + positive_part(-initial);
   // Faces that rebound within a step lower it too, by what they then hold.
-  const double kinetic = energy.kinetic + positive_part(energy.cohesive);
+  const double kinetic = energy.kinetic + (step == CohesiveStep::kConserving ? positive_part(energy.cohesive) : 0);
   if (kinetic < -0.01 * put_in && kinetic < -1.001 * stable_deficit) {
     return fmt::format("its kinetic energy has fallen to {:.3g}, with {:.3g} put in", energy.kinetic, put_in);
   }

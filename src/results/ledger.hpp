@@ -30,7 +30,8 @@ struct Ledger {
   }
 
   /// What shows that a run has gone unstable, if anything does. `step_share` is its step over the stable one.
-  [[nodiscard]] std::optional<std::string> instability(const Energy& energy, double least, double step_share) const;
+  [[nodiscard]] std::optional<std::string> instability(const Energy& energy, double least, double step_share,
+                                                       CohesiveStep step = CohesiveStep::kDamped) const;
 
   /// A warning, with its cure, for each bound that a row of this ledger's history breaks.
   [[nodiscard]] std::vector<std::string> warnings(const std::vector<HistoryRow>& history, double least,

@@ -173,7 +173,7 @@ void Simulation::enter(const dynamics::Measurement& measurement, bool may_be_a_r
   // Step 0 shows only how the run starts. A drive that sets off from rest makes its kinetic energy negative.
   const double step_share = problem_.time_step / model_.advice.stable.step;
   if (measurement.step > 0 || !std::isfinite(reading_.row.energy.error))
-    instability_ = ledger.instability(reading_.row.energy, least_energy_, step_share);
+    instability_ = ledger.instability(reading_.row.energy, least_energy_, step_share, problem_.cohesive_step);
   const bool is_row = may_be_a_row && (rows_.includes(measurement.step) || measurement.step == model_.steps);
   if (!is_row && !instability_) return;
   record_.ledger = ledger;

@@ -119,6 +119,15 @@ TEST(Substeps, KeepAFlatteningSlugStableWithOneHashWhereverItIsResumed) {
   for (const Step steps : {0, 5, 8, 16, 24, 43}) expect_same_after_a_checkpoint(model, run, steps);
 }
 
+TEST(Substeps, CarryTheConservingStepsMemoryOver) {
+  const Model model = parse_model(kFlattenedSlug, "slug", {"model.cohesive_step=conserving"});
+  const RunResult run = run_model(model, {.target = cpu_target()});
+  EXPECT_GE(run.summary.substeps, 3);
+  EXPECT_GT(run.summary.cracks.inserted, 0);
+  expect_balanced(run.history, 2e-3);
+  expect_same_after_a_checkpoint(model, run, 24);
+}
+
 TEST(Substeps, AnElementThatIsPressedFlatEndsTheRunWithItsPlace) {
   const Model model = parse_model(kFlattenedSlug, "slug",
                                   {"cohesive=", "material.hardening=0", "time.end=300",

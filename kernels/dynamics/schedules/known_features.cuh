@@ -40,7 +40,7 @@ struct KnownFeatures {
       }
       return s;
     } else {
-      return (whole);
+      return whole;
     }
   }
 };

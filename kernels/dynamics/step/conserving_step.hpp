@@ -41,10 +41,11 @@ struct LawResponse {
   bool softens;  // so the response's slope is only that of a point which has stopped doing so
 };
 
+template <class Laws = CohesiveLaws>
 CLEAVE_HD_OUTLINED LawResponse respond_by_law(const ConservingPoint& point, const HalfStepLoad& load, double dt) {
   const LawResponse at_rest{respond(load, point.give), point.give, false};
   if (point.law == kNone) return at_rest;
-  return CohesiveLaws::visit(point.law, [&]<class Law>(Law law) -> LawResponse {
+  return Laws::visit(point.law, [&]<class Law>(Law law) -> LawResponse {
     if (!passes_peak<Law>(point.constants.get(law), point.compliance, point.give, at_rest.response)) return at_rest;
     FacetVector give = softened_give<Law>(point.facet_law, point.history, load, point.give, dt);
     if (point.may_only_stiffen)

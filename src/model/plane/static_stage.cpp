@@ -56,6 +56,8 @@ void warn_of_idle_keys(Draft& draft) {
   warn_of(*draft.root.find("model"), "damping", idle);
   warn_of(*draft.root.find("model"), "local_damping", idle);
   warn_of(*draft.root.find("model"), "bulk_viscosity", idle);
+  if (draft.problem.cohesive_step == CohesiveStep::kConserving)
+    warn_of(*draft.root.find("model"), "cohesive_step", idle);
   for (const char* kind : {"initial", "obstacle"}) {
     for (const Entry& table : draft.root.tables(kind)) warn_of(table, "velocity", idle);
   }
