@@ -19,16 +19,21 @@ struct alignas(8) Site {
   std::int32_t first_spoke;
 };
 
-/// An interior facet as one of its sites sees it. A site's spokes are kept in the input's facet order.
+/// A facet as one of its sites sees it. A corner has one for each element, on the side that starts there. They are
+/// kept counter-clockwise, so that each leads to the element of the next, unless it is on the boundary and leads
+/// nowhere. The middle of an interior facet has just that one.
 struct alignas(8) Spoke {
   std::uint32_t facet_and_point;
-  Slot slot[2];  // of the element on each face
+  Slot slot[2];  // of the element on each face; on the boundary, the same twice
 
   static constexpr std::uint32_t pack(FacetId facet, int point) {
     return static_cast<std::uint32_t>(facet) << 2 | static_cast<std::uint32_t>(point);
   }
   [[nodiscard]] CLEAVE_HD constexpr FacetId facet() const { return static_cast<FacetId>(facet_and_point >> 2); }
   [[nodiscard]] CLEAVE_HD constexpr int point() const { return static_cast<int>(facet_and_point & 3); }
+  /// That of the element which it leads from, and of the one that it leads to.
+  [[nodiscard]] CLEAVE_HD constexpr Slot from() const { return point() == 1 ? slot[1] : slot[0]; }
+  [[nodiscard]] CLEAVE_HD constexpr Slot to() const { return point() == 1 ? slot[0] : slot[1]; }
 };
 
 // A mesh of loose triangles has three facets to an element.

@@ -43,7 +43,7 @@ struct MoveNodes {
 
   /// The first six of WorkTerms.
   CLEAVE_HD std::array<double, 6> operator()(std::int32_t face) const {
-    dynamics::PointPower power;
+    dynamics::PointPower<double> power{};
     bool is_driven = false;
     for (std::int32_t point = c.outline.point_at(face, 0); point < c.outline.point_at(face + 1, 0); ++point) {
       const NodeId node = c.outline.nodes[point];
@@ -53,6 +53,7 @@ struct MoveNodes {
       const Vec2 change = change_of(s, c, point, mover);
       const Vec2 velocity = s.nodes.velocity[node] + change, displacement = s.nodes.displacement[node];
       if (!s.cohesive.force.empty()) book_cohesive_points(point, node, change, power);
+      if (!s.nodes.balancing_force.empty()) power.cohesive.after -= dot(s.nodes.balancing_force[node], change);
       dynamics::move_node(s, node, displacement, velocity);
       note_push(c, point, s.clock.dt * norm(change));
       is_driven |= c.outline.driven[point] != kNone;
@@ -88,7 +89,8 @@ struct MoveNodes {
     return found;
   }
 
-  CLEAVE_HD void book_cohesive_points(std::int32_t point, NodeId node, Vec2 change, dynamics::PointPower& power) const {
+  CLEAVE_HD void book_cohesive_points(std::int32_t point, NodeId node, Vec2 change,
+                                      dynamics::PointPower<double>& power) const {
     for (const Attachment attachment : attachments_of(point, node)) {
       if (attachment.index == kNone) continue;
       const dynamics::PointForce force = s.cohesive.force[attachment.index];
@@ -122,14 +124,13 @@ struct BookOtherForces {
     const Vec2 old_velocity = c.outline.old_velocities[point];
     const Vec2 velocity = s.nodes.velocity[c.outline.nodes[point]], site_velocity = velocity - change;
 
-    dynamics::SitePower power;
+    dynamics::SitePower power{};
     const Vec2 reaction = -1 / (s.clock.kick * mover.inverse_mass) * gain_of(mover, c.scales.quantum);
     book_actions(point, reaction, velocity, change, power.external);
     if (!s.nodes.obstacle_force.empty()) book_obstacles(point, change, power);
     if (s.clock.damping > 0) {
-      Power booked;
-      dynamics::add_damping(s.clock, old_velocity, site_velocity, mover.inverse_mass, booked);
-      dynamics::add_damping(s.clock, old_velocity, velocity, mover.inverse_mass, power.damping);
+      const Power booked = dynamics::damping_power(s.clock, old_velocity, site_velocity, mover.inverse_mass);
+      power.damping = dynamics::damping_power(s.clock, old_velocity, velocity, mover.inverse_mass);
       power.damping.add(Power{-booked.before, -booked.after});
     }
     if (!s.clock.measuring) return terms_of(power);
@@ -187,7 +188,7 @@ struct BookConstraints {
     }
     Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return c.outline.old_velocities[k]; });
     Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[c.outline.nodes[k]]; });
-    Power external;
+    Power external{};
     if (constraint.pair.kind() == PairKind::kObstacle) {
       const int obstacle = constraint.pair.target();
       const Vec2 old_own = s.drives.obstacle_motion[obstacle].last_velocity,

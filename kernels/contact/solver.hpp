@@ -123,7 +123,7 @@ struct StartConstraints {
     if (constraint.pair.kind() == PairKind::kStop && !aim_stop(constraint)) return false;
     const Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[outline.nodes[k]]; });
     if (constraint.pair.kind() == PairKind::kObstacle) {
-      const auto obstacle = dynamics::approach(s, constraint.pair.target(), outline.position(constraint.pair.point), 0);
+      const auto obstacle = dynamics::approach(s, constraint.pair.target(), outline.position(constraint.pair.point));
       constraint.normal = obstacle.normal;
       constraint.slack = to_frame(constraint, velocity) + Vec2{obstacle.clearance, obstacle.slide};
     } else {

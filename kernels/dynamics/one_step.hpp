@@ -31,18 +31,17 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasVie
   // 1. Sum the forces of the elements at u(n) [stress_forces]. Laws that have a state advance it first
   // [update_points]. Add local damping, the pressure in cracks, and what balances the cracks' couples.
   add_forces<kMeasure>(exec, s, added);
-  balance_couples(exec, s, false);
+  if (s.cohesive.has_couples()) exec.for_each("couples", s.cohesive.facet_count, BalanceCouples<X>{s});
   schedule.template sum_forces<F, kMeasure>(s, bulk);
 
   // 2. Find v(n + 1/2) from those forces [kicked], and from the loads and supports [apply_action].
-  // 3. Correct it for the cohesive points [relax_point] and the obstacles [relax_contact].
+  // 3. Correct it for the cohesive points [find_traction] and the obstacles [relax_contact].
   // 4. Move to u(n + 1) [move_node].
-  // A site does these three on its own [advance_site]. They leave u(n) as it is, so at the same time:
+  // A site does these three on its own [SiteUpdate]. They leave u(n) as it is, so at the same time:
   // 5. Insert a cohesive element on each facet that the stress of u(n) overloads [insert_if_overloaded]...
   schedule.template move_nodes_and_check_facets<F, kMeasure>(s);
   // Faces that were never neighbors have no site in common, so contact corrects 3 and 4 for them [contact::Jacobi].
   contact.push_apart(s);
-  balance_couples(exec, s, true);
   book_added_forces(exec, s, added);
   if (rows.obstacle_count > 0) exec.for_each("move_obstacles", rows.obstacle_count, MoveObstacles<X>{s, rows});
 

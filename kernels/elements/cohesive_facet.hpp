@@ -6,35 +6,41 @@
 namespace cleave {
 
 /// A facet's directions: `tangent` runs from its start to its end, and the normal from face 0 to face 1.
-struct FacetFrame {
-  Vec2 tangent;
+template <class Real>
+struct BasicFrame {
+  Vector2<Real> tangent;
 
-  [[nodiscard]] CLEAVE_HD FacetVector resolve(Vec2 vector) const {
+  [[nodiscard]] CLEAVE_HD FacetComponents<Real> resolve(Vector2<Real> vector) const {
     return {dot(vector, turn_right(tangent)), dot(vector, tangent)};
   }
-  [[nodiscard]] CLEAVE_HD Vec2 compose(FacetVector vector) const {
+  [[nodiscard]] CLEAVE_HD Vector2<Real> compose(FacetComponents<Real> vector) const {
     return mul_add(vector.normal, turn_right(tangent), vector.shear * tangent);
   }
 };
+using FacetFrame = BasicFrame<double>;
 
-struct FacetPose {
-  FacetFrame frame;
-  double length;  // undeformed
-  bool twisted;   // its faces have turned over a right angle apart
+template <class Real>
+struct BasicPose {
+  BasicFrame<Real> frame;
+  Real length;           // undeformed
+  MaskOf<Real> twisted;  // its faces have turned over a right angle apart
 };
+using FacetPose = BasicPose<double>;
 
 /// In small kinematics. `edge` runs from its start to its end.
-CLEAVE_HD FacetPose facet_pose(Vec2 edge) {
-  const double length = norm(edge);
+template <class Real>
+CLEAVE_HD BasicPose<Real> facet_pose(Vector2<Real> edge) {
+  const Real length = norm(edge);
   return {{1 / length * edge}, length, false};
 }
 
 /// In finite kinematics it turns with the mean of its faces. `stretch` is each face's end less its start displacement.
-CLEAVE_HD FacetPose facet_pose(Vec2 edge, Vec2 stretch0, Vec2 stretch1) {
-  const Vec2 chord0 = edge + stretch0;
-  const Vec2 chord1 = edge + stretch1;
-  const Vec2 sum = chord0 + chord1;
-  const Vec2 chord = dot(sum, sum) > 0 ? sum : chord0;
+template <class Real>
+CLEAVE_HD BasicPose<Real> facet_pose(Vector2<Real> edge, Vector2<Real> stretch0, Vector2<Real> stretch1) {
+  const Vector2<Real> chord0 = edge + stretch0;
+  const Vector2<Real> chord1 = edge + stretch1;
+  const Vector2<Real> sum = chord0 + chord1;
+  const Vector2<Real> chord = choose(dot(sum, sum) > 0, sum, chord0);
   return {{1 / norm(chord) * chord}, norm(edge), dot(chord0, chord1) < 0};
 }
 

@@ -8,11 +8,13 @@
 namespace cleave {
 
 /// What may differ from one facet to the next.
-struct FacetStrength {
-  double normal = 0;           // Pa
-  double shear = 0;            // Pa
-  double fracture_energy = 0;  // J/m^2
+template <class Real>
+struct BasicStrength {
+  Real normal = 0;           // Pa
+  Real shear = 0;            // Pa
+  Real fracture_energy = 0;  // J/m^2
 };
+using FacetStrength = BasicStrength<double>;
 
 /// What the facets of one `[[cohesive]]` entry share.
 struct CohesiveLaw {

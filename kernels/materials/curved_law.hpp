@@ -13,21 +13,19 @@ struct CurvePoint {
 /// What does not depend on the shape of the curve. It has the first two parameters of the law.
 struct CurvedLawBase {
   static constexpr int kHistory = 3;
-  using StepConstants = EffectivePeak;
 
-  static CLEAVE_HD StepConstants prepare_step(const FacetLaw& law, const History& history, double /*compliance*/) {
-    const auto [opening_weight, traction_weight] = weights(law);
-    return {law.strength.normal * (1 - history[kDamage]), history[kPeak], opening_weight, traction_weight};
+  static CLEAVE_HD Spring<double> prepare_step(const FacetLaw& law, const History& history, double compliance) {
+    return spring_at(peak_of(law, history), compliance);
   }
 
   /// Out of line, so that these laws add little to the site kernels of cases that have none of them.
-  static CLEAVE_HD_OUTLINED Secants secants(StepConstants step, FacetVector free, double compliance) {
-    return weighted_secants(step, free, compliance);
+  static CLEAVE_HD_OUTLINED Secants secants(Spring<double> spring, FacetVector free) {
+    return effective_secants(spring, free);
   }
 
   static CLEAVE_HD PointEnergy energy(const FacetLaw& law, const History& history, FacetVector jump) {
     if (history[kPeak] == 0) return {0, 0};
-    const auto [bound, peak, opening_weight, traction_weight] = prepare_step(law, history, 0);
+    const auto [bound, peak, opening_weight, traction_weight] = peak_of(law, history);
     const double within_peak = peak / larger(squared_opening(jump, opening_weight), peak * peak);
     return {history[kSpent], 0.5 * bound * within_peak * squared_opening(jump, traction_weight)};
   }
@@ -52,6 +50,11 @@ struct CurvedLawBase {
     const double strengths = law.strength.shear / law.strength.normal;
     const double scale = shear_energy > 0 ? strengths * law.strength.fracture_energy / shear_energy : strengths;
     return {scale * scale, scale * strengths};
+  }
+
+  static CLEAVE_HD EffectivePeak<double> peak_of(const FacetLaw& law, const History& history) {
+    const auto [opening_weight, traction_weight] = weights(law);
+    return {law.strength.normal * (1 - history[kDamage]), history[kPeak], opening_weight, traction_weight};
   }
 };
 

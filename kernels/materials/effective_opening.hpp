@@ -5,43 +5,53 @@
 // What the laws share that measure a jump by one effective opening.
 namespace cleave {
 
-/// The square of the effective opening, in which the square of the slip counts `weight` times.
-CLEAVE_HD double squared_opening(FacetVector jump, double weight) {
-  const double opening = positive_part(jump.normal);
-  return mul_add(opening, opening, weight * jump.shear * jump.shear);
-}
-
-/// The share of that square which is the slip's.
+/// The share of the squared_opening which is the slip's.
 CLEAVE_HD double slip_share(FacetVector jump, double weight) {
   const double slip = weight * jump.shear * jump.shear;
   return slip > 0 ? slip / squared_opening(jump, weight) : 0;
 }
 
 /// A point that unloads to the origin from the effective traction `bound`, at the effective opening `peak`.
+template <class Real>
 struct EffectivePeak {
-  double bound, peak;
-  double opening_weight;   // of the squared slip in the effective opening
-  double traction_weight;  // the ratio of the shear stiffness to the normal one
+  Real bound, peak;
+  Real opening_weight;   // of the squared slip in the effective opening
+  Real traction_weight;  // the ratio of the shear stiffness to the normal one
 };
 
-/// The opening d that results solves a^2 / (d + p)^2 + b^2 / (d + q)^2 = 1. One over the square root of the left side
-/// is concave and nearly straight in d, so Newton's steps from below rise to the root and never pass it.
-CLEAVE_HD Secants weighted_secants(const EffectivePeak& step, FacetVector free, double compliance) {
+template <class Real>
+CLEAVE_HD Spring<Real> spring_at(const EffectivePeak<Real>& point, Real compliance) {
+  const Real reach = mul_add(compliance, point.bound, point.peak);
+  const Real secant = point.bound * (1 / reach);  // a GPU is slow to divide zero
+  if (!any_lane(!(point.traction_weight == 1))) return {{secant, secant}, {reach, reach}, point.opening_weight};
+  const Real shear_bound = point.traction_weight * point.bound;
+  const Real shear_reach = mul_add(compliance, shear_bound, point.peak);
+  const Real ratio = reach / shear_reach;
+  return {{secant, shear_bound * (1 / shear_reach)}, {reach, shear_reach}, point.opening_weight * ratio * ratio};
+}
+
+/// Past the peak both reaches grow by what the opening gains, g, and a^2 / (1 + g / p)^2 + b^2 / (1 + g / q)^2 = 1. One
+/// over the square root of the left side is concave and nearly straight in g, so Newton's steps from below rise to the
+/// root and never pass it.
+CLEAVE_HD Secants effective_secants(const Spring<double>& spring, FacetVector free) {
   constexpr int kMostIterations = 12;
+  const auto [p, q] = spring.reach;
+  if (spring.is_within_reach(free)) return {spring.secant.normal, spring.secant.shear, 0};
+  if (!(p < q || p > q)) {  // a form that a compiler can settle
+    const double share = p / std::sqrt(squared_opening(free, spring.slip_weight));
+    return {share * spring.secant.normal, share * spring.secant.shear, 1};
+  }
   const double a2 = positive_part(free.normal) * positive_part(free.normal);
-  const double b2 = step.opening_weight * free.shear * free.shear;
-  const double p = compliance * step.bound;
-  const double q = p * step.traction_weight;
-  double opening = step.peak;
+  const double b2 = spring.slip_weight * free.shear * free.shear * (q * q / (p * p));
+  double gain = 0;
   for (int iteration = 0;; ++iteration) {
-    const double per_normal = 1 / (opening + p);
-    const double per_shear = 1 / (opening + q);
+    const double per_normal = 1 / (gain + p);
+    const double per_shear = 1 / (gain + q);
     const double x2 = a2 * per_normal * per_normal;
     const double y2 = b2 * per_shear * per_shear;
-    if (x2 + y2 <= 1 + 1e-9 || iteration == kMostIterations) {
-      return {step.bound * per_normal, step.traction_weight * step.bound * per_shear, iteration > 0 ? 1 : 0};
-    }
-    opening += (std::sqrt(x2 + y2) - 1) * (x2 + y2) / mul_add(x2, per_normal, y2 * per_shear);
+    if (x2 + y2 <= 1 + 1e-9 || iteration == kMostIterations)
+      return {p * per_normal * spring.secant.normal, q * per_shear * spring.secant.shear, iteration > 0 ? 1 : 0};
+    gain += (std::sqrt(x2 + y2) - 1) * (x2 + y2) / mul_add(x2, per_normal, y2 * per_shear);
   }
 }
 

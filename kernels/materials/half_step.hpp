@@ -30,6 +30,13 @@ struct HalfStepResponse {
   Mat2 yielding;  // the slope of `mean` by `aim`, with the normal first
 };
 
+/// The same from a point's law, which picks the stiffness.
+struct LawResponse {
+  HalfStepResponse response;
+  FacetVector give;
+  bool softens;  // so the response's slope is only that of a point which has stopped doing so
+};
+
 /// A stiffness K enters as its *give*, 1 / (1 + K compliance / 4), which is 0 where it is rigid and 1 where it is gone.
 /// A stiffer point than this keeps no rebound. It would only ring, and turn that into damage.
 inline constexpr double kLeastGiveToRebound = 2.0 / 7;

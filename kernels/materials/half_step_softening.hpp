@@ -15,27 +15,25 @@ inline constexpr int kAnySoftening = 3;
 /// The laws' step is that of the middle of two means, which has a quarter of the jump's compliance.
 CLEAVE_HD double middle_compliance(double compliance) { return 0.25 * compliance; }
 
-/// While it stays within its peak. `constants` are those of the middle_compliance.
-template <class Law>
-CLEAVE_HD FacetVector give_at_rest(const typename Law::StepConstants& constants, double compliance) {
-  const Secants secants = Law::secants(constants, {0, 0}, middle_compliance(compliance));
+/// While it stays within its peak. `spring` is that of the middle_compliance.
+CLEAVE_HD FacetVector give_at_rest(const Spring<double>& spring, double compliance) {
   const auto give = [&](double secant) {
     const double share = mul_add(-middle_compliance(compliance), secant, 1);
     return share < kLeastGive ? 0 : share;
   };
-  return {give(secants.normal), give(secants.shear)};
+  return {give(spring.secant.normal), give(spring.secant.shear)};
 }
 
 /// Whether a response with the `give` of a point at rest would take it past its peak.
 template <class Law>
-CLEAVE_HD bool passes_peak(const typename Law::StepConstants& constants, double compliance, FacetVector give,
+CLEAVE_HD bool passes_peak(const Spring<double>& spring, double compliance, FacetVector give,
                            const HalfStepResponse& response) {
   const double middle = middle_compliance(compliance);
   // The free jump with which the law would come to that mean, or to that traction where it is rigid.
   const FacetVector free{give.normal > 0 ? response.mean.normal / give.normal : middle * response.traction.normal,
                          give.shear > 0 ? response.mean.shear / give.shear
                                         : middle * (response.traction.shear - response.friction_traction)};
-  return Law::secants(constants, free, middle).softening != 0;
+  return Law::secants(spring, free).softening != 0;
 }
 
 /// Lowers one stiffness, which acts with a `weight` in each direction. One of weight 0 keeps its give.
@@ -84,8 +82,8 @@ CLEAVE_HD_OUTLINED FacetVector softened_give(const FacetLaw& law, History histor
   if (ratio > 0) return soften_along<Law>({1, ratio}, law, history, load, give, dt);
   give = soften_along<Law>({1, 0}, law, history, load, give, dt);
   Law::update_history(law, history, kAnySoftening, {respond(load, give).mean.normal, 0}, dt);
-  const auto constants = Law::prepare_step(law, history, middle_compliance(load.compliance));
-  give.shear = give_at_rest<Law>(constants, load.compliance).shear;
+  const Spring<double> spring = Law::prepare_step(law, history, middle_compliance(load.compliance));
+  give.shear = give_at_rest(spring, load.compliance).shear;
   return soften_along<Law>({0, 1}, law, history, load, give, dt);
 }
 

@@ -11,64 +11,56 @@ struct LinearLaw {
   /// With either key, another struct takes the steps: see law_to_step.
   static LawDescription describe() { return {"linear", {{"shear_fracture_energy"}, {"opening_rate"}}}; }
 
-  struct StepConstants {
-    double bound;  // the effective traction at the peak
-    double peak;
-    double reach;         // the free jump that just brings it back there
-    double rest_secant;   // within reach
-    double shear_weight;  // squared
-  };
-
-  static CLEAVE_HD StepConstants prepare_step(const FacetLaw& law, const History& history, double compliance) {
-    const double bound = law.strength.normal * (1 - damage(law, history));
-    const double reach = mul_add(compliance, bound, history[0]);
-    return {bound, history[0], reach, bound / reach, shear_weight(law)};
+  /// This and `recoverable` also serve several points at once, since most have this law.
+  template <class Real>
+  static CLEAVE_HD EffectivePeak<Real> peak_of(const BasicStrength<Real>& strength, Real peak) {
+    const Real last = final_opening(strength);
+    const Real weight = shear_weight(strength);
+    return {strength.normal / last * (last - peak), peak, weight, weight};
   }
 
-  // These two are for a shear strength equal to the normal one.
-  static CLEAVE_HD bool is_within_reach(const StepConstants& step, FacetVector free) {
-    return squared_opening(free, 1) <= step.reach * step.reach;
+  template <class Real>
+  static CLEAVE_HD Real recoverable(const EffectivePeak<Real>& point, FacetComponents<Real> jump) {
+    const Real squared = smaller(squared_opening(jump, point.opening_weight), point.peak * point.peak);
+    return 0.5 * point.bound * squared * (1 / choose(point.peak > 0, point.peak, 1));
   }
-  static CLEAVE_HD Secants rest_secants(const StepConstants& step) { return {step.rest_secant, step.rest_secant, 0}; }
 
-  /// The traction is these times the free jump.
-  static CLEAVE_HD Secants secants(const StepConstants& step, FacetVector free, double compliance) {
-    if (step.shear_weight != 1)
-      return weighted_secants({step.bound, step.peak, step.shear_weight, step.shear_weight}, free, compliance);
-    if (is_within_reach(step, free)) return rest_secants(step);
-    const double secant = step.bound / std::sqrt(squared_opening(free, 1));
-    return {secant, secant, 1};
+  static CLEAVE_HD Spring<double> prepare_step(const FacetLaw& law, const History& history, double compliance) {
+    return spring_at(peak_of(law.strength, history[0]), compliance);
+  }
+
+  static CLEAVE_HD Secants secants(const Spring<double>& spring, FacetVector free) {
+    return effective_secants(spring, free);
   }
 
   static CLEAVE_HD Spending update_history(const FacetLaw& law, History& history, int /*softening*/, FacetVector jump,
                                            double /*dt*/) {
     const double before = 0.5 * law.strength.normal * history[0];
-    history[0] = smaller(larger(history[0], std::sqrt(squared_opening(jump, shear_weight(law)))), final_opening(law));
-    return {before, 0.5 * law.strength.normal * history[0], slip_share(jump, shear_weight(law))};
+    const double weight = shear_weight(law.strength);
+    history[0] = smaller(larger(history[0], std::sqrt(squared_opening(jump, weight))), final_opening(law.strength));
+    return {before, 0.5 * law.strength.normal * history[0], slip_share(jump, weight)};
   }
 
   static CLEAVE_HD PointEnergy energy(const FacetLaw& law, const History& history, FacetVector jump) {
-    const double peak = history[0];
-    if (peak == 0) return {0, 0};
-    const double bound = law.strength.normal * (1 - damage(law, history));
-    return {0.5 * law.strength.normal * peak,
-            0.5 * bound / peak * smaller(squared_opening(jump, shear_weight(law)), peak * peak)};
+    return {0.5 * law.strength.normal * history[0], recoverable(peak_of(law.strength, history[0]), jump)};
   }
 
   static CLEAVE_HD double damage(const FacetLaw& law, const History& history) {
-    return history[0] == 0 ? 0 : history[0] / final_opening(law);  // a GPU is slow to divide zero
+    return history[0] == 0 ? 0 : history[0] / final_opening(law.strength);  // a GPU is slow to divide zero
   }
 
-  static CLEAVE_HD double stiffness_ratio(const FacetLaw& law) { return shear_weight(law); }
+  static CLEAVE_HD double stiffness_ratio(const FacetLaw& law) { return shear_weight(law.strength); }
 
  private:
-  static CLEAVE_HD double final_opening(const FacetLaw& law) {
-    return 2 * law.strength.fracture_energy / law.strength.normal;
+  template <class Real>
+  static CLEAVE_HD Real final_opening(const BasicStrength<Real>& strength) {
+    return 2 * strength.fracture_energy / strength.normal;
   }
 
-  static CLEAVE_HD double shear_weight(const FacetLaw& law) {
-    if (law.strength.shear == law.strength.normal) return 1;
-    const double ratio = law.strength.shear / law.strength.normal;
+  template <class Real>
+  static CLEAVE_HD Real shear_weight(const BasicStrength<Real>& strength) {
+    if (!any_lane(strength.shear < strength.normal || strength.shear > strength.normal)) return 1;
+    const Real ratio = strength.shear / strength.normal;
     return ratio * ratio;
   }
 };

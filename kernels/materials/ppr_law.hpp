@@ -14,21 +14,23 @@ struct PprLaw {
     return {"ppr", {{"shear_fracture_energy", {}, 0}, {"alpha", 2, 1}, {"beta", 2, 1}}};
   }
 
-  struct StepConstants {
-    FacetVector bound, reach;
-  };
-
-  static CLEAVE_HD StepConstants prepare_step(const FacetLaw& law, const History& history, double compliance) {
+  /// Each direction has a reach of its own, so the spring's ellipse lies within their box.
+  static CLEAVE_HD Spring<double> prepare_step(const FacetLaw& law, const History& history, double compliance) {
     const FacetVector bound = bounds(law, history);
-    return {bound,
-            {mul_add(compliance, bound.normal, history[kOpening]), mul_add(compliance, bound.shear, history[kSlip])}};
+    const FacetVector reach{mul_add(compliance, bound.normal, history[kOpening]),
+                            mul_add(compliance, bound.shear, history[kSlip])};
+    const FacetVector per_reach{reach.normal > 0 ? 1 / reach.normal : 0, 1 / reach.shear};
+    const double ratio = reach.normal * per_reach.shear;
+    return {
+        {bound.normal * per_reach.normal, bound.shear > 0 ? bound.shear * per_reach.shear : 0}, reach, ratio * ratio};
   }
 
-  static CLEAVE_HD Secants secants(const StepConstants& step, FacetVector free, double /*compliance*/) {
+  static CLEAVE_HD Secants secants(const Spring<double>& spring, FacetVector free) {
     const double slip = std::fabs(free.shear);
-    return {step.bound.normal > 0 ? step.bound.normal / larger(free.normal, step.reach.normal) : 0,
-            step.bound.shear > 0 ? step.bound.shear / larger(slip, step.reach.shear) : 0,
-            (free.normal > step.reach.normal ? 1 << kOpening : 0) | (slip > step.reach.shear ? 1 << kSlip : 0)};
+    const bool opens = free.normal > spring.reach.normal, slips = slip > spring.reach.shear;
+    return {opens ? spring.secant.normal * (spring.reach.normal / free.normal) : spring.secant.normal,
+            slips ? spring.secant.shear * (spring.reach.shear / slip) : spring.secant.shear,
+            (opens ? 1 << kOpening : 0) | (slips ? 1 << kSlip : 0)};
   }
 
   static CLEAVE_HD Spending update_history(const FacetLaw& law, History& history, int softening, FacetVector jump,

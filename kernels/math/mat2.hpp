@@ -11,6 +11,8 @@ struct Matrix2 {
 
   friend CLEAVE_HD Matrix2 operator+(const Matrix2& a, const Matrix2& b) { return {a.x + b.x, a.y + b.y}; }
   friend CLEAVE_HD Vector2<Real> operator*(const Matrix2& m, Vector2<Real> v) { return mul_add(v.x, m.x, v.y * m.y); }
+  friend CLEAVE_HD Matrix2 operator*(const Matrix2& a, const Matrix2& b) { return {a * b.x, a * b.y}; }
+  friend CLEAVE_HD Matrix2 operator*(Real factor, const Matrix2& m) { return {factor * m.x, factor * m.y}; }
 };
 using Mat2 = Matrix2<double>;
 
@@ -42,12 +44,29 @@ struct PlaneTensor {
   double xx, yy, zz, xy;
 };
 
-CLEAVE_HD Mat2 operator*(double factor, const Mat2& m) { return {factor * m.x, factor * m.y}; }
-CLEAVE_HD Mat2 operator*(const Mat2& a, const Mat2& b) { return {a * b.x, a * b.y}; }
-CLEAVE_HD Mat2 transposed(const Mat2& m) { return {{m.x.x, m.y.x}, {m.x.y, m.y.y}}; }
+template <class Real = double>
+CLEAVE_HD Matrix2<Real> transposed(const Matrix2<Real>& m) {
+  return {{m.x.x, m.y.x}, {m.x.y, m.y.y}};
+}
+
 /// The inverse's transpose, times the determinant.
-CLEAVE_HD Mat2 cofactors(const Mat2& m) { return {turn_right(m.y), -turn_right(m.x)}; }
-CLEAVE_HD Mat2 plus_identity(const Mat2& m) { return {{1 + m.x.x, m.x.y}, {m.y.x, 1 + m.y.y}}; }
+template <class Real = double>
+CLEAVE_HD Matrix2<Real> cofactors(const Matrix2<Real>& m) {
+  return {turn_right(m.y), -turn_right(m.x)};
+}
+
+template <class Real = double>
+CLEAVE_HD Matrix2<Real> plus_identity(const Matrix2<Real>& m) {
+  return {{1 + m.x.x, m.x.y}, {m.y.x, 1 + m.y.y}};
+}
+
+/// The inverse of the identity less `m`.
+template <class Real>
+CLEAVE_HD Matrix2<Real> resolvent(const Matrix2<Real>& m) {
+  const Matrix2<Real> rest{{1 - m.x.x, -m.x.y}, {-m.y.x, 1 - m.y.y}};
+  return 1 / cross(rest.x, rest.y) * transposed(cofactors(rest));
+}
+
 CLEAVE_HD Mat2 in_plane(const PlaneTensor& t) { return {{t.xx, t.xy}, {t.xy, t.yy}}; }
 
 }  // namespace cleave

@@ -1,48 +1,39 @@
 #pragma once
 
 #include "kernels/math/mat2.hpp"
-#include "topology/core/ids.hpp"
 
 namespace cleave {
 
-/// A row of a system of 2 x 2 blocks, with a neighbor at each of its two ends at most. So the rows form rings and
-/// chains, in any order.
+/// One of the equations x(k) = before x(k - 1) + after x(k + 1) + value, which close in a ring.
+template <class Real>
 struct RingRow {
-  Mat2 diagonal;
-  Vec2 value;            // the right side, and then the solution
-  Mat2 coupling[2];      // to the neighbor at each end
-  std::int32_t link[2];  // twice that neighbor, plus its end that faces this row; or kNone
+  Matrix2<Real> before, after;
+  Vector2<Real> value;
 };
 
-/// Gauss's elimination, without pivoting. Taking a row out joins its two neighbors, so it takes linear time.
-/// `row(k)` gives each row, and they are all spent.
+/// Gauss's elimination, without pivoting, of two rows or more. `row(k)` gives each. It is spent, and its `value` is
+/// left as the solution.
 template <class Rows>
-CLEAVE_HD void solve_rings(const Rows& row, int count) {
-  for (int k = 0; k < count; ++k) {
-    RingRow& own = row(k);
-    if (own.link[0] == 2 * k + 1) {  // the last of a ring
-      own.diagonal = own.diagonal + own.coupling[0] + own.coupling[1];
-      own.link[0] = own.link[1] = kNone;
-    }
-    const Mat2 inverse = 1 / cross(own.diagonal.x, own.diagonal.y) * transposed(cofactors(own.diagonal));
-    own.value = inverse * own.value;
-    for (Mat2& coupling : own.coupling) coupling = -1.0 * inverse * coupling;
-    for (int end = 0; end < 2; ++end) {
-      if (own.link[end] == kNone) continue;
-      RingRow& neighbor = row(own.link[end] / 2);
-      Mat2& toward = neighbor.coupling[own.link[end] % 2];
-      neighbor.diagonal = neighbor.diagonal + toward * own.coupling[end];
-      neighbor.value -= toward * own.value;
-      toward = toward * own.coupling[1 - end];
-      neighbor.link[own.link[end] % 2] = own.link[1 - end];
-    }
+CLEAVE_HD void solve_ring(const Rows& row, int count) {
+  // Each row comes to have the last unknown in the place of the one before it...
+  CLEAVE_NO_UNROLL
+  for (int k = 1; k < count; ++k) {
+    const auto previous = row(k - 1), own = row(k);
+    const auto gain = resolvent(own.before * previous.after);
+    row(k) = {gain * (own.before * previous.before), gain * own.after,
+              gain * (own.value + own.before * previous.value)};
   }
-  for (int k = count - 1; k >= 0; --k) {
-    RingRow& own = row(k);
-    for (int end = 0; end < 2; ++end) {
-      if (own.link[end] != kNone) own.value += own.coupling[end] * row(own.link[end] / 2).value;
-    }
+  // ...and then that one alone.
+  row(count - 2).before = row(count - 2).before + row(count - 2).after;
+  CLEAVE_NO_UNROLL
+  for (int k = count - 3; k >= 0; --k) {
+    row(k).before = row(k).before + row(k).after * row(k + 1).before;
+    row(k).value += row(k).after * row(k + 1).value;
   }
+  auto& last = row(count - 1);
+  last.value = resolvent(last.before + last.after * row(0).before) * (last.value + last.after * row(0).value);
+  CLEAVE_NO_UNROLL
+  for (int k = 0; k < count - 1; ++k) row(k).value += row(k).before * last.value;
 }
 
 }  // namespace cleave

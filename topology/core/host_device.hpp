@@ -3,7 +3,7 @@
 /// Marks a function that is written once and compiled for both the host and the device.
 #ifdef __CUDACC__
 #define CLEAVE_HD __host__ __device__ __forceinline__
-#define CLEAVE_HD_OUTLINED __host__ __device__ __noinline__
+#define CLEAVE_HD_OUTLINED __host__ __device__ __noinline__ inline
 #else
 #define CLEAVE_HD inline
 #define CLEAVE_HD_OUTLINED __attribute__((noinline, flatten)) inline

@@ -16,6 +16,10 @@ CLEAVE_HD double smaller(double a, double b) { return a < b ? a : b; }
 CLEAVE_HD double positive_part(double a) { return larger(a, 0.0); }
 CLEAVE_HD double clamped(double value, double low, double high) { return larger(low, smaller(high, value)); }
 
+// So that a SIMD pack can stand in for a double.
+CLEAVE_HD double square_root(double a) { return std::sqrt(a); }
+CLEAVE_HD double magnitude(double a) { return std::fabs(a); }
+
 /// `Real` is a double, or a SIMD pack of them on the CPU. Aligned so that a GPU loads it in one piece.
 template <class Real>
 struct alignas(alignof(Real) < 16 ? 16 : alignof(Real)) Vector2 {
@@ -49,9 +53,15 @@ CLEAVE_HD Real cross(Vector2<Real> a, Vector2<Real> b) {
   return a.x * b.y - a.y * b.x;
 }
 
-CLEAVE_HD double norm(Vec2 a) { return std::sqrt(dot(a, a)); }
+template <class Real = double>
+CLEAVE_HD Real norm(Vector2<Real> a) {
+  return square_root(dot(a, a));
+}
 
 /// A quarter turn clockwise: the outward normal of a side that runs counter-clockwise around its element.
-CLEAVE_HD Vec2 turn_right(Vec2 a) { return {a.y, -a.x}; }
+template <class Real = double>
+CLEAVE_HD Vector2<Real> turn_right(Vector2<Real> a) {
+  return {a.y, -a.x};
+}
 
 }  // namespace cleave

@@ -343,7 +343,7 @@ class CudaExec {
   std::unordered_map<std::int64_t, cudaGraphExec_t> graphs_;
   std::vector<cudaEvent_t> events_;
   std::vector<const char*> timed_;  // launches whose events are not yet read
-  unsigned* tickets_ = nullptr;     // see deal_to_warps
+  unsigned* tickets_ = nullptr;     // see WarpShare
   void* cub_space_ = nullptr;
   std::size_t cub_bytes_ = 0;
   Usage usage_;

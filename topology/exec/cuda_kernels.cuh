@@ -79,28 +79,52 @@ __device__ __forceinline__ int spread_warp() {
   return static_cast<int>(__shfl_sync(~0U, threadIdx.x / kWarpThreads, 0) * gridDim.x + blockIdx.x);
 }
 
-/// Deals a short list out thinly, so that few items wait on each other's branches within a warp. The first
-/// `home_warps` warps take it all if they can do so at once.
+/// One warp's share of a list, a piece at a time. A short list is dealt out thinly, so that few items wait on each
+/// other's branches within a warp. The first `home_warps` warps take it all if they can do so at once.
 ///
-/// With `tickets`, each further piece of a long list goes to the first warp that is free, so that all end together.
-/// Each piece draws one ticket, and the last draw sets the counter back to zero.
-template <class Work, class Visit>
-__device__ __forceinline__ void deal_to_warps(std::int32_t count, const Visit& visit, int warp, int home_warps,
-                                              unsigned* tickets = nullptr) {
-  int at_once = kWarpThreads;
-  if constexpr (WarpWork<Work>) at_once = Work::kItemsAtOnce;
-  const int takers = count <= at_once * home_warps ? home_warps : grid_warps();
-  const int lanes = min(kWarpThreads, (count + takers - 1) / takers);
-  const int lane = static_cast<int>(threadIdx.x) % kWarpThreads;
-#pragma unroll 1
-  for (std::int32_t first = warp * lanes; first < count; first += grid_warps() * lanes) {
-    const bool has_item = lane < lanes && first + lane < count;
-    if (WarpWork<Work> || has_item) visit(has_item ? first + lane : kNone);
-    if (tickets == nullptr || count <= grid_warps() * kWarpThreads) continue;
-    const unsigned ticket = lane == 0 ? atomicInc(tickets, (count - 1) / kWarpThreads) : 0;
-    first = kWarpThreads * static_cast<std::int32_t>(__shfl_sync(~0U, ticket, 0));
+/// With `tickets`, each further piece of a long list goes to the first warp that asks, so that all end together. Each
+/// piece draws one ticket, and the last draw sets the counter back to zero.
+template <class Work>
+class WarpShare {
+ public:
+  __device__ __forceinline__ WarpShare(std::int32_t count, int warp, int home_warps, unsigned* tickets = nullptr)
+      : count_(count), tickets_(count > grid_warps() * kWarpThreads ? tickets : nullptr) {
+    int at_once = kWarpThreads;
+    if constexpr (WarpWork<Work>) at_once = Work::kItemsAtOnce;
+    const int takers = count <= at_once * home_warps ? home_warps : grid_warps();
+    lanes_ = min(kWarpThreads, (count + takers - 1) / takers);
+    first_ = warp * lanes_;
   }
-}
+
+  [[nodiscard]] __device__ __forceinline__ bool has_more() const {
+    return __any_sync(~0U, first_ < count_) != 0;  // a vote shows the compiler that all lanes agree
+  }
+
+  /// Whether it has more, and is not further along its list than the other.
+  template <class Other>
+  [[nodiscard]] __device__ __forceinline__ bool goes_before(const Other& other) const {
+    return __any_sync(~0U, progress() <= other.progress()) != 0;
+  }
+  [[nodiscard]] __device__ __forceinline__ float progress() const {
+    return first_ < count_ ? __fdividef(static_cast<float>(first_), static_cast<float>(count_)) : 2;
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void take_piece(const Visit& visit) {
+    const int lane = static_cast<int>(threadIdx.x) % kWarpThreads;
+    const unsigned ticket = tickets_ != nullptr && lane == 0 ? atomicInc(tickets_, (count_ - 1) / kWarpThreads) : 0;
+    const bool has_item = lane < lanes_ && first_ + lane < count_;
+    if (WarpWork<Work> || has_item) visit(has_item ? first_ + lane : kNone);
+    __syncwarp();
+    if (tickets_ != nullptr) first_ = kWarpThreads * static_cast<std::int32_t>(__shfl_sync(~0U, ticket, 0));
+    first_ += grid_warps() * lanes_;
+  }
+
+ private:
+  std::int32_t count_, first_;
+  int lanes_;
+  unsigned* tickets_;
+};
 
 /// How many items in a row each thread of a block takes, at most. Near items read the same memory, and a block has one
 /// cache.
@@ -111,7 +135,7 @@ __device__ __forceinline__ int run_length(std::int32_t count) {
   return max(1, min(kLongestRun, count / (4 * kWarpThreads * grid_warps())));
 }
 
-/// Deals a long list out in runs, and a short one as thinly as deal_to_warps does.
+/// Deals a long list out in runs, and a short one as thinly as a WarpShare is.
 template <class Visit>
 __device__ __forceinline__ void deal_to_blocks(std::int32_t count, const Visit& visit) {
   const int lanes = min(kWarpThreads, (count + grid_warps() - 1) / grid_warps());
@@ -171,10 +195,44 @@ class ThreadSums {
   PartialSum parts_[kSums > 0 ? kSums : 1] = {};
 };
 
-/// While the lists are short, the first gets two warps of each block and the others one each. Sums take registers, so
-/// fewer blocks fit with them.
+/// A warp's share of several sums, in few registers: each lane keeps just one. With none, it does nothing.
+template <int kSums>
+class WarpSums {
+ public:
+  /// All the warp's lanes call this at once, and so `add_to`.
+  template <class Terms>
+  __device__ __forceinline__ void add([[maybe_unused]] const Terms& terms) {
+    if constexpr (kSums > 0) {
+      static_assert(kWarpThreads % kSums == 0);
+      __shared__ double all[kSums][kBlockThreads + 1];
+      CLEAVE_UNROLL
+      for (int k = 0; k < kSums; ++k) all[k][threadIdx.x] = terms[k];
+      __syncwarp();
+#pragma unroll 1
+      for (int k = 0; k < kSums; ++k) part_.add(all[threadIdx.x % kSums][threadIdx.x / kSums * kSums + k]);
+      __syncwarp();
+    }
+  }
+
+  __device__ __forceinline__ void add_to([[maybe_unused]] SharedSum* sums) {
+    if constexpr (kSums > 0) {
+      for (int lanes = kSums; lanes < kWarpThreads; lanes *= 2) {
+        const auto other = [&](auto value) { return __shfl_xor_sync(~0U, value, lanes); };
+        part_ =
+            part_ + PartialSum{{other(part_.digit[0]), other(part_.digit[1]), other(part_.digit[2])}, other(part_.top)};
+      }
+      if (threadIdx.x % kWarpThreads < kSums) sums[threadIdx.x % kSums].add(part_);
+    }
+  }
+
+ private:
+  PartialSum part_{};
+};
+
+/// While the lists are short, the first gets two warps of each block and the others one each. Long ones are taken in
+/// step, since their items read the same memory.
 template <int kSums, class First, class Second, class Third>
-__global__ __launch_bounds__(kBlockThreads, kSums > 0 ? 2 : 4) void for_each_of_three_kernel(
+__global__ __launch_bounds__(kBlockThreads, resident_blocks<First>(4)) void for_each_of_three_kernel(
     const __grid_constant__ Job<First> first, const __grid_constant__ Job<Second> second,
     const __grid_constant__ Job<Third> third, unsigned* tickets, SharedSum* sums, const std::int32_t* halt) {
   __threadfence();  // so that nothing is read from a cache that an earlier launch filled
@@ -184,15 +242,22 @@ __global__ __launch_bounds__(kBlockThreads, kSums > 0 ? 2 : 4) void for_each_of_
   }
   const int blocks = static_cast<int>(gridDim.x);
   const auto from = [](int home) { return spread_warp() - home + (spread_warp() < home ? grid_warps() : 0); };
-  const std::int32_t second_count = second.extent.count();
-  ThreadSums<kSums> own;
-  deal_to_warps<First>(
-      first.extent.count(), [&](std::int32_t item) { own.add(first.work(item)); }, spread_warp(), 2 * blocks, tickets);
-  deal_to_warps<Second>(
-      second_count, [&](std::int32_t item) { own.add(second.work(item)); }, from(2 * blocks), blocks, tickets + 1);
+  WarpShare<First> of_first(first.extent.count(), spread_warp(), 2 * blocks, tickets);
+  WarpShare<Second> of_second(second.extent.count(), from(2 * blocks), blocks, tickets + 1);
+  WarpSums<kSums> own;
+  while (of_first.has_more() || of_second.has_more()) {
+    decltype(first.work(0)) terms{};
+    if (of_first.goes_before(of_second)) {
+      of_first.take_piece([&](std::int32_t item) { terms = first.work(item); });
+    } else {
+      of_second.take_piece([&](std::int32_t item) { terms = second.work(item); });
+    }
+    own.add(terms);
+  }
   await_earlier_launches();
-  deal_to_warps<Third>(third.extent.count(), third.work, from(3 * blocks), blocks);
-  own.template add_block_to<kBlockThreads>(sums);
+  for (WarpShare<Third> of_third(third.extent.count(), from(3 * blocks), blocks); of_third.has_more();)
+    of_third.take_piece(third.work);
+  own.add_to(sums);
 }
 
 template <class Terms>

@@ -58,6 +58,8 @@ struct Job {
   Extent extent;
   Work work;
 };
+template <class Work>
+Job(const char*, Extent, Work) -> Job<Work>;
 
 struct LaunchTime {
   std::string name;

@@ -163,7 +163,7 @@ class LayoutBuilder {
   }
 
   void add_spokes(const Buckets<std::int32_t>& incidences) {
-    auto spokes = list_spokes(layout_, incidences);
+    auto spokes = list_spokes(layout_, mesh_, incidences);
     layout_.sites.resize(incidences.first.size());
     for (std::size_t site = 0; site < layout_.sites.size(); ++site) {
       layout_.sites[site] = {incidences.first[site], spokes.first[site]};

@@ -40,7 +40,7 @@ struct Layout {
   [[nodiscard]] int valence(SiteId site) const { return sites[site + 1].first_incidence - sites[site].first_incidence; }
 };
 
-/// Throws InputError if a node has more elements than a Slot can count.
+/// Throws InputError if a node has more elements than a Slot can count, or more than go round it once.
 Layout lay_out(const Mesh& mesh, const Facets& facets, int order, ElementOrder element_order,
                TileSize tile_size = kBlockTile);
 

@@ -1,5 +1,7 @@
 #include "topology/layout/stars.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "topology/core/parallel.hpp"
@@ -17,6 +19,14 @@ Buckets<T> list_for_each_site(SiteId sites, const Count& count, const Fill& fill
   parallel_for(sites,
                [&](SiteId site) { fill(site, std::span(lists.items).subspan(lists.first[site], lists.size(site))); });
   return lists;
+}
+
+[[noreturn]] void refuse_second_turn(Vec2 corner) {
+  throw InputError(
+      {}, "mesh",
+      fmt::format("the node at ({}, {}) has a full turn of triangles around it, and others that overlap them", corner.x,
+                  corner.y),
+      "Remove the triangles that overlap, or give them a node of their own");
 }
 
 }  // namespace
@@ -47,38 +57,45 @@ Buckets<std::int32_t> list_incidences(const Layout& layout, const Mesh& mesh, co
   return list_for_each_site<std::int32_t>(static_cast<SiteId>(numbering.site_to_input.size()), count, fill);
 }
 
-Buckets<Spoke> list_spokes(const Layout& layout, const Buckets<std::int32_t>& incidences) {
+Buckets<Spoke> list_spokes(const Layout& layout, const Mesh& mesh, const Buckets<std::int32_t>& incidences) {
   const int nodes = nodes_per_element(layout.numbering.order);
   std::vector<Slot> slot(incidences.items.size());
   parallel_for(incidences.count(), [&](SiteId site) {
     Slot next = 0;
     for (const std::int32_t at : incidences[site]) slot[nodes * incidence_element(at) + incidence_node(at)] = next++;
   });
-  // An interior facet starts at a corner for just one of its two elements, and its middle is counted on face 0.
-  const auto for_each_spoke = [&](SiteId site, const auto& visit) {
-    for (const std::int32_t at : incidences[site]) {
-      const FacetId id = layout.element_to_facets[3 * incidence_element(at) + incidence_node(at) % 3];
-      const Facet& facet = layout.facets[id];
-      const int face = facet.element[0] == incidence_element(at) ? 0 : 1;
-      const bool is_middle = incidence_node(at) >= 3;
-      if (facet.interior() && !(is_middle && face == 1)) visit(id, facet, is_middle ? 2 : face);
-    }
+  const auto facet_on = [&](std::int32_t at, int turns) {
+    return layout.element_to_facets[3 * incidence_element(at) + (incidence_node(at) + turns) % 3];
   };
-  const auto count = [&](SiteId site) {
-    int spokes = 0;
-    for_each_spoke(site, [&](FacetId /*id*/, const Facet& /*facet*/, int /*point*/) { ++spokes; });
-    return spokes;
+  const auto spoke_from = [&](std::int32_t at) -> Spoke {
+    const FacetId id = facet_on(at, 0);
+    const Facet& facet = layout.facets[id];
+    const int point = incidence_node(at) >= 3 ? 2 : facet.element[0] == incidence_element(at) ? 0 : 1;
+    const auto slot_on = [&](int face) {
+      return slot[nodes * facet.element[face] + facet_node(facet.side[face], face, point)];
+    };
+    return {Spoke::pack(id, point), {slot_on(0), slot_on(facet.interior() ? 1 : 0)}};
   };
+  const auto is_middle = [&](SiteId site) { return incidence_node(incidences[site][0]) >= 3; };
+  const auto count = [&](SiteId site) { return incidences.size(site) - (is_middle(site) ? 1 : 0); };
   const auto fill = [&](SiteId site, std::span<Spoke> spokes) {
-    auto next = spokes.begin();
-    for_each_spoke(site, [&](FacetId id, const Facet& facet, int point) {
-      const auto slot_on = [&](int face) {
-        return slot[nodes * facet.element[face] + facet_node(facet.side[face], face, point)];
-      };
-      *next++ = {Spoke::pack(id, point), {slot_on(0), slot_on(1)}};
-    });
-    if (spokes.size() > 1)
-      std::ranges::sort(spokes, {}, [&](Spoke spoke) { return layout.numbering.facet_to_input[spoke.facet()]; });
+    const std::span<const std::int32_t> around = incidences[site];
+    if (is_middle(site)) {
+      std::ranges::fill(spokes, spoke_from(around[0]));
+      return;
+    }
+    std::size_t listed = 0;
+    const auto walk_from = [&](int start) {
+      for (int at = start;; at = spokes[listed - 1].to()) {
+        const Spoke spoke = spokes[listed++] = spoke_from(around[at]);
+        if (spoke.to() == at || spoke.to() == start) return;
+      }
+    };
+    for (int start = 0; start < std::ssize(around); ++start) {
+      if (!layout.facets[facet_on(around[start], 2)].interior()) walk_from(start);
+    }
+    if (listed == 0) walk_from(0);
+    if (listed < spokes.size()) refuse_second_turn(mesh.points[layout.numbering.site_to_input[site]]);
   };
   return list_for_each_site<Spoke>(incidences.count(), count, fill);
 }

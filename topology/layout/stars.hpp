@@ -15,7 +15,7 @@ inline int place_in_triangle(const std::array<SiteId, 3>& triangle, SiteId corne
 Buckets<std::int32_t> list_incidences(const Layout& layout, const Mesh& mesh, const Facets& facets,
                                       const Buckets<ElementId>& corner_to_elements, const Labels& colors);
 
-/// Each site's spokes, in the input's facet order.
-Buckets<Spoke> list_spokes(const Layout& layout, const Buckets<std::int32_t>& incidences);
+/// Each site's spokes. Throws InputError if the triangles at a corner go round it more than once.
+Buckets<Spoke> list_spokes(const Layout& layout, const Mesh& mesh, const Buckets<std::int32_t>& incidences);
 
 }  // namespace cleave

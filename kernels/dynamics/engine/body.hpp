@@ -51,10 +51,8 @@ class Body {
                   {stale_.view(), &count->stale[parity]},
                   wide_.read(),
                   wide_.size(),
-                  copy_space_.view(),
-                  point_space_.view(),
-                  conserving_space_.view(),
-                  contact_space_.view()},
+                  damped_links_.view(),
+                  conserving_links_.view()},
         .cohesive = {laws_.read(),
                      facet_to_law_.read(),
                      strength_.read(),
@@ -68,6 +66,7 @@ class Body {
                      traction_.view(),
                      point_force_.view(),
                      couple_.view(),
+                     balance_.view(),
                      slip_energy_.view(),
                      half_steps_.view(),
                      history_width_,
@@ -115,8 +114,8 @@ class Body {
         crack_threshold_(exec, std::move(elements.crack_threshold)),
         kind_(exec, std::move(sites.kind)),
         position_(exec, std::move(sites.position)),
-        work_(Array<SiteWork::Common, X>::reserved_zeros(exec, mesh.site_count)),
-        rare_work_(Array<SiteWork::Rare, X>::reserved_zeros(
+        work_(Array<Vec2, X>::reserved_zeros(exec, mesh.site_count)),
+        rare_work_(Array<Vec2, X>::reserved_zeros(
             exec, has_rare_work_by_site(problem) ? mesh.site_count : drives.site_count())),
         damping_work_(Array<double, X>::zeros(exec, problem.damping > 0 ? mesh.site_count : 0)),
         pairs_(exec, sites.pairs),
@@ -124,10 +123,8 @@ class Body {
         effort_(Array<std::uint8_t, X>::reserved_zeros(exec, mesh.site_count)),
         stale_(exec, problem.mesh.points.size()),
         wide_(exec, std::move(sites.wide)),
-        copy_space_(exec, sites.wide_places),
-        point_space_(exec, conserves(problem) ? 0 : sites.wide_places),
-        conserving_space_(exec, conserves(problem) ? sites.wide_places : 0),
-        contact_space_(exec, std::size_t{kContactsPerCopy} * sites.wide_places),
+        damped_links_(exec, conserves(problem) ? 0 : sites.wide_places),
+        conserving_links_(exec, conserves(problem) ? sites.wide_places : 0),
         laws_(exec, problem.laws),
         facet_to_law_(exec, std::move(facets.to_law)),
         strength_(exec, std::move(facets.strength)),
@@ -141,7 +138,9 @@ class Body {
         obstacle_force_(Array<Vec2, X>::reserved_zeros(
             exec, problem.contact.is_on() && !problem.obstacles.empty() ? velocity.size() : 0)),
         couple_(Array<double, X>::reserved_zeros(exec, facets.has_couples ? traction_.size() : 0)),
-        balancing_force_(Array<Vec2, X>::reserved_zeros(exec, facets.has_couples ? velocity.size() : 0)),
+        balance_(Array<Vec2, X>::reserved_zeros(exec, facets.has_couples ? strength_.size() : 0)),
+        balancing_force_(
+            Array<Vec2, X>::reserved_zeros(exec, facets.has_couples && problem.contact.is_on() ? velocity.size() : 0)),
         slip_energy_(Array<std::int32_t, X>::reserved_zeros(exec, strength_.size())),
         half_steps_(Array<HalfStep, X>::reserved_zeros(exec, conserves(problem) ? traction_.size() : 0)),
         inserted_(exec, strength_.size()),
@@ -182,18 +181,16 @@ class Body {
 
   Array<std::uint8_t, X> kind_;
   Array<Vec2, X> position_;
-  Array<SiteWork::Common, X> work_;
-  Array<SiteWork::Rare, X> rare_work_;
+  Array<Vec2, X> work_;
+  Array<Vec2, X> rare_work_;
   Array<double, X> damping_work_;
   Array<SiteId, X> pairs_;
   Array<SiteId, X> rings_;
   Array<std::uint8_t, X> effort_;
   Array<SiteId, X> stale_;
   Array<WideSite, X> wide_;
-  Array<Copy, X> copy_space_;
-  Array<CohesivePoint, X> point_space_;
-  Array<ConservingPoint, X> conserving_space_;
-  Array<ObstacleContact, X> contact_space_;
+  Array<StoredLink<CohesivePoint<double>>, X> damped_links_;
+  Array<StoredLink<ConservingPoint>, X> conserving_links_;
 
   Array<CohesiveLaw, X> laws_;
   Array<std::int16_t, X> facet_to_law_;
@@ -206,6 +203,7 @@ class Body {
   Array<PointForce, X> point_force_;
   Array<Vec2, X> obstacle_force_;
   Array<double, X> couple_;
+  Array<Vec2, X> balance_;
   Array<Vec2, X> balancing_force_;
   Array<std::int32_t, X> slip_energy_;
   Array<HalfStep, X> half_steps_;

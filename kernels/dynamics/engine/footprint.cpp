@@ -26,9 +26,9 @@ std::size_t other_bytes(const Problem& problem) {
   const std::size_t row = sizeof(double) * (kLedgerSums + 2 * problem.boundaries.size()) +
                           sizeof(ObstacleReading) * problem.obstacles.size() +
                           sizeof(ProbeValues) * problem.probes.size();
-  const std::size_t point = conserves(problem) ? sizeof(ConservingPoint) : sizeof(CohesivePoint);
-  return wide_places * (sizeof(Copy) + point + kContactsPerCopy * sizeof(ObstacleContact)) +
-         actions * (sizeof(Action) + sizeof(SiteWork::Rare)) + row * kWaitingRows +
+  const std::size_t link =
+      conserves(problem) ? sizeof(StoredLink<ConservingPoint>) : sizeof(StoredLink<CohesivePoint<double>>);
+  return wide_places * link + actions * (sizeof(Action) + sizeof(SiteWork::rare)) + row * kWaitingRows +
          sizeof(PlacedDashpot) * problem.dashpots.size() +
          sizeof(DriveSample) * kDriveWindow * (problem.boundaries.size() + problem.obstacles.size());
 }
@@ -44,7 +44,7 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
 
   std::size_t per_incidence = 3 * sizeof(Vec2) + sizeof(double) + 2 * kId + sizeof(Slot);
   std::size_t per_element = sizeof(Shape<double>) + sizeof(double) + sizeof(float) + 7 * kId;
-  std::size_t per_site = sizeof(Site) + sizeof(SiteWork::Common) + 2 + kId;
+  std::size_t per_site = sizeof(Site) + sizeof(SiteWork::common) + 2 + kId;
   std::size_t per_facet = 2 * kId + sizeof(Step) + sizeof(std::int16_t) + points * sizeof(Spoke);
   if (problem.constants_count() > 1) per_element += kId;
   if (!problem.graded.empty()) per_element += sizeof(Lame<double>);
@@ -53,14 +53,14 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
   if (!problem.obstacles.empty() && problem.contact.is_on()) per_incidence += sizeof(Vec2);
   if (!problem.laws.empty() && problem.contact.is_on()) per_facet += points * sizeof(PointForce);
   if (conserves(problem)) per_facet += points * sizeof(HalfStep);
-  if (has_rare_work_by_site(problem)) per_site += sizeof(SiteWork::Rare);
+  if (has_rare_work_by_site(problem)) per_site += sizeof(SiteWork::rare);
   if (!problem.laws.empty()) {
     const StrengthVariety variety = strength_variety(problem);
     if (variety.has_own_shear) per_facet += sizeof(double);
     if (variety.has_energy_by_facet) per_facet += sizeof(double);
     if (variety.has_couples) {
-      per_facet += points * sizeof(double);
-      per_incidence += sizeof(Vec2);
+      per_facet += points * sizeof(double) + sizeof(Vec2);
+      if (problem.contact.is_on()) per_incidence += sizeof(Vec2);
     }
     per_facet += sizeof(double) + sizeof(CohesiveStatus) + 3 * kId +
                  points * (sizeof(float) + history_width(problem) * sizeof(double));

@@ -136,7 +136,7 @@ struct ReadWork {
   CLEAVE_HD WorkRecord operator()(SiteId site) const {
     const auto [common, rare] = work_of(s, find_site(s, site));
     const double damping = s.sites.damping_work.empty() ? 0 : s.sites.damping_work[site];
-    return {site, common.cohesive, common.contact, rare.friction, rare.external, damping};
+    return {site, common.x, common.y, rare.x, rare.y, damping};
   }
 };
 

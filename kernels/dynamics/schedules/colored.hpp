@@ -1,8 +1,8 @@
 #pragma once
 
 #include "kernels/dynamics/step/insertion.hpp"
+#include "kernels/dynamics/step/lone_sites.hpp"
 #include "kernels/dynamics/step/measures.hpp"
-#include "kernels/dynamics/step/site_update.hpp"
 #include "kernels/dynamics/step/tables.hpp"
 
 // The method as published (Alhadeff Monteiro, Many-core Fragmentation Simulation, 2011), kept plain enough to read as
@@ -29,7 +29,7 @@ struct AddCohesiveForces {
   StepView<X> s;
   ElementId first;
 
-  CLEAVE_HD SiteTerms::Values operator()(std::int32_t item) const {
+  CLEAVE_HD SiteTerms<> operator()(std::int32_t item) const {
     if (*s.sites.pairs.count + *s.sites.rings.count == 0) return {};
     const int nodes = nodes_per_element(s.mesh.order);
     const ElementId element = first + item / nodes;

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "kernels/dynamics/schedules/site_packs.hpp"
 #include "kernels/dynamics/schedules/tile_work.hpp"
-#include "kernels/dynamics/step/site_update.hpp"
 #include "kernels/math/prefetch.hpp"
 #include "topology/exec/block_sum.hpp"
 
@@ -82,26 +82,25 @@ class ListedSitesOfTile {
   void advance() const {
     if (count_ == 0) return;
     visit_point_kind(s_, [&]<class Point>(std::type_identity<Point> /*kind*/) {
-      if (!s_.clock.measuring) return advance_each<false, Point>(nullptr);
-      Sums sums;
-      advance_each<true, Point>(&sums);
-      sums.add_to(s_.ledger + kKineticSum);
+      s_.clock.measuring ? advance_each<true, Point>() : advance_each<false, Point>();
     });
   }
 
  private:
-  using Sums = BlockedSums<kLedgerSums - kKineticSum>;
-
   /// Not inlined, so that it is compiled once for all formulations.
   template <bool kMeasure, class Point>
-  [[gnu::flatten, gnu::noinline]] void advance_each([[maybe_unused]] Sums* sums) const {
+  [[gnu::noinline]] void advance_each() const {
+    SiteSums sums;
+    SitePacks<kMeasure, X> packs(s_, sums);
     std::int32_t driven = (kinds_ & kDrivenSite) != 0 ? first_driven_from(s_, first_) : 0;
-    for (const SiteId site : all()) {
-      const bool is_driven = (s_.sites.kind[site] & kDrivenSite) != 0;
-      [[maybe_unused]] const SiteTerms terms =
-          advance_site<kMeasure, Point>(s_, is_driven ? driven_site(s_, driven++) : free_site(s_, site));
-      if constexpr (kMeasure) sums->add(terms);
+    for (const SiteId id : all()) {
+      const ListedSite site = (s_.sites.kind[id] & kDrivenSite) != 0 ? driven_site(s_, driven++) : free_site(s_, id);
+      if (std::is_same_v<Point, DampedPoint> && packs.take(site)) continue;
+      const SiteTerms<> terms = advance_site<kMeasure, Point>(s_, site);
+      if (kMeasure) sums.add(terms);
     }
+    packs.finish();
+    if (kMeasure) sums.add_to(s_.ledger + kKineticSum);
   }
 
   const StepView<X>& s_;
@@ -123,33 +122,6 @@ template <bool kMeasure, class X>
     if constexpr (kMeasure) sums.add(terms);
   }
   if constexpr (kMeasure) sums.add_to(s.ledger + kKineticSum);
-}
-
-/// Moves the listed sites from the `first` of AdvanceListedSites on, beside a job that does not depend on them.
-template <bool kMeasure, class X, class Other>
-void launch_sites_beside(X& exec, const StepView<X>& s, const char* name, std::int32_t first, Extent extent,
-                         const Job<Other>& other) {
-  visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
-    const AdvanceListedSites<kMeasure, X, Point> sites{s};
-    const auto move = [&](std::int32_t item) {
-      const SiteTerms::Values terms = sites(first + item);
-      for (std::size_t k = 0; kMeasure && k < terms.size(); ++k) s.ledger[kKineticSum + k].add(terms[k]);
-    };
-    exec.for_each_of_two(Job<decltype(move)>{name, extent, move}, other);
-  });
-}
-
-/// The sites that no tile owns are the last of the driven ones.
-template <bool kMeasure, class X, class Other>
-void launch_loose_sites(X& exec, const StepView<X>& s, SiteId first_loose_site, const Job<Other>& other) {
-  const std::int32_t count = s.mesh.site_count - first_loose_site;
-  launch_sites_beside<kMeasure>(exec, s, "loose_sites", s.drives.site_count - count, {count}, other);
-}
-
-/// For the checking back end, which does as a GPU does.
-template <bool kMeasure, class X, class Other>
-requires(X::kOnHost) void launch_listed_sites(X& exec, const StepView<X>& s, const Job<Other>& other) {
-  launch_sites_beside<kMeasure>(exec, s, "listed_sites", 0, AdvanceListedSites<kMeasure, X>{s}.extent(), other);
 }
 
 }  // namespace cleave::dynamics

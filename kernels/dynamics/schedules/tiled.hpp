@@ -1,10 +1,10 @@
 #pragma once
 
-#include "kernels/dynamics/schedules/tile_sites_host.hpp"
+#include "kernels/dynamics/schedules/listed_sites_host.hpp"
 #include "kernels/dynamics/schedules/tile_work.hpp"
 #include "kernels/dynamics/step/insertion.hpp"
+#include "kernels/dynamics/step/lone_sites.hpp"
 #include "kernels/dynamics/step/measures.hpp"
-#include "kernels/dynamics/step/site_update.hpp"
 
 // The tuned schedule, three launches a step. Tiles sum the forces, move the plain sites and flag the elements near
 // their strength. Then the listed sites move while the flagged elements' facets are checked. Then stale sites split.
@@ -152,11 +152,7 @@ class TiledSchedule {
   template <class F, bool kMeasure>
   void move_nodes_and_check_facets(const StepView<X>& s) {
     const Job<tiled::CheckFlaggedFacets<X>> check{"check_facets", {0, s.flagged.count, 3, element_count_}, {s}};
-    if constexpr (kTilesMoveAllSites<X>) {
-      launch_loose_sites<kMeasure>(exec_, s, first_loose_site_, check);
-    } else {
-      launch_listed_sites<kMeasure>(exec_, s, check);
-    }
+    launch_listed_sites<kMeasure>(exec_, s, s.mesh.site_count - first_loose_site_, check);
   }
 
   void split_nodes(const StepView<X>& s) {

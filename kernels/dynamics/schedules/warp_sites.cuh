@@ -3,141 +3,33 @@
 #include <cub/warp/warp_scan.cuh>
 
 #include "kernels/dynamics/schedules/known_features.cuh"
-#include "kernels/dynamics/schedules/warp_iterations.cuh"
+#include "kernels/dynamics/schedules/warp_ring.cuh"
+#include "kernels/dynamics/step/lone_sites.hpp"
 #include "kernels/dynamics/step/measures.hpp"
-#include "kernels/dynamics/step/site_update.hpp"
-#include "topology/exec/cuda.cuh"
 
-// The slowest site sets the length of a small mesh's step. Here a cracked corner has a lane for each of its elements:
-// the k-th keeps the copy of slot k and the point of spoke k in registers. Every sum runs in SiteUpdate's order, which
-// it must match bit for bit.
+// A GPU's launch of the listed sites. A pair takes a thread, and any other site a lane for each of its elements.
 namespace cleave::dynamics {
-
-enum PowerRow { kCohesiveRow, kContactRow, kFrictionRow, kPowerRows };
-
-/// What the lanes of one warp pass to each other, or have no registers for while they iterate.
-struct WarpSpace {
-  Vec2 velocity[kWarpThreads];
-  Vec2 old_velocity[kWarpThreads];
-  Vec2 displacement[kWarpThreads];
-  Vec2 power[kPowerRows][kWarpThreads + 1];  // a row's last is zero, to be added in place of a branch
-};
 
 inline constexpr int kEffortBits = 2;
 inline constexpr int kMostEffort = (1 << kEffortBits) - 1;
 
-struct QueuedRing {
-  Star star;
-  bool is_near;         // an obstacle, so it has a thread to itself
-  std::uint8_t effort;  // its last step's iterations; in coarse units, since sorting finely would scatter the loads
-
-  __device__ __forceinline__ void note_iterations(const StepView<CudaExec>& s, int iterations) const {
-    constexpr int kIterationsPerEffort = 8;
-    const int now = min(iterations / kIterationsPerEffort, kMostEffort);
-    if (now != effort) s.sites.effort[star.site] = static_cast<std::uint8_t>(now);
-  }
+struct QueuedSite {
+  ListedSite site;
+  int effort;  // its last step's iterations; in coarse units, since sorting finely would scatter the loads
 };
 
-/// The powers of the points in `points`, counted from lane `first`, in their order.
-__device__ __forceinline__ Power sum_powers(const Vec2* powers, unsigned points, int first) {
-  Power sum;
-  warp::count_up_to(warp::highest(points) + 1, [&](int k) {
-    const Vec2 term = powers[(points >> k & 1) != 0 ? first + k : kWarpThreads];
-    sum.add(Power{term.x, term.y});
-  });
-  return sum;
-}
-
-/// Moves a free site whose lanes begin at `first`, and returns its terms in that one. A lane with no site has a
-/// valence of 0.
-template <bool kMeasure>
-__device__ __forceinline__ SiteTerms advance_together(const StepView<CudaExec>& s, const QueuedRing& ring, int first) {
-  __shared__ WarpSpace spaces[kBlockWarps];
-  WarpSpace& space = spaces[warp::index_in_block()];
-  const ListedSite site = clear_of_obstacles(s, free_site(s, ring.star));
-  const Star& star = site.star;
-  const int slot = warp::lane() - first;
-  const unsigned lanes = ((1U << star.valence) - 1) << first;
-  // Two trips to memory: for the site's own lists, and then for all that they lead to.
-  const int leader = slot < star.valence ? s.mesh.leaders[star.first_incidence + slot] : kNone;
-  const std::int32_t incidence = slot < star.valence ? s.mesh.incidences[star.first_incidence + slot] : 0;
-  const Spoke spoke = slot < star.spokes ? s.mesh.spokes[star.first_spoke + slot] : Spoke{};
-  const bool has_copy = leader == slot;
-  const bool books = has_copy && slot == 0;
-  CohesivePoint point{};
-  point.a = static_cast<Slot>(warp::from_lane(leader, first + spoke.slot[0]));
-  point.b = static_cast<Slot>(warp::from_lane(leader, first + spoke.slot[1]));
-  const Facet facet = facet_between(spoke, warp::from_lane(incidence, first + spoke.slot[0]),
-                                    warp::from_lane(incidence, first + spoke.slot[1]));
-  const bool is_parted = point.a != point.b && !s.cohesive.laws.empty();
-  if (books) prefetch_work(s, site);
-  Copy own = has_copy ? load_copy(s, star.node(slot)) : Copy{};
-  const Vec2 displacement = has_copy ? s.nodes.displacement[own.node] : Vec2{};
-  const PointInputs inputs = is_parted ? load_point(s, spoke, facet) : PointInputs{};
-  space.displacement[warp::lane()] = displacement;
-  space.old_velocity[warp::lane()] = own.old_velocity;
-  __syncwarp();
-
-  const auto end_at = [&](int end) {
-    return resting_copy(s.clock, star.node(end), {}, warp::from_lane(own.inverse_mass, first + end));
-  };
-  Copy a = end_at(point.a);
-  Copy b = end_at(point.b);
-  const bool has_point =
-      is_parted &&
-      prepare_point(s, inputs, space.displacement[first + point.b] - space.displacement[first + point.a], a, b, point);
-  const unsigned points = warp::ballot(has_point) & lanes;
-
-  await_forces();
-  const Vec2 force = has_copy ? explicit_force(s.nodes, own.node) : Vec2{};
-  const IterationPlace place{
-      points, phase_of(point, has_point, first), &space.velocity[has_point ? first + point.a : 0],
-      &space.velocity[has_point ? first + point.b : 0], (points & (points - 1)) == 0 && trusts_one_visit(s)};
-  own.old_velocity = space.old_velocity[warp::lane()];
-  kick_copy(s.clock, force, own);
-  space.velocity[warp::lane()] = own.velocity;
-  __syncwarp();
-  const auto [iterations, is_settled] = WarpIterations(point, a, b, place, s.clock.dt).settle();
-  if (books) ring.note_iterations(s, iterations);
-  if (books && !is_settled) atomic_add(s.sites.convergence->unconverged, 1);
-
-  const SiteWork work = books ? work_of(s, site) : SiteWork{};
-  own.velocity = space.velocity[warp::lane()];
-  own.old_velocity = space.old_velocity[warp::lane()];
-  const CopyTerms copy_terms = has_copy ? move_copy<kMeasure>(s, own, space.displacement[warp::lane()]) : CopyTerms{};
-  SiteTerms terms{};
-  if constexpr (kMeasure) {
-    const double recoverable = has_point ? recoverable_energy(s, point) : 0;
-    warp::in_order(
-        points, [&] { return recoverable; }, [&](double next) { terms.at(kRecoverableSum) += next; });
-  }
-  if (has_point) {
-    a.old_velocity = space.old_velocity[first + point.a];
-    b.old_velocity = space.old_velocity[first + point.b];
-    a.velocity = *place.a;
-    b.velocity = *place.b;
-    const auto [cohesive, contact, friction] = finish_point(s, point, a, b);
-    space.power[kCohesiveRow][warp::lane()] = {cohesive.before, cohesive.after};
-    space.power[kContactRow][warp::lane()] = {contact.before, contact.after};
-    space.power[kFrictionRow][warp::lane()] = {friction.before, friction.after};
-  }
-  if (warp::lane() < kPowerRows) space.power[warp::lane()][kWarpThreads] = {0, 0};
-  __syncwarp();
-
-  // A ring has two lanes at least, and the second sums the contact.
-  const unsigned own_points = slot < 2 ? points >> first : 0;
-  const Power own_sum = sum_powers(space.power[slot == 1 ? kContactRow : kCohesiveRow], own_points, first);
-  SitePower power;
-  power.cohesive = own_sum;
-  power.contact = warp::from_lane(own_sum, first + 1);
-  if (s.cohesive.has_friction) power.friction = sum_powers(space.power[kFrictionRow], own_points, first);
-  if (kMeasure || s.clock.damping > 0) {
-    warp::in_order(
-        warp::ballot(has_copy) & lanes, [&] { return copy_terms; },
-        [&](const CopyTerms& next) { add_copy(next, power, terms); });
-  }
-  if (books) book_site(s, site, work, power, terms);
-  __syncwarp();
+/// Moves a site whose lanes begin at `first`, and returns its terms in that one.
+template <bool kMeasure, class Point>
+__device__ __forceinline__ SiteTerms<> advance_together(const StepView<CudaExec>& s, const QueuedSite& queued,
+                                                        int first) {
+  constexpr int kIterationsPerEffort = 8;
+  CopyContacts contacts;
+  WarpRing<Point> ring(s.mesh, queued.site.star, first, contacts);
+  const auto [terms, iterations] =
+      SiteUpdate<kMeasure, CudaExec, WarpRing<Point>>(s, &queued.site, ring.has_link(), ring).run();
+  const int effort = min(iterations / kIterationsPerEffort, kMostEffort);
+  if (ring.has_link() && ring.is_first() && effort != queued.effort)
+    s.sites.effort[queued.site.star.site] = static_cast<std::uint8_t>(effort);
   return terms;
 }
 
@@ -149,73 +41,105 @@ __device__ __forceinline__ void prefetch_lists(const CutMeshView<CudaExec>& mesh
   prefetch_on_gpu(&mesh.spokes[star.first_spoke + star.spokes / 2]);
 }
 
-/// The listed rings. A warp takes as many at a time as its lanes can hold, and iterates until the slowest has settled.
-/// So it sorts them by effort, and the terms that a lane returns may be those of another lane's item.
-template <bool kMeasure, class Known>
+/// The first `driven` of the driven sites, then the rings, and in the conserving step the pairs. A warp takes as many
+/// at a time as its lanes can hold, and iterates until the slowest has settled. So it sorts them by effort, and the
+/// terms that a lane returns may be those of another lane's item.
+template <bool kMeasure, class Known, class Point>
 struct AdvanceRings {
   static constexpr int kItemsAtOnce = 4;
+  static constexpr int kResidentBlocks = Known::kResidentBlocks;
   StepView<CudaExec> whole;
+  std::int32_t driven;
 
-  __device__ __forceinline__ SiteTerms::Values operator()(std::int32_t item) const {
+  [[nodiscard]] Extent extent() const {
+    return {driven, whole.sites.rings.count, 1, whole.mesh.site_count,
+            whole.cohesive.conserves() ? whole.sites.pairs.count : nullptr};
+  }
+
+  __device__ __forceinline__ SiteTerms<> operator()(std::int32_t item) const {
     const StepView<CudaExec>& s = Known::view(whole);
     using Scan = cub::WarpScan<int>;
     __shared__ Scan::TempStorage scans[kBlockWarps];
-    __shared__ QueuedRing queues[kBlockWarps][kWarpThreads + 1];  // the last is for a lane with no site
-    QueuedRing* const queue = queues[warp::index_in_block()];
-    const SiteId site = item == kNone ? kNone : s.sites.rings.items[item];
-    QueuedRing own{{}, false, kMostEffort};
-    if (site != kNone) own = {Star::of(s.mesh, site), false, s.sites.effort[site]};
-    own.is_near = Known::kMayHaveObstacles && is_near_obstacle(s, own.star);
+    __shared__ QueuedSite queues[kBlockWarps][kWarpThreads + 1];  // the last is for a lane with no site
+    QueuedSite* const queue = queues[warp::index_in_block()];
+    QueuedSite own{{.rare_work = kNone}, kMostEffort};
+    if (warp::lane() == 0) queue[kWarpThreads] = own;
+    if (item != kNone) {
+      own.site = site_at(s, item);
+      own.effort = s.sites.effort[own.site.star.site];
+    }
     queue[warp::sorted_place<kEffortBits>(own.effort)] = own;
-    if (warp::lane() == 0) queue[kWarpThreads] = {};
     __syncwarp();
-    const int width = Known::kMayHaveObstacles && queue[warp::lane()].is_near ? 0 : queue[warp::lane()].star.valence;
+    const int width = queue[warp::lane()].site.star.valence;
     // With all the warp's sites laid side by side, this lane's would end here.
     int end = 0;
     Scan(scans[warp::index_in_block()]).InclusiveSum(width, end);
 
-    SiteTerms terms{};
+    SiteTerms<> terms{};
     for (int done = 0; done < warp::from_lane(end, kWarpThreads - 1);) {
+      const int start = end - queue[warp::lane()].site.star.valence - done;
       const int reached = warp::from_lane(end, warp::highest(warp::ballot(end - done <= kWarpThreads)));
       const int owner = warp::first_above(end, done + warp::lane());
-      const int first = warp::from_lane(end - width - done, owner);
+      const int first = warp::from_lane(start, owner);
       const bool has_site = done + warp::lane() < reached;
-      if (end > reached && end <= reached + kWarpThreads) prefetch_lists(s.mesh, queue[warp::lane()].star);
-      const SiteTerms found =
-          advance_together<kMeasure>(s, queue[has_site ? owner : kWarpThreads], has_site ? first : 0);
+      if (end > reached && end <= reached + kWarpThreads) prefetch_lists(s.mesh, queue[warp::lane()].site.star);
+      const SiteTerms<> found =
+          advance_together<kMeasure, Point>(s, queue[has_site ? owner : kWarpThreads], has_site ? first : warp::lane());
       if constexpr (kMeasure) {
-        const SiteTerms mine = warp::from_lane(found, end - width - done);
+        const SiteTerms<> mine = warp::from_lane(found, start);
         if (width > 0 && end > done && end <= reached) terms = mine;
       }
       done = reached;
     }
-    if constexpr (Known::kMayHaveObstacles) {
-      const QueuedRing ring = queue[warp::lane()];
-      __syncwarp();
-      if (ring.is_near) return advance_any_site<kMeasure>(whole, free_site(s, ring.star));
-    }
+    __syncwarp();
     return terms;
+  }
+
+ private:
+  [[nodiscard]] __device__ __forceinline__ ListedSite site_at(const StepView<CudaExec>& s, std::int32_t item) const {
+    if (item < driven) return driven_site(s, item);
+    const std::int32_t ring = item - driven;
+    const std::int32_t pair = std::is_same_v<Point, ConservingPoint> ? ring - *s.sites.rings.count : kNone;
+    return free_site(s, pair < 0 ? s.sites.rings.items[ring] : s.sites.pairs.items[pair]);
   }
 };
 
-/// Moves the listed sites beside a job that does not depend on them. Lanes share the rings, and a thread takes each
-/// other site. In the conserving step a thread takes each site, before that job.
-template <bool kMeasure, class Other>
-void launch_listed_sites(CudaExec& exec, const StepView<CudaExec>& s, const Job<Other>& other) {
-  const AdvanceListedSites<kMeasure, CudaExec> listed{s};
-  Extent rings{0, s.sites.rings.count, 1, s.mesh.site_count};
-  Extent others = listed.extent();
-  if (s.cohesive.conserves()) {
-    launch_with_terms<kMeasure>(exec, "conserving_sites", others,
-                                AdvanceListedSites<kMeasure, CudaExec, ConservingPoint>{s}, s.ledger + kKineticSum);
-    rings = others = {};
+template <bool kMeasure, class Known>
+struct AdvancePairs {
+  StepView<CudaExec> whole;
+
+  __device__ __forceinline__ SiteTerms<> operator()(std::int32_t item) const {
+    const StepView<CudaExec>& s = Known::view(whole);
+    return advance_pair<kMeasure>(s, free_site(s, s.sites.pairs.items[item]));
   }
-  others.also_listed = nullptr;
-  visit_known_features<kMeasure>(s, [&]<class Known>(Known /*features*/) {
+};
+
+struct NoSites {
+  __device__ __forceinline__ SiteTerms<> operator()(std::int32_t /*item*/) const { return {}; }
+};
+
+/// Moves the listed sites beside a job that does not depend on them. The `loose` ones are the last of the driven, and
+/// may be too wide for a warp.
+template <bool kMeasure, class Other>
+void launch_listed_sites(CudaExec& exec, const StepView<CudaExec>& s, std::int32_t loose, const Job<Other>& other) {
+  const std::int32_t driven = s.drives.site_count - loose;
+  SharedSum* const sums = s.ledger + kKineticSum;
+  const auto launch = [&]<class Known>(Known /*features*/, const auto& rings, const auto& pairs) {
     exec.for_each_of_three<kMeasure ? kLedgerSums - kKineticSum : 0>(
-        Job<AdvanceRings<kMeasure, Known>>{"cracked_corners", rings, {s}},
-        Job<AdvanceSitesAlone<kMeasure, Known>>{"other_listed_sites", others, {listed}},
-        Job<WithKnownFeatures<Other, Known>>{other.name, other.extent, {s}}, s.ledger + kKineticSum);
+        Job{"rings", rings.extent(), rings}, pairs, Job{other.name, other.extent, WithKnownFeatures<Other, Known>{s}},
+        sums);
+  };
+  if (s.cohesive.conserves()) {
+    launch(AnyFeatures{}, AdvanceRings<kMeasure, AnyFeatures, ConservingPoint>{s, driven}, Job{"pairs", {}, NoSites{}});
+  } else {
+    visit_known_features<kMeasure>(s, [&]<class Known>(Known features) {
+      launch(features, AdvanceRings<kMeasure, Known, DampedPoint>{s, driven},
+             Job{"pairs", {0, s.sites.pairs.count, 1, s.mesh.site_count}, AdvancePairs<kMeasure, Known>{s}});
+    });
+  }
+  visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
+    launch_with_terms<kMeasure>(exec, "loose_sites", loose, AdvanceListedSites<kMeasure, CudaExec, Point>{s, driven},
+                                sums);
   });
 }
 

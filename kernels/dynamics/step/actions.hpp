@@ -50,7 +50,7 @@ CLEAVE_HD void for_each_action(const StepView<X>& s, ActionRange actions, const 
 
 /// The dashpot resists the mean of the two half steps' velocities, so it is stable however strong it is. Its work is
 /// booked once contact has had its say: see BookDashpots.
-CLEAVE_HD void apply_dashpot(PlacedDashpot& dashpot, bool is_first_step, Copy& copy) {
+CLEAVE_HD void apply_dashpot(PlacedDashpot& dashpot, bool is_first_step, Copy<double>& copy) {
   copy.push(dashpot.state.held);
   const auto [xx, yy, xy] = dashpot.resistance;
   const Mat2 resistance{{xx, xy}, {xy, yy}};
@@ -60,7 +60,7 @@ CLEAVE_HD void apply_dashpot(PlacedDashpot& dashpot, bool is_first_step, Copy& c
   const Mat2 system = plus_identity({share * copy.mobility.x * resistance.x, share * copy.mobility.y * resistance.y});
   const Vec2 unresisted = mul_add(share, copy.velocity, (1 - share) * copy.old_velocity);
   dashpot.drag = -1 / cross(system.x, system.y) * (transposed(cofactors(system)) * (resistance * unresisted));
-  dashpot.node = copy.node;
+  dashpot.node = copy.node[0];
   dashpot.old_velocity = copy.old_velocity;
   copy.push(dashpot.drag);
   copy.force += dashpot.state.held + dashpot.drag;
@@ -69,7 +69,7 @@ CLEAVE_HD void apply_dashpot(PlacedDashpot& dashpot, bool is_first_step, Copy& c
 /// Before the iterations.
 template <class X>
 CLEAVE_HD void apply_action(const StepView<X>& s, const Star& star, const Action& action, const DriveSample& sample,
-                            Copy& copy) {
+                            Copy<double>& copy) {
   if (action.kind == Action::kDashpot) {
     apply_dashpot(s.drives.dashpots[static_cast<std::int32_t>(action.amount)], s.clock.first, copy);
   } else if (action.is_load()) {
@@ -80,7 +80,7 @@ CLEAVE_HD void apply_action(const StepView<X>& s, const Star& star, const Action
     const double velocity =
         action.kind == Action::kVelocity
             ? action.amount * sample.half
-            : (action.amount * sample.next - component(s.nodes.displacement[copy.node], action.part)) / s.clock.dt;
+            : (action.amount * sample.next - component(copy.displacement, action.part)) / s.clock.dt;
     copy.mobility = with_component(copy.mobility, action.part, 0);
     copy.velocity = with_component(copy.velocity, action.part, velocity);
   }
@@ -90,7 +90,7 @@ CLEAVE_HD void apply_action(const StepView<X>& s, const Star& star, const Action
 /// it takes to give the copy its velocity, so it includes the copy's inertia.
 template <class X>
 CLEAVE_HD void book_action(const StepView<X>& s, const Star& star, const Action& action, const DriveSample& sample,
-                           Copy& copy, SitePower& power) {
+                           Copy<double>& copy, Power& external) {
   Vec2 force{0, 0};
   if (action.is_load()) {
     force = load_force(s, star, action, sample.now);
@@ -102,7 +102,7 @@ CLEAVE_HD void book_action(const StepView<X>& s, const Star& star, const Action&
   } else {
     return;
   }
-  power.external.add(force, copy.old_velocity, copy.velocity);
+  external.add(force, copy.old_velocity, copy.velocity);
   if (s.clock.measuring) add_vector(s.drives.boundary_force, action.boundary, force);
 }
 
@@ -113,7 +113,7 @@ struct BookDashpots {
 
   CLEAVE_HD void operator()(std::int32_t index) const {
     PlacedDashpot& dashpot = s.drives.dashpots[index];
-    Power absorbed, external;
+    Power absorbed{}, external{};
     absorbed.add(-dashpot.drag, dashpot.old_velocity, s.nodes.velocity[dashpot.node]);
     external.add(dashpot.state.held, dashpot.old_velocity, s.nodes.velocity[dashpot.node]);
     const double absorbed_so_far = absorbed.book(s.clock, dashpot.state.absorbed);

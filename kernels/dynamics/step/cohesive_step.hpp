@@ -1,258 +1,168 @@
 #pragma once
 
-#include "kernels/dynamics/step/gather.hpp"
-#include "kernels/dynamics/step/node_update.hpp"
-#include "kernels/dynamics/step/slip_energy.hpp"
+#include <limits>
 
-// The cohesive step, without a penalty: a point's traction is the one that its law gives for the jump that this very
-// traction leaves at the end of the step. See docs/theory.md.
+#include "kernels/dynamics/step/point_records.hpp"
+#include "kernels/dynamics/step/point_setup.hpp"
+
+// The damped cohesive step, without a penalty: a point's traction is the one that its law gives for the jump that this
+// very traction leaves at the end of the step. See docs/theory.md.
 namespace cleave::dynamics {
 
 /// Iterations end once no traction changes by more than this share of its facet's strength.
 inline constexpr double kIterationTolerance = 1e-3;
-inline constexpr int kMostIterations = 32;
 
-/// One visit settles a lone point. In a case with obstacles a second confirms that, near one or not, so that no bit
-/// depends on which sites are taken to be near.
-template <class X>
-CLEAVE_HD bool trusts_one_visit(const StepView<X>& s) {
-  return s.drives.obstacle_count == 0;
-}
+/// When the iterations of a kind of point take a step of Newton's method, and when they give up.
+template <class Point>
+struct IterationPlan {
+  static constexpr int kMost = 32;
+  static constexpr int kFirstLate = 12, kLateSolves = 4;
 
-/// What a point reads of its facet. All of it is asked for before any is used, so that on a GPU the waits overlap.
-struct PointInputs {
-  Spoke spoke;
-  FacetOutline outline;
-  std::uint32_t marks;
-  History history;
-  FacetLaw law;
-  bool is_notch;
+  static CLEAVE_HD bool may_solve(int iteration) {
+    return iteration == 0 || (iteration >= kFirstLate && iteration < kFirstLate + kLateSolves);
+  }
+
+  /// The tolerance would let a faint wave sink into undamaged points, for which one solve is exact. Otherwise sweeps
+  /// are cheaper until they have proved slow. With friction, Newton's method finds forces that create energy.
+  static CLEAVE_HD auto wants_solve(const Point& point, int iteration) {
+    constexpr double kNearlyRigid = 0.999;
+    const auto stiffness = smaller(point.spring.secant.normal, point.spring.secant.shear) * point.compliance;
+    return iteration == 0 ? stiffness > kNearlyRigid : point.friction == 0;
+  }
 };
 
-/// The case must have a law.
-template <class X>
-CLEAVE_HD PointInputs load_point(const StepView<X>& s, Spoke spoke, const Facet& facet) {
-  const FacetId id = spoke.facet();
-  const int law = s.cohesive.facet_to_law[id];
-  return {spoke,
-          outline_of(s, facet),
-          atomic_peek(s.cohesive.status[id].marks),
-          s.cohesive.history_of(id, spoke.point()),
-          s.cohesive.law_of(id, law < 0 ? 0 : law),
-          law < 0};
+/// A turn of the facet makes faces that have slipped overlap. Pushing that out would create energy, so only as much is
+/// pushed out as the iterations can have left. Free faces keep all of theirs, or the law would pull them into it.
+template <class Real>
+CLEAVE_HD void limit_overlap(CohesivePoint<Real>& point) {
+  point.jump.normal =
+      choose(point.is_free, point.jump.normal, larger(point.jump.normal, -point.compliance * point.tolerance));
 }
 
-/// Sets a point up with no traction, but for its law. False if it can carry none: on a notch, or once its faces have
-/// parted for good. `jump` is b's displacement less a's.
-template <bool kFreeFacesTouch, class X>
-CLEAVE_HD bool place_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
-                           CohesivePoint& point) {
-  const Spoke spoke = inputs.spoke;
-  const FacetId facet = spoke.facet();
-  const FacetLaw& law = inputs.law;
-  const FacetPose pose = pose_of(s, inputs.outline);
-  const std::uint32_t own_marks = inputs.marks >> spoke.point();
-  if (inputs.is_notch || (own_marks & CohesiveStatus::kReleased) != 0) return false;
+template <class Real, class X>
+CLEAVE_HD void prepare_point(const StepView<X>& s, const PointInputs<Real>& inputs, const PointEnds<Real>& ends,
+                             CohesivePoint<Real>& point) {
+  place_point<false>(s, inputs, ends, point);
+  point.tolerance = kIterationTolerance * inputs.strength.normal;
+  if (s.elements.finite) limit_overlap(point);
 
-  const bool failed = (own_marks & CohesiveStatus::kFailed) != 0;
-  point.frame = pose.frame;
-  point.jump = pose.frame.resolve(jump);
-  const bool is_left = !kFreeFacesTouch && (own_marks & CohesiveStatus::kFree) != 0;
-  if (failed && (is_left || pose.twisted || std::fabs(point.jump.shear) > 0.5 * pose.length)) {
-    atomic_or(s.cohesive.status[facet].marks, CohesiveStatus::kReleased << spoke.point());
-    s.cohesive.traction[s.cohesive.index(facet, spoke.point())] = 0;
-    if (!s.cohesive.force.empty()) s.cohesive.force[s.cohesive.index(facet, spoke.point())] = {};
-    if (s.cohesive.has_couples()) s.cohesive.couple[s.cohesive.index(facet, spoke.point())] = 0;
-    return false;
-  }
-  point.traction = {0, 0};
-  point.area = point_area(s, pose, spoke.point());
-  point.compliance = s.clock.dt * s.clock.kick * point.area * (a.inverse_mass + b.inverse_mass);
-  // Free faces are left to general contact. Were both to push, each would undo the other and create energy.
-  point.contact_stiffness = is_left ? 0 : 1 / point.compliance;
-  point.tolerance = kIterationTolerance * law.strength.normal;
-  point.friction = s.cohesive.has_friction ? law.shared->friction : 0;
-  point.spoke = spoke;
-  point.marks = static_cast<std::uint16_t>(own_marks);
-  point.law = static_cast<std::int8_t>(failed ? kNone : s.cohesive.is_all_linear ? kLinearKind : law.shared->kind);
-  return true;
-}
-
-/// The same, with its law.
-template <class X>
-CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
-                             CohesivePoint& point) {
-  if (!place_point<false>(s, inputs, jump, a, b, point)) return false;
-  // A turn of the facet makes faces that have slipped overlap. Pushing that out would create energy, so only as much
-  // is pushed out as the iterations can have left. Free faces keep all of theirs, or the law would pull them into it.
-  if (s.elements.finite && !point.is_free())
-    point.jump.normal = larger(point.jump.normal, -point.compliance * point.tolerance);
-  if (point.law != kNone) {
-    CohesiveLaws::visit(point.law, [&](auto kind) {
-      History history = inputs.history;
-      const int softening = CohesiveStatus::softening_of(point.marks);
-      if (softening != 0) kind.update_history(inputs.law, history, softening, point.jump, s.clock.dt);
-      point.constants.set(kind.prepare_step(inputs.law, history, point.compliance));
+  const EffectivePeak<Real> peak = LinearLaw::peak_of(inputs.strength, inputs.peak);
+  Spring<Real> spring = spring_at(peak, point.compliance);
+  point.recoverable = s.clock.measuring ? LinearLaw::recoverable(peak, point.jump) : Real(0);
+  const std::uint32_t unusual = inputs.kNotLinear | CohesiveStatus::marks_of_softening(3);
+  for_each_lane(point.has_law && has_flag(inputs.flags, unusual), [&](int lane) {
+    const PointLabel label = point.labels[lane];
+    const FacetLaw law = s.cohesive.law_of(label.spoke.facet());
+    const FacetVector jump = in_lane(point.jump, lane);
+    History history = s.cohesive.history_of(label.spoke.facet(), label.spoke.point());
+    CohesiveLaws::visit(label.law, [&](auto kind) {
+      if (s.clock.measuring) set_lane(point.recoverable, lane, kind.energy(law, history, jump).recoverable);
+      const int softening = CohesiveStatus::softening_of(label.marks);
+      if (softening != 0) kind.update_history(law, history, softening, jump, s.clock.dt);
+      set_lane(spring, lane, kind.prepare_step(law, history, in_lane(point.compliance, lane)));
     });
-  }
-  return true;
+  });
+  point.spring = {choose(point.has_law, spring.secant, {0, 0}), spring.reach, spring.slip_weight};
 }
 
-CLEAVE_HD FacetVector next_jump(const CohesivePoint& point, Vec2 relative_velocity, double dt) {
-  const FacetVector rate = point.frame.resolve(relative_velocity);
+/// `relative_velocity` is the second copy's less the first's.
+template <class Real>
+CLEAVE_HD FacetComponents<Real> next_jump(const CohesivePoint<Real>& point, Vector2<Real> relative_velocity,
+                                          double dt) {
+  const FacetComponents<Real> rate = point.frame.resolve(relative_velocity);
   return {mul_add(dt, rate.normal, point.jump.normal), mul_add(dt, rate.shear, point.jump.shear)};
 }
 
-struct Correction {
-  Vec2 force;    // to add to copy a, and take from copy b
-  bool notable;  // above the point's tolerance
+/// What a point is asked in an iteration.
+template <class Real>
+struct PointQuery {
+  MaskOf<Real> is_asked;
+  FacetComponents<Real> free;  // the next jump, were it to carry nothing
+  int iteration;
 };
 
-/// The next jump, were this point to carry nothing. `relative_velocity` is b's less a's.
-CLEAVE_HD FacetVector free_jump(const CohesivePoint& point, Vec2 relative_velocity, double dt) {
-  const FacetVector next = next_jump(point, relative_velocity, dt);
-  return {mul_add(point.compliance, point.traction.normal, next.normal),
-          mul_add(point.compliance, point.traction.shear, next.shear)};
-}
+template <class Real>
+struct PointAnswer {
+  FacetComponents<Real> traction, secant;
+};
 
-/// Sets the traction from the law's secants, with contact and friction if the faces close.
-CLEAVE_HD Correction update_traction(CohesivePoint& point, FacetVector free, const Secants& secants) {
-  const FacetVector old = point.traction;
-  FacetVector traction{(free.normal > 0 ? secants.normal : point.contact_stiffness) * free.normal,
-                       secants.shear * free.shear};
-  double friction_traction = 0;
-  if (point.friction > 0 && free.normal < 0) {
-    const double limit = -point.friction * traction.normal;
-    friction_traction =
-        larger(-limit, smaller(limit, (free.shear - point.jump.shear) * point.contact_stiffness - traction.shear));
-    traction.shear += friction_traction;
-  }
-  const FacetVector change{traction.normal - old.normal, traction.shear - old.shear};
-
-  point.traction = traction;
-  point.friction_traction = friction_traction;
-  point.softening = static_cast<std::uint8_t>(secants.softening);
-  const bool normal_is_notable = std::fabs(change.normal) > point.tolerance;
-  const bool shear_is_notable = std::fabs(change.shear) > point.tolerance;
-  return {point.frame.compose({point.area * change.normal, point.area * change.shear}),
-          normal_is_notable || shear_is_notable};
-}
-
-/// One Gauss-Seidel visit.
-CLEAVE_HD Correction relax_point(CohesivePoint& point, Vec2 relative_velocity, double dt) {
-  const FacetVector free = free_jump(point, relative_velocity, dt);
-  Secants secants{};
-  if (point.law != kNone) {
-    secants = CohesiveLaws::visit(
-        point.law, [&](auto law) { return law.secants(point.constants.get(law), free, point.compliance); });
-  }
-  return update_traction(point, free, secants);
-}
-
-/// The same, moving the two copies. True if the change was notable.
-CLEAVE_HD bool relax_point(CohesivePoint& point, Copy& a, Copy& b, double dt) {
-  const Correction correction = relax_point(point, b.velocity - a.velocity, dt);
-  a.push(correction.force);
-  b.push(-correction.force);
-  return correction.notable;
-}
-
-/// What unloading would give back; call it after the iterations and before finish_point. A traction answers the next
-/// jump, so a point that is closing already carries less than its law has at the present one, and unloads from there.
-/// Like the kinetic energy, this product of two steps' values is negative where they have opposite signs.
-template <class X>
-CLEAVE_HD double recoverable_energy(const StepView<X>& s, const CohesivePoint& point) {
-  if (point.law == kNone) return 0;
-  const FacetLaw law = s.cohesive.law_of(point.spoke.facet());
-  const History history = s.cohesive.history_of(point.spoke.facet(), point.spoke.point());
-  const double by_law =
-      CohesiveLaws::visit(point.law, [&](auto kind) { return kind.energy(law, history, point.jump).recoverable; });
-  const double by_traction = 0.5 * mul_add(positive_part(point.traction.normal), positive_part(point.jump.normal),
-                                           (point.traction.shear - point.friction_traction) * point.jump.shear);
-  return point.area * smaller(by_law, by_traction);
-}
-
-/// The points of one facet lie at different sites. The thread whose mark completes it breaks it.
-template <class X>
-CLEAVE_HD void mark_point(const StepView<X>& s, Spoke spoke, std::uint32_t mark) {
-  CohesiveStatus& status = s.cohesive.status[spoke.facet()];
-  const std::uint32_t before = atomic_or(status.marks, mark << spoke.point());
-  if (CohesiveStatus::is_broken(before, s.cohesive.points)) return;
-  if (!CohesiveStatus::is_broken(before | mark << spoke.point(), s.cohesive.points)) return;
-  status.broken_at = *s.clock.step + 1;
-  s.cohesive.broken.push(spoke.facet());
-}
-
-/// Stores its traction for frames, general contact and couples.
-template <class X>
-CLEAVE_HD void record_traction(const StepView<X>& s, const CohesivePoint& point) {
-  const FacetId facet = point.spoke.facet();
-  const FacetVector traction = point.traction;
-  if (s.clock.measuring) {
-    s.cohesive.traction[s.cohesive.index(facet, point.spoke.point())] =
-        static_cast<float>(norm({traction.normal, traction.shear}));
-  }
-  if (!s.cohesive.force.empty()) {
-    s.cohesive.force[s.cohesive.index(facet, point.spoke.point())] = {
-        point.frame, point.area * traction.normal, point.area * traction.shear, point.area * point.friction_traction};
-  }
-  if (s.cohesive.has_couples()) {
-    s.cohesive.couple[s.cohesive.index(facet, point.spoke.point())] =
-        point.area * (positive_part(traction.normal) * point.jump.shear -
-                      (traction.shear - point.friction_traction) * point.jump.normal);
-  }
-}
-
-/// Supports have overruled a point whose copies they both hold.
-template <class X>
-CLEAVE_HD void set_aside_if_held(const StepView<X>& s, const CohesivePoint& point, const Copy& a, const Copy& b) {
-  if (a.held_fast() && b.held_fast() && (point.marks & CohesiveStatus::kSetAside) == 0)
-    mark_point(s, point.spoke, CohesiveStatus::kSetAside);
-}
-
-/// Lets the law remember a jump that the point has reached.
-template <class X>
-CLEAVE_HD void advance_damage(const StepView<X>& s, const CohesivePoint& point, int softening, FacetVector jump) {
-  const FacetId facet = point.spoke.facet();
-  const FacetLaw law = s.cohesive.law_of(facet);
-  History history = s.cohesive.history_of(facet, point.spoke.point());
-  Spending spending{};
-  const bool failed = CohesiveLaws::visit(point.law, [&](auto kind) {
-    spending = kind.update_history(law, history, softening, jump, s.clock.dt);
-    return kind.damage(law, history) >= 1;
+/// From the law's secants, with contact and friction if the faces close.
+template <class Real, class X>
+CLEAVE_HD PointAnswer<Real> find_traction(const StepView<X>& s, CohesivePoint<Real>& point,
+                                          const PointQuery<Real>& query) {
+  const FacetComponents<Real> free = query.free;
+  FacetComponents<Real> secant = point.spring.secant;
+  const MaskOf<Real> passes = query.is_asked && point.has_law && !point.spring.is_within_reach(free);
+  point.softens = passes || (point.softens && !query.is_asked);
+  for_each_lane(passes, [&](int lane) {
+    const Secants found = CohesiveLaws::visit(point.labels[lane].law, [&](auto law) {
+      return law.secants(in_lane(point.spring, lane), in_lane(free, lane));
+    });
+    set_lane(secant, lane, {found.normal, found.shear});
+    point.labels[lane].softening = static_cast<std::uint8_t>(found.softening);
   });
-  s.cohesive.store(facet, point.spoke.point(), history);
-  const double weight = facet_point_weight(s.mesh.order, point.spoke.point());
-  const std::int32_t slip = slip_units(spending, law.strength, weight);
-  if (slip != 0) atomic_add(s.cohesive.slip_energy[facet], slip);
-  if (failed) mark_point(s, point.spoke, CohesiveStatus::kFailed);
+  secant.normal = choose(free.normal > 0, secant.normal, point.contact_stiffness);
+  FacetComponents<Real> traction{secant.normal * free.normal, secant.shear * free.shear};
+  if (s.cohesive.has_friction) {
+    const Real limit = point.friction * positive_part(-traction.normal);
+    const Real to_stick = (free.shear - point.jump.shear) * point.contact_stiffness - traction.shear;
+    point.friction_traction = choose(query.is_asked, clamped(to_stick, -limit, limit), point.friction_traction);
+    traction.shear = traction.shear + point.friction_traction;
+  }
+  return {traction, secant};
 }
 
-/// After the iterations: returns the traction's power, and lets the law remember the jump that results.
-template <class X>
-CLEAVE_HD PointPower finish_point(const StepView<X>& s, const CohesivePoint& point, const Copy& a, const Copy& b) {
-  PointPower power;
-  const FacetVector traction = point.traction;
-  const FacetVector old_rate = point.frame.resolve(b.old_velocity - a.old_velocity);
-  const FacetVector rate = point.frame.resolve(b.velocity - a.velocity);
+/// Of that traction by the free jump, with the normal first. It leaves friction out. Past its peak a traction does not
+/// grow along the jump, which is exact for the linear law with one strength, and near enough for the others.
+template <class Real, class X>
+CLEAVE_HD Matrix2<Real> slope_of(const StepView<X>& /*s*/, const CohesivePoint<Real>& point,
+                                 const PointQuery<Real>& query, const PointAnswer<Real>& answer) {
+  const Matrix2<Real> secants{{answer.secant.normal, 0}, {0, answer.secant.shear}};
+  if (!any_lane(query.is_asked && point.softens)) return secants;
+  const Vector2<Real> opening{positive_part(query.free.normal), query.free.shear};
+  const Vector2<Real> outward{opening.x, point.spring.slip_weight * opening.y};
+  const Matrix2<Real> softer = add_outer(secants, secants * opening, -1 / dot(opening, outward) * outward);
+  return {choose(point.softens, softer.x, secants.x), choose(point.softens, softer.y, secants.y)};
+}
+
+/// What unloading would give back; call it after the iterations. A traction answers the next jump, so a point that is
+/// closing already carries less than its law has at the present one, and unloads from there. Like the kinetic energy,
+/// this product of two steps' values is negative where they have opposite signs.
+template <class Real>
+CLEAVE_HD Real recoverable_energy(const CohesivePoint<Real>& point) {
+  const Real by_traction = 0.5 * mul_add(positive_part(point.traction.normal), positive_part(point.jump.normal),
+                                         (point.traction.shear - point.friction_traction) * point.jump.shear);
+  return choose(point.has_law, point.area * smaller(point.recoverable, by_traction), 0);
+}
+
+/// After the iterations: returns the traction's power, and lets the law remember the jump that results. The velocities
+/// are the second copy's less the first's.
+template <class Real, class X>
+CLEAVE_HD PointPower<Real> finish_point(const StepView<X>& s, const CohesivePoint<Real>& point,
+                                        Vector2<Real> old_velocity, Vector2<Real> velocity) {
+  PointPower<Real> power{};
+  const FacetComponents<Real> traction = point.traction;
+  const FacetComponents<Real> old_rate = point.frame.resolve(old_velocity), rate = point.frame.resolve(velocity);
   power.contact.add(point.area * smaller(traction.normal, 0), old_rate.normal, rate.normal);
   power.cohesive.add(point.area * positive_part(traction.normal), old_rate.normal, rate.normal);
   power.cohesive.add(point.area * (traction.shear - point.friction_traction), old_rate.shear, rate.shear);
-  if (point.friction > 0) power.friction.add(point.area * point.friction_traction, old_rate.shear, rate.shear);
+  power.friction.add(point.area * point.friction_traction, old_rate.shear, rate.shear);
   record_traction(s, point);
-  if (point.law == kNone) return power;
-  set_aside_if_held(s, point, a, b);
-  // Contact may yet stop free faces, so their damage waits a step, for the jump that they have made. It may also part
-  // them, but that damages nothing until the traction has worked against it.
-  const int softening = point.is_free() ? CohesiveStatus::softening_of(point.marks) : point.softening;
-  if (softening != point.softening) {
-    const auto marks = [&](int flags) { return CohesiveStatus::marks_of_softening(flags) << point.spoke.point(); };
-    atomic_clear(s.cohesive.status[point.spoke.facet()].marks, marks(softening));
-    atomic_or(s.cohesive.status[point.spoke.facet()].marks, marks(point.softening));
-  }
-  if (softening == 0) return power;
-  advance_damage(s, point, softening,
-                 point.is_free() ? point.jump : next_jump(point, b.velocity - a.velocity, s.clock.dt));
+
+  const FacetComponents<Real> reached = choose(point.is_free, point.jump, next_jump(point, velocity, s.clock.dt));
+  for_each_lane(point.has_law && (point.softens || point.is_free), [&](int lane) {
+    const PointLabel label = point.labels[lane];
+    const int now = in_lane(point.softens, lane) ? label.softening : 0;
+    // Contact may yet stop free faces, so their damage waits a step, for the jump that they have made. It may also part
+    // them, but that damages nothing until the traction has worked against it.
+    const int due = in_lane(point.is_free, lane) ? CohesiveStatus::softening_of(label.marks) : now;
+    if (due != now) {
+      const auto marks = [&](int flags) { return CohesiveStatus::marks_of_softening(flags) << label.spoke.point(); };
+      atomic_clear(s.cohesive.status[label.spoke.facet()].marks, marks(due));
+      atomic_or(s.cohesive.status[label.spoke.facet()].marks, marks(now));
+    }
+    if (due != 0) advance_damage(s, label, due, in_lane(reached, lane));
+  });
   return power;
 }
 

@@ -10,85 +10,86 @@ namespace cleave::dynamics {
 /// Nothing damps what the iterations leave, so they must leave far less than kIterationTolerance.
 inline constexpr double kConservingTolerance = 1e-5;
 
-template <class X>
-CLEAVE_HD bool prepare_point(const StepView<X>& s, const PointInputs& inputs, Vec2 jump, const Copy& a, const Copy& b,
-                             ConservingPoint& point) {
-  if (!place_point<true>(s, inputs, jump, a, b, point)) return false;
-  point.tolerance = kConservingTolerance * inputs.law.strength.normal;
-  point.old_change = point.frame.resolve(s.clock.dt * (b.old_velocity - a.old_velocity));
-  point.give = {1, 1};
-  point.may_only_stiffen = false;
-  if (point.law != kNone) {
-    point.facet_law = inputs.law;
-    point.history = inputs.history;
-    CohesiveLaws::visit(point.law, [&]<class Law>(Law /*law*/) {
-      const auto constants = Law::prepare_step(inputs.law, point.history, middle_compliance(point.compliance));
-      point.constants.set(constants);
-      point.give = give_at_rest<Law>(constants, point.compliance);
-    });
-  }
-  const HalfStep last = s.cohesive.half_steps[s.cohesive.index(inputs.spoke.facet(), inputs.spoke.point())];
-  point.load = {last, {}, point.compliance, point.friction};
-  // An overlap stays if it comes from a turn of the facet, as in the damped step, or from a push of general contact.
-  if ((s.elements.finite || point.is_free()) && point.jump.normal < 0)
-    point.jump.normal = larger(point.jump.normal, last.jump.normal - point.compliance * point.tolerance);
-  return true;
-}
+template <>
+struct IterationPlan<ConservingPoint> {
+  static constexpr int kMost = 96;
+  static constexpr int kToSoften = 40;
 
-struct LawResponse {
-  HalfStepResponse response;
-  FacetVector give;
-  bool softens;  // so the response's slope is only that of a point which has stopped doing so
+  /// Where Newton's method goes round among the states of the points, sweeps have a turn.
+  static CLEAVE_HD bool may_solve(int iteration) { return iteration % 16 < 8; }
+  static CLEAVE_HD bool wants_solve(const ConservingPoint& /*point*/, int /*iteration*/) { return true; }
 };
 
-template <class Laws = CohesiveLaws>
+template <class X>
+CLEAVE_HD void prepare_point(const StepView<X>& s, const PointInputs<double>& inputs, const PointEnds<double>& ends,
+                             ConservingPoint& point) {
+  place_point<true>(s, inputs, ends, point);
+  if (!point.carries) return;
+  const Spoke spoke = point.labels[0].spoke;
+  point.tolerance = kConservingTolerance * inputs.strength.normal;
+  point.old_change = point.frame.resolve(s.clock.dt * ends.old_rate);
+  point.give = {1, 1};
+  if (point.has_law) {
+    point.facet_law = s.cohesive.law_of(spoke.facet());
+    point.history = s.cohesive.history_of(spoke.facet(), spoke.point());
+    point.spring = CohesiveLaws::visit(point.labels[0].law, [&](auto law) {
+      return law.prepare_step(point.facet_law, point.history, middle_compliance(point.compliance));
+    });
+    point.give = give_at_rest(point.spring, point.compliance);
+  }
+  const HalfStep last = s.cohesive.half_steps[s.cohesive.index(spoke.facet(), spoke.point())];
+  point.load = {last, {}, point.compliance, point.friction};
+  // An overlap stays if it comes from a turn of the facet, as in the damped step, or from a push of general contact.
+  if ((s.elements.finite || point.is_free) && point.jump.normal < 0)
+    point.jump.normal = larger(point.jump.normal, last.jump.normal - point.compliance * point.tolerance);
+}
+
 CLEAVE_HD_OUTLINED LawResponse respond_by_law(const ConservingPoint& point, const HalfStepLoad& load, double dt) {
   const LawResponse at_rest{respond(load, point.give), point.give, false};
-  if (point.law == kNone) return at_rest;
-  return Laws::visit(point.law, [&]<class Law>(Law law) -> LawResponse {
-    if (!passes_peak<Law>(point.constants.get(law), point.compliance, point.give, at_rest.response)) return at_rest;
+  if (!point.has_law) return at_rest;
+  return CohesiveLaws::visit(point.labels[0].law, [&]<class Law>(Law /*law*/) -> LawResponse {
+    if (!passes_peak<Law>(point.spring, point.compliance, point.give, at_rest.response)) return at_rest;
     FacetVector give = softened_give<Law>(point.facet_law, point.history, load, point.give, dt);
     if (point.may_only_stiffen)
-      give = {smaller(give.normal, point.last_give.normal), smaller(give.shear, point.last_give.shear)};
+      give = {smaller(give.normal, point.last.give.normal), smaller(give.shear, point.last.give.shear)};
     return {respond(load, give), give, true};
   });
 }
 
-/// Finds its response to the copies' present velocities, and returns what its traction lacks of that.
-CLEAVE_HD Vec2 find_residual(ConservingPoint& point, const Copy& a, const Copy& b, double dt) {
-  const FacetVector free = free_jump(point, b.velocity - a.velocity, dt);
-  point.load.aim = {0.5 * (free.normal + point.load.last.jump.normal), 0.5 * (free.shear + point.load.last.jump.shear)};
-  const auto [response, give, softens] = respond_by_law(point, point.load, dt);
-  point.response = response;
-  point.last_give = give;
-  point.friction_traction = response.friction_traction;
-  point.softening = softens ? kAnySoftening : 0;
-  return {response.traction.normal - point.traction.normal, response.traction.shear - point.traction.shear};
+template <class X>
+CLEAVE_HD PointAnswer<double> find_traction(const StepView<X>& s, ConservingPoint& point,
+                                            const PointQuery<double>& query) {
+  const FacetVector last = point.load.last.jump;
+  point.load.aim = {0.5 * (query.free.normal + last.normal), 0.5 * (query.free.shear + last.shear)};
+  point.may_only_stiffen = query.iteration >= IterationPlan<ConservingPoint>::kToSoften;
+  point.last = respond_by_law(point, point.load, s.clock.dt);
+  point.friction_traction = point.last.response.friction_traction;
+  return {point.last.response.traction};
 }
 
-CLEAVE_HD bool is_notable(const CohesivePoint& point, Vec2 change) {
-  return !(std::fabs(change.x) <= point.tolerance && std::fabs(change.y) <= point.tolerance);
-}
-
-/// `change` has the normal part first.
-CLEAVE_HD void add_traction(CohesivePoint& point, Vec2 change, Copy& a, Copy& b) {
-  point.traction = {point.traction.normal + change.x, point.traction.shear + change.y};
-  const Vec2 force = point.frame.compose({point.area * change.x, point.area * change.y});
-  a.push(force);
-  b.push(-force);
-}
-
-CLEAVE_HD bool relax_point(ConservingPoint& point, Copy& a, Copy& b, double dt) {
-  const Vec2 residual = find_residual(point, a, b, dt);
-  add_traction(point, residual, a, b);
-  return is_notable(point, residual);
+template <class X>
+CLEAVE_HD Mat2 slope_of(const StepView<X>& s, const ConservingPoint& point, const PointQuery<double>& /*query*/,
+                        const PointAnswer<double>& /*answer*/) {
+  const HalfStepResponse& response = point.last.response;
+  Mat2 yielding = response.yielding;
+  if (point.last.softens) {
+    const double nudge = 10 * point.compliance * point.tolerance;
+    const auto slope = [&](double normal, double shear) {
+      HalfStepLoad load = point.load;
+      load.aim = {load.aim.normal + normal, load.aim.shear + shear};
+      const FacetVector mean = respond_by_law(point, load, s.clock.dt).response.mean;
+      return 1 / nudge * Vec2{mean.normal - response.mean.normal, mean.shear - response.mean.shear};
+    };
+    yielding = {slope(nudge, 0), slope(0, nudge)};
+  }
+  return 1 / point.compliance * plus_identity(-1.0 * yielding);
 }
 
 /// What it held at the last mean, and the work since then.
-template <class X>
-CLEAVE_HD double recoverable_energy(const StepView<X>& /*s*/, const ConservingPoint& point) {
+CLEAVE_HD double recoverable_energy(const ConservingPoint& point) {
+  if (!point.carries) return 0;
   const HalfStep& last = point.load.last;
-  const double by_law = point.law == kNone ? 0 : CohesiveLaws::visit(point.law, [&](auto law) {
+  const double by_law = !point.has_law ? 0 : CohesiveLaws::visit(point.labels[0].law, [&](auto law) {
     return law.energy(point.facet_law, point.history, last.mean).recoverable;
   });
   const double since =
@@ -97,12 +98,14 @@ CLEAVE_HD double recoverable_energy(const StepView<X>& /*s*/, const ConservingPo
 }
 
 template <class X>
-CLEAVE_HD PointPower finish_point(const StepView<X>& s, const ConservingPoint& point, const Copy& a, const Copy& b) {
+CLEAVE_HD PointPower<double> finish_point(const StepView<X>& s, const ConservingPoint& point, Vec2 old_velocity,
+                                          Vec2 velocity) {
+  PointPower<double> power{};
+  if (!point.carries) return power;
+  const PointLabel label = point.labels[0];
   const HalfStep& last = point.load.last;
-  const HalfStepResponse& response = point.response;
-  const FacetVector old_rate = point.frame.resolve(b.old_velocity - a.old_velocity);
-  const FacetVector rate = point.frame.resolve(b.velocity - a.velocity);
-  PointPower power;
+  const HalfStepResponse& response = point.last.response;
+  const FacetVector old_rate = point.frame.resolve(old_velocity), rate = point.frame.resolve(velocity);
   power.cohesive.add(point.area * point.traction.normal, old_rate.normal, rate.normal);
   power.cohesive.add(point.area * point.traction.shear, old_rate.shear, rate.shear);
   // These two count by whole steps, since closed faces may rattle within one. Contact loses what it will not give back.
@@ -113,16 +116,14 @@ CLEAVE_HD PointPower finish_point(const StepView<X>& s, const ConservingPoint& p
   power.contact.after = 2 / s.clock.dt * point.area * (stopping + last.rebound - rebound);
   power.cohesive.after -= power.contact.after + power.friction.after;
 
-  s.cohesive.half_steps[s.cohesive.index(point.spoke.facet(), point.spoke.point())] = {
+  s.cohesive.half_steps[s.cohesive.index(label.spoke.facet(), label.spoke.point())] = {
       response.mean, {2 * response.mean.normal - last.jump.normal, 2 * response.mean.shear - last.jump.shear}, rebound};
   record_traction(s, point);
-  if (point.law == kNone) return power;
-  set_aside_if_held(s, point, a, b);
-  if (point.softening == 0) return power;
+  if (!point.last.softens) return power;
   // By the path that softened_give has paid for.
-  const double ratio = CohesiveLaws::visit(point.law, [&](auto law) { return law.stiffness_ratio(point.facet_law); });
-  if (ratio == 0) advance_damage(s, point, kAnySoftening, {response.mean.normal, last.mean.shear});
-  advance_damage(s, point, kAnySoftening, response.mean);
+  const double ratio = CohesiveLaws::visit(label.law, [&](auto law) { return law.stiffness_ratio(point.facet_law); });
+  if (ratio == 0) advance_damage(s, label, kAnySoftening, {response.mean.normal, last.mean.shear});
+  advance_damage(s, label, kAnySoftening, response.mean);
   return power;
 }
 

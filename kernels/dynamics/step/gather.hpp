@@ -65,33 +65,43 @@ CLEAVE_HD Vec2 force_on_side(const StepView<X>& s, ElementId element, int side) 
   return side_force(shape, hooke_stress<F>(s, element, of_side(h), of_side(heat)), side);
 }
 
-/// All that a facet's pose takes but the displacements.
+template <class Real>
 struct FacetOutline {
-  Shape<double> shape;  // of face 0
-  int side;
-  NodeId ends[2][2];  // of each face; only in finite kinematics
+  Vector2<Real> edge;        // undeformed, from its start to its end
+  Vector2<Real> stretch[2];  // of each face: its end's displacement less its start's; only in finite kinematics
 };
 
-template <class X>
-CLEAVE_HD FacetOutline outline_of(const StepView<X>& s, const Facet& facet) {
-  FacetOutline outline{s.elements.shapes[facet.element[0]], facet.side[0]};
-  CLEAVE_UNROLL
-  for (int k = 0; k < 4; ++k) outline.ends[k / 2][k % 2] = s.elements.finite ? s.mesh.node_at(facet, k / 2, k % 2) : 0;
+/// `facet_in(lane)` gives each one's Facet.
+template <class Real, class X, class FacetIn>
+CLEAVE_HD FacetOutline<Real> outlines_of(const StepView<X>& s, const FacetIn& facet_in) {
+  const auto shape_in = [&](int lane) -> const Shape<double>& { return s.elements.shapes[facet_in(lane).element[0]]; };
+  const Shape<Real> shape{from_lanes<Real>([&](int lane) -> const Vec2& { return shape_in(lane).g1; }),
+                          from_lanes<Real>([&](int lane) -> const Vec2& { return shape_in(lane).g2; })};
+  const auto displacement = [&](int face, int point) {
+    return from_lanes<Real>(
+        [&](int lane) -> const Vec2& { return s.nodes.displacement[s.mesh.node_at(facet_in(lane), face, point)]; });
+  };
+  FacetOutline<Real> outline{};
+  if (s.elements.finite) {
+    CLEAVE_UNROLL
+    for (int face = 0; face < 2; ++face) outline.stretch[face] = displacement(face, 1) - displacement(face, 0);
+  }
+  const FlagsOf<Real> side = from_lanes<Real>([&](int lane) { return 1U << facet_in(lane).side[0]; });
+  const auto across = [&](int k) { return shape.gradient(opposite_corner(k)); };
+  const Vector2<Real> gradient = choose(has_flag(side, 1), across(0), choose(has_flag(side, 2), across(1), across(2)));
+  outline.edge = turn_right(shape.area_times(2.0) * gradient);
   return outline;
 }
 
-/// Undeformed, from its start to its end.
-CLEAVE_HD Vec2 edge_of(const FacetOutline& outline) {
-  return turn_right(outline.shape.area_times(2.0) * outline.shape.gradient(opposite_corner(outline.side)));
+template <class X>
+CLEAVE_HD FacetOutline<double> outline_of(const StepView<X>& s, const Facet& facet) {
+  return outlines_of<double>(s, [&](int /*lane*/) { return facet; });
 }
 
-template <class X>
-CLEAVE_HD FacetPose pose_of(const StepView<X>& s, const FacetOutline& outline) {
-  if (!s.elements.finite) return facet_pose(edge_of(outline));
-  const auto& u = s.nodes.displacement;
-  const Vec2 stretch0 = u[outline.ends[0][1]] - u[outline.ends[0][0]];
-  const Vec2 stretch1 = u[outline.ends[1][1]] - u[outline.ends[1][0]];
-  return facet_pose(edge_of(outline), stretch0, stretch1);
+template <class Real, class X>
+CLEAVE_HD BasicPose<Real> pose_of(const StepView<X>& s, const FacetOutline<Real>& outline) {
+  return s.elements.finite ? facet_pose(outline.edge, outline.stretch[0], outline.stretch[1])
+                           : facet_pose(outline.edge);
 }
 
 template <class X>
@@ -99,9 +109,10 @@ CLEAVE_HD FacetPose pose_of(const StepView<X>& s, FacetId id) {
   return pose_of(s, outline_of(s, s.mesh.facets[id]));
 }
 
-template <class X>
-CLEAVE_HD double point_area(const StepView<X>& s, const FacetPose& pose, int point) {
-  return s.elements.thickness * pose.length * facet_point_weight(s.mesh.order, point);
+template <class Real, class X>
+CLEAVE_HD Real point_area(const StepView<X>& s, const BasicPose<Real>& pose, MaskOf<Real> is_middle) {
+  const Real weight = choose(is_middle, facet_point_weight(s.mesh.order, 2), facet_point_weight(s.mesh.order, 0));
+  return s.elements.thickness * pose.length * weight;
 }
 
 }  // namespace cleave::dynamics

@@ -1,10 +1,8 @@
 #pragma once
 
 #include "kernels/dynamics/step/actions.hpp"
-#include "kernels/math/prefetch.hpp"
-#include "topology/exec/launch.hpp"
 
-// What every way of moving a split or driven site shares: finding it, starting and moving its copies, booking its work.
+// Finds a site that is split or driven, the links of its ring, and the work that it has booked.
 namespace cleave::dynamics {
 
 /// Where a site stands in a list that is sorted by site, and holds it.
@@ -44,13 +42,6 @@ CLEAVE_HD ListedSite free_site(const StepView<X>& s, SiteId site) {
   return free_site(s, Star::of(s.mesh, site));
 }
 
-/// A free site that meets no obstacle has rare work only by friction. A step that adds none need not read it either.
-template <class X>
-CLEAVE_HD ListedSite clear_of_obstacles(const StepView<X>& s, ListedSite site) {
-  if (!s.cohesive.has_friction && !s.clock.measuring) site.rare_work = kNone;
-  return site;
-}
-
 template <class X>
 CLEAVE_HD ListedSite driven_site(const StepView<X>& s, std::int32_t place) {
   const DrivenSite entry = s.drives.sites[place];
@@ -62,14 +53,7 @@ CLEAVE_HD ListedSite driven_site(const StepView<X>& s, std::int32_t place) {
 
 template <class X>
 CLEAVE_HD SiteWork work_of(const StepView<X>& s, const ListedSite& site) {
-  return {s.sites.work[site.star.site], site.rare_work == kNone ? SiteWork::Rare{} : s.sites.rare_work[site.rare_work]};
-}
-
-/// Prefetches the site's work, which is read last.
-template <class X>
-CLEAVE_HD void prefetch_work(const StepView<X>& s, const ListedSite& site) {
-  prefetch_on_gpu(&s.sites.work[site.star.site]);
-  if (site.rare_work != kNone) prefetch_on_gpu(&s.sites.rare_work[site.rare_work]);
+  return {s.sites.work[site.star.site], site.rare_work == kNone ? Vec2{} : s.sites.rare_work[site.rare_work]};
 }
 
 template <class X>
@@ -78,69 +62,49 @@ CLEAVE_HD void store_work(const StepView<X>& s, const ListedSite& site, const Si
   if (site.rare_work != kNone) s.sites.rare_work[site.rare_work] = work.rare;
 }
 
-/// Only the forces come from this step's earlier launches, so on a GPU all that needs no force runs beside those.
-CLEAVE_HD void await_forces() { await_earlier_launches(); }
-
-/// A copy before the forces are known.
-CLEAVE_HD Copy resting_copy(const Clock& clock, NodeId node, Vec2 old_velocity, double inverse_mass) {
-  const double mobility = clock.kick * inverse_mass;
-  return {.mobility = {mobility, mobility}, .old_velocity = old_velocity, .inverse_mass = inverse_mass, .node = node};
-}
-
+/// The spoke that the k-th element around a site leads to. It is the same for both elements at a facet's middle.
 template <class X>
-CLEAVE_HD Copy load_copy(const StepView<X>& s, NodeId node) {
-  prefetch_on_gpu(&s.nodes.force[node]);
-  return resting_copy(s.clock, node, s.nodes.velocity[node], s.nodes.inverse_mass[node]);
+CLEAVE_HD Spoke spoke_after(const CutMeshView<X>& mesh, const Star& star, int k) {
+  return k < star.valence && star.spokes > 0 ? mesh.spokes[star.first_spoke + (k < star.spokes ? k : 0)] : Spoke{};
 }
 
-CLEAVE_HD void kick_copy(const Clock& clock, Vec2 force, Copy& copy) {
-  copy.force = force;
-  copy.velocity = kicked(clock, copy.old_velocity, force, copy.inverse_mass);
+/// The slot of that element.
+CLEAVE_HD Slot slot_before(const Star& star, int k, Spoke spoke) { return k < star.spokes ? spoke.from() : spoke.to(); }
+
+/// Calls `put(k, place)` for each of a site's links, maybe several times, of which the last holds. Returns their count.
+template <class X, class Put>
+CLEAVE_HD int list_links(const CutMeshView<X>& mesh, const ListedSite& site, const Put& put) {
+  const Star& star = site.star;
+  const auto place_of = [&](int k) -> LinkPlace {
+    const Spoke spoke = spoke_after(mesh, star, k);
+    return {
+        spoke,
+        {mesh.incidences[star.first_incidence + spoke.slot[0]], mesh.incidences[star.first_incidence + spoke.slot[1]]},
+        mesh.leaders[star.first_incidence + slot_before(star, k, spoke)],
+        k < star.spokes};
+  };
+  LinkPlace first = place_of(0), own = first;
+  int count = 0;
+  for (int k = 1; site.is_split && k <= star.valence; ++k) {
+    const LinkPlace next = k < star.valence ? place_of(k) : first;
+    put(count, own);
+    count += own.leader != next.leader ? 1 : 0;
+    own = next;
+  }
+  if (count > 0) return count;
+  first.has_point = false;
+  put(0, first);
+  return 1;
 }
 
+/// Those of a split pair.
 template <class X>
-CLEAVE_HD Vec2 explicit_force(const NodesView<X>& nodes, NodeId node) {
-  const Vec2 force = nodes.added_force.empty() ? nodes.force[node] : nodes.force[node] + nodes.added_force[node];
-  return nodes.balancing_force.empty() ? force : force + nodes.balancing_force[node];
-}
-
-template <class X>
-CLEAVE_HD void kick_copy(const StepView<X>& s, Copy& copy) {
-  kick_copy(s.clock, explicit_force(s.nodes, copy.node), copy);
-}
-
-/// One copy's share of its site's sums.
-struct CopyTerms {
-  Power damping;
-  double kinetic, gravity;
-};
-
-template <bool kMeasure, class X>
-CLEAVE_HD CopyTerms move_copy(const StepView<X>& s, const Copy& copy, Vec2 displacement) {
-  if (s.nodes.accumulates_force) s.nodes.force[copy.node] = {0, 0};
-  move_node(s, copy.node, displacement, copy.velocity);
-  Power damping;
-  SiteTerms terms{};
-  if (s.clock.damping > 0) add_damping(s.clock, copy.old_velocity, copy.velocity, copy.inverse_mass, damping);
-  if (kMeasure) measure_node(s.clock, displacement, copy.old_velocity, copy.velocity, copy.inverse_mass, terms);
-  return {damping, terms.at(kKineticSum), terms.at(kGravitySum)};
-}
-
-CLEAVE_HD void add_copy(const CopyTerms& copy, SitePower& power, SiteTerms& terms) {
-  power.damping.add(copy.damping);
-  terms.at(kKineticSum) += copy.kinetic;
-  terms.at(kGravitySum) += copy.gravity;
-}
-
-template <class X>
-CLEAVE_HD void book_site(const StepView<X>& s, const ListedSite& site, SiteWork work, const SitePower& power,
-                         SiteTerms& terms) {
-  terms.at(kCohesiveWorkSum) = power.cohesive.book(s.clock, work.common.cohesive);
-  terms.at(kContactSum) = power.contact.book(s.clock, work.common.contact);
-  terms.at(kFrictionSum) = power.friction.book(s.clock, work.rare.friction);
-  terms.at(kExternalSum) = power.external.book(s.clock, work.rare.external);
-  store_work(s, site, work);
-  if (s.clock.damping > 0) terms.at(kDampingSum) = power.damping.book(s.clock, s.sites.damping_work[site.star.site]);
+CLEAVE_HD std::array<LinkPlace, 2> links_of_pair(const CutMeshView<X>& mesh, const Star& star) {
+  const Spoke spoke = mesh.spokes[star.first_spoke];
+  const std::int32_t first = mesh.incidences[star.first_incidence], second = mesh.incidences[star.first_incidence + 1];
+  const bool is_in_order = spoke.slot[0] == 0;
+  return {LinkPlace{spoke, {is_in_order ? first : second, is_in_order ? second : first}, spoke.slot[0], true},
+          LinkPlace{spoke, {}, spoke.slot[1], false}};
 }
 
 }  // namespace cleave::dynamics

@@ -62,7 +62,7 @@ struct CohesiveEnergy {
     double sum = 0;
     for (int point = 0; point < s.cohesive.points; ++point) {
       const History history = s.cohesive.history_of(id, point);
-      sum += point_area(s, pose, point) *
+      sum += point_area(s, pose, point == 2) *
              CohesiveLaws::visit(law.shared->kind, [&](auto kind) { return kind.energy(law, history, {}).spent; });
     }
     return {sum};

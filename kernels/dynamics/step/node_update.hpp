@@ -6,51 +6,35 @@
 namespace cleave::dynamics {
 
 /// v(n + 1/2) under a force, gravity and damping.
-CLEAVE_HD Vec2 kicked(const Clock& clock, Vec2 old_velocity, Vec2 force, double inverse_mass) {
-  return mul_add(clock.kick * inverse_mass, force, mul_add(clock.retention, old_velocity, clock.gravity_kick));
+template <class Real>
+CLEAVE_HD Vector2<Real> kicked(const Clock& clock, Vector2<Real> old_velocity, Vector2<Real> force, Real inverse_mass) {
+  return mul_add(clock.kick * inverse_mass, force,
+                 mul_add(clock.retention, old_velocity, in_all_lanes<Real>(clock.gravity_kick)));
 }
 
-/// The forces of step n work through dt (v(n - 1/2) + v(n + 1/2)) / 2, and row n of the ledger has only the first half.
-/// This holds force . velocity for each half.
-struct Power {
-  double before = 0, after = 0;
+/// u(n + 1)
+template <class Real>
+CLEAVE_HD Vector2<Real> drifted(const Clock& clock, Vector2<Real> displacement, Vector2<Real> velocity) {
+  return mul_add(clock.dt, velocity, displacement);
+}
 
-  CLEAVE_HD void add(double force, double old_speed, double speed) {
-    before = mul_add(force, old_speed, before);
-    after = mul_add(force, speed, after);
-  }
-  CLEAVE_HD void add(Vec2 force, Vec2 old_velocity, Vec2 velocity) {
-    before += dot(force, old_velocity);
-    after += dot(force, velocity);
-  }
-
-  CLEAVE_HD void add(const Power& other) {
-    before += other.before;
-    after += other.after;
-  }
-
-  /// Adds the step's work to `total`, and returns the total as row n has it.
-  CLEAVE_HD double book(const Clock& clock, double& total) const {
-    const double row = clock.first ? total : mul_add(0.5 * clock.dt, before, total);
-    total = mul_add(0.5 * clock.dt, after, row);
-    return row;
-  }
-};
-
-CLEAVE_HD void add_damping(const Clock& clock, Vec2 old_velocity, Vec2 velocity, double inverse_mass, Power& power) {
-  power.add(clock.damping / inverse_mass * clock.mean(old_velocity, velocity), old_velocity, velocity);
+template <class Real>
+CLEAVE_HD BasicPower<Real> damping_power(const Clock& clock, Vector2<Real> old_velocity, Vector2<Real> velocity,
+                                         Real inverse_mass) {
+  const Vector2<Real> force = clock.damping / inverse_mass * clock.mean(old_velocity, velocity);
+  return {dot(force, old_velocity), dot(force, velocity)};
 }
 
 /// m v(n - 1/2) . v(n + 1/2) / 2, the form that central differences conserve.
-CLEAVE_HD double kinetic_energy(const Clock& clock, Vec2 old_velocity, Vec2 velocity, double mass) {
+template <class Real>
+CLEAVE_HD Real kinetic_energy(const Clock& clock, Vector2<Real> old_velocity, Vector2<Real> velocity, Real mass) {
   return 0.5 * mass * dot(clock.first ? 2.0 * old_velocity - velocity : old_velocity, velocity);
 }
 
-CLEAVE_HD void measure_node(const Clock& clock, Vec2 displacement, Vec2 old_velocity, Vec2 velocity,
-                            double inverse_mass, SiteTerms& terms) {
-  const double mass = 1 / inverse_mass;
-  terms.at(kKineticSum) += kinetic_energy(clock, old_velocity, velocity, mass);
-  terms.at(kGravitySum) += mass * dot(clock.gravity, displacement);
+/// The work of gravity so far.
+template <class Real>
+CLEAVE_HD Real gravity_work(const Clock& clock, Vector2<Real> displacement, Real mass) {
+  return mass * dot(in_all_lanes<Real>(clock.gravity), displacement);
 }
 
 /// `sums` has x and y of each of several vectors.
@@ -70,7 +54,7 @@ CLEAVE_HD Vec2 take_force(const NodesView<X>& nodes, NodeId node) {
 template <class X>
 CLEAVE_HD void move_node(const StepView<X>& s, NodeId node, Vec2 displacement, Vec2 velocity) {
   s.nodes.velocity[node] = velocity;
-  s.nodes.next_displacement[node] = mul_add(s.clock.dt, velocity, displacement);
+  s.nodes.next_displacement[node] = drifted(s.clock, displacement, velocity);
 }
 
 /// What a plain site's update reads, wherever the caller keeps it.
@@ -87,29 +71,15 @@ CLEAVE_HD PlainTerms advance_plain_site(const StepView<X>& s, SiteId site, const
   const Vec2 force = s.nodes.added_force.empty() ? node.force : node.force + s.nodes.added_force[site];
   const Vec2 velocity = kicked(s.clock, node.old_velocity, force, node.inverse_mass);
   move_node(s, site, node.displacement, velocity);
-  SiteTerms terms{};
+  double damping = 0;
   if (!s.sites.damping_work.empty()) {
-    Power damping;
-    add_damping(s.clock, node.old_velocity, velocity, node.inverse_mass, damping);
-    terms.at(kDampingSum) = damping.book(s.clock, s.sites.damping_work[site]);
+    damping = damping_power(s.clock, node.old_velocity, velocity, node.inverse_mass)
+                  .book(s.clock, s.sites.damping_work[site]);
   }
-  if (kMeasure) measure_node(s.clock, node.displacement, node.old_velocity, velocity, node.inverse_mass, terms);
-  return {terms.at(kKineticSum), terms.at(kGravitySum), terms.at(kDampingSum)};
+  if (!kMeasure) return {};
+  const double mass = 1 / node.inverse_mass;
+  return {kinetic_energy(s.clock, node.old_velocity, velocity, mass), gravity_work(s.clock, node.displacement, mass),
+          damping};
 }
-
-struct PointPower {
-  Power cohesive, contact, friction;
-};
-
-/// The forces at one site that is split or driven, by where the ledger books their work.
-struct SitePower {
-  Power cohesive, contact, friction, external, damping;
-
-  CLEAVE_HD void add(const PointPower& point) {
-    cohesive.add(point.cohesive);
-    contact.add(point.contact);
-    friction.add(point.friction);
-  }
-};
 
 }  // namespace cleave::dynamics

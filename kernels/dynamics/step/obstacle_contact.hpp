@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/step/cohesive_step.hpp"
+#include "kernels/dynamics/step/node_update.hpp"
 
 // Rigid obstacles, without a penalty: a copy gets just the force that keeps it from entering within this step.
 namespace cleave::dynamics {
@@ -67,7 +68,7 @@ CLEAVE_HD bool is_near_obstacle(const StepView<X>& s, const Star& star) {
 
 /// A copy that is already inside, as a new crack face can be, is stopped and not thrown out, which would create energy.
 template <class X>
-CLEAVE_HD ObstacleContact approach(const StepView<X>& s, int obstacle, Vec2 position, Slot copy) {
+CLEAVE_HD ObstacleContact approach(const StepView<X>& s, int obstacle, Vec2 position) {
   const auto [normal, gap] = locate(s, obstacle, position);
   const Vec2 velocity = obstacle_velocity(s, obstacle);
   return {.normal = normal,
@@ -75,33 +76,33 @@ CLEAVE_HD ObstacleContact approach(const StepView<X>& s, int obstacle, Vec2 posi
           .slide = dot(velocity, turn_right(normal)),
           .push = 0,
           .drag = 0,
-          .obstacle = obstacle,
-          .copy = copy};
+          .obstacle = obstacle};
 }
 
-/// Appends a copy's nearest obstacles to `contacts`, and returns the new count.
+/// Lists a copy's nearest obstacles, and counts them.
 template <class X>
-CLEAVE_HD int find_contacts(const StepView<X>& s, Vec2 position, const Copy& copy, Slot slot,
-                            View<ObstacleContact, X> contacts, int count) {
+CLEAVE_HD int find_contacts(const StepView<X>& s, SiteId site, const Copy<double>& copy, CopyContacts& contacts) {
   const auto slack = [&](const ObstacleContact& contact) {
     return dot(copy.velocity, contact.normal) + contact.clearance;
   };
-  const int first = count;
+  int count = 0;
+  CLEAVE_NO_UNROLL
   for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
-    const ObstacleContact contact = approach(s, obstacle, position, slot);
-    if (count < first + kContactsPerCopy) {
+    const ObstacleContact contact = approach(s, obstacle, s.sites.position[site] + copy.displacement);
+    if (count < static_cast<int>(contacts.size())) {
       contacts[count++] = contact;
       continue;
     }
-    ObstacleContact& farther = contacts[slack(contacts[first]) > slack(contacts[first + 1]) ? first : first + 1];
+    ObstacleContact& farther = contacts[slack(contacts[0]) > slack(contacts[1]) ? 0 : 1];
     if (slack(contact) < slack(farther)) farther = contact;
   }
   return count;
 }
 
-/// One Gauss-Seidel visit, with Coulomb friction. True if the force changed noticeably.
-CLEAVE_HD bool relax_contact(ObstacleContact& contact, Copy& copy, double friction) {
-  const double slack = dot(copy.velocity, contact.normal) + contact.clearance;
+/// One Gauss-Seidel visit, with Coulomb friction. `pull` is the force of the cohesive points on the copy. True if the
+/// force changed noticeably.
+CLEAVE_HD bool relax_contact(ObstacleContact& contact, Copy<double>& copy, Vec2 pull, double friction) {
+  const double slack = dot(copy.pushed(pull), contact.normal) + contact.clearance;
   if (slack >= 0 && contact.push == 0) return false;
   const auto mobility_along = [&](Vec2 way) { return dot(copy.mobility, {way.x * way.x, way.y * way.y}); };
   // A copy that its supports keep from moving along the normal belongs to them.
@@ -113,7 +114,7 @@ CLEAVE_HD bool relax_contact(ObstacleContact& contact, Copy& copy, double fricti
   const Vec2 tangent = turn_right(contact.normal);
   double drag = 0;
   if (friction > 0 && mobility_along(tangent) > 0) {
-    const double stick = contact.drag - (dot(copy.velocity, tangent) - contact.slide) / mobility_along(tangent);
+    const double stick = contact.drag - (dot(copy.pushed(pull), tangent) - contact.slide) / mobility_along(tangent);
     drag = larger(-friction * push, smaller(friction * push, stick));
     copy.push((drag - contact.drag) * tangent);
   }
@@ -125,7 +126,8 @@ CLEAVE_HD bool relax_contact(ObstacleContact& contact, Copy& copy, double fricti
 
 /// The obstacle does external work through its own motion; what the copy's motion relative to it takes is lost.
 template <class X>
-CLEAVE_HD void finish_contact(const StepView<X>& s, const ObstacleContact& contact, Copy& copy, SitePower& power) {
+CLEAVE_HD void finish_contact(const StepView<X>& s, const ObstacleContact& contact, Copy<double>& copy,
+                              PointPower<double>& power, Power& external) {
   if (contact.push == 0) return;
   const Vec2 velocity = obstacle_velocity(s, contact.obstacle);
   const Vec2 old_velocity = s.drives.obstacle_motion[contact.obstacle].last_velocity;
@@ -133,8 +135,8 @@ CLEAVE_HD void finish_contact(const StepView<X>& s, const ObstacleContact& conta
   const Vec2 drag = contact.drag * turn_right(contact.normal);
   const Vec2 force = push + drag;
   copy.force += force;
-  if (!s.nodes.obstacle_force.empty()) s.nodes.obstacle_force[copy.node] += force;
-  power.external.add(force, old_velocity, velocity);
+  if (!s.nodes.obstacle_force.empty()) s.nodes.obstacle_force[copy.node[0]] += force;
+  external.add(force, old_velocity, velocity);
   power.contact.add(push, old_velocity - copy.old_velocity, velocity - copy.velocity);
   power.friction.add(drag, old_velocity - copy.old_velocity, velocity - copy.velocity);
   if (s.clock.measuring || s.drives.obstacles[contact.obstacle].mass > 0)

@@ -86,13 +86,8 @@ struct ObstacleMotion {
 
 /// The work done at one site so far. All but `external` count against the motion.
 struct SiteWork {
-  struct alignas(16) Common {
-    double cohesive, contact;
-  } common;
-  /// Without friction and obstacles, only driven sites have these.
-  struct alignas(16) Rare {
-    double friction, external;
-  } rare;
+  Vec2 common;  // cohesive, then contact
+  Vec2 rare;    // friction, then external. Without friction and obstacles, only driven sites have these
 };
 
 /// What a measured step sums over elements, cohesive elements and sites, in this order, and then the boundaries'
@@ -118,11 +113,8 @@ enum LedgerSum {
 };
 
 /// One site's share of the sums from kKineticSum on.
-struct SiteTerms : std::array<double, kLedgerSums - kKineticSum> {
-  using Values = std::array<double, kLedgerSums - kKineticSum>;
-
-  CLEAVE_HD double& at(LedgerSum sum) { return (*this)[sum - kKineticSum]; }
-};
+template <class Real = double>
+using SiteTerms = std::array<Real, kLedgerSums - kKineticSum>;
 
 /// How often an iteration has run, and how often it stopped at its cap.
 struct Convergence {

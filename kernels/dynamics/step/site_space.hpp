@@ -1,69 +1,69 @@
 #pragma once
 
+#include "kernels/dynamics/step/power.hpp"
 #include "kernels/dynamics/step/records.hpp"
 #include "kernels/materials/cohesive_laws.hpp"
 #include "kernels/math/ring_system.hpp"
 
-// What one site's update keeps while it iterates.
+// What a site's update keeps while it iterates. Where `Real` has several lanes, each holds another site.
 namespace cleave::dynamics {
 
+template <class Real>
 struct Copy {
-  Vec2 velocity;      // v(n + 1/2), as far as it is known
-  Vec2 mobility;      // velocity gained from a unit force in this step; 0 in a held component
-  Vec2 old_velocity;  // v(n - 1/2)
-  Vec2 force;         // all but the supports'; kept up only at a driven site
-  double inverse_mass;
-  NodeId node;  // kNone for a slot that leads no fan
-  /// For finding its points: a bit for each phase that one has taken, and later its link in RingNewton.
-  std::int32_t mark;
+  Vector2<Real> velocity;      // v(n + 1/2); without the cohesive forces, until those are known
+  Vector2<Real> mobility;      // velocity gained from a unit force in this step; 0 in a held component
+  Vector2<Real> old_velocity;  // v(n - 1/2)
+  Vector2<Real> displacement;
+  Vector2<Real> force;  // all but the supports'; kept up only at a driven site
+  Real inverse_mass;
+  PerLane<NodeId, Real> node;
 
-  CLEAVE_HD void push(Vec2 by) {
-    velocity = {mul_add(mobility.x, by.x, velocity.x), mul_add(mobility.y, by.y, velocity.y)};
+  [[nodiscard]] CLEAVE_HD Vector2<Real> pushed(Vector2<Real> by) const {
+    return {mul_add(mobility.x, by.x, velocity.x), mul_add(mobility.y, by.y, velocity.y)};
   }
-  [[nodiscard]] CLEAVE_HD bool held_fast() const { return mobility.x == 0 && mobility.y == 0; }
+  CLEAVE_HD void push(Vector2<Real> by) { velocity = pushed(by); }
 };
 
-/// A pair of copies across a cohesive element.
-struct CohesivePoint {
-  FacetFrame frame;
-  FacetVector jump;      // at step n
-  FacetVector traction;  // on copy a
-  double compliance, contact_stiffness;
-  double area, tolerance;
-  double friction, friction_traction;
-  CohesiveLaws::AnyStepConstants constants;
+/// Which cohesive point lies in a lane, and what only its law reads.
+struct PointLabel {
   Spoke spoke;
-  Slot a, b;
   std::uint16_t marks;  // of its facet, shifted down to this point
-  std::int8_t law;      // its kind, or kNone once it has failed
+  std::int8_t law;      // its kind
   std::uint8_t softening;
-  std::uint8_t phase;
-  Slot to_visit;  // the k-th point holds the place of the k-th to be visited
-
-  /// General contact has taken its faces over.
-  [[nodiscard]] CLEAVE_HD bool is_free() const { return (marks & CohesiveStatus::kFree) != 0; }
 };
 
-/// The same in the conserving step. Its `constants` are those of the middle_compliance.
-struct ConservingPoint : CohesivePoint {
+/// Two copies across a cohesive element. Its frame is the facet's, turned if need be so that the normal leaves the
+/// first.
+template <class Value>
+struct CohesivePoint {
+  using Real = Value;
+
+  BasicFrame<Real> frame;
+  FacetComponents<Real> jump;      // at step n
+  FacetComponents<Real> traction;  // on the first copy
+  Spring<Real> spring;
+  Real compliance, contact_stiffness;
+  Real area, tolerance;
+  Real friction, friction_traction;
+  Real recoverable;      // per area, by its law
+  MaskOf<Real> carries;  // not on a notch or the boundary, or once its faces have parted for good
+  MaskOf<Real> has_law;  // it carries, and has not failed
+  MaskOf<Real> is_free;  // general contact has taken its faces over
+  MaskOf<Real> softens;  // maybe, as its label says
+  PerLane<PointLabel, Real> labels;
+};
+
+/// The same in the conserving step. Its `spring` is that of the middle_compliance.
+struct ConservingPoint : CohesivePoint<double> {
   FacetLaw facet_law;
   History history;
   HalfStepLoad load;
-  FacetVector give;           // at rest
-  FacetVector old_change;     // of its jump, in the last step
-  HalfStepResponse response;  // to `load`
-  FacetVector last_give;      // of that response
+  FacetVector give;        // at rest
+  FacetVector old_change;  // of its jump, in the last step
+  LawResponse last;        // to `load`
   /// Points that fail within a step or so can trade places for ever. This ends that, and can only lose energy.
   bool may_only_stiffen;
-  FacetVector first_traction;  // of Newton's method
-  RingRow row;
 };
-
-/// An iteration visits a site's points phase by phase. Points of one phase share no copy, so a GPU visits them at once.
-/// In facet order, each takes the first phase that both its copies have free; a fan has two ends, so three phases are
-/// enough.
-inline constexpr int kPhases = 3;
-CLEAVE_HD int first_free_phase(unsigned taken) { return (taken & 1) == 0 ? 0 : 1 + static_cast<int>(taken >> 1 & 1); }
 
 /// A copy that may touch an obstacle.
 struct ObstacleContact {
@@ -72,10 +72,43 @@ struct ObstacleContact {
   double slide;       // the obstacle's velocity along turn_right(normal)
   double push, drag;  // the force on the copy, along those two
   std::int32_t obstacle;
-  Slot copy;
 };
 
 /// Two constraints fix a point in the plane, so a copy heeds its two nearest obstacles.
-inline constexpr int kContactsPerCopy = 2;
+using CopyContacts = std::array<ObstacleContact, 2>;
+
+/// Where a link lies in the mesh.
+struct LinkPlace {
+  Spoke spoke;            // at which its fan ends
+  std::int32_t faces[2];  // the site's incidences on that facet
+  Slot leader;
+  bool has_point;  // the next link's fan lies beyond that spoke
+};
+
+/// A site is a *ring* of these, one for each fan, in their order around it. A link has its fan's copy, and the point
+/// that joins it to the next. Where a ring is open, as on the boundary, that point carries nothing.
+template <class Point>
+struct Link {
+  using Real = typename Point::Real;
+
+  PerLane<LinkPlace, Real> places;
+  Copy<Real> copy;
+  Point point;
+  Vector2<Real> force;  // of the point on this copy; the next takes the opposite
+
+  // Only for sites that have loads or supports, or are near an obstacle, which never share a vector:
+  Vec2 held;  // the mobility that supports take from the point's two copies
+  int contacts;
+  PointPower<double> of_obstacles;
+  Power external;
+};
+
+/// With room for what few links need.
+template <class Point>
+struct StoredLink : Link<Point> {
+  RingRow<typename Point::Real> row;
+  CopyContacts obstacles;
+  Slot link_of_slot;  // the k-th holds that of the fan which slot k leads
+};
 
 }  // namespace cleave::dynamics

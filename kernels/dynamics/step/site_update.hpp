@@ -1,124 +1,288 @@
 #pragma once
 
-#include "kernels/dynamics/step/any_site.hpp"
+#include "kernels/dynamics/step/couples.hpp"
+#include "kernels/dynamics/step/listed_site.hpp"
+#include "kernels/dynamics/step/ring_solver.hpp"
+#include "kernels/math/prefetch.hpp"
 
-// Picks the way to move each listed site. The commonest kinds have short cuts, which give the bits of SiteUpdate.
+// Moves the copies of a site that is split or driven. Cohesive points sit on node pairs, so all that couples those
+// copies is at this site. ring_solver.hpp says what a Ring is.
 namespace cleave::dynamics {
 
-/// Two free copies and one point, as at most split sites: it needs one iteration, and stays in registers.
-template <bool kMeasure, class X>
-CLEAVE_HD SiteTerms advance_pair(const StepView<X>& s, const ListedSite& listed) {
-  const ListedSite site = clear_of_obstacles(s, listed);
-  const Spoke spoke = s.mesh.spokes[site.star.first_spoke];
-  const std::int32_t first = s.mesh.incidences[site.star.first_incidence];
-  const std::int32_t second = s.mesh.incidences[site.star.first_incidence + 1];
-  prefetch_work(s, site);
-  Copy a = load_copy(s, site.star.node(spoke.slot[0]));
-  Copy b = load_copy(s, site.star.node(spoke.slot[1]));
-  const Vec2 displacement_a = s.nodes.displacement[a.node];
-  const Vec2 displacement_b = s.nodes.displacement[b.node];
-  CohesivePoint point{};
-  const Facet facet = facet_between(spoke, spoke.slot[0] == 0 ? first : second, spoke.slot[0] == 0 ? second : first);
-  const bool has_point = !s.cohesive.laws.empty() &&
-                         prepare_point(s, load_point(s, spoke, facet), displacement_b - displacement_a, a, b, point);
-  await_forces();
-  kick_copy(s, a);
-  kick_copy(s, b);
-  const SiteWork work = work_of(s, site);
-  SitePower power;
-  SiteTerms terms{};
-  if (has_point) {
-    CLEAVE_NO_UNROLL
-    for (int iteration = 0; iteration < kMostIterations; ++iteration) {
-      if (!relax_point(point, a, b, s.clock.dt) || trusts_one_visit(s)) break;
+/// With `kMeasure` it also finds the site's terms of the ledger.
+template <bool kMeasure, class X, class Ring>
+class SiteUpdate {
+  using Point = typename Ring::Point;
+  using Real = typename Point::Real;
+  using Mask = MaskOf<Real>;
+  using Solver = RingSolver<X, Ring>;
+
+ public:
+  /// There is a site for each lane, and the ring's links must have their places. A lane that does not `exist` only
+  /// reads, so it may have any link's.
+  CLEAVE_HD SiteUpdate(const StepView<X>& s, const ListedSite* sites, Mask exists, Ring& ring)
+      : s_(s), sites_(sites), exists_(exists), ring_(ring) {}
+
+  struct Outcome {
+    SiteTerms<Real> terms;  // in the ring's first thread
+    int iterations;
+  };
+
+  CLEAVE_HD Outcome run() {
+    ring_.each([&](Link<Point>& link, int /*k*/) { load_copy(link); });
+    ring_.each_point([&](Link<Point>& link, int k) { prepare(link, k); });
+    if constexpr (Ring::kMayTouch) look_for_obstacles();
+    // Only the forces come from this step's earlier launches, so on a GPU all of that runs beside those.
+    await_earlier_launches();
+    ring_.each([&](Link<Point>& link, int k) { kick(link, k); });
+    if constexpr (Ring::kMayBeDriven) apply_actions();
+    if constexpr (Ring::kMayTouch) approach_obstacles();
+
+    const auto [is_unsettled, iterations] = Solver(s_, ring_, is_driven(), touches_).settle();
+    for_each_lane(is_unsettled && books(), [&](int lane) {
+      if (sites_[lane].is_split) atomic_add(s_.sites.convergence->unconverged, 1);
+    });
+
+    ring_.each([&](Link<Point>& link, int k) { pull(link, k); });
+    if constexpr (Ring::kMayBeDriven) book_actions();
+    Sums sums{};
+    ring_.each([&](const Link<Point>& link, int k) { finish(link, k, sums); });
+    return {book(sums), iterations};
+  }
+
+ private:
+  /// A BasicPower, in the form that takes one sum over the ring unless the step is measured.
+  struct Work {
+    Real before, whole;
+  };
+
+  struct Sums {
+    Work cohesive, contact, friction, external, damping;
+    Real kinetic, gravity, recoverable;
+  };
+
+  [[nodiscard]] CLEAVE_HD bool is_driven() const { return Ring::kMayBeDriven && !sites_[0].actions.empty(); }
+  [[nodiscard]] CLEAVE_HD bool has_couples() const { return !Ring::kIsPair && s_.cohesive.has_couples(); }
+  [[nodiscard]] CLEAVE_HD Mask books() const { return exists_ && ring_.is_first(); }
+
+  template <class Values>
+  static CLEAVE_HD Vector2<Real> at_nodes(const Values& values, const Copy<Real>& copy) {
+    return from_lanes<Real>([&](int lane) -> const Vec2& { return values[copy.node[lane]]; });
+  }
+
+  CLEAVE_HD void store(const View<Vec2, X>& values, const Copy<Real>& copy, Vector2<Real> value) const {
+    to_lanes(exists_, value, [&](int lane) -> Vec2& { return values[copy.node[lane]]; });
+  }
+
+  CLEAVE_HD void load_copy(Link<Point>& link) const {
+    Copy<Real>& copy = link.copy;
+    for_all_lanes<Real>([&](int lane) { copy.node[lane] = sites_[lane].star.node(link.places[lane].leader); });
+    prefetch_on_gpu(&s_.nodes.force[copy.node[0]]);
+    prefetch_on_gpu(&s_.sites.work[sites_[0].star.site]);
+    copy.old_velocity = at_nodes(s_.nodes.velocity, copy);
+    copy.displacement = at_nodes(s_.nodes.displacement, copy);
+    copy.inverse_mass = from_lanes<Real>([&](int lane) { return s_.nodes.inverse_mass[copy.node[lane]]; });
+    link.force = {0, 0};
+    link.held = {0, 0};
+    link.contacts = 0;
+  }
+
+  [[nodiscard]] CLEAVE_HD bool has_points() const {
+    return !s_.cohesive.laws.empty() && ring_.anywhere(ring_.size() > 1);
+  }
+
+  CLEAVE_HD void prepare(Link<Point>& link, int k) const {
+    if (!has_points()) {
+      link.point = {};  // a GPU would keep registers for unset values throughout its kernel
+      return;
     }
-    if (kMeasure) terms.at(kRecoverableSum) += recoverable_energy(s, point);
-    power.add(finish_point(s, point, a, b));
-  }
-  add_copy(move_copy<kMeasure>(s, a, displacement_a), power, terms);
-  add_copy(move_copy<kMeasure>(s, b, displacement_b), power, terms);
-  book_site(s, site, work, power, terms);
-  return terms;
-}
-
-/// A driven site that is still one node.
-template <bool kMeasure, class X>
-CLEAVE_HD SiteTerms advance_whole(const StepView<X>& s, const ListedSite& site) {
-  const SiteWork work = work_of(s, site);
-  Copy copy = load_copy(s, site.star.site);
-  const Vec2 displacement = s.nodes.displacement[copy.node];
-  await_forces();
-  kick_copy(s, copy);
-  SitePower power;
-  SiteTerms terms{};
-  for_each_action(s, site.actions, [&](const Action& action, const DriveSample& sample) {
-    apply_action(s, site.star, action, sample, copy);
-  });
-  for_each_action(s, site.actions, [&](const Action& action, const DriveSample& sample) {
-    book_action(s, site.star, action, sample, copy, power);
-  });
-  add_copy(move_copy<kMeasure>(s, copy, displacement), power, terms);
-  book_site(s, site, work, power, terms);
-  return terms;
-}
-
-template <class X>
-CLEAVE_HD bool has_short_cut(const StepView<X>& s, const ListedSite& site) {
-  return (!site.is_split || (site.is_free() && site.star.is_pair())) && !is_near_obstacle(s, site.star);
-}
-
-template <bool kMeasure, class X>
-CLEAVE_HD SiteTerms take_short_cut(const StepView<X>& s, const ListedSite& site) {
-  return site.is_split ? advance_pair<kMeasure>(s, site) : advance_whole<kMeasure>(s, site);
-}
-
-template <bool kMeasure, class Point, class X>
-CLEAVE_HD SiteTerms advance_site(const StepView<X>& s, const ListedSite& site) {
-  if constexpr (std::is_same_v<Point, ConservingPoint>) {
-    return advance_any_site<true, Point>(s, site);  // measuring adds little to it, and saves compiling it twice
-  } else {
-    return has_short_cut(s, site) ? take_short_cut<kMeasure>(s, site) : advance_any_site<kMeasure>(s, site);
-  }
-}
-
-/// Calls `launch` with the kind of point that the problem has. Each has kernels of its own, since a GPU reserves a
-/// kernel's whole stack for every thread that it could run.
-template <class X, class Launch>
-void visit_point_kind(const StepView<X>& s, const Launch& launch) {
-  s.cohesive.conserves() ? launch(std::type_identity<ConservingPoint>{}) : launch(std::type_identity<CohesivePoint>{});
-}
-
-/// The driven sites come first, then the pairs, then the rings.
-template <bool kMeasure, class X, class Point = CohesivePoint>
-struct AdvanceListedSites {
-  StepView<X> s;
-
-  [[nodiscard]] Extent extent() const {
-    return {s.drives.site_count, s.sites.pairs.count, 1, s.mesh.site_count, s.sites.rings.count};
+    const PointInputs<Real> inputs = load_point<Real>(s_, link.places, link.point.labels);
+    const PointEnds<Real> ends{
+        exists_, across(link, k, &Copy<Real>::displacement),
+        std::is_same_v<Point, ConservingPoint> ? across(link, k, &Copy<Real>::old_velocity) : Vector2<Real>{},
+        link.copy.inverse_mass + ring_.next(k, [](const Link<Point>& next) { return next.copy.inverse_mass; })};
+    prepare_point(s_, inputs, ends, link.point);
   }
 
-  CLEAVE_HD SiteTerms::Values operator()(std::int32_t item) const {
-    return advance_site<kMeasure, Point>(s, site_at(item));
+  /// The next copy's value less this one's.
+  [[nodiscard]] CLEAVE_HD Vector2<Real> across(const Link<Point>& link, int k, Vector2<Real> Copy<Real>::*value) const {
+    return ring_.next(k, [&](const Link<Point>& next) { return next.copy.*value; }) - link.copy.*value;
   }
 
-  [[nodiscard]] CLEAVE_HD ListedSite site_at(std::int32_t item) const {
-    const std::int32_t split = item - s.drives.site_count;
-    if (split < 0) return driven_site(s, item);
-    const std::int32_t pairs = *s.sites.pairs.count;
-    return free_site(s, split < pairs ? s.sites.pairs.items[split] : s.sites.rings.items[split - pairs]);
+  CLEAVE_HD void look_for_obstacles() {
+    if (s_.drives.obstacle_count == 0) return;
+    ring_.each([&](Link<Point>& link, int /*k*/) {
+      const bool is_near = is_near_obstacle(s_, sites_[0].star.site, link.copy.displacement, link.copy.old_velocity);
+      link.contacts = exists_ && is_near ? 1 : 0;
+      touches_ |= link.contacts > 0;
+    });
+    touches_ = ring_.any(touches_);
   }
-};
 
-template <bool kMeasure, class X>
-struct AdvancePlainSites {
-  StepView<X> s;
-
-  CLEAVE_HD PlainTerms operator()(SiteId site) const {
-    if (s.sites.kind[site] != kPlainSite) return {};
-    return advance_plain_site<kMeasure>(
-        s, site,
-        {s.nodes.displacement[site], s.nodes.velocity[site], take_force(s.nodes, site), s.nodes.inverse_mass[site]});
+  CLEAVE_HD void approach_obstacles() {
+    ring_.each([&](Link<Point>& link, int k) {
+      if (link.contacts > 0) link.contacts = find_contacts(s_, sites_[0].star.site, link.copy, ring_.contacts(k));
+    });
   }
+
+  /// On the k-th copy, from the cracks at both ends of its fan.
+  [[nodiscard]] CLEAVE_HD Vector2<Real> balancing_force_on(int k) const {
+    const auto of_spoke = [&](const Link<Point>& link) {
+      return from_lanes<Real>([&](int lane) { return balancing_force(s_, link.places[lane].spoke); });
+    };
+    Vector2<Real> force = of_spoke(ring_.link(k)) + ring_.previous(k, of_spoke);
+    if constexpr (Ring::kMayBeDriven) {
+      // At a crack's tip the one fan has both ends on that crack, whichever spoke it is.
+      const Star& star = sites_[0].star;
+      if (ring_.size() > 1) return force;
+      force = {0, 0};
+      CLEAVE_NO_UNROLL
+      for (int j = 0; sites_[0].is_split && j < star.spokes; ++j)
+        force += 2.0 * balancing_force(s_, s_.mesh.spokes[star.first_spoke + j]);
+    }
+    return force;
+  }
+
+  CLEAVE_HD void kick(Link<Point>& link, int k) const {
+    Copy<Real>& copy = link.copy;
+    copy.force = at_nodes(s_.nodes.force, copy);
+    if (!s_.nodes.added_force.empty()) copy.force += at_nodes(s_.nodes.added_force, copy);
+    if (has_couples()) copy.force += balancing_force_on(k);
+    if (!s_.nodes.obstacle_force.empty()) store(s_.nodes.obstacle_force, copy, {0, 0});
+    copy.velocity = kicked(s_.clock, copy.old_velocity, copy.force, copy.inverse_mass);
+    copy.mobility = {s_.clock.kick * copy.inverse_mass, s_.clock.kick * copy.inverse_mass};
+  }
+
+  /// Calls `visit(action, sample, link)`.
+  template <class Visit>
+  CLEAVE_HD void for_each_own_action(const Visit& visit) {
+    for_each_action(s_, sites_[0].actions, [&](const Action& action, const DriveSample& sample) {
+      const Slot leader = s_.mesh.leaders[sites_[0].star.first_incidence + action.slot];
+      ring_.at_copy(leader, [&](Link<Point>& link) { visit(action, sample, link); });
+    });
+  }
+
+  CLEAVE_HD void apply_actions() {
+    if (!ring_.anywhere(is_driven())) return;
+    for_each_own_action([&](const Action& action, const DriveSample& sample, Link<Point>& link) {
+      apply_action(s_, sites_[0].star, action, sample, link.copy);
+    });
+    const auto taken = [&](const Link<Point>& link) {
+      const double mobility = s_.clock.kick * link.copy.inverse_mass;
+      return Vec2{mobility, mobility} - link.copy.mobility;
+    };
+    ring_.each_point([&](Link<Point>& link, int k) {
+      link.held = taken(link) + ring_.next(k, taken);
+      const Vec2 left = link.copy.mobility + ring_.next(k, [](const Link<Point>& next) { return next.copy.mobility; });
+      if (link.point.carries && link.point.has_law && left == Vec2{0, 0}) set_aside(s_, link.point.labels[0]);
+    });
+  }
+
+  /// Gives a copy the forces of its points, and so its velocity.
+  CLEAVE_HD void pull(Link<Point>& link, int k) {
+    const Vector2<Real> force = Solver::pull_on(ring_, link, k);
+    link.copy.push(force);
+    if constexpr (Ring::kMayTouch) {
+      link.copy.force += force;
+      link.of_obstacles = {};
+      link.external = {};
+      CLEAVE_NO_UNROLL
+      for (int j = 0; j < link.contacts; ++j)
+        finish_contact(s_, ring_.contacts(k)[j], link.copy, link.of_obstacles, link.external);
+    }
+  }
+
+  CLEAVE_HD void book_actions() {
+    for_each_own_action([&](const Action& action, const DriveSample& sample, Link<Point>& link) {
+      book_action(s_, sites_[0].star, action, sample, link.copy, link.external);
+    });
+  }
+
+  CLEAVE_HD void add(Work& work, const BasicPower<Real>& power) const {
+    const Real before = s_.clock.first ? Real(0) : power.before;
+    work = {work.before + before, work.whole + (before + power.after)};
+  }
+
+  CLEAVE_HD void finish(const Link<Point>& link, int k, Sums& sums) const {
+    const Copy<Real>& copy = link.copy;
+    PointPower<Real> power{};
+    if ((!Ring::kIsPair || k == 0) && has_points()) {
+      power = finish_point(s_, link.point, across(link, k, &Copy<Real>::old_velocity),
+                           across(link, k, &Copy<Real>::velocity));
+      if (kMeasure) sums.recoverable = sums.recoverable + recoverable_energy(link.point);
+    }
+    if (has_couples()) {
+      const Vector2<Real> force = balancing_force_on(k);
+      power.cohesive.add(-force, copy.old_velocity, copy.velocity);
+      if (!s_.nodes.balancing_force.empty()) store(s_.nodes.balancing_force, copy, force);
+    }
+    if constexpr (Ring::kMayTouch) {
+      power.contact.add(link.of_obstacles.contact);
+      power.friction.add(link.of_obstacles.friction);
+      add(sums.external, link.external);
+    }
+    add(sums.cohesive, power.cohesive);
+    add(sums.contact, power.contact);
+    add(sums.friction, power.friction);
+    if (s_.clock.damping > 0)
+      add(sums.damping, damping_power(s_.clock, copy.old_velocity, copy.velocity, copy.inverse_mass));
+    if (kMeasure) {
+      const Real mass = 1 / copy.inverse_mass;
+      sums.kinetic = sums.kinetic + kinetic_energy(s_.clock, copy.old_velocity, copy.velocity, mass);
+      sums.gravity = sums.gravity + gravity_work(s_.clock, copy.displacement, mass);
+    }
+
+    if (s_.nodes.accumulates_force) store(s_.nodes.force, copy, {0, 0});
+    store(s_.nodes.velocity, copy, copy.velocity);
+    store(s_.nodes.next_displacement, copy, drifted(s_.clock, copy.displacement, copy.velocity));
+  }
+
+  /// Adds two kinds of work to their totals, and returns those as row n of the ledger has them.
+  CLEAVE_HD Vector2<Real> book(const Work& first, const Work& second, Vector2<Real>& totals) const {
+    const Vector2<Real> old = totals;
+    totals = mul_add(0.5 * s_.clock.dt, ring_.total(Vector2<Real>{first.whole, second.whole}), old);
+    if (!kMeasure) return old;
+    return mul_add(0.5 * s_.clock.dt, ring_.total(Vector2<Real>{first.before, second.before}), old);
+  }
+
+  /// The same for totals that `at(lane)` refers to, which only the sites that are `wanted` have.
+  template <class At>
+  CLEAVE_HD Vector2<Real> book(const Work& first, const Work& second, bool wanted, const At& at) const {
+    Vector2<Real> totals = wanted ? from_lanes<Real>(at) : Vector2<Real>{};
+    const Vector2<Real> row = book(first, second, totals);
+    to_lanes(books() && wanted, totals, at);
+    return row;
+  }
+
+  CLEAVE_HD SiteTerms<Real> book(const Sums& sums) const {
+    const Vector2<Real> common = book(sums.cohesive, sums.contact, true,
+                                      [&](int lane) -> Vec2& { return s_.sites.work[sites_[lane].star.site]; });
+    // A step that adds no rare work need not read it either.
+    const bool has_rare =
+        sites_[0].rare_work != kNone && (kMeasure || s_.cohesive.has_friction || is_driven() || touches_);
+    Vector2<Real> rare{}, damping{};
+    if (ring_.anywhere(has_rare)) {
+      rare = book(sums.friction, sums.external, has_rare,
+                  [&](int lane) -> Vec2& { return s_.sites.rare_work[sites_[lane].rare_work]; });
+    }
+    if (s_.clock.damping > 0) {
+      const auto at = [&](int lane) -> double& { return s_.sites.damping_work[sites_[lane].star.site]; };
+      Vector2<Real> totals{from_lanes<Real>(at), 0};
+      damping = book(sums.damping, {}, totals);
+      for_each_lane(books(), [&](int lane) { at(lane) = in_lane(totals.x, lane); });
+    }
+    if (!kMeasure) return {};
+    const Vector2<Real> of_nodes = ring_.total(Vector2<Real>{sums.kinetic, sums.gravity});
+    static_assert(kDampingSum == kKineticSum + 2 && kRecoverableSum == kCohesiveWorkSum + 4);
+    return {of_nodes.x, of_nodes.y, damping.x, common.x,
+            common.y,   rare.x,     rare.y,    ring_.total(Vector2<Real>{sums.recoverable, 0}).x};
+  }
+
+  const StepView<X>& s_;
+  const ListedSite* sites_;
+  Mask exists_;
+  Ring& ring_;
+  bool touches_ = false;
 };
 
 }  // namespace cleave::dynamics

@@ -8,24 +8,6 @@
 // What the kernels of step n see. The step's number lives on the device, so that recorded launches can be replayed.
 namespace cleave::dynamics {
 
-struct Clock {
-  const Step* step;
-  double dt;
-  double kick;       // velocity gained from a unit acceleration
-  double retention;  // the share of velocity that damping leaves
-  double damping;
-  Vec2 gravity;
-  Vec2 gravity_kick;  // kick x gravity
-  int check_every;
-  bool first;      // n = 0, where the stored velocity is v(0) and not v(-1/2)
-  bool measuring;  // this step has a row in the ledger
-
-  /// The velocity that files show for step n.
-  [[nodiscard]] CLEAVE_HD Vec2 mean(Vec2 old_velocity, Vec2 velocity) const {
-    return first ? old_velocity : 0.5 * (old_velocity + velocity);
-  }
-};
-
 template <class X>
 struct ElementsView {
   View<const Shape<double>, X> shapes;
@@ -63,7 +45,7 @@ struct NodesView {
   View<Vec2, X> force;            // from the elements; it may share the memory of next_displacement
   bool accumulates_force;         // so whoever reads a force clears it
   View<Vec2, X> obstacle_force;   // in this step; only for general contact
-  View<Vec2, X> balancing_force;  // in this step; empty without couples
+  View<Vec2, X> balancing_force;  // in this step; only for general contact, and with couples
   View<Vec2, X> added_force;      // in this step; see added_forces.hpp
 };
 
@@ -71,8 +53,8 @@ template <class X>
 struct SitesView {
   View<std::uint8_t, X> kind;
   View<const Vec2, X> position;  // undeformed; empty without obstacles and contact
-  View<SiteWork::Common, X> work;
-  View<SiteWork::Rare, X> rare_work;  // for each site, or for each driven one
+  View<Vec2, X> work;            // see SiteWork
+  View<Vec2, X> rare_work;       // for each site, or for each driven one
   bool has_rare_work_by_site;
   View<double, X> damping_work;  // empty without damping
   WorkList<X> pairs, rings;      // those that are split and not driven: see Star::is_pair
@@ -83,10 +65,8 @@ struct SitesView {
 
   View<const WideSite, X> wide;
   std::int32_t wide_count;
-  View<Copy, X> copy_space;
-  View<CohesivePoint, X> point_space;
-  View<ConservingPoint, X> conserving_space;
-  View<ObstacleContact, X> contact_space;
+  View<StoredLink<CohesivePoint<double>>, X> damped_links;
+  View<StoredLink<ConservingPoint>, X> conserving_links;
 };
 
 template <class X>
@@ -104,6 +84,7 @@ struct CohesiveView {
   View<float, X> traction;            // for each point, its magnitude in the last measured step
   View<PointForce, X> force;          // for each point; only for general contact
   View<double, X> couple;             // for each point, of its law's traction in the last step
+  View<Vec2, X> balance;              // for each facet, the balancing_force of its couple
   View<std::int32_t, X> slip_energy;  // for each facet, what slip has spent, in units of its fracture energy
   View<HalfStep, X> half_steps;       // for each point; only for the conserving step
   int history_width;

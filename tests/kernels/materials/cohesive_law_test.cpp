@@ -34,7 +34,7 @@ struct LawPoint {
 
   /// The implicit step. As `compliance` goes to zero it prescribes the jump.
   void step(FacetVector free, double compliance = 1e-13) {
-    const Secants secants = Law::secants(Law::prepare_step(law(), history, compliance), free, compliance);
+    const Secants secants = Law::secants(Law::prepare_step(law(), history, compliance), free);
     traction = {secants.normal * free.normal, secants.shear * free.shear};
     jump = {free.normal - compliance * traction.normal, free.shear - compliance * traction.shear};
     if (secants.softening != 0) Law::update_history(law(), history, secants.softening, jump, 1);

@@ -21,7 +21,7 @@ struct CurvedPoint {
 
   [[nodiscard]] FacetVector traction_at(FacetVector at) const {
     constexpr double kCompliance = 1e-13;
-    const Secants secants = Law::secants(Law::prepare_step(law(), history, kCompliance), at, kCompliance);
+    const Secants secants = Law::secants(Law::prepare_step(law(), history, kCompliance), at);
     return {secants.normal * at.normal, secants.shear * at.shear};
   }
 
@@ -101,7 +101,7 @@ TYPED_TEST(CurvedLaws, TheImplicitStepGivesTheTractionOfTheJumpThatItLeaves) {
     const Vec2 drawn = draws.vector(2 + 2 * compliance);
     const FacetVector free{std::abs(drawn.x), drawn.y};
     const auto step = TypeParam::prepare_step(point.law(), point.history, compliance);
-    const Secants secants = TypeParam::secants(step, free, compliance);
+    const Secants secants = TypeParam::secants(step, free);
     const FacetVector traction{secants.normal * free.normal, secants.shear * free.shear};
     const FacetVector expected =
         point.traction_at({free.normal - compliance * traction.normal, free.shear - compliance * traction.shear});

@@ -96,22 +96,34 @@ TEST_P(LaidOutMesh, ListsEachSitesElementsInColorOrder) {
   }
 }
 
-TEST_P(LaidOutMesh, ListsEachSitesSpokesInTheInputsFacetOrder) {
-  ASSERT_EQ(layout.sites.back().first_spoke,
-            points_per_facet(order) * std::ranges::count_if(facets.list, &Facet::interior));
+TEST_P(LaidOutMesh, ListsEachSitesSpokesInOrderAroundIt) {
+  const auto interior = std::ranges::count_if(facets.list, &Facet::interior);
+  ASSERT_EQ(layout.sites.back().first_spoke, 3 * mesh.element_count() + (order == 2 ? interior : 0));
   for (SiteId site = 0; site < layout.site_count(); ++site) {
-    FacetId previous = kNone;
-    for (int k = layout.sites[site].first_spoke; k < layout.sites[site + 1].first_spoke; ++k) {
-      const Spoke spoke = layout.spokes[k];
-      const FacetId input = numbering.facet_to_input[spoke.facet()];
-      ASSERT_GT(input, std::exchange(previous, input));
+    const std::span<const Spoke> spokes(layout.spokes.begin() + layout.sites[site].first_spoke,
+                                        layout.spokes.begin() + layout.sites[site + 1].first_spoke);
+    std::vector<bool> is_left(layout.valence(site));
+    for (std::size_t k = 0; k < spokes.size(); ++k) {
+      const Spoke spoke = spokes[k];
       const Facet& facet = layout.facets[spoke.facet()];
-      for (int face = 0; face < 2; ++face) {
+      for (int face = 0; face < (facet.interior() ? 2 : 1); ++face) {
         ASSERT_EQ(incidences(site)[spoke.slot[face]],
                   make_incidence(facet.element[face], facet_node(facet.side[face], face, spoke.point())));
       }
+      ASSERT_FALSE(is_left[spoke.from()]);
+      is_left[spoke.from()] = true;
+      if (spoke.point() < 2) {
+        ASSERT_EQ(spoke.to(), facet.interior() ? spokes[(k + 1) % spokes.size()].from() : spoke.from());
+      }
     }
   }
+}
+
+TEST(Layout, RefusesANodeWithMoreThanAFullTurnOfTriangles) {
+  const Mesh mesh{.points = {{0, 0}, {1, 0}, {-1, 1}, {-1, -1}, {3, 1}, {1, 3}},
+                  .triangles = {{0, 1, 2}, {0, 2, 3}, {0, 3, 1}, {0, 4, 5}}};
+  EXPECT_THAT([&] { lay_out(mesh, find_facets(mesh), 2, ElementOrder::kByTile); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("the node at (0, 0) has a full turn")));
 }
 
 TEST_P(LaidOutMesh, ByColorHasOneRangeOfElementsForEachColor) {

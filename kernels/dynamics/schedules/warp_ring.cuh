@@ -1,0 +1,119 @@
+#pragma once
+
+#include "kernels/dynamics/step/listed_site.hpp"
+#include "topology/exec/warp.cuh"
+
+namespace cleave::dynamics {
+
+/// A ring with a link in each of several lanes, beside other rings in the same warp. ring_solver.hpp says what its
+/// members do.
+template <class PointKind>
+class WarpRing {
+ public:
+  using Point = PointKind;
+  static constexpr bool kIsPair = false, kMayBeDriven = true, kMayTouch = true;
+
+  /// The site has a lane for each of its elements, from `first` on, and finds the links that list_links would. A lane
+  /// with no site has one of valence 0. The contacts are apart for the reason that a PairRing's are.
+  __device__ __forceinline__ WarpRing(const CutMeshView<CudaExec>& mesh, const Star& star, int first,
+                                      CopyContacts& contacts)
+      : k_(warp::lane() - first), contacts_(contacts) {
+    __shared__ std::uint8_t ends_in_order[kBlockThreads];
+    // One trip to memory for the site's own lists, whose entries the lanes then pass to each other.
+    const bool has_element = k_ < star.valence;
+    const int own_leader = has_element ? mesh.leaders[star.first_incidence + k_] : 0;
+    const std::int32_t own_incidence = has_element ? mesh.incidences[star.first_incidence + k_] : 0;
+    const Spoke own_spoke = spoke_after(mesh, star, k_);
+    const int leader = warp::from_lane(own_leader, first + slot_before(star, k_, own_spoke));
+    const int next_leader = warp::from_lane(leader, k_ + 1 < star.valence ? warp::lane() + 1 : first);
+    const bool ends_fan = has_element && leader != next_leader;
+    lanes_ = ((1U << star.valence) - 1) << first;
+    const unsigned ends = warp::ballot(ends_fan) & lanes_;
+    size_ = ends == 0 ? min(star.valence, 1) : __popc(ends);
+
+    if (ends_fan) ends_in_order[threadIdx.x - k_ + __popc(ends & warp::earlier_lanes())] = warp::lane();
+    __syncwarp();
+    const int end = k_ < __popc(ends) ? ends_in_order[threadIdx.x] : warp::lane();
+    __syncwarp();
+    const Spoke spoke = warp::from_lane(own_spoke, end);
+    const int fan = warp::from_lane(leader, end);
+    link_.places = {LinkPlace{
+        spoke,
+        {warp::from_lane(own_incidence, first + spoke.slot[0]), warp::from_lane(own_incidence, first + spoke.slot[1])},
+        static_cast<Slot>(has_element ? fan : 0),
+        ends != 0 && end - first < star.spokes}};
+    next_lane_ = k_ + 1 < size_ ? warp::lane() + 1 : first;
+    previous_lane_ = k_ == 0 ? first + size_ - 1 : warp::lane() - 1;
+    phase_ = k_ < size_ / 2 * 2 ? k_ % 2 : 2;
+  }
+
+  [[nodiscard]] __device__ __forceinline__ bool has_link() const { return k_ < size_; }
+  [[nodiscard]] __device__ __forceinline__ bool is_first() const { return k_ == 0; }
+  [[nodiscard]] __device__ __forceinline__ int size() const { return size_; }
+  [[nodiscard]] __device__ __forceinline__ const Link<Point>& link(int /*k*/) const { return link_; }
+  __device__ __forceinline__ CopyContacts& contacts(int /*k*/) { return contacts_; }
+  static __device__ __forceinline__ RingRow<double>& row(int /*k*/) { return rows()[0]; }
+
+  __device__ __forceinline__ void solve_rows(bool wanted) const {
+    __syncwarp();
+    if (wanted && is_first()) solve_ring([](int k) -> RingRow<double>& { return rows()[k]; }, size_);
+    __syncwarp();
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void each(const Visit& visit) {
+    visit(link_, k_);
+  }
+  template <class Visit>
+  __device__ __forceinline__ void each_point(const Visit& visit) {
+    visit(link_, k_);
+  }
+  template <class Visit>
+  __device__ __forceinline__ void in_phases(const Visit& visit) {
+    const int phases = anywhere(phase_ == 2 && link_.point.carries) ? 3 : 2;
+#pragma unroll 1
+    for (int phase = 0; phase < phases; ++phase) visit(link_, k_, phase == phase_);
+  }
+  template <class Visit>
+  __device__ __forceinline__ void at_copy(Slot leader, const Visit& visit) {
+    if (has_link() && link_.places[0].leader == leader) visit(link_);
+  }
+  template <class Read>
+  __device__ __forceinline__ auto next(int /*k*/, const Read& read) const {
+    return warp::from_lane(read(link_), next_lane_);
+  }
+  template <class Read>
+  __device__ __forceinline__ auto previous(int /*k*/, const Read& read) const {
+    return warp::from_lane(read(link_), previous_lane_);
+  }
+
+  [[nodiscard]] __device__ __forceinline__ bool any(bool mask) const { return (warp::ballot(mask) & lanes_) != 0; }
+  static __device__ __forceinline__ bool anywhere(bool mask) { return __any_sync(warp::kAll, mask) != 0; }
+
+  [[nodiscard]] __device__ __forceinline__ Vec2 total(Vec2 numbers) const {
+    __shared__ Vec2 terms[kBlockThreads];
+    terms[threadIdx.x] = numbers;
+    __syncwarp();
+    Vec2 sum = numbers;
+    const int count = is_first() ? size_ : 0;
+#pragma unroll 4
+    for (int k = 1; k < count; ++k) sum += terms[threadIdx.x + k];
+    __syncwarp();
+    return sum;
+  }
+
+ private:
+  /// From this lane's on.
+  static __device__ __forceinline__ RingRow<double>* rows() {
+    __shared__ RingRow<double> all[kBlockThreads];
+    return all + threadIdx.x;
+  }
+
+  Link<Point> link_;
+  int k_, size_;
+  unsigned lanes_;
+  int next_lane_, previous_lane_, phase_;
+  CopyContacts& contacts_;
+};
+
+}  // namespace cleave::dynamics

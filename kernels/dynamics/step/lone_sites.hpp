@@ -1,0 +1,99 @@
+#pragma once
+
+#include "kernels/dynamics/step/serial_rings.hpp"
+#include "kernels/dynamics/step/site_update.hpp"
+
+// Moves a site in a thread of its own.
+namespace cleave::dynamics {
+
+using DampedPoint = CohesivePoint<double>;
+
+/// Every schedule gives just these sites a PairRing, which stops its iterations sooner than the other rings would.
+template <class Point>
+CLEAVE_HD bool is_lone_pair(const ListedSite& site) {
+  return !std::is_same_v<Point, ConservingPoint> && site.is_free() && site.star.is_pair();
+}
+
+template <bool kMeasure, class X>
+CLEAVE_HD SiteTerms<> advance_pair(const StepView<X>& s, const ListedSite& site) {
+  CopyContacts contacts[2];
+  PairRing<DampedPoint> ring(contacts);
+  const std::array<LinkPlace, 2> places = links_of_pair(s.mesh, site.star);
+  ring.each([&](Link<DampedPoint>& link, int k) { link.places = {places[k]}; });
+  return SiteUpdate<kMeasure, X, PairRing<DampedPoint>>(s, &site, true, ring).run().terms;
+}
+
+template <class Point, class X>
+CLEAVE_HD StoredLink<Point>* wide_space(const SitesView<X>& sites, SiteId site) {
+  const std::int64_t first = sites.wide[place_of_site(sites.wide, sites.wide_count, site)].first_place;
+  if constexpr (std::is_same_v<Point, ConservingPoint>) {
+    return &sites.conserving_links[first];
+  } else {
+    return &sites.damped_links[first];
+  }
+}
+
+/// Out of line, so that its stack and registers do not weigh on the pairs.
+template <bool kMeasure, class Point, class X>
+CLEAVE_HD_OUTLINED SiteTerms<> advance_ring(const StepView<X>& s, ListedSite site) {
+  StoredLink<Point> on_stack[kStackValence];
+  const View<StoredLink<Point>, X> links{
+      site.star.valence <= kStackValence ? on_stack : wide_space<Point>(s.sites, site.star.site), site.star.valence};
+  StoredRing<Point, X> ring(
+      links, list_links(s.mesh, site, [&](int k, const LinkPlace& place) { links[k].places = {place}; }));
+  return SiteUpdate<kMeasure, X, StoredRing<Point, X>>(s, &site, true, ring).run().terms;
+}
+
+template <bool kMeasure, class Point, class X>
+CLEAVE_HD SiteTerms<> advance_site(const StepView<X>& s, const ListedSite& site) {
+  if constexpr (std::is_same_v<Point, ConservingPoint>) {
+    return advance_ring<true, Point>(s, site);  // measuring adds little to it, and saves compiling it twice
+  } else {
+    return is_lone_pair<Point>(site) ? advance_pair<kMeasure>(s, site) : advance_ring<kMeasure, Point>(s, site);
+  }
+}
+
+/// Calls `launch` with the kind of point that the problem has. Each has kernels of its own, since a GPU reserves a
+/// kernel's whole stack for every thread that it could run.
+template <class X, class Launch>
+void visit_point_kind(const StepView<X>& s, const Launch& launch) {
+  s.cohesive.conserves() ? launch(std::type_identity<ConservingPoint>{}) : launch(std::type_identity<DampedPoint>{});
+}
+
+/// The driven sites come first, then the pairs, then the rings. The items start from the `first` of those.
+template <bool kMeasure, class X, class Point>
+struct AdvanceListedSites {
+  StepView<X> s;
+  std::int32_t first = 0;
+
+  /// Of them all.
+  [[nodiscard]] Extent extent() const {
+    return {s.drives.site_count, s.sites.pairs.count, 1, s.mesh.site_count, s.sites.rings.count};
+  }
+
+  CLEAVE_HD SiteTerms<> operator()(std::int32_t item) const {
+    return advance_site<kMeasure, Point>(s, site_at(first + item));
+  }
+
+ private:
+  [[nodiscard]] CLEAVE_HD ListedSite site_at(std::int32_t place) const {
+    const std::int32_t split = place - s.drives.site_count;
+    if (split < 0) return driven_site(s, place);
+    const std::int32_t pairs = *s.sites.pairs.count;
+    return free_site(s, split < pairs ? s.sites.pairs.items[split] : s.sites.rings.items[split - pairs]);
+  }
+};
+
+template <bool kMeasure, class X>
+struct AdvancePlainSites {
+  StepView<X> s;
+
+  CLEAVE_HD PlainTerms operator()(SiteId site) const {
+    if (s.sites.kind[site] != kPlainSite) return {};
+    return advance_plain_site<kMeasure>(
+        s, site,
+        {s.nodes.displacement[site], s.nodes.velocity[site], take_force(s.nodes, site), s.nodes.inverse_mass[site]});
+  }
+};
+
+}  // namespace cleave::dynamics

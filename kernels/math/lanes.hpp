@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/math/mat2.hpp"
+
+// The words in which code is written once for a `Real` that is a double, or that has several in its *lanes*. A
+// comparison gives a mask, with an answer for each lane. This file has the one lane, and pack_lanes.hpp a CPU's four.
+namespace cleave {
+
+template <class Real>
+struct LaneTraits;
+
+template <>
+struct LaneTraits<double> {
+  static constexpr int kCount = 1;
+  using Mask = bool;
+  using Flags = std::uint32_t;
+
+  template <class At>
+  static CLEAVE_HD auto from_lanes(const At& at) {
+    return at(0);
+  }
+};
+
+template <class Real>
+using MaskOf = typename LaneTraits<Real>::Mask;
+template <class Real>
+using FlagsOf = typename LaneTraits<Real>::Flags;
+template <class T, class Real>
+using PerLane = std::array<T, LaneTraits<Real>::kCount>;
+
+/// `at(lane)` gives a double, a Vec2, or flags as a std::uint32_t.
+template <class Real, class At>
+CLEAVE_HD auto from_lanes(const At& at) {
+  return LaneTraits<Real>::from_lanes(at);
+}
+
+template <class Real, class Visit>
+CLEAVE_HD void for_all_lanes(const Visit& visit) {
+  CLEAVE_UNROLL
+  for (int lane = 0; lane < LaneTraits<Real>::kCount; ++lane) visit(lane);
+}
+
+/// For what is rare, or has no form for vectors.
+template <class Visit>
+CLEAVE_HD void for_each_lane(bool mask, const Visit& visit) {
+  if (mask) visit(0);
+}
+
+/// Stores each lane of the mask in the Vec2 that `at(lane)` refers to.
+template <class At>
+CLEAVE_HD void to_lanes(bool mask, Vec2 value, const At& at) {
+  if (mask) at(0) = value;
+}
+
+CLEAVE_HD bool any_lane(bool mask) { return mask; }
+CLEAVE_HD bool has_flag(std::uint32_t flags, std::uint32_t flag) { return (flags & flag) != 0; }
+CLEAVE_HD double choose(bool mask, double yes, double no) { return mask ? yes : no; }
+CLEAVE_HD bool in_lane(bool mask, int /*lane*/) { return mask; }
+CLEAVE_HD double in_lane(double value, int /*lane*/) { return value; }
+CLEAVE_HD void set_lane(double& target, int /*lane*/, double value) { target = value; }
+
+template <class Real>
+CLEAVE_HD Vector2<Real> choose(MaskOf<Real> mask, Vector2<Real> yes, Vector2<Real> no) {
+  return {choose(mask, yes.x, no.x), choose(mask, yes.y, no.y)};
+}
+
+template <class Real>
+CLEAVE_HD Vec2 in_lane(const Vector2<Real>& vector, int lane) {
+  return {in_lane(vector.x, lane), in_lane(vector.y, lane)};
+}
+
+template <class Real>
+CLEAVE_HD Vector2<Real> in_all_lanes(Vec2 vector) {
+  return {vector.x, vector.y};
+}
+
+}  // namespace cleave

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <bit>
+
+#include "kernels/math/lanes.hpp"
+#include "kernels/math/simd_pack.hpp"
+
+// The words of lanes.hpp for the four lanes of a CPU vector.
+namespace cleave {
+
+using Pack4 = Pack<4>;
+
+struct Mask4 {
+  using Lanes = std::int64_t __attribute__((vector_size(32)));
+  Lanes lanes;  // all ones, or all zeros
+
+  Mask4() = default;
+  Mask4(const Lanes& values) : lanes(values) {}          // NOLINT(google-explicit-constructor)
+  Mask4(bool all) : lanes(Lanes{} - (all ? 1L : 0L)) {}  // NOLINT(google-explicit-constructor)
+
+  friend Mask4 operator&&(const Mask4& a, const Mask4& b) { return a.lanes & b.lanes; }
+  friend Mask4 operator||(const Mask4& a, const Mask4& b) { return a.lanes | b.lanes; }
+  friend Mask4 operator!(const Mask4& a) { return ~a.lanes; }
+
+  /// One for each lane.
+  [[nodiscard]] unsigned bits() const {
+#ifdef __FMA__
+    return _mm256_movemask_pd(std::bit_cast<simd::Lanes4>(lanes));
+#else
+    return (lanes[0] & 1) | (lanes[1] & 2) | (lanes[2] & 4) | (lanes[3] & 8);
+#endif
+  }
+};
+
+struct Flags4 {
+  Mask4::Lanes lanes;
+};
+
+template <>
+struct LaneTraits<Pack4> {
+  static constexpr int kCount = 4;
+  using Mask = Mask4;
+  using Flags = Flags4;
+
+  template <class At>
+  static auto from_lanes(const At& at) {
+    using Value = std::remove_cvref_t<decltype(at(0))>;
+    if constexpr (std::is_same_v<Value, Vec2>) {
+      return Pack4::gather(at);
+    } else if constexpr (std::is_same_v<Value, double>) {
+      return Pack4(simd::Lanes4{at(0), at(1), at(2), at(3)});
+    } else {
+      return Flags4{Mask4::Lanes{at(0), at(1), at(2), at(3)}};
+    }
+  }
+};
+
+template <class Visit>
+void for_each_lane(const Mask4& mask, const Visit& visit) {
+  for (unsigned left = mask.bits(); left != 0; left &= left - 1) visit(std::countr_zero(left));
+}
+
+inline bool any_lane(const Mask4& mask) { return mask.bits() != 0; }
+inline Mask4 has_flag(const Flags4& flags, std::uint32_t flag) { return (flags.lanes & flag) != 0; }
+inline Pack4 choose(const Mask4& mask, const Pack4& yes, const Pack4& no) {
+  return mask.lanes < 0 ? yes.lanes : no.lanes;
+}
+inline bool in_lane(const Mask4& mask, int lane) { return mask.lanes[lane] != 0; }
+inline double in_lane(const Pack4& value, int lane) { return value.lanes[lane]; }
+inline void set_lane(Pack4& target, int lane, double value) {
+  target = choose(Mask4::Lanes{0, 1, 2, 3} == lane, value, target);
+}
+
+template <class At>
+void to_lanes(const Mask4& mask, const Vector2<Pack4>& value, const At& at) {
+  if (!any_lane(!mask)) return Pack4::scatter(value, at);
+  for_each_lane(mask, [&](int lane) { at(lane) = in_lane(value, lane); });
+}
+
+inline Mask4 operator<(const Pack4& a, const Pack4& b) { return a.lanes < b.lanes; }
+inline Mask4 operator>(const Pack4& a, const Pack4& b) { return a.lanes > b.lanes; }
+inline Mask4 operator<=(const Pack4& a, const Pack4& b) { return a.lanes <= b.lanes; }
+inline Mask4 operator==(const Pack4& a, const Pack4& b) { return a.lanes == b.lanes; }
+
+inline Pack4 smaller(const Pack4& a, const Pack4& b) { return a.lanes < b.lanes ? a.lanes : b.lanes; }
+inline Pack4 positive_part(const Pack4& a) { return larger(a, 0.0); }
+inline Pack4 clamped(const Pack4& value, const Pack4& low, const Pack4& high) {
+  return larger(low, smaller(high, value));
+}
+
+inline Pack4 magnitude(const Pack4& a) {
+  return std::bit_cast<simd::Lanes4>(std::bit_cast<Mask4::Lanes>(a.lanes) & INT64_MAX);
+}
+
+inline Pack4 square_root(const Pack4& a) {
+#ifdef __FMA__
+  return _mm256_sqrt_pd(a.lanes);
+#else
+  return from_lanes<Pack4>([&](int lane) { return std::sqrt(a.lanes[lane]); });
+#endif
+}
+
+}  // namespace cleave
