@@ -22,7 +22,7 @@ function(cleave_library name)
 
   # Most files are short and share their headers, so batches of them compile much faster. A back end is long on its own.
   set_target_properties(cleave_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
-  list(FILTER sources INCLUDE REGEX "backends/cpu\\.cpp$|\\.cu$")
+  list(FILTER sources INCLUDE REGEX "backends/cpu\\.cpp$|_packs\\.cpp$|\\.cu$")
   set_property(SOURCE ${sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
   foreach(folder IN LISTS own_folders)

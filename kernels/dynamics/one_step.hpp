@@ -43,10 +43,15 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasVie
   // Faces that were never neighbors have no site in common, so contact corrects 3 and 4 for them [contact::Jacobi].
   contact.push_apart(s);
   book_added_forces(exec, s, added);
-  if (rows.obstacle_count > 0) exec.for_each("move_obstacles", rows.obstacle_count, MoveObstacles<X>{s, rows});
 
   // ...and give each fan of elements that this parts a node of its own [regroup_site].
   if (!s.cohesive.laws.empty()) schedule.split_nodes(s);
+  if (rows.obstacle_count > 0) {
+    const auto move_obstacles = [&] {
+      exec.for_each("move_obstacles", rows.obstacle_count, MoveObstacles<X>{s, rows});
+    };
+    s.cohesive.laws.empty() ? move_obstacles() : exec.beside_last(move_obstacles);
+  }
 
   if constexpr (kMeasure) close_row<F>(exec, s, rows);
 }

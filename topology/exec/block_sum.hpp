@@ -51,6 +51,16 @@ class BlockedSums {
     if (++count_ == kTermsAtOnce) add_block();
   }
 
+  /// `term(k, item)` gives each item's term of sum k.
+  template <class Term>
+  void add_several(int items, const Term& term) {
+    if (count_ + items >= kTermsAtOnce) add_block();
+    for (std::size_t k = 0; k < kSums; ++k) {
+      for (int item = 0; item < items; ++item) block_[k][count_ + item] = term(k, item);
+    }
+    count_ += items;
+  }
+
   void add_to(SharedSum* sums) {
     add_block();
     for (std::size_t k = 0; k < kSums; ++k) sums[k].add(parts_[k]);

@@ -1,7 +1,7 @@
 #include "kernels/dynamics/backends/make_engine.hpp"
 #include "kernels/dynamics/engine/stepper.hpp"
+#include "kernels/dynamics/schedules/listed_sites.cuh"
 #include "kernels/dynamics/schedules/tile_forces.cuh"
-#include "kernels/dynamics/schedules/warp_sites.cuh"
 #include "topology/exec/cuda_collectives.cuh"
 
 namespace cleave::dynamics {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "kernels/dynamics/schedules/element_packs.hpp"
+#include "kernels/dynamics/schedules/site_packs.hpp"
 #include "kernels/dynamics/schedules/tile_sites_host.hpp"
 
 namespace cleave::dynamics {
@@ -51,7 +52,9 @@ class HostTile {
     sum_slots();
     move_plain_sites();
     store_listed_forces();
-    if constexpr (kTilesMoveAllSites<X>) listed_.advance();
+    if constexpr (kTilesMoveAllSites<X>) {
+      if (!listed_.all().empty()) advance_in_packs(s_, listed_.all());
+    }
   }
 
  private:

@@ -2,19 +2,11 @@
 
 #include <span>
 
-#include "kernels/dynamics/schedules/site_packs.hpp"
 #include "kernels/dynamics/schedules/tile_work.hpp"
 #include "kernels/math/prefetch.hpp"
 #include "topology/exec/block_sum.hpp"
 
 namespace cleave::dynamics {
-
-/// The place in the list of driven sites of the first from `site` on.
-template <class X>
-std::int32_t first_driven_from(const StepView<X>& s, SiteId site) {
-  const std::span<const DrivenSite> driven(s.drives.sites.data, s.drives.site_count);
-  return static_cast<std::int32_t>(std::ranges::lower_bound(driven, site, {}, &DrivenSite::site) - driven.begin());
-}
 
 /// The split and driven sites of one tile, on a CPU. Their values lie in a dozen arrays, each found through the one
 /// before, so the tile asks for them a level at a time between its other passes.
@@ -78,31 +70,7 @@ class ListedSitesOfTile {
     }
   }
 
-  /// Once their forces are stored.
-  void advance() const {
-    if (count_ == 0) return;
-    visit_point_kind(s_, [&]<class Point>(std::type_identity<Point> /*kind*/) {
-      s_.clock.measuring ? advance_each<true, Point>() : advance_each<false, Point>();
-    });
-  }
-
  private:
-  /// Not inlined, so that it is compiled once for all formulations.
-  template <bool kMeasure, class Point>
-  [[gnu::noinline]] void advance_each() const {
-    SiteSums sums;
-    SitePacks<kMeasure, X> packs(s_, sums);
-    std::int32_t driven = (kinds_ & kDrivenSite) != 0 ? first_driven_from(s_, first_) : 0;
-    for (const SiteId id : all()) {
-      const ListedSite site = (s_.sites.kind[id] & kDrivenSite) != 0 ? driven_site(s_, driven++) : free_site(s_, id);
-      if (std::is_same_v<Point, DampedPoint> && packs.take(site)) continue;
-      const SiteTerms<> terms = advance_site<kMeasure, Point>(s_, site);
-      if (kMeasure) sums.add(terms);
-    }
-    packs.finish();
-    if (kMeasure) sums.add_to(s_.ledger + kKineticSum);
-  }
-
   const StepView<X>& s_;
   SiteId first_;
   std::uint8_t kinds_;

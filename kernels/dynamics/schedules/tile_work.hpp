@@ -54,18 +54,13 @@ CLEAVE_HD void flag_if_near_strength(const StepView<X>& s, ElementId element, do
   if (stress_bound > s.elements.crack_threshold[element]) s.flagged.push(element);
 }
 
-/// Sums the forces on a split site by fan, each in color order, into the slot of its leader, and stores those.
-/// `leaders` are the site's own.
+/// Sums the forces on a split site by fan, each in color order, and stores those. `leaders` are the site's own.
 template <class X, class SlotForces, class Diagonal>
 CLEAVE_HD void store_fan_forces(const StepView<X>& s, const Star& star, const Slot* leaders, int place,
                                 const SlotForces& slot_forces, const Diagonal& diagonal) {
   for (int slot = 0; slot < star.valence; ++slot) {
-    const int leader = leaders[slot];
-    Vec2& sum = slot_forces[diagonal[leader] + place];
-    sum = (leader == slot ? Vec2{0, 0} : sum) + slot_forces[diagonal[slot] + place];
-  }
-  for (int slot = 0; slot < star.valence; ++slot) {
-    if (leaders[slot] == slot) s.nodes.force[star.node(slot)] = slot_forces[diagonal[slot] + place];
+    Vec2& sum = s.nodes.force[star.node(leaders[slot])];
+    sum = (leaders[slot] == slot ? Vec2{0, 0} : sum) + slot_forces[diagonal[slot] + place];
   }
 }
 

@@ -5,9 +5,8 @@
 #include "kernels/dynamics/schedules/known_features.cuh"
 #include "kernels/dynamics/schedules/warp_ring.cuh"
 #include "kernels/dynamics/step/lone_sites.hpp"
-#include "kernels/dynamics/step/measures.hpp"
 
-// A GPU's launch of the listed sites. A pair takes a thread, and any other site a lane for each of its elements.
+// How a GPU moves the listed sites. A pair takes a thread, and any other site a lane for each of its elements.
 namespace cleave::dynamics {
 
 inline constexpr int kEffortBits = 2;
@@ -113,34 +112,5 @@ struct AdvancePairs {
     return advance_pair<kMeasure>(s, free_site(s, s.sites.pairs.items[item]));
   }
 };
-
-struct NoSites {
-  __device__ __forceinline__ SiteTerms<> operator()(std::int32_t /*item*/) const { return {}; }
-};
-
-/// Moves the listed sites beside a job that does not depend on them. The `loose` ones are the last of the driven, and
-/// may be too wide for a warp.
-template <bool kMeasure, class Other>
-void launch_listed_sites(CudaExec& exec, const StepView<CudaExec>& s, std::int32_t loose, const Job<Other>& other) {
-  const std::int32_t driven = s.drives.site_count - loose;
-  SharedSum* const sums = s.ledger + kKineticSum;
-  const auto launch = [&]<class Known>(Known /*features*/, const auto& rings, const auto& pairs) {
-    exec.for_each_of_three<kMeasure ? kLedgerSums - kKineticSum : 0>(
-        Job{"rings", rings.extent(), rings}, pairs, Job{other.name, other.extent, WithKnownFeatures<Other, Known>{s}},
-        sums);
-  };
-  if (s.cohesive.conserves()) {
-    launch(AnyFeatures{}, AdvanceRings<kMeasure, AnyFeatures, ConservingPoint>{s, driven}, Job{"pairs", {}, NoSites{}});
-  } else {
-    visit_known_features<kMeasure>(s, [&]<class Known>(Known features) {
-      launch(features, AdvanceRings<kMeasure, Known, DampedPoint>{s, driven},
-             Job{"pairs", {0, s.sites.pairs.count, 1, s.mesh.site_count}, AdvancePairs<kMeasure, Known>{s}});
-    });
-  }
-  visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
-    launch_with_terms<kMeasure>(exec, "loose_sites", loose, AdvanceListedSites<kMeasure, CudaExec, Point>{s, driven},
-                                sums);
-  });
-}
 
 }  // namespace cleave::dynamics

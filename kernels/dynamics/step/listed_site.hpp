@@ -71,40 +71,45 @@ CLEAVE_HD Spoke spoke_after(const CutMeshView<X>& mesh, const Star& star, int k)
 /// The slot of that element.
 CLEAVE_HD Slot slot_before(const Star& star, int k, Spoke spoke) { return k < star.spokes ? spoke.from() : spoke.to(); }
 
-/// Calls `put(k, place)` for each of a site's links, maybe several times, of which the last holds. Returns their count.
-template <class X, class Put>
-CLEAVE_HD int list_links(const CutMeshView<X>& mesh, const ListedSite& site, const Put& put) {
-  const Star& star = site.star;
-  const auto place_of = [&](int k) -> LinkPlace {
-    const Spoke spoke = spoke_after(mesh, star, k);
-    return {
-        spoke,
-        {mesh.incidences[star.first_incidence + spoke.slot[0]], mesh.incidences[star.first_incidence + spoke.slot[1]]},
-        mesh.leaders[star.first_incidence + slot_before(star, k, spoke)],
-        k < star.spokes};
+// These two fill each place where it lies, since a CPU stalls on copying a struct that it has just written.
+
+/// Sets `place_of(k)` for each of a site's links, and returns their count. It may write to one more.
+template <class X, class PlaceOf>
+CLEAVE_HD int list_links(const CutMeshView<X>& mesh, const ListedSite& site, const PlaceOf& place_of) {
+  const Star star = site.star;
+  const auto leader_of = [&](int k) {
+    return mesh.leaders[star.first_incidence + slot_before(star, k, spoke_after(mesh, star, k))];
   };
-  LinkPlace first = place_of(0), own = first;
   int count = 0;
-  for (int k = 1; site.is_split && k <= star.valence; ++k) {
-    const LinkPlace next = k < star.valence ? place_of(k) : first;
-    put(count, own);
-    count += own.leader != next.leader ? 1 : 0;
-    own = next;
+  const Slot first = leader_of(0);
+  Slot leader = first;
+  for (int k = 0; k < (site.is_split ? star.valence : 1); ++k) {
+    LinkPlace& place = place_of(count);
+    place.spoke = spoke_after(mesh, star, k);
+    for (int face = 0; face < 2; ++face)
+      place.faces[face] = mesh.incidences[star.first_incidence + place.spoke.slot[face]];
+    place.leader = leader;
+    place.has_point = k < star.spokes;
+    const Slot next = k + 1 < star.valence ? leader_of(k + 1) : first;
+    count += next != leader ? 1 : 0;
+    leader = next;
   }
   if (count > 0) return count;
-  first.has_point = false;
-  put(0, first);
+  place_of(0).has_point = false;
   return 1;
 }
 
-/// Those of a split pair.
+/// The same for a split pair.
 template <class X>
-CLEAVE_HD std::array<LinkPlace, 2> links_of_pair(const CutMeshView<X>& mesh, const Star& star) {
+CLEAVE_HD void list_pair(const CutMeshView<X>& mesh, const Star& star, LinkPlace& first, LinkPlace& second) {
   const Spoke spoke = mesh.spokes[star.first_spoke];
-  const std::int32_t first = mesh.incidences[star.first_incidence], second = mesh.incidences[star.first_incidence + 1];
-  const bool is_in_order = spoke.slot[0] == 0;
-  return {LinkPlace{spoke, {is_in_order ? first : second, is_in_order ? second : first}, spoke.slot[0], true},
-          LinkPlace{spoke, {}, spoke.slot[1], false}};
+  const std::int32_t lower = mesh.incidences[star.first_incidence], higher = mesh.incidences[star.first_incidence + 1];
+  first.spoke = spoke;
+  first.faces[0] = spoke.slot[0] == 0 ? lower : higher;
+  first.faces[1] = lower ^ higher ^ first.faces[0];
+  first.leader = spoke.slot[0];
+  first.has_point = true;
+  second.leader = spoke.slot[1];
 }
 
 }  // namespace cleave::dynamics

@@ -18,8 +18,7 @@ template <bool kMeasure, class X>
 CLEAVE_HD SiteTerms<> advance_pair(const StepView<X>& s, const ListedSite& site) {
   CopyContacts contacts[2];
   PairRing<DampedPoint> ring(contacts);
-  const std::array<LinkPlace, 2> places = links_of_pair(s.mesh, site.star);
-  ring.each([&](Link<DampedPoint>& link, int k) { link.places = {places[k]}; });
+  list_pair(s.mesh, site.star, ring.link(0).places[0], ring.link(1).places[0]);
   return SiteUpdate<kMeasure, X, PairRing<DampedPoint>>(s, &site, true, ring).run().terms;
 }
 
@@ -39,8 +38,7 @@ CLEAVE_HD_OUTLINED SiteTerms<> advance_ring(const StepView<X>& s, ListedSite sit
   StoredLink<Point> on_stack[kStackValence];
   const View<StoredLink<Point>, X> links{
       site.star.valence <= kStackValence ? on_stack : wide_space<Point>(s.sites, site.star.site), site.star.valence};
-  StoredRing<Point, X> ring(
-      links, list_links(s.mesh, site, [&](int k, const LinkPlace& place) { links[k].places = {place}; }));
+  StoredRing<Point, X> ring(links, list_links(s.mesh, site, [&](int k) -> LinkPlace& { return links[k].places[0]; }));
   return SiteUpdate<kMeasure, X, StoredRing<Point, X>>(s, &site, true, ring).run().terms;
 }
 
