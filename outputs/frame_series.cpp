@@ -13,6 +13,7 @@
 #include "outputs/text_fields.hpp"
 #include "outputs/vtu.hpp"
 #include "topology/core/core_claim.hpp"
+#include "topology/core/parallel.hpp"
 
 namespace cleave {
 namespace {
@@ -64,11 +65,10 @@ void FrameSeries::add(const Frame& frame, const Grid* bulk) {
   LogLine line{.number = count_, .time = frame.time};
   make_folder(folder_ / file_names::kFrameFolder);
   // The preview is drawn beside the files, but for the first: VTK sets itself up at its first use, on one thread.
-  const auto when =
-      std::exchange(has_written_, true) ? std::launch::async | std::launch::deferred : std::launch::deferred;
+  const int threads = std::exchange(has_written_, true) ? omp_get_max_threads() : 0;
   std::future<Preview> preview;
   if (line.number % preview_stride(line.number + 1) == 0) {
-    preview = std::async(when, [&] {
+    preview = start_aside(threads, [&] {
       const CoreClaim core;
       return draw_preview(frame);
     });

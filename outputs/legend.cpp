@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "outputs/lettering.hpp"
-#include "outputs/raster.hpp"
+#include "outputs/lines.hpp"
 
 namespace cleave {
 namespace {
@@ -41,10 +41,10 @@ class LegendSheet {
 
   [[nodiscard]] Image image() const {
     Image image{.width = view_.width, .height = view_.height, .channels = 3};
-    image.bytes.reserve(3 * view_.pixels());
-    for (std::size_t pixel = 0; pixel < view_.pixels(); ++pixel) {
-      for (const float channel : mix(paper_[pixel], kCrackColor, ink_[pixel]))
-        image.bytes.push_back(nearest_byte(channel));
+    image.bytes.resize(3 * view_.pixels());
+    auto byte = image.bytes.begin();
+    for (std::size_t pixel = 0; pixel < ink_.size(); ++pixel) {
+      for (const float channel : mix(paper_[pixel], kCrackColor, ink_[pixel])) *byte++ = nearest_byte(channel);
     }
     return image;
   }

@@ -14,7 +14,7 @@ ValueRange robust_range(const BodyRaster& body, const std::vector<float>& values
   const std::size_t stride = values.size() / kEnoughSamples + 1;
   std::vector<float> samples;
   for (std::size_t pixel = 0; pixel < values.size(); pixel += stride) {
-    if (body.element[pixel] != BodyRaster::kOutside && std::isfinite(values[pixel])) samples.push_back(values[pixel]);
+    if (body.fragment[pixel] != BodyRaster::kOutside && std::isfinite(values[pixel])) samples.push_back(values[pixel]);
   }
   if (samples.empty()) return {};
   const auto in_order = [&](std::ptrdiff_t place) {

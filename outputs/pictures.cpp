@@ -7,7 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "outputs/lines.hpp"
 #include "outputs/raster.hpp"
+#include "topology/core/parallel.hpp"
 
 namespace cleave {
 namespace {
@@ -21,7 +23,7 @@ struct Scene {
   Viewport fine;
   BodyRaster body;
 
-  [[nodiscard]] bool has_overlap() const { return std::ranges::find(body.overlap, 1) != body.overlap.end(); }
+  [[nodiscard]] bool has_overlap() const { return pose.is_deformed() && std::ranges::max(body.overlap) != 0; }
 };
 
 Scene make_scene(const Pose& pose) {
@@ -34,13 +36,8 @@ Scene make_scene(const Pose& pose) {
 }
 
 bool is_shattered(const Scene& scene) {
-  std::size_t inside = 0;
-  std::size_t in_lesser_fragments = 0;
-  for (const std::int32_t element : scene.body.element) {
-    if (element == BodyRaster::kOutside) continue;
-    ++inside;
-    if (scene.pose.frame.fragment[element] >= 2) ++in_lesser_fragments;
-  }
+  const auto inside = std::ranges::count_if(scene.body.fragment, [](std::int32_t id) { return id >= 0; });
+  const auto in_lesser_fragments = std::ranges::count_if(scene.body.fragment, [](std::int32_t id) { return id >= 2; });
   return 10 * in_lesser_fragments > inside;
 }
 
@@ -48,7 +45,7 @@ bool is_shattered(const Scene& scene) {
 bool is_outline(const BodyRaster& body, const Viewport& view, int column, int row) {
   if (column == 0 || row == 0 || column == view.width - 1 || row == view.height - 1) return false;
   const auto inside = [&](int right, int up) {
-    return body.element[view.index(column + right, row + up)] != BodyRaster::kOutside;
+    return body.fragment[view.index(column + right, row + up)] != BodyRaster::kOutside;
   };
   return inside(-1, 0) || inside(1, 0) || inside(0, -1) || inside(0, 1);
 }
@@ -61,11 +58,31 @@ bool is_in_obstacle(const Frame& frame, Vec2 at) {
   });
 }
 
-Rgb sample_color(const Scene& scene, const std::optional<ColorScale>& colors, int column, int row) {
+/// A color scale at so many values that the nearest will do.
+class ColorTable {
+ public:
+  explicit ColorTable(const ColorScale& scale)
+      : low_(scale.range.low), steps_per_unit_(scale.range.high > low_ ? kSteps / (scale.range.high - low_) : 0) {
+    for (int step = 0; step <= kSteps; ++step)
+      colors_.push_back(scale.color_of(low_ + (scale.range.high - low_) * step / kSteps));
+  }
+
+  [[nodiscard]] const Rgb& color_of(double value) const {
+    if (!std::isfinite(value)) return kNotFiniteColor;
+    return colors_[static_cast<int>(clamped((value - low_) * steps_per_unit_ + 0.5, 0, kSteps))];
+  }
+
+ private:
+  static constexpr int kSteps = 2048;
+  double low_, steps_per_unit_;
+  std::vector<Rgb> colors_;
+};
+
+Rgb sample_color(const Scene& scene, const std::optional<ColorTable>& colors, int column, int row) {
   const auto& [pose, view, fine, body] = scene;
   const std::size_t sample = fine.index(column, row);
-  const std::int32_t element = body.element[sample];
-  if (element == BodyRaster::kOutside) {
+  const std::int32_t fragment = body.fragment[sample];
+  if (fragment == BodyRaster::kOutside) {
     if (is_outline(body, fine, column, row)) return kOutlineColor;
     const bool shows_obstacles = pose.is_deformed() && !pose.frame.obstacles.empty();
     return shows_obstacles && is_in_obstacle(pose.frame, fine.from_pixels({column + 0.5, row + 0.5}))
@@ -73,9 +90,65 @@ Rgb sample_color(const Scene& scene, const std::optional<ColorScale>& colors, in
                : kBackgroundColor;
   }
   if (body.overlap[sample] != 0) return kOverlapColor;
-  if (is_between_fragments(pose.frame, body, fine, column, row)) return kOutlineColor;
-  return colors ? colors->color_of(body.shading[sample])
-                : kPieceColors[pose.frame.fragment[element] % kPieceColors.size()];
+  if (is_between_fragments(body, fine, column, row)) return kOutlineColor;
+  return colors ? colors->color_of(body.shading[sample]) : kPieceColors[fragment % kPieceColors.size()];
+}
+
+Rgb mean_color(const Scene& scene, const std::optional<ColorTable>& colors, int column, int row) {
+  Rgb color{};
+  for (int sample = 0; sample < kSamplesPerSide * kSamplesPerSide; ++sample) {
+    const Rgb next = sample_color(scene, colors, kSamplesPerSide * column + sample % kSamplesPerSide,
+                                  kSamplesPerSide * row + sample / kSamplesPerSide);
+    color = mix(color, next, 1.0F / static_cast<float>(sample + 1));  // a running mean
+  }
+  return color;
+}
+
+/// For each column of samples, the fragment that fills it from the row of pixels to the sample above, with no overlap.
+/// It is negative if there is none.
+std::vector<std::int32_t> sole_fragments(const Scene& scene, int row) {
+  const auto& [pose, view, fine, body] = scene;
+  const std::size_t width = fine.width, low = fine.index(0, kSamplesPerSide * row);
+  std::vector<std::int32_t> fragments(width + 1, -1);
+  const std::int32_t* const samples = &body.fragment[low];
+  const std::uint8_t* const overlap = &body.overlap[low];
+  const std::size_t above = row + 1 < view.height ? 2 * width : width;
+  for (std::size_t column = 0; column < width; ++column) {
+    const std::int32_t own = samples[column];
+    const std::int32_t differences =
+        (own ^ samples[width + column]) | (own ^ samples[above + column]) | overlap[column] | overlap[width + column];
+    fragments[column] = differences == 0 ? own : -1;
+  }
+  return fragments;
+}
+
+/// Only a pixel at some border needs the color of each sample. Any other is colored once, by their mean.
+void paint_row(const Scene& scene, const std::optional<ColorTable>& colors, const LineRaster& lines, int row,
+               std::uint8_t* bytes) {
+  static_assert(kSamplesPerSide == 2);
+  const std::vector<std::int32_t> fragments = sole_fragments(scene, row);
+  const float* const low = &scene.body.shading[scene.fine.index(0, 2 * row)];
+  const float* const high = low + scene.fine.width;
+  const float* const cracks = &lines.cracks[scene.view.index(0, row)];
+  const float* const notches = &lines.notches[scene.view.index(0, row)];
+  std::vector<Rgb> row_colors(scene.view.width);
+  for (int column = 0, width = scene.view.width; column < width; ++column) {
+    const int left = 2 * column;
+    const std::int32_t fragment = fragments[left];
+    Rgb& color = row_colors[column];
+    if (fragment < 0 || fragment != fragments[left + 1] || fragment != fragments[left + 2]) {
+      color = mean_color(scene, colors, column, row);
+    } else if (colors) {
+      color = colors->color_of(0.25 * (double{low[left]} + low[left + 1] + high[left] + high[left + 1]));
+    } else {
+      color = kPieceColors[fragment % kPieceColors.size()];
+    }
+    if (cracks[column] > 0) color = mix(color, kCrackColor, cracks[column]);
+    if (notches[column] > 0) color = mix(color, kNotchColor, notches[column]);
+  }
+  for (const Rgb& color : row_colors) {
+    for (const float channel : color) *bytes++ = nearest_byte(channel);
+  }
 }
 
 std::vector<Legend::Note> scene_notes(const Scene& scene, LastStage stage, bool by_fragment) {
@@ -106,21 +179,13 @@ Picture paint_scene(const Scene& scene, std::optional<ColorScale> colors, LastSt
   Legend legend = scene.pose.frame.points.empty() ? Legend{.notes = {{"the run stopped before any frame was kept"}}}
                                                   : Legend{colors, view.scale.x, scene_notes(scene, stage, !colors)};
   Image image = draw_legend(legend, view.width);
+  const std::optional<ColorTable> table(colors);
+  const int legend_rows = image.height;
   image.height += view.height;
-  image.bytes.reserve(image.bytes.size() + 3 * view.pixels());
-  for (int row = 0; row < view.height; ++row) {
-    for (int column = 0; column < view.width; ++column) {
-      Rgb color{};
-      for (int sample = 0; sample < kSamplesPerSide * kSamplesPerSide; ++sample) {
-        const Rgb next = sample_color(scene, colors, kSamplesPerSide * column + sample % kSamplesPerSide,
-                                      kSamplesPerSide * row + sample / kSamplesPerSide);
-        color = mix(color, next, 1.0F / static_cast<float>(sample + 1));  // a running mean
-      }
-      color = mix(color, kCrackColor, lines.cracks[view.index(column, row)]);
-      color = mix(color, kNotchColor, lines.notches[view.index(column, row)]);
-      for (const float channel : color) image.bytes.push_back(nearest_byte(channel));
-    }
-  }
+  image.bytes.resize(image.bytes.size() + 3 * view.pixels());
+  parallel_for(view.height, 8, [&](int row) {
+    paint_row(scene, table, lines, row, &image.bytes[3 * view.index(0, legend_rows + row)]);
+  });
   return {std::move(image), view, std::move(legend)};
 }
 

@@ -4,6 +4,7 @@
 #include <vtk_zlib.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <functional>
 
 #include "topology/core/errors.hpp"
@@ -24,27 +25,34 @@ std::string png_chunk(std::string_view type, std::string_view content) {
   return big_endian(content.size()) + body + big_endian(check);
 }
 
-/// From the top down, each as its difference from the one above.
+/// Paeth's guess at a byte from those to its left, above it and between those two.
+std::uint8_t predicted(std::uint8_t left, std::uint8_t above, std::uint8_t corner) {
+  const auto size = [](int gap) { return static_cast<std::int16_t>(std::abs(gap)); };  // more fit a vector register
+  const auto to_left = size(above - corner), to_above = size(left - corner);
+  const auto to_corner = size(left + above - 2 * corner);
+  return to_left <= std::min(to_above, to_corner) ? left : to_above <= to_corner ? above : corner;
+}
+
+/// From the top down, each byte as its difference from the guess.
 std::vector<std::uint8_t> filtered_rows(const Image& image) {
-  constexpr std::uint8_t kUpFilter = 2;
-  const std::size_t length = static_cast<std::size_t>(image.width) * image.channels;
-  std::vector<std::uint8_t> rows((length + 1) * image.height, kUpFilter);
+  constexpr std::uint8_t kPaethFilter = 4;
+  const std::size_t step = image.channels, length = image.width * step;
+  const std::vector<std::uint8_t> blank(length);
+  std::vector<std::uint8_t> rows((length + 1) * image.height, kPaethFilter);
   for (int row = 0; row < image.height; ++row) {
     const std::uint8_t* from = &image.bytes[(image.height - 1 - row) * length];
+    const std::uint8_t* above = row == 0 ? blank.data() : from + length;
     std::uint8_t* to = &rows[row * (length + 1) + 1];
-    if (row == 0) {
-      std::copy_n(from, length, to);
-    } else {
-      std::transform(from, from + length, from + length, to, std::minus<>());
-    }
+    std::transform(from, from + step, above, to, std::minus<>());
+    for (std::size_t k = step; k < length; ++k) to[k] = from[k] - predicted(from[k - step], above[k], above[k - step]);
   }
   return rows;
 }
 
-std::string deflated(std::vector<std::uint8_t> bytes, int strategy) {
-  constexpr int kLevel = 2;  // level 3 takes two thirds longer, for pictures that are 5% smaller
+/// Filtered rows have runs and little else that repeats, and looking only for those is both faster and smaller.
+std::string deflated(std::vector<std::uint8_t> bytes) {
   z_stream stream{};
-  const int started = deflateInit2(&stream, kLevel, Z_DEFLATED, MAX_WBITS, 8, strategy);
+  const int started = deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, 8, Z_RLE);
   CLEAVE_EXPECT(started == Z_OK);
   std::string packed(deflateBound(&stream, bytes.size()), '\0');
   stream.next_in = bytes.data();
@@ -64,10 +72,8 @@ std::string encode_png(const Image& image) {
   CLEAVE_EXPECT(std::ssize(image.bytes) == std::int64_t{image.width} * image.height * image.channels);
   const bool is_gray = image.channels == 1;
   const std::string format{8, is_gray ? '\0' : '\2', 0, 0, 0};  // bits to a channel, and the color type
-  // Gray levels come in runs, and looking for nothing else is both faster and smaller.
   return "\x89PNG\r\n\x1a\n" + png_chunk("IHDR", big_endian(image.width) + big_endian(image.height) + format) +
-         png_chunk("IDAT", deflated(filtered_rows(image), is_gray ? Z_RLE : Z_DEFAULT_STRATEGY)) +
-         png_chunk("IEND", "");
+         png_chunk("IDAT", deflated(filtered_rows(image))) + png_chunk("IEND", "");
 }
 
 std::string encode_base64(std::string_view bytes) {

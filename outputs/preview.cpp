@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "outputs/lines.hpp"
 #include "outputs/palette.hpp"
 #include "outputs/png.hpp"
 #include "outputs/raster.hpp"
@@ -42,7 +43,6 @@ std::uint8_t value_level(ValueRange range, int levels, float value) {
 PreviewJson box_json(const Bounds& box) { return {box.low.x, box.low.y, box.high.x, box.high.y}; }
 
 PreviewJson layers_json(const Pose& pose, const Viewport& view, const BodyRaster& body, const PreviewScales& scales) {
-  const Frame& frame = pose.frame;
   const LineRaster lines = rasterize_lines(pose, view, pose.is_deformed() ? 0.9 : 1.4);
   const int layers = body.speed.empty() ? 2 : body.plastic_strain.empty() ? 4 : 5;
   Image image{view.width, layers * view.height, 1, std::vector<std::uint8_t>(layers * view.pixels())};
@@ -52,19 +52,17 @@ PreviewJson layers_json(const Pose& pose, const Viewport& view, const BodyRaster
       const auto layer = [&](int from_top) -> std::uint8_t& {
         return image.bytes[(layers - 1 - from_top) * view.pixels() + pixel];
       };
-      const std::int32_t element = body.element[pixel];
-      const bool is_inside = element != BodyRaster::kOutside;
+      const bool is_inside = body.fragment[pixel] != BodyRaster::kOutside;
       const float notch = lines.notches[pixel];
       float crack = lines.cracks[pixel];
-      if (is_inside && crack == 0 && is_between_fragments(frame, body, view, column, row)) crack = 0.5F;
+      if (is_inside && crack == 0 && is_between_fragments(body, view, column, row)) crack = 0.5F;
       layer(1) = nearest_byte(Preview::kLineLevels * std::max(notch, crack)) + (notch > crack ? Preview::kNotch : 0) +
                  Preview::kOverlap * body.overlap[pixel];
       if (!is_inside) continue;
       layer(0) = value_level(scales.shading, Preview::kShadingLevels, body.shading[pixel]);
       if (layers == 2) continue;
       layer(2) = value_level(scales.speed, Preview::kSpeedLevels, body.speed[pixel]);
-      layer(3) =
-          scales.fragment_to_color[frame.fragment[element]] + 16 * (frame.material[element] % kPieceColors.size());
+      layer(3) = scales.fragment_to_color[body.fragment[pixel]] + 16 * (body.material[pixel] % kPieceColors.size());
       if (layers == 5) layer(4) = value_level(scales.plastic_strain, Preview::kSpeedLevels, body.plastic_strain[pixel]);
     }
   }

@@ -1,29 +1,32 @@
 #include "outputs/raster.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstring>
+#include <span>
+
+#include "outputs/bands.hpp"
+#include "outputs/interpolant.hpp"
+#include "outputs/pixel_runs.hpp"
+#include "topology/core/box.hpp"
+#include "topology/core/errors.hpp"
 
 namespace cleave {
 namespace {
 
-/// The pixels whose middles lie in a box, cut to the view. Empty if `last` is before `first`.
-struct PixelBox {
-  int first_column, last_column, first_row, last_row;
-};
-
-PixelBox pixels_within(const Viewport& view, Vec2 low, Vec2 high) {
-  const auto first = [](double at, int size) {
-    return static_cast<int>(std::ceil(std::clamp<double>(at - 0.5, 0, size)));
-  };
-  const auto last = [](double at, int size) {
-    return static_cast<int>(std::floor(std::clamp<double>(at - 0.5, -1, size - 1)));
-  };
-  return {first(low.x, view.width), last(high.x, view.width), first(low.y, view.height), last(high.y, view.height)};
-}
-
 struct Vertex {
   Vec2 at;  // pixels
   std::int32_t node;
+};
+
+Vec2 middle(const Vertex& a, const Vertex& b) { return 0.5 * (a.at + b.at); }
+
+/// An element's nodes, of which only the corners count unless it is large enough for the others to show.
+struct Outline {
+  std::array<Vertex, 6> vertices;
+  int count;
+  double twice_area;  // of the corners' triangle
 };
 
 class BodyPainter {
@@ -31,23 +34,22 @@ class BodyPainter {
   BodyPainter(const Pose& pose, const Viewport& view, bool with_speed)
       : pose_(pose),
         view_(view),
+        shading_(pose.frame.shading()),
         raster_{
-            .element = std::vector(view.pixels(), BodyRaster::kOutside),
+            .fragment = std::vector(view.pixels(), BodyRaster::kOutside),
             .shading = std::vector(view.pixels(), 0.0F),
             .speed = std::vector(with_speed ? view.pixels() : 0, 0.0F),
+            .material = std::vector(with_speed ? view.pixels() : 0, 0),
             .plastic_strain = std::vector(with_speed && !pose.frame.plastic_strain.empty() ? view.pixels() : 0, 0.0F),
             .overlap = std::vector<std::uint8_t>(view.pixels())},
-        layers_(view.pixels()) {}
+        layers_(pose.is_deformed() ? view.pixels() : 0) {}
 
   BodyRaster paint() && {
-    double unseen = 0;
-    double whole = 0;
-    for (std::int32_t element = 0; element < pose_.element_count(); ++element) {
-      const double weight = pose_.weight(element);
-      whole += weight;
-      if (!paint_element(element)) unseen += weight;
-    }
-    if (unseen > 0) raster_.unseen = unseen / whole;
+    std::vector<PixelRange> rows(pose_.element_count());
+    parallel_for(pose_.element_count(), [&](std::int32_t element) { rows[element] = rows_of(element); });
+    paint_in_bands(view_, rows,
+                   [&](std::size_t element, PixelRange band) { paint_element(static_cast<int>(element), band); });
+    if (std::ranges::any_of(rows, &PixelRange::is_empty)) raster_.unseen = unseen_share(rows);
     if (pose_.is_deformed()) mark_overlap();
     return std::move(raster_);
   }
@@ -55,181 +57,157 @@ class BodyPainter {
  private:
   [[nodiscard]] Vertex vertex(std::int32_t node) const { return {view_.to_pixels(pose_.position(node)), node}; }
 
-  /// False if none of it shows.
-  bool paint_element(std::int32_t element) {
-    const std::int32_t* nodes = pose_.nodes_of(element);
-    const Vertex a = vertex(nodes[0]);
-    const Vertex b = vertex(nodes[1]);
-    const Vertex c = vertex(nodes[2]);
-    const double twice_area = std::abs(cross(b.at - a.at, c.at - a.at));
-    if (!std::isfinite(twice_area)) return false;
-    if (pose_.is_deformed() && !(pose_.can_draw(a.node, b.node) && pose_.can_draw(a.node, c.node))) return false;
-    if (std::max({a.at.x, b.at.x, c.at.x}) < 0 || std::min({a.at.x, b.at.x, c.at.x}) > view_.width ||
-        std::max({a.at.y, b.at.y, c.at.y}) < 0 || std::min({a.at.y, b.at.y, c.at.y}) > view_.height) {
-      return false;
-    }
+  /// A side that bends too little to see is made straight, in both of its elements alike.
+  [[nodiscard]] Vertex midside(std::int32_t node, const Vertex& from, const Vertex& to) const {
+    constexpr double kLeastVisibleBend = 0.125;  // pixels
+    const Vertex own = vertex(node), straight{middle(from, to), node};
+    return dot(own.at - straight.at, own.at - straight.at) < kLeastVisibleBend * kLeastVisibleBend ? straight : own;
+  }
+
+  [[nodiscard]] Outline outline_of(std::int32_t element) const {
     constexpr double kTwiceAreaThatShowsMidsides = 32;
-    if (pose_.frame.nodes_per_element == 6 && twice_area > kTwiceAreaThatShowsMidsides &&
-        pose_.can_draw(a.node, nodes[3]) && pose_.can_draw(b.node, nodes[4]) && pose_.can_draw(c.node, nodes[5])) {
-      const Vertex ab = vertex(nodes[3]);
-      const Vertex bc = vertex(nodes[4]);
-      const Vertex ca = vertex(nodes[5]);
-      fill(element, a, ab, ca);
-      fill(element, ab, b, bc);
-      fill(element, ca, bc, c);
-      fill(element, ab, bc, ca);
+    const std::int32_t* nodes = pose_.nodes_of(element);
+    const Vertex a = vertex(nodes[0]), b = vertex(nodes[1]), c = vertex(nodes[2]);
+    const double twice_area = std::abs(cross(b.at - a.at, c.at - a.at));
+    const auto can_draw = [&](int side) {
+      return !pose_.is_deformed() || pose_.can_draw(nodes[side], nodes[3 + side]);
+    };
+    if (pose_.frame.nodes_per_element == 6 && twice_area > kTwiceAreaThatShowsMidsides && can_draw(0) && can_draw(1) &&
+        can_draw(2))
+      return {{a, b, c, midside(nodes[3], a, b), midside(nodes[4], b, c), midside(nodes[5], c, a)}, 6, twice_area};
+    return {{a, b, c, a, b, c}, 3, twice_area};
+  }
+
+  /// None if the element does not show.
+  [[nodiscard]] PixelRange rows_of(std::int32_t element) const {
+    const auto [vertices, count, twice_area] = outline_of(element);
+    const Vertex &a = vertices[0], &b = vertices[1], &c = vertices[2];
+    if (!std::isfinite(twice_area)) return {};
+    if (pose_.is_deformed() && !(pose_.can_draw(a.node, b.node) && pose_.can_draw(a.node, c.node))) return {};
+    Box box;
+    for (int k = 0; k < 3; ++k) box.add(vertices[k].at);
+    if (box.high.x < 0 || box.low.x > view_.width || box.high.y < 0 || box.low.y > view_.height) return {};
+    for (int k = 3; k < count; ++k) box.add(vertices[k].at);
+    return all_rows(view_).between(box.low.y - 1, box.high.y + 1);
+  }
+
+  [[nodiscard]] double unseen_share(const std::vector<PixelRange>& rows) const {
+    double unseen = 0;
+    double whole = 0;
+    for (std::int32_t element = 0; element < pose_.element_count(); ++element) {
+      const double weight = pose_.weight(element);
+      whole += weight;
+      if (rows[element].is_empty()) unseen += weight;
+    }
+    return unseen > 0 ? unseen / whole : 0;
+  }
+
+  void paint_element(std::int32_t element, PixelRange band) {
+    const auto [vertices, count, twice_area] = outline_of(element);
+    const auto& [a, b, c, ab, bc, ca] = vertices;
+    if (count == 3 || (ab.at == middle(a, b) && bc.at == middle(b, c) && ca.at == middle(c, a))) {
+      fill(element, band, std::span(vertices).first(count));
     } else {
-      fill(element, a, b, c);
+      for (const auto& quarter : {std::array{a, ab, ca}, {ab, b, bc}, {ca, bc, c}, {ab, bc, ca}})
+        fill(element, band, quarter);
     }
     const double side_ab = dot(b.at - a.at, b.at - a.at);
     const double side_bc = dot(c.at - b.at, c.at - b.at);
     const double side_ca = dot(a.at - c.at, a.at - c.at);
     const double longest_squared = std::max({side_ab, side_bc, side_ca});
     const bool thinner_than_a_pixel = twice_area * twice_area <= longest_squared;
-    if (thinner_than_a_pixel) trace(element, longest_squared == side_bc ? c : a, longest_squared == side_ca ? c : b);
-    return true;
+    if (thinner_than_a_pixel)
+      trace(element, band, longest_squared == side_bc ? c : a, longest_squared == side_ca ? c : b);
   }
 
-  void fill(std::int32_t element, const Vertex& a, const Vertex& b, const Vertex& c) {
-    const PixelBox box = pixels_within(view_, {std::min({a.at.x, b.at.x, c.at.x}), std::min({a.at.y, b.at.y, c.at.y})},
-                                       {std::max({a.at.x, b.at.x, c.at.x}), std::max({a.at.y, b.at.y, c.at.y})});
-    if (box.last_column < box.first_column || box.last_row < box.first_row) return;
-    const double inverse_area = 1 / cross(b.at - a.at, c.at - a.at);
-    constexpr double kSlack = 1e-9;  // so that round-off leaves no gap between neighbors
-    for (int row = box.first_row; row <= box.last_row; ++row) {
-      bool has_entered = false;
-      for (int column = box.first_column; column <= box.last_column; ++column) {
-        const Vec2 from_a = Vec2{column + 0.5, row + 0.5} - a.at;
-        const double weight_b = cross(from_a, c.at - a.at) * inverse_area;
-        const double weight_c = cross(b.at - a.at, from_a) * inverse_area;
-        if (!(weight_b >= -kSlack && weight_c >= -kSlack && weight_b + weight_c <= 1 + kSlack)) {
-          if (has_entered) break;
-          continue;
-        }
-        has_entered = true;
-        const std::size_t pixel = view_.index(column, row);
-        set(pixel, element, {a.node, b.node, c.node}, weight_b, weight_c);
-        const bool is_within = weight_b > kSlack && weight_c > kSlack && weight_b + weight_c < 1 - kSlack;
-        if (is_within && layers_[pixel] < 2) ++layers_[pixel];
-      }
-    }
+  void fill(std::int32_t element, PixelRange band, std::span<const Vertex> vertices) {
+    const std::array corners{vertices[0].at, vertices[1].at, vertices[2].at};
+    set(element, vertices, [&](const auto& visit) { for_each_run(corners, view_, band, visit); });
   }
 
   /// Claims the empty pixels along a side, for an element that may slip between their middles.
-  void trace(std::int32_t element, const Vertex& from, const Vertex& to) {
+  void trace(std::int32_t element, PixelRange band, const Vertex& from, const Vertex& to) {
     const Vec2 along = to.at - from.at;
     const double length = std::max(std::abs(along.x), std::abs(along.y));
     const int samples = 1 + static_cast<int>(std::min<double>(length, view_.width + view_.height));
     for (int sample = 0; sample < samples; ++sample) {
       const double fraction = (sample + 0.5) / samples;
       const Vec2 at = from.at + fraction * along;
-      if (!(at.x >= 0 && at.x < view_.width && at.y >= 0 && at.y < view_.height)) continue;
-      const std::size_t pixel = view_.index(static_cast<int>(at.x), static_cast<int>(at.y));
-      if (raster_.element[pixel] == BodyRaster::kOutside)
-        set(pixel, element, {from.node, to.node, to.node}, fraction, 0);
+      if (!(at.x >= 0 && at.x < view_.width && at.y >= band.first && at.y < band.last + 1)) continue;
+      const int column = static_cast<int>(at.x), row = static_cast<int>(at.y);
+      if (raster_.fragment[view_.index(column, row)] != BodyRaster::kOutside) continue;
+      const int start = std::min(column, view_.width - kRunLength);
+      const RunFloats weight = RunFloats{} + static_cast<float>(fraction);
+      const PixelRun run{
+          view_.index(start, row), {1 - weight, weight}, kRunOffsets == static_cast<float>(column - start), {}};
+      set(element, std::array{from, to, to}, [&](const auto& visit) { visit(run); });
     }
   }
 
-  void set(std::size_t pixel, std::int32_t element, std::array<std::int32_t, 3> nodes, double weight_b,
-           double weight_c) {
-    const auto interpolate = [&](const auto& field) {
-      const auto first = field[nodes[0]];
-      return first + weight_b * (field[nodes[1]] - first) + weight_c * (field[nodes[2]] - first);
+  /// `runs(visit)` calls `visit` with each run of pixels to be set.
+  template <class Runs>
+  void set(std::int32_t element, std::span<const Vertex> vertices, const Runs& runs) {
+    const auto interpolant = [&](const auto& value_at) {
+      return Interpolant(static_cast<int>(vertices.size()), [&](int k) { return value_at(vertices[k].node); });
     };
-    raster_.element[pixel] = element;
-    raster_.shading[pixel] = static_cast<float>(interpolate(pose_.frame.shading()));
-    if (!raster_.speed.empty()) raster_.speed[pixel] = static_cast<float>(norm(interpolate(pose_.frame.velocity)));
-    if (!raster_.plastic_strain.empty())
-      raster_.plastic_strain[pixel] = static_cast<float>(interpolate(pose_.frame.plastic_strain));
+    runs([shading = interpolant([&](std::int32_t node) { return shading_[node]; }),
+          fragment = pose_.frame.fragment[element], fragments = raster_.fragment.data(),
+          shades = raster_.shading.data(), layers = layers_.empty() ? nullptr : layers_.data()](const PixelRun& run) {
+      paint_run(fragments + run.start, run.is_covered, RunInts{} + fragment);
+      paint_run(shades + run.start, run.is_covered, shading.at(run.weights));
+      if (layers != nullptr) add_layer(layers + run.start, run.is_within);
+    });
+    if (raster_.speed.empty()) return;
+    const Frame& frame = pose_.frame;
+    const Interpolant along_x = interpolant([&](std::int32_t node) { return frame.velocity[node].x; });
+    const Interpolant along_y = interpolant([&](std::int32_t node) { return frame.velocity[node].y; });
+    runs([&](const PixelRun& run) {
+      const RunFloats x = along_x.at(run.weights), y = along_y.at(run.weights);
+      RunFloats speed = x * x + y * y;
+      for (int k = 0; k < kRunLength; ++k) speed[k] = std::sqrt(speed[k]);
+      paint_run(&raster_.speed[run.start], run.is_covered, speed);
+      paint_run(&raster_.material[run.start], run.is_covered, RunInts{} + frame.material[element]);
+    });
+    if (raster_.plastic_strain.empty()) return;
+    const Interpolant strain = interpolant([&](std::int32_t node) { return frame.plastic_strain[node]; });
+    runs([&](const PixelRun& run) {
+      paint_run(&raster_.plastic_strain[run.start], run.is_covered, strain.at(run.weights));
+    });
+  }
+
+  static void add_layer(std::uint8_t* layers, const RunInts& mask) {
+    using RunBytes = std::int8_t __attribute__((vector_size(kRunLength)));
+    RunBytes run;
+    std::memcpy(&run, layers, sizeof run);
+    run -= __builtin_convertvector(mask, RunBytes) & (run < 2);
+    std::memcpy(layers, &run, sizeof run);
   }
 
   void mark_overlap() {
     const std::size_t up = view_.width;
-    for (int row = 0; row + 1 < view_.height; ++row) {
-      for (int column = 0; column + 1 < view_.width; ++column) {
-        const std::size_t pixel = view_.index(column, row);
-        if (layers_[pixel] < 2) continue;
-        const std::array block{pixel, pixel + 1, pixel + up, pixel + up + 1};
-        if (std::ranges::any_of(block, [&](std::size_t next) { return layers_[next] < 2; })) continue;
-        for (const std::size_t next : block) raster_.overlap[next] = 1;
-      }
+    for (std::size_t pixel = 0; pixel + up + 1 < layers_.size(); ++pixel) {
+      const void* const found = std::memchr(&layers_[pixel], 2, layers_.size() - up - 1 - pixel);
+      if (found == nullptr) return;
+      pixel = static_cast<const std::uint8_t*>(found) - layers_.data();
+      const std::array block{pixel, pixel + 1, pixel + up, pixel + up + 1};
+      if ((pixel + 1) % up == 0 || std::ranges::any_of(block, [&](std::size_t next) { return layers_[next] < 2; }))
+        continue;
+      for (const std::size_t next : block) raster_.overlap[next] = 1;
     }
   }
 
   const Pose& pose_;
-  const Viewport& view_;
+  const Viewport view_;
+  const std::vector<double>& shading_;
   BodyRaster raster_;
   std::vector<std::uint8_t> layers_;  // how many elements hold each pixel's middle, up to 2
 };
 
-/// Calls `visit` with the ends, in pixels, of each line that shows a crack or a notched facet.
-template <class Cut, class Visit>
-void for_each_line(const Pose& pose, const Viewport& view, const Cut& cut, Visit visit) {
-  if (!pose.is_deformed()) return visit(std::array{view.to_pixels(cut.ends[0]), view.to_pixels(cut.ends[1])});
-  for (const auto& [from, to] : cut.faces) {
-    if (pose.can_draw(from, to))
-      visit(std::array{view.to_pixels(pose.position(from)), view.to_pixels(pose.position(to))});
-  }
-}
-
 }  // namespace
 
-void draw_line(std::vector<float>& opacities, const Viewport& view, const std::array<Vec2, 2>& ends, double width,
-               double opacity) {
-  const auto& [a, b] = ends;
-  if (!std::isfinite(a.x + a.y + b.x + b.y)) return;
-  const double reach = 0.5 * std::max(width, 1.0) + 0.5;
-  const double peak = opacity * std::min(width, 1.0);
-  const PixelBox box = pixels_within(view, {std::min(a.x, b.x) - reach, std::min(a.y, b.y) - reach},
-                                     {std::max(a.x, b.x) + reach, std::max(a.y, b.y) + reach});
-  const double inverse_length_squared = 1 / std::max(dot(b - a, b - a), 1e-12);
-  for (int row = box.first_row; row <= box.last_row; ++row) {
-    for (int column = box.first_column; column <= box.last_column; ++column) {
-      const Vec2 from_a = Vec2{column + 0.5, row + 0.5} - a;
-      const double nearest = std::clamp(dot(from_a, b - a) * inverse_length_squared, 0.0, 1.0);
-      const double coverage = std::clamp(reach - norm(from_a - nearest * (b - a)), 0.0, 1.0);
-      float& pixel = opacities[view.index(column, row)];
-      pixel = std::max(pixel, static_cast<float>(coverage * peak));
-    }
-  }
-}
-
 BodyRaster rasterize_body(const Pose& pose, const Viewport& view, bool with_speed) {
+  CLEAVE_EXPECT(view.width >= kRunLength);
   return BodyPainter(pose, view, with_speed).paint();
-}
-
-LineRaster rasterize_lines(const Pose& pose, const Viewport& view, double width) {
-  const Frame& frame = pose.frame;
-  double broken_length = 0;
-  double damaged_length = 0;
-  for (const Crack& crack : frame.cracks) {
-    for_each_line(pose, view, crack, [&](const std::array<Vec2, 2>& ends) {
-      (crack.broken_at >= 0 ? broken_length : damaged_length) += norm(ends[1] - ends[0]);
-    });
-  }
-  const auto fitting_width = [&](double widest, double length) {
-    constexpr double kMostCovered = 0.2;
-    const double thinnest = pose.is_deformed() ? 0.3 : 0.5;
-    const double room = kMostCovered * static_cast<double>(view.pixels());
-    return widest * length > room ? std::max(room / length, thinnest) : widest;
-  };
-  const double broken_width = fitting_width(width, broken_length);
-  const double damaged_width = fitting_width(0.65 * width, damaged_length);
-
-  LineRaster lines{std::vector(view.pixels(), 0.0F), std::vector(view.pixels(), 0.0F)};
-  for (const Crack& crack : frame.cracks) {
-    const bool is_broken = crack.broken_at >= 0;
-    const double damage = crack.damage > 0 ? std::min(crack.damage, 1.0) : 0;  // NaN counts as none
-    for_each_line(pose, view, crack, [&](const std::array<Vec2, 2>& ends) {
-      draw_line(lines.cracks, view, ends, is_broken ? broken_width : damaged_width,
-                is_broken ? 1 : 0.18 + 0.52 * damage);
-    });
-  }
-  for (const NotchedFacet& notch : frame.notches) {
-    for_each_line(pose, view, notch,
-                  [&](const std::array<Vec2, 2>& ends) { draw_line(lines.notches, view, ends, 1.5 * width, 1); });
-  }
-  return lines;
 }
 
 }  // namespace cleave

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -12,10 +11,11 @@ namespace cleave {
 /// What lies at the middle of each pixel.
 struct BodyRaster {
   static constexpr std::int32_t kOutside = -1;
-  std::vector<std::int32_t> element;
-  std::vector<float> shading;         // see Frame::shading
-  std::vector<float> speed;           // empty unless asked for
-  std::vector<float> plastic_strain;  // with the speed, if the frame has it
+  std::vector<std::int32_t> fragment;  // or kOutside
+  std::vector<float> shading;          // see Frame::shading
+  std::vector<float> speed;            // empty unless asked for
+  std::vector<std::int32_t> material;  // with the speed
+  std::vector<float> plastic_strain;   // with the speed, if the frame has it
   /// 1 where a deformed body lies on itself or on another, over at least two pixels each way: faces that merely touch
   /// do not count.
   std::vector<std::uint8_t> overlap;
@@ -26,28 +26,11 @@ struct BodyRaster {
 BodyRaster rasterize_body(const Pose& pose, const Viewport& view, bool with_speed = false);
 
 /// Whether a pixel of the body has another fragment to its right or above it.
-inline bool is_between_fragments(const Frame& frame, const BodyRaster& body, const Viewport& view, int column,
-                                 int row) {
+inline bool is_between_fragments(const BodyRaster& body, const Viewport& view, int column, int row) {
   if (column + 1 == view.width || row + 1 == view.height) return false;
-  const std::int32_t here = body.element[view.index(column, row)];
-  const auto differs = [&](std::int32_t next) {
-    return next != here && next != BodyRaster::kOutside && frame.fragment[next] != frame.fragment[here];
-  };
-  return differs(body.element[view.index(column + 1, row)]) || differs(body.element[view.index(column, row + 1)]);
+  const std::int32_t here = body.fragment[view.index(column, row)];
+  const auto differs = [&](std::int32_t next) { return next != here && next != BodyRaster::kOutside; };
+  return differs(body.fragment[view.index(column + 1, row)]) || differs(body.fragment[view.index(column, row + 1)]);
 }
-
-/// How opaque the lines over each pixel are, from 0 to 1.
-struct LineRaster {
-  std::vector<float> cracks;  // broken facets in full, damaged ones fainter
-  std::vector<float> notches;
-};
-
-/// Antialiased lines, `width` pixels wide, or thinner where there are so many that they would hide the body.
-/// A deformed body has one on each face of a crack.
-LineRaster rasterize_lines(const Pose& pose, const Viewport& view, double width);
-
-/// With `ends` in pixels. Keeps the greater opacity where lines meet, so that joints are no darker than the lines.
-void draw_line(std::vector<float>& opacities, const Viewport& view, const std::array<Vec2, 2>& ends, double width,
-               double opacity);
 
 }  // namespace cleave

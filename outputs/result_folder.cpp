@@ -4,7 +4,6 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <future>
 #include <utility>
 
 #include "outputs/csv.hpp"
@@ -17,6 +16,7 @@
 #include "outputs/report/report.hpp"
 #include "outputs/text_fields.hpp"
 #include "topology/core/errors.hpp"
+#include "topology/core/parallel.hpp"
 #include "topology/core/stopwatch.hpp"
 #include "topology/core/text_encoding.hpp"
 
@@ -121,25 +121,28 @@ void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<c
   const fs::path& folder = files_->folder;
   files_->frames.list_all();
 
-  const std::vector<SizeClass> sizes = size_distribution(fragments);
-  if (summary.last_stage != LastStage::kHeat) {
-    for (const auto& [name, text] : fracture_tables(last.cracks, fragments)) replace_file(folder / name, text);
-  }
-
-  const auto policy = omp_get_max_threads() > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred;
-  auto deformed = std::async(policy, [&] {
-    return summary.last_stage == LastStage::kHeat ? "" : encode_png(draw_deformed(last, summary.last_stage).image);
-  });
-  auto all_previews = std::async(policy, [&] {
+  // Four jobs run side by side, since each has parts that only one thread can do.
+  const int threads = omp_get_max_threads();
+  const int share = threads > 1 ? (threads + 2) / 3 : 0;
+  const bool has_mechanics = summary.last_stage != LastStage::kHeat;
+  auto cracks = start_aside(share, [&] { return encode_png(draw_cracks(last, summary.last_stage).image); });
+  auto deformed = start_aside(
+      share, [&] { return has_mechanics ? encode_png(draw_deformed(last, summary.last_stage).image) : ""; });
+  auto all_previews = start_aside(share, [&] {
     std::vector<Preview> previews = files_->frames.previews();
     if (!last.points.empty() && (previews.empty() || previews.back().time < last.time))
       previews.push_back(draw_preview(last));
     return previews;
   });
-  const std::string cracks_png = encode_png(draw_cracks(last, summary.last_stage).image);
+  const ThreadLimit own_share(std::max(share, 1));
+  const std::vector<SizeClass> sizes = size_distribution(fragments);
+  if (has_mechanics) {
+    for (const auto& [name, text] : fracture_tables(last.cracks, fragments)) replace_file(folder / name, text);
+  }
+  const std::string cracks_png = cracks.get();
   replace_file(folder / file_names::kPicture, cracks_png);
   const std::string deformed_png = deformed.get();
-  if (!deformed_png.empty()) replace_file(folder / file_names::kDeformedPicture, deformed_png);
+  if (has_mechanics) replace_file(folder / file_names::kDeformedPicture, deformed_png);
 
   const std::vector<Preview> previews = all_previews.get();
   replace_file(folder / file_names::kReport, report_html({.summary = summary_by_now(),

@@ -1,7 +1,10 @@
 #include "topology/overlap.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <boost/geometry/algorithms/area.hpp>
+#include <boost/geometry/algorithms/expand.hpp>
 #include <boost/geometry/algorithms/intersects.hpp>
 #include <boost/geometry/geometries/box.hpp>
 #include <boost/geometry/geometries/point.hpp>
@@ -9,7 +12,9 @@
 #include <boost/geometry/strategies/strategies.hpp>
 #include <boost/iterator/function_output_iterator.hpp>
 #include <limits>
+#include <span>
 
+#include "topology/core/buckets.hpp"
 #include "topology/core/parallel.hpp"
 
 namespace cleave {
@@ -26,6 +31,9 @@ constexpr double kNegligibleDepth = 1e-9;
 
 Bounds bounds_of(const Box& box) { return {{box.low.x, box.low.y}, {box.high.x, box.high.y}}; }
 
+/// The nodes of a T6's four parts. A T3 is its own only part.
+constexpr std::array<std::array<int, 3>, 4> kT6Parts{{{0, 3, 5}, {1, 4, 3}, {2, 5, 4}, {3, 4, 5}}};
+
 struct PlacedElement {
   std::array<Vec2, 6> nodes{};
   int order;
@@ -34,10 +42,9 @@ struct PlacedElement {
     for (int k = 0; k < nodes_per_element(order); ++k) nodes[k] = placed.place(element, k);
   }
 
-  [[nodiscard]] int parts() const { return order * order; }
   [[nodiscard]] Triangle part(int k) const {
     if (order == 1) return {nodes[0], nodes[1], nodes[2]};
-    return k == 3 ? Triangle{nodes[3], nodes[4], nodes[5]} : Triangle{nodes[k], nodes[3 + k], nodes[3 + (k + 2) % 3]};
+    return {nodes[kT6Parts[k][0]], nodes[kT6Parts[k][1]], nodes[kT6Parts[k][2]]};
   }
 
   [[nodiscard]] Bounds bounds() const {
@@ -54,6 +61,28 @@ bool has_parting_side(const Triangle& a, const Triangle& b) {
     if (std::ranges::all_of(b, [&](Vec2 corner) { return cross(run, corner - a[k]) <= 0; })) return true;
   }
   return false;
+}
+
+/// The same for the parts of two T6, four at a time. Bit 4 i + j is set if no side of part i of `a` parts it from part
+/// j of `b`.
+unsigned unparted_pairs(const PlacedElement& a, const PlacedElement& b) {
+  using Four = double __attribute__((vector_size(4 * sizeof(double))));
+  using Flags = decltype(Four{} <= 0);
+  const auto corners = [&](int k) {
+    const Vec2 &p = a.nodes[kT6Parts[0][k]], &q = a.nodes[kT6Parts[1][k]];
+    const Vec2 &r = a.nodes[kT6Parts[2][k]], &s = a.nodes[kT6Parts[3][k]];
+    return Vector2<Four>{Four{p.x, q.x, r.x, s.x}, Four{p.y, q.y, r.y, s.y}};
+  };
+  Flags parted{};
+  for (int k = 0; k < 3; ++k) {
+    const Vector2<Four> start = corners(k), run = corners(next_corner(k)) - start;
+    std::array<Flags, 6> is_outside{};
+    for (int node = 0; node < 6; ++node)
+      is_outside[node] = cross(run, Vector2<Four>{b.nodes[node].x - start.x, b.nodes[node].y - start.y}) <= 0;
+    for (int j = 0; j < 4; ++j)
+      parted |= is_outside[kT6Parts[j][0]] & is_outside[kT6Parts[j][1]] & is_outside[kT6Parts[j][2]] & (1 << j);
+  }
+  return ~static_cast<unsigned>(parted[0] | parted[1] << 4 | parted[2] << 8 | parted[3] << 12) & 0xffff;
 }
 
 /// The least that `b` must move out through one side of `a`.
@@ -75,12 +104,12 @@ double shared_area(const Triangle& a, const Triangle& b) {
     const auto height = [&](Vec2 corner) { return cross(a[next_corner(k)] - a[k], corner - a[k]); };
     int next = 0;
     for (int i = 0; i < count; ++i) {
-      const Vec2 from = polygon[i], to = polygon[(i + 1) % count];
+      const Vec2 from = polygon[i], to = polygon[i + 1 < count ? i + 1 : 0];
       if (height(from) > 0) kept[next++] = from;
       if ((height(from) > 0) != (height(to) > 0))
         kept[next++] = from + height(from) / (height(from) - height(to)) * (to - from);
     }
-    polygon = kept;
+    std::copy_n(kept.begin(), next, polygon.begin());
     count = next;
   }
   double twice = 0;
@@ -96,23 +125,128 @@ double mean_edge(const Mesh& mesh, ElementId element) {
 /// Calls `visit(a, b, move)` for each part of one that overlaps a part of the other.
 template <class Visit>
 void for_each_overlap(const PlacedElement& one, const PlacedElement& other, const Visit& visit) {
-  for (int i = 0; i < one.parts(); ++i) {
-    for (int j = 0; j < other.parts(); ++j) {
-      const Triangle a = one.part(i), b = other.part(j);
-      if (!has_parting_side(a, b) && !has_parting_side(b, a))
-        visit(a, b, smaller(depth_through_sides(a, b), depth_through_sides(b, a)));
-    }
+  const auto visit_parts = [&](int i, int j) {
+    const Triangle a = one.part(i), b = other.part(j);
+    visit(a, b, smaller(depth_through_sides(a, b), depth_through_sides(b, a)));
+  };
+  if (one.order == 1) {
+    if (!has_parting_side(one.part(0), other.part(0)) && !has_parting_side(other.part(0), one.part(0)))
+      visit_parts(0, 0);
+    return;
+  }
+  unsigned pairs = unparted_pairs(one, other);
+  const unsigned swapped_pairs = pairs == 0 ? 0 : unparted_pairs(other, one);
+  for (; pairs != 0; pairs &= pairs - 1) {
+    const int i = std::countr_zero(pairs) / 4, j = std::countr_zero(pairs) % 4;
+    if ((swapped_pairs >> (4 * j + i) & 1) != 0) visit_parts(i, j);
   }
 }
 
 std::vector<Entry> entries_of(const PlacedMesh& placed, const std::vector<bool>& chosen) {
   std::vector<Entry> entries;
+  entries.reserve(std::count(chosen.begin(), chosen.end(), true));
   for (ElementId element = 0; element < placed.mesh.element_count(); ++element) {
-    if (!chosen[element]) continue;
-    const Bounds bounds = PlacedElement(placed, element).bounds();
-    if (std::isfinite(geometry::area(bounds))) entries.emplace_back(bounds, element);
+    if (chosen[element]) entries.emplace_back(Bounds{}, element);
   }
+  parallel_for(entries.size(),
+               [&](std::size_t k) { entries[k].first = PlacedElement(placed, entries[k].second).bounds(); });
+  std::erase_if(entries, [](const Entry& entry) { return !std::isfinite(geometry::area(entry.first)); });
   return entries;
+}
+
+/// What some elements have found among those of higher ids.
+struct Findings {
+  std::vector<double> areas;
+  std::vector<ElementId> finders;  // of each area
+  Overlap deepest;                 // without its area
+  ElementId finder_of_deepest = kNone;
+
+  void keep_if_deeper(const Overlap& overlap, ElementId finder) {
+    if (overlap.depth < deepest.depth || (overlap.depth == deepest.depth && finder >= finder_of_deepest)) return;
+    deepest = overlap;
+    finder_of_deepest = finder;
+  }
+};
+
+/// Measures the tree's elements a few neighbors at a time, which then share one search.
+class OverlapFinder {
+ public:
+  OverlapFinder(const PlacedMesh& placed, const Tree& tree, const DepthScale& scale)
+      : placed_(placed), tree_(tree), scale_(scale) {}
+
+  Findings measure(std::span<const Entry> entries) && {
+    constexpr std::size_t kNeighbors = 16;
+    for (std::size_t first = 0; first < entries.size(); first += kNeighbors) {
+      const auto neighbors = entries.subspan(first, std::min(kNeighbors, entries.size() - first));
+      search_around(neighbors);
+      for (const Entry& own : neighbors) measure(own);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void search_around(std::span<const Entry> neighbors) {
+    Bounds around = neighbors[0].first;
+    for (const Entry& own : neighbors) geometry::expand(around, own.first);
+    near_.clear();
+    tree_.query(geometry::index::intersects(around), std::back_inserter(near_));
+    near_elements_.clear();
+    for (const Entry& other : near_) near_elements_.emplace_back(placed_, other.second);
+    meeting_.resize(near_.size());
+  }
+
+  void measure(const Entry& own) {
+    const ElementId id = own.second;
+    std::size_t count = 0, own_place = 0;
+    for (std::size_t k = 0; k < near_.size(); ++k) {  // without branches, which no processor could foresee
+      meeting_[count] = k;
+      count += meet(own.first, near_[k].first) * static_cast<std::size_t>(near_[k].second > id);
+      own_place = near_[k].second == id ? k : own_place;
+    }
+    for (const std::size_t k : std::span(meeting_).first(count)) {
+      const auto visit = [&](const Triangle& a, const Triangle& b, double move) {
+        const double depth = scale_(id, near_[k].second, move);
+        if (!(depth > kNegligibleDepth)) return;
+        found_.areas.push_back(shared_area(a, b));
+        found_.finders.push_back(id);
+        found_.keep_if_deeper({depth, 1.0 / 3.0 * (a[0] + a[1] + a[2])}, id);
+      };
+      for_each_overlap(near_elements_[own_place], near_elements_[k], visit);
+    }
+  }
+
+  /// 1 or 0.
+  static std::size_t meet(const Bounds& a, const Bounds& b) {
+    const auto gap = [](const Bounds& from, const Bounds& to) {
+      return larger(to.min_corner().get<0>() - from.max_corner().get<0>(),
+                    to.min_corner().get<1>() - from.max_corner().get<1>());
+    };
+    return larger(gap(a, b), gap(b, a)) <= 0 ? 1 : 0;
+  }
+
+  const PlacedMesh& placed_;
+  const Tree& tree_;
+  const DepthScale& scale_;
+  std::vector<Entry> near_;
+  std::vector<PlacedElement> near_elements_;
+  std::vector<std::size_t> meeting_;  // places in those two
+  Findings found_;
+};
+
+/// In the order of the elements, and in pieces of a fixed size, so that the way they were found changes nothing.
+double total_area(const std::vector<Findings>& findings, const std::vector<bool>& chosen) {
+  const auto areas = sort_into_buckets<double>(chosen.size(), [&](auto put) {
+    for (const Findings& found : findings) {
+      for (std::size_t k = 0; k < found.areas.size(); ++k) put(found.finders[k], found.areas[k]);
+    }
+  });
+  constexpr int kPiece = 1024;
+  double total = 0, piece = 0;
+  for (ElementId element = 0, counted = 0; element < areas.count(); ++element) {
+    for (const double area : areas[element]) piece += area;
+    if (chosen[element] && ++counted % kPiece == 0) total += std::exchange(piece, 0);
+  }
+  return total + piece;
 }
 
 }  // namespace
@@ -130,13 +264,21 @@ double parting_move(const PlacedMesh& placed, ElementId a, ElementId b) {
 }
 
 std::vector<bool> with_those_near(const PlacedMesh& placed, const std::vector<bool>& chosen) {
-  const Tree tree(entries_of(placed, chosen));
-  const auto ignore = boost::make_function_output_iterator([](const Entry& /*other*/) {});
+  // Whichever side has fewer elements goes into the tree.
+  const bool are_few = 2 * std::count(chosen.begin(), chosen.end(), true) < std::ssize(chosen);
+  std::vector<bool> is_in_tree = chosen;
+  if (!are_few) is_in_tree.flip();
+  const Tree tree(entries_of(placed, is_in_tree));
+  if (tree.empty()) return chosen;
   std::vector<std::uint8_t> is_near(chosen.begin(), chosen.end());
-  parallel_for(chosen.size(), 1024, [&](std::size_t k) {
-    if (chosen[k]) return;
-    const Bounds bounds = PlacedElement(placed, static_cast<ElementId>(k)).bounds();
-    if (tree.query(geometry::index::intersects(bounds), ignore) > 0) is_near[k] = 1;
+  parallel_for(placed.mesh.element_count(), 1024, [&](ElementId element) {
+    if (is_in_tree[element]) return;
+    const auto mark = [&](const Entry& other) {
+      std::atomic_ref(is_near[are_few ? element : other.second]).store(1, std::memory_order_relaxed);
+    };
+    const Bounds bounds = PlacedElement(placed, element).bounds();
+    if (std::isfinite(geometry::area(bounds)))
+      tree.query(geometry::index::intersects(bounds), boost::make_function_output_iterator(mark));
   });
   return {is_near.begin(), is_near.end()};
 }
@@ -154,35 +296,16 @@ std::vector<bool> meet_other_owners(const std::vector<Box>& boxes, const std::ve
 }
 
 Overlap measure_overlap(const PlacedMesh& placed, const std::vector<bool>& chosen, const DepthScale& scale) {
-  const std::vector<Entry> entries = entries_of(placed, chosen);
+  std::vector<Entry> entries = entries_of(placed, chosen);
   const Tree tree(entries);
-
-  // Pieces of a fixed size, each summed in the order of the elements, so that the thread count changes nothing.
-  constexpr std::size_t kPiece = 1024;
-  std::vector<Overlap> found((entries.size() + kPiece - 1) / kPiece);
-  parallel_for(found.size(), 1, [&](std::size_t piece) {
-    for (std::size_t k = piece * kPiece; k < std::min((piece + 1) * kPiece, entries.size()); ++k) {
-      const ElementId id = entries[k].second;
-      const PlacedElement own(placed, id);
-      const auto visit = [&](const Entry& other) {
-        if (other.second <= id) return;
-        for_each_overlap(own, {placed, other.second}, [&](const Triangle& a, const Triangle& b, double move) {
-          const double depth = scale(id, other.second, move);
-          if (!(depth > kNegligibleDepth)) return;
-          Overlap& worst = found[piece];
-          worst.area += shared_area(a, b);
-          if (depth > worst.depth) worst = {depth, 1.0 / 3.0 * (a[0] + a[1] + a[2]), worst.area};
-        });
-      };
-      tree.query(geometry::index::intersects(entries[k].first), boost::make_function_output_iterator(visit));
-    }
+  std::copy(tree.begin(), tree.end(), entries.begin());  // neighbors now follow each other
+  const std::vector<Findings> findings = in_pieces(entries.size(), 1024, [&](std::size_t first, std::size_t end) {
+    return OverlapFinder(placed, tree, scale).measure(std::span(entries).subspan(first, end - first));
   });
-  Overlap overlap;
-  double area = 0;
-  for (const Overlap& part : found) {
-    area += part.area;
-    if (part.depth > overlap.depth) overlap = part;
-  }
+  Findings all;
+  for (const Findings& found : findings) all.keep_if_deeper(found.deepest, found.finder_of_deepest);
+  Overlap overlap = all.deepest;
+  const double area = overlap.depth > 0 ? total_area(findings, chosen) : 0;
   if (!(area > 0)) return overlap;
   double whole_area = 0;
   for (ElementId element = 0; element < placed.mesh.element_count(); ++element) whole_area += placed.mesh.area(element);

@@ -5,6 +5,7 @@
 #include "outputs/file_names.hpp"
 #include "outputs/readable.hpp"
 #include "src/cli/console.hpp"
+#include "src/cli/freed_memory.hpp"
 #include "src/cli/progress_bar.hpp"
 #include "src/cli/request.hpp"
 #include "src/cli/run_plan.hpp"
@@ -58,6 +59,7 @@ ExitStatus execute(const SweepRequest& request) {
   options.on_progress = [&](const SweepProgress& progress) {
     if (has_started && !run.quiet) tell(bar.update(progress, watch.seconds(), terminal_columns()));
   };
+  keep_freed_memory();
   std::vector<SweepRun> runs;
   try {
     runs = run_sweep(source, variations, options);

@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "outputs/lettering.hpp"
+#include "outputs/lines.hpp"
 #include "outputs/raster.hpp"
 #include "tests/outputs/samples.hpp"
 
@@ -36,7 +37,7 @@ std::string notes_of(const Picture& picture) {
 constexpr Rgb kNeutral = kStressColors[2];
 
 std::ptrdiff_t pixels_inside(const BodyRaster& body) {
-  return std::ssize(body.element) - std::count(body.element.begin(), body.element.end(), BodyRaster::kOutside);
+  return std::ssize(body.fragment) - std::count(body.fragment.begin(), body.fragment.end(), BodyRaster::kOutside);
 }
 
 TEST(Raster, FillsTheBodyWithoutGapsAndInterpolatesALinearField) {

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <exception>
+#include <future>
 #include <limits>
+#include <vector>
 
 #include "topology/core/team.hpp"
 
@@ -60,6 +62,18 @@ void parallel_for(Index count, const Work& work) {
   parallel_for(count, 8192, work);
 }
 
+/// Gives `work(first, end)` for each piece of `size` items below `count`, in order. The pieces are the same for any
+/// number of threads, and so is whatever is summed over them.
+template <class Index, class Work>
+auto in_pieces(Index count, std::int64_t size, const Work& work) {
+  const auto end = static_cast<std::int64_t>(count);
+  std::vector<std::invoke_result_t<Work, Index, Index>> results((end + size - 1) / size);
+  parallel_for(std::ssize(results), 1, [&](std::int64_t piece) {
+    results[piece] = work(static_cast<Index>(piece * size), static_cast<Index>(std::min((piece + 1) * size, end)));
+  });
+  return results;
+}
+
 /// Sets how many threads parallel_for takes on the calling thread, for as long as it lives.
 class ThreadLimit {
  public:
@@ -71,5 +85,16 @@ class ThreadLimit {
  private:
   int before_ = omp_get_max_threads();
 };
+
+/// Starts `work` on another thread, whose loops take `threads`. With none to give it, `work` waits until its result is
+/// asked for, and then takes the threads of whoever asks.
+template <class Work>
+auto start_aside(int threads, Work work) {
+  if (threads < 1) return std::async(std::launch::deferred, std::move(work));
+  return std::async(std::launch::async | std::launch::deferred, [threads, work = std::move(work)]() mutable {
+    const ThreadLimit limit(threads);
+    return work();
+  });
+}
 
 }  // namespace cleave
