@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 #include <queue>
 #include <tuple>
 #include <utility>
+
+#include "topology/core/buckets.hpp"
 
 namespace cleave {
 namespace {
@@ -13,9 +16,27 @@ namespace {
 class CrackPaths {
  public:
   explicit CrackPaths(std::span<const Crack* const> broken)
-      : broken_(broken), by_place_(2 * broken.size()), previous_(broken.size(), kUnreached) {
-    for (std::size_t end = 0; end < by_place_.size(); ++end) by_place_[end] = end;
-    std::ranges::stable_sort(by_place_, {}, [this](std::size_t end) { return place_of(end); });
+      : broken_(broken),
+        end_to_joint_(2 * broken.size()),
+        lengths_(broken.size()),
+        previous_(broken.size(), kUnreached) {
+    std::vector<std::tuple<double, double, std::size_t>> by_place;
+    by_place.reserve(2 * broken.size());
+    for (std::size_t facet = 0; facet < broken.size(); ++facet) {
+      const auto [start, stop] = broken[facet]->ends;
+      lengths_[facet] = norm(stop - start);
+      by_place.emplace_back(start.x, start.y, 2 * facet);
+      by_place.emplace_back(stop.x, stop.y, 2 * facet + 1);
+    }
+    std::ranges::sort(by_place);
+    std::optional<Vec2> place;
+    for (const auto& [x, y, end] : by_place) {
+      if (std::exchange(place, Vec2{x, y}) != Vec2{x, y})
+        joint_to_facets_.first.push_back(static_cast<std::int32_t>(joint_to_facets_.items.size()));
+      end_to_joint_[end] = joint_to_facets_.count();
+      joint_to_facets_.items.push_back(end / 2);
+    }
+    joint_to_facets_.first.push_back(static_cast<std::int32_t>(by_place.size()));
   }
 
   /// From the first facet of its crack to the one that is farthest from there.
@@ -36,11 +57,6 @@ class CrackPaths {
   static constexpr std::size_t kUnreached = std::numeric_limits<std::size_t>::max();
   static constexpr std::size_t kOrigin = kUnreached - 1;
 
-  [[nodiscard]] std::pair<double, double> place_of(std::size_t end) const {
-    const Vec2 point = broken_[end / 2]->ends[end % 2];
-    return {point.x, point.y};
-  }
-
   /// Dijkstra's method. Returns the distance to the farthest facet, and that facet.
   std::pair<double, std::size_t> explore_from(std::size_t origin) {
     using Visit = std::tuple<double, std::size_t, std::size_t>;  // distance, facet, the facet before
@@ -54,10 +70,8 @@ class CrackPaths {
       previous_[facet] = before;
       farthest = {distance, facet};
       for (const std::size_t end : {2 * facet, 2 * facet + 1}) {
-        const auto place = [this](std::size_t other) { return place_of(other); };
-        for (const std::size_t other : std::ranges::equal_range(by_place_, place_of(end), {}, place)) {
-          const auto [start, stop] = broken_[other / 2]->ends;
-          if (previous_[other / 2] == kUnreached) waiting.emplace(distance + norm(stop - start), other / 2, facet);
+        for (const std::size_t other : joint_to_facets_[end_to_joint_[end]]) {
+          if (previous_[other] == kUnreached) waiting.emplace(distance + lengths_[other], other, facet);
         }
       }
     }
@@ -65,18 +79,22 @@ class CrackPaths {
   }
 
   std::span<const Crack* const> broken_;
-  std::vector<std::size_t> by_place_;
+  std::vector<std::int32_t> end_to_joint_;  // a joint is a place where facets end
+  Buckets<std::size_t> joint_to_facets_;
+  std::vector<double> lengths_;
   std::vector<std::size_t> previous_;  // of each facet, on its path
 };
 
 }  // namespace
 
 std::vector<const Crack*> broken_in_order(std::span<const Crack> cracks) {
-  std::vector<const Crack*> broken;
+  std::vector<std::pair<double, const Crack*>> timed;  // so that sorting need not look at the cracks
   for (const Crack& crack : cracks) {
-    if (crack.broken_at >= 0) broken.push_back(&crack);
+    if (crack.broken_at >= 0) timed.emplace_back(crack.broken_at, &crack);
   }
-  std::ranges::stable_sort(broken, {}, &Crack::broken_at);
+  std::ranges::sort(timed);
+  std::vector<const Crack*> broken(timed.size());
+  std::ranges::transform(timed, broken.begin(), [](const auto& entry) { return entry.second; });
   return broken;
 }
 
@@ -94,6 +112,16 @@ std::vector<Vec2> crack_speed(std::span<const Crack* const> broken) {
     if (duration > 0) speeds.push_back({arrivals[k] + duration / 2, norm(middle(k + chord) - middle(k)) / duration});
   }
   return speeds;
+}
+
+CrackCurves trace_crack_curves(std::span<const Crack> cracks) {
+  const std::vector<const Crack*> broken = broken_in_order(cracks);
+  CrackCurves curves{.speed = crack_speed(broken)};
+  for (const Crack* crack : broken) {
+    std::vector<Vec2>& count = is_shear(*crack) ? curves.shear : curves.tensile;
+    count.push_back({crack->broken_at, static_cast<double>(count.size() + 1)});
+  }
+  return curves;
 }
 
 }  // namespace cleave

@@ -18,4 +18,12 @@ std::vector<const Crack*> broken_in_order(std::span<const Crack> cracks);
 /// chord of several facets, which leaves out their zigzag. Empty if no path is that long.
 std::vector<Vec2> crack_speed(std::span<const Crack* const> broken);
 
+/// What the report plots, against time.
+struct CrackCurves {
+  std::vector<Vec2> tensile, shear;  // how many facets have broken in that mode
+  std::vector<Vec2> speed;
+};
+
+CrackCurves trace_crack_curves(std::span<const Crack> cracks);
+
 }  // namespace cleave

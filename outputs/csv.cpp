@@ -10,6 +10,7 @@
 #include "outputs/crack_catalog.hpp"
 #include "outputs/file_names.hpp"
 #include "outputs/text_fields.hpp"
+#include "topology/core/parallel.hpp"
 
 namespace cleave {
 namespace {
@@ -28,6 +29,18 @@ void add_cells(std::string& text, Numbers... numbers) {
 }
 
 void end_row(std::string& text) { text.back() = '\n'; }
+
+void add_crack_row(std::string& text, const Crack& crack) {
+  const auto [start, end] = crack.ends;
+  const Vec2 middle = 0.5 * (start + end);
+  const double length = norm(end - start);
+  Vec2 normal = turn_right(end - start);
+  if (normal.y < 0 || (normal.y == 0 && normal.x < 0)) normal = -normal;
+  add_cells(text, crack.inserted_at, crack.broken_at, middle.x, middle.y, normal.x / length + 0.0,
+            normal.y / length + 0.0,  // never "-0"
+            length, crack.strength, crack.energy, crack.mode, std::int64_t{is_shear(crack) ? 1 : 0});
+  end_row(text);
+}
 
 }  // namespace
 
@@ -86,17 +99,13 @@ std::optional<HistoryRow> parse_history_csv_row(std::string_view line, std::size
 
 std::string cracks_csv(std::span<const Crack> cracks) {
   std::string text = "inserted_at,broken_at,x,y,nx,ny,length,strength,energy,mode,shear\n";
-  for (const Crack* crack : broken_in_order(cracks)) {
-    const auto [start, end] = crack->ends;
-    const Vec2 middle = 0.5 * (start + end);
-    const double length = norm(end - start);
-    Vec2 normal = turn_right(end - start);
-    if (normal.y < 0 || (normal.y == 0 && normal.x < 0)) normal = -normal;
-    add_cells(text, crack->inserted_at, crack->broken_at, middle.x, middle.y, normal.x / length + 0.0,
-              normal.y / length + 0.0,  // never "-0"
-              length, crack->strength, crack->energy, crack->mode, std::int64_t{is_shear(*crack) ? 1 : 0});
-    end_row(text);
-  }
+  const std::vector<const Crack*> broken = broken_in_order(cracks);
+  const auto pieces = in_pieces(broken.size(), 1024, [&](std::size_t first, std::size_t end) {
+    std::string rows;
+    for (std::size_t k = first; k < end; ++k) add_crack_row(rows, *broken[k]);
+    return rows;
+  });
+  for (const std::string& rows : pieces) text += rows;
   return text;
 }
 

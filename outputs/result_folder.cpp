@@ -65,6 +65,13 @@ std::vector<HistoryRow> read_history_start(const fs::path& path, const HistoryCo
   return std::move(*rows);
 }
 
+Summary with_output_seconds(Summary summary, const Stopwatch& watch) {
+  const double spent = watch.seconds();
+  summary.seconds.output += spent;
+  summary.seconds.total += spent;
+  return summary;
+}
+
 }  // namespace
 
 struct ResultFolder::Files {
@@ -74,6 +81,7 @@ struct ResultFolder::Files {
   HistoryColumns columns;
   bool may_write = false;
   std::vector<HistoryRow> history;
+  std::unique_ptr<DraftFile> checkpoint;  // until it is committed
 };
 
 ResultFolder::ResultFolder(const fs::path& path, Mode mode, std::vector<std::string> named_columns,
@@ -109,70 +117,83 @@ void ResultFolder::add_history(std::span<const HistoryRow> rows) {
 
 void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<const Fragment> fragments,
                           std::span<const LoadCurve> load_curves) {
-  CLEAVE_EXPECT(files_->may_write);
   const Stopwatch watch;
-  const auto summary_by_now = [&] {
-    const double spent = watch.seconds();
-    Summary timed = summary;
-    timed.seconds.output += spent;
-    timed.seconds.total += spent;
-    return timed;
-  };
-  const fs::path& folder = files_->folder;
-  files_->frames.list_all();
+  finish(summary.last_stage, last, fragments, load_curves, [&] { return with_output_seconds(summary, watch); });
+}
 
-  // Four jobs run side by side, since each has parts that only one thread can do.
+void ResultFolder::finish(LastStage stage, const Frame& last, std::span<const Fragment> fragments,
+                          std::span<const LoadCurve> load_curves, const std::function<Summary()>& summarize) {
+  CLEAVE_EXPECT(files_->may_write);
+  const fs::path& folder = files_->folder;
+
+  // These jobs run side by side, since each has parts that only one thread can do.
   const int threads = omp_get_max_threads();
-  const int share = threads > 1 ? (threads + 2) / 3 : 0;
-  const bool has_mechanics = summary.last_stage != LastStage::kHeat;
-  auto cracks = start_aside(share, [&] { return encode_png(draw_cracks(last, summary.last_stage).image); });
-  auto deformed = start_aside(
-      share, [&] { return has_mechanics ? encode_png(draw_deformed(last, summary.last_stage).image) : ""; });
+  const int share = (threads + 2) / 4;
+  const auto start_picture = [&](const char* name, Picture (*draw)(const Frame&, LastStage)) {
+    return start_aside(share, [&, name, draw] {
+      std::string png = encode_png(draw(last, stage).image);
+      replace_file(folder / name, png);
+      return png;
+    });
+  };
+  const bool has_mechanics = stage != LastStage::kHeat;
+  auto cracks = start_picture(file_names::kPicture, draw_cracks);
+  auto deformed =
+      has_mechanics ? start_picture(file_names::kDeformedPicture, draw_deformed) : std::future<std::string>();
   auto all_previews = start_aside(share, [&] {
     std::vector<Preview> previews = files_->frames.previews();
     if (!last.points.empty() && (previews.empty() || previews.back().time < last.time))
       previews.push_back(draw_preview(last));
     return previews;
   });
-  const ThreadLimit own_share(std::max(share, 1));
-  const std::vector<SizeClass> sizes = size_distribution(fragments);
+  auto crack_curves = start_aside(std::min(share, 1), [&] { return trace_crack_curves(last.cracks); });
   if (has_mechanics) {
+    const ThreadLimit own_share(std::max(share, 1));
     for (const auto& [name, text] : fracture_tables(last.cracks, fragments)) replace_file(folder / name, text);
   }
-  const std::string cracks_png = cracks.get();
-  replace_file(folder / file_names::kPicture, cracks_png);
-  const std::string deformed_png = deformed.get();
-  if (has_mechanics) replace_file(folder / file_names::kDeformedPicture, deformed_png);
 
+  const std::vector<SizeClass> sizes = size_distribution(fragments);
+  const std::string cracks_png = cracks.get();
+  const std::string deformed_png = has_mechanics ? deformed.get() : "";
   const std::vector<Preview> previews = all_previews.get();
-  replace_file(folder / file_names::kReport, report_html({.summary = summary_by_now(),
+  CrackCurves curves = crack_curves.get();
+  const Summary summary = summarize();
+  const Stopwatch watch;
+  files_->frames.list_all();
+  replace_file(folder / file_names::kReport, report_html({.summary = summary,
                                                           .named_columns = files_->columns.named,
                                                           .history = files_->history,
                                                           .sizes = sizes,
                                                           .previews = previews,
                                                           .cracks_png = cracks_png,
                                                           .deformed_png = deformed_png,
-                                                          .cracks = last.cracks,
+                                                          .cracks = std::move(curves),
                                                           .load_curves = load_curves}));
   // Last, so that a script that finds it finds all the others too.
-  replace_file(folder / file_names::kSummary, summary_json(summary_by_now()));
+  replace_file(folder / file_names::kSummary, summary_json(with_output_seconds(summary, watch)));
 }
 
-void ResultFolder::write_checkpoint(const std::function<void(const ByteSink&)>& encode) {
-  CLEAVE_EXPECT(files_->may_write);
-  const fs::path& folder = files_->folder;
-  DraftFile draft(folder / file_names::kCheckpoint);
+void ResultFolder::draft_checkpoint(const std::function<void(const ByteSink&)>& encode) {
+  CLEAVE_EXPECT(files_->may_write && !files_->checkpoint);
+  auto draft = std::make_unique<DraftFile>(files_->folder / file_names::kCheckpoint);
   std::int64_t offset = 0;
   encode([&](std::string_view bytes) {
-    draft.write_at(offset, bytes);
+    draft->write_at(offset, bytes);
     offset += std::ssize(bytes);
   });
-  draft.sync();
+  files_->checkpoint = std::move(draft);
+}
+
+void ResultFolder::commit_checkpoint() {
+  CLEAVE_EXPECT(files_->checkpoint != nullptr);
+  const std::unique_ptr<DraftFile> draft = std::move(files_->checkpoint);
+  const fs::path& folder = files_->folder;
+  draft->sync();
   files_->frames.list_all();
   files_->frames.sync();
   for (const char* name : {file_names::kHistory, file_names::kCase}) sync_to_disk(folder / name);
   files_->claim.sync();
-  draft.commit();
+  draft->commit();
   sync_to_disk(folder);
 }
 

@@ -44,9 +44,15 @@ class ResultFolder {
   /// `last` need not have been added, and may be empty. The time this takes is added to the seconds it reports.
   void finish(const Summary& summary, const Frame& last, std::span<const Fragment> fragments,
               std::span<const LoadCurve> load_curves = {});
+  /// The same, but `summarize` gives the summary once the tables and pictures are written. Until then another thread
+  /// may still add history or commit a checkpoint.
+  void finish(LastStage stage, const Frame& last, std::span<const Fragment> fragments,
+              std::span<const LoadCurve> load_curves, const std::function<Summary()>& summarize);
 
-  /// Replaces the checkpoint in one step, once everything added so far is on the disk.
-  void write_checkpoint(const std::function<void(const ByteSink&)>& encode);
+  /// Writes the next checkpoint beside the present one.
+  void draft_checkpoint(const std::function<void(const ByteSink&)>& encode);
+  /// Puts that in the present one's place in one step, once everything added so far is on the disk.
+  void commit_checkpoint();
   /// Throws InputError if there is none.
   [[nodiscard]] std::string read_checkpoint() const;
   /// Turns the text of a history.csv that another program has saved back into our own spelling.

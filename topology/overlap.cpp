@@ -98,7 +98,9 @@ double depth_through_sides(const Triangle& a, const Triangle& b) {
 
 /// Cuts away what lies outside each side of `a` in turn.
 double shared_area(const Triangle& a, const Triangle& b) {
-  std::array<Vec2, 24> polygon{b[0], b[1], b[2]}, kept{};
+  std::array<Vec2, 24> one, other;  // not cleared, which would take longer than the cuts
+  Vec2 *polygon = one.data(), *kept = other.data();
+  std::ranges::copy(b, polygon);
   int count = 3;
   for (int k = 0; k < 3; ++k) {
     const auto height = [&](Vec2 corner) { return cross(a[next_corner(k)] - a[k], corner - a[k]); };
@@ -109,7 +111,7 @@ double shared_area(const Triangle& a, const Triangle& b) {
       if ((height(from) > 0) != (height(to) > 0))
         kept[next++] = from + height(from) / (height(from) - height(to)) * (to - from);
     }
-    std::copy_n(kept.begin(), next, polygon.begin());
+    std::swap(polygon, kept);
     count = next;
   }
   double twice = 0;

@@ -7,7 +7,6 @@
 #include <functional>
 #include <vector>
 
-#include "outputs/crack_catalog.hpp"
 #include "outputs/energy_terms.hpp"
 #include "outputs/palette.hpp"
 #include "outputs/png.hpp"
@@ -49,14 +48,9 @@ std::string measurements_json(const ReportContent& content) {
     return fmt::format(R"({{"against":{},"curve":{}}})", script_string(load.against),
                        curve_json(load.name, load.points));
   });
-  const std::vector<const Crack*> broken = broken_in_order(content.cracks);
-  std::array<std::vector<Vec2>, 2> counts;
-  for (const Crack* crack : broken) {
-    std::vector<Vec2>& count = counts[is_shear(*crack) ? 1 : 0];
-    count.push_back({crack->broken_at, static_cast<double>(count.size() + 1)});
-  }
-  return fmt::format("\"loads\":{},\n\"modes\":[{},{}],\n\"speed\":{}", loads, curve_json("tensile", counts[0]),
-                     curve_json("shear", counts[1]), curve_json("speed", crack_speed(broken)));
+  const auto& [tensile, shear, speed] = content.cracks;
+  return fmt::format("\"loads\":{},\n\"modes\":[{},{}],\n\"speed\":{}", loads, curve_json("tensile", tensile),
+                     curve_json("shear", shear), curve_json("speed", speed));
 }
 
 std::string history_json(const ReportContent& content) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "outputs/crack_catalog.hpp"
 #include "outputs/fragment_sizes.hpp"
 #include "outputs/load_curve.hpp"
 #include "outputs/preview.hpp"
@@ -30,7 +31,7 @@ struct ReportContent {
   std::span<const Preview> previews;
   std::string_view cracks_png;
   std::string_view deformed_png;
-  std::span<const Crack> cracks;  // at the end
+  CrackCurves cracks;
   std::span<const LoadCurve> load_curves;
 };
 

@@ -1,5 +1,8 @@
 #include "src/results/frame_builder.hpp"
 
+#include <atomic>
+#include <bit>
+
 #include "kernels/dynamics/bulk.hpp"
 #include "kernels/dynamics/heating.hpp"
 #include "kernels/elements/triangle.hpp"
@@ -7,6 +10,7 @@
 #include "src/results/crack_measures.hpp"
 #include "src/results/fragments.hpp"
 #include "topology/core/hasher.hpp"
+#include "topology/core/large_vector.hpp"
 
 namespace cleave {
 namespace {
@@ -39,39 +43,71 @@ std::array<BulkReading, F::kNodes> read_nodes(const Problem& problem, const Bulk
   return readings;
 }
 
+/// What an element gives at its nodes, and how much that counts.
+template <class F>
+struct WeightedReadings {
+  double area;
+  std::array<BulkReading, F::kNodes> at_nodes;
+};
+
+/// Adds those of the elements from `first` on to the frame's sums, and their areas to `weight`. Each node belongs to
+/// one thread, so it sums in the order of the elements.
+template <class F>
+void add_readings(const Mesh& mesh, ElementId first, std::span<const WeightedReadings<F>> batch, Frame& frame,
+                  std::vector<double>& weight) {
+  constexpr unsigned kNodesTogether = 256;
+  constexpr std::size_t kWorthSharing = 1 << 16;
+  const unsigned shares = mesh.triangles.size() > kWorthSharing ? std::bit_floor<unsigned>(omp_get_max_threads()) : 1;
+  parallel_for(shares, 1, [&](unsigned share) {
+    const NodeId* nodes = &frame.element_to_nodes[std::size_t{F::kNodes} * first];
+    for (const auto& [area, at_nodes] : batch) {
+      for (const BulkReading& reading : at_nodes) {
+        const NodeId node = *nodes++;
+        if ((node / kNodesTogether & (shares - 1)) != share) continue;
+        const CauchyStress& here = reading.stress;
+        if (!frame.plastic_strain.empty()) frame.plastic_strain[node] += area * reading.plastic_strain;
+        Stress& sum = frame.stress[node];
+        sum = {sum.xx + area * here.xx, sum.yy + area * here.yy, sum.zz + area * here.zz, sum.xy + area * here.xy};
+        weight[node] += area;
+      }
+    }
+  });
+}
+
 /// A node's stress is the mean, by area, of what its own fan's elements give there. So is its plastic strain.
 template <class F>
-void add_points_and_stresses(const Problem& problem, std::span<const double> stored, int substeps, Frame& frame) {
+void add_stresses(const Problem& problem, std::span<const double> stored, int substeps, Frame& frame) {
   const Bulk bulk(problem);
+  const Mesh& mesh = problem.mesh;
   const std::vector<double> temperature_change = temperature_change_at(problem.heating, frame.time);
-  frame.points.resize(frame.displacement.size());
-  frame.stress.resize(frame.points.size());
-  if (has_plastic_law(problem)) frame.plastic_strain.resize(frame.points.size());
-  if (!bulk.materials.empty() && frame.cracks.empty()) frame.side_forces.resize(problem.mesh.triangles.size());
-  std::vector<double> weight(frame.points.size());
-  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
-    const NodeId* const nodes = &frame.element_to_nodes[std::size_t{F::kNodes} * element];
-    NodalVectors<F::kOrder> u;
-    for (int k = 0; k < F::kNodes; ++k) u[k] = frame.displacement[nodes[k]];
-    const auto readings = read_nodes<F>(
-        problem, bulk, element, u, thermal_strain_of(problem, temperature_change, element), stored, substeps, frame);
-    const double area = problem.mesh.area(element);
-    for (int k = 0; k < F::kNodes; ++k) {
-      const CauchyStress& here = readings[k].stress;
-      if (!frame.plastic_strain.empty()) frame.plastic_strain[nodes[k]] += area * readings[k].plastic_strain;
-      Stress& sum = frame.stress[nodes[k]];
-      sum = {sum.xx + area * here.xx, sum.yy + area * here.yy, sum.zz + area * here.zz, sum.xy + area * here.xy};
-      weight[nodes[k]] += area;
-      frame.points[nodes[k]] = problem.mesh.node_position(element, k);
-    }
+  const std::size_t node_count = frame.displacement.size();
+  frame.stress = large_vector<Stress>(node_count);
+  if (has_plastic_law(problem)) frame.plastic_strain = large_vector<double>(node_count);
+  if (!bulk.materials.empty() && frame.cracks.empty()) frame.side_forces.resize(mesh.triangles.size());
+  auto weight = large_vector<double>(node_count);
+
+  constexpr ElementId kBatchPerThread = 2048;
+  const ElementId batch_size = std::min(kBatchPerThread * omp_get_max_threads(), mesh.element_count());
+  std::vector<WeightedReadings<F>> batch;
+  for (ElementId first = 0; first < mesh.element_count(); first += batch_size) {
+    batch.resize(std::min(batch_size, mesh.element_count() - first));
+    parallel_for(static_cast<ElementId>(batch.size()), 256, [&](ElementId place) {
+      const ElementId element = first + place;
+      const NodeId* const nodes = &frame.element_to_nodes[std::size_t{F::kNodes} * element];
+      NodalVectors<F::kOrder> u;
+      for (int k = 0; k < F::kNodes; ++k) u[k] = frame.displacement[nodes[k]];
+      const auto heat = thermal_strain_of(problem, temperature_change, element);
+      batch[place] = {mesh.area(element), read_nodes<F>(problem, bulk, element, u, heat, stored, substeps, frame)};
+    });
+    add_readings<F>(mesh, first, batch, frame, weight);
   }
-  for (std::size_t node = 0; node < weight.size(); ++node) {
+  parallel_for(node_count, [&](std::size_t node) {
     Stress& stress = frame.stress[node];
     const double share = 1 / weight[node];
     stress = {share * stress.xx, share * stress.yy, share * stress.zz, share * stress.xy};
     if (!frame.plastic_strain.empty()) frame.plastic_strain[node] *= share;
     weight[node] = 0.5 * (stress.xx + stress.yy) + norm({0.5 * (stress.xx - stress.yy), stress.xy});
-  }
+  });
   frame.principal_stress = std::move(weight);
 }
 
@@ -86,10 +122,10 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation) {
               .material = problem.element_to_material,
               .displacement = std::move(state.displacement),
               .velocity = std::move(state.velocity)};
-  frame.cracks.reserve(state.cohesive.size());
-  for (std::size_t k = 0; k < state.cohesive.size(); ++k) {
-    frame.cracks.push_back(describe_crack(problem, frame, state.cohesive[k], observation.traction[k], state.step));
-  }
+  frame.cracks = large_vector<Crack>(state.cohesive.size());
+  parallel_for(state.cohesive.size(), 2048, [&](std::size_t k) {
+    frame.cracks[k] = describe_crack(problem, frame, state.cohesive[k], observation.traction[k], state.step);
+  });
   for (std::size_t k = 0; k < state.obstacles.size(); ++k) {
     const Obstacle& obstacle = problem.obstacles[k];
     frame.obstacles.push_back({obstacle.point + state.obstacles[k].shift, obstacle.normal, obstacle.radius});
@@ -98,7 +134,8 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation) {
   const int substeps = state.substepping.count;
   observation = {};  // before the largest arrays are made
   visit_formulation(problem.order, problem.kinematics == Kinematics::kFinite,
-                    [&]<class F>(F /*formulation*/) { add_points_and_stresses<F>(problem, stored, substeps, frame); });
+                    [&]<class F>(F /*formulation*/) { add_stresses<F>(problem, stored, substeps, frame); });
+  add_points(problem.mesh, frame);
   for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
     if (problem.facet_to_law[facet] != kNotch) continue;
     const auto [start, end] = facet_corners(problem.mesh, problem.facets.list[facet]);
@@ -106,6 +143,19 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation) {
                              .faces = face_nodes(frame, problem.facets.list[facet])});
   }
   return frame;
+}
+
+void add_points(const Mesh& mesh, Frame& frame) {
+  frame.points = large_vector<Vec2>(frame.displacement.size());
+  parallel_for(mesh.element_count(), [&](ElementId element) {
+    for (int k = 0; k < frame.nodes_per_element; ++k) {
+      // Every element of a node gives it the same place.
+      Vec2& point = frame.points[frame.element_to_nodes[std::size_t{1} * frame.nodes_per_element * element + k]];
+      const Vec2 place = mesh.node_position(element, k);
+      std::atomic_ref(point.x).store(place.x, std::memory_order_relaxed);
+      std::atomic_ref(point.y).store(place.y, std::memory_order_relaxed);
+    }
+  });
 }
 
 std::int64_t count_crushed(const Problem& problem, const Frame& frame) {

@@ -86,6 +86,19 @@ void keep_if_deeper(const Overlap& overlap, double time, DeepestOverlap& deepest
   if (overlap.depth > deepest.depth) deepest = {overlap.depth, time, overlap.place};
 }
 
+void keep_deepest_in_slits(const Model& model, const Frame& frame, DeepestOverlap& deepest) {
+  const Problem& problem = model.problem;
+  const PlacedMesh placed = placed_mesh(problem, frame);
+  for (const auto [facet, width] : model.wide_slits)
+    keep_if_deeper(closure_beyond_width(placed, problem.facets.list[facet], width), frame.time, deepest);
+  const std::vector<bool> borders_slit = bordering_slits(problem);
+  if (borders_slit.empty()) return;
+  // A slit that closes by as much as the elements strain should have carried a pressure like theirs.
+  const Overlap overlap = measure_overlap(placed, borders_slit, outside_wide_slits(model));
+  if (overlap.depth > 0 && overlap.depth > smaller(1e-3, 0.5 * peak_strain(problem, frame)))
+    keep_if_deeper(overlap, frame.time, deepest);
+}
+
 std::string describe(const DeepestOverlap& deepest) {
   return fmt::format("by {:.2g} of an edge at ({:g}, {:g}) at t = {:.4g}", deepest.depth, deepest.place.x,
                      deepest.place.y, deepest.time);
@@ -94,33 +107,32 @@ std::string describe(const DeepestOverlap& deepest) {
 }  // namespace
 
 void OverlapWatch::add(const Model& model, const Frame& frame) {
-  const Problem& problem = model.problem;
-  const PlacedMesh placed = placed_mesh(problem, frame);
-  const DepthScale scale = outside_wide_slits(model);
-  keep_if_deeper(measure_overlap(placed, with_free_sides(problem, frame), scale), frame.time, anywhere);
-  for (const auto [facet, width] : model.wide_slits)
-    keep_if_deeper(closure_beyond_width(placed, problem.facets.list[facet], width), frame.time, in_slit);
-  const std::vector<bool> borders_slit = bordering_slits(problem);
-  if (borders_slit.empty()) return;
-  // A slit that closes by as much as the elements strain should have carried a pressure like theirs.
-  const Overlap overlap = measure_overlap(placed, borders_slit, scale);
-  if (overlap.depth > smaller(1e-3, 0.5 * peak_strain(problem, frame))) keep_if_deeper(overlap, frame.time, in_slit);
+  measure_among(model, frame, with_free_sides(model.problem, frame));
+  keep_deepest_in_slits(model, frame, in_slit);
 }
 
 double OverlapWatch::finish(const Model& model, const Frame& frame) {
-  if (frame.points.empty()) return 0;
   const Problem& problem = model.problem;
-  const PlacedMesh placed = placed_mesh(problem, frame);
+  keep_deepest_in_slits(model, frame, in_slit);
   // Without contact, a piece may have gone wholly into another between two frames.
   const bool may_hide =
       !problem.contact.is_general && std::ranges::any_of(frame.fragment, [](std::int32_t id) { return id > 0; });
-  if (anywhere.depth == 0 && !may_hide) return 0;
-  const DepthScale scale = outside_wide_slits(model);
-  Overlap overlap;
-  if (anywhere.depth < kShallow)
-    overlap = measure_overlap(placed, with_those_near(placed, with_free_sides(problem, frame)), scale);
-  if (larger(anywhere.depth, overlap.depth) >= kShallow)
-    overlap = measure_overlap(placed, std::vector(problem.mesh.triangles.size(), true), scale);
+  const auto needs_wider_look = [&] { return anywhere.depth > 0 || may_hide; };
+  std::vector<bool> chosen = with_free_sides(problem, frame);
+  const auto count_left_out = [&] { return std::count(chosen.begin(), chosen.end(), false); };
+  // A wider look finds all that this one would, and in a shattered body it costs no more.
+  if (!needs_wider_look() || 2 * count_left_out() > std::ssize(chosen)) measure_among(model, frame, chosen);
+  if (!needs_wider_look()) return 0;
+  if (anywhere.depth < kShallow) {
+    chosen = with_those_near(placed_mesh(problem, frame), chosen);
+    const double area = measure_among(model, frame, chosen);
+    if (anywhere.depth < kShallow || count_left_out() == 0) return area;
+  }
+  return measure_among(model, frame, std::vector(chosen.size(), true));
+}
+
+double OverlapWatch::measure_among(const Model& model, const Frame& frame, const std::vector<bool>& chosen) {
+  const Overlap overlap = measure_overlap(placed_mesh(model.problem, frame), chosen, outside_wide_slits(model));
   keep_if_deeper(overlap, frame.time, anywhere);
   return overlap.area;
 }

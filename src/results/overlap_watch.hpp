@@ -22,11 +22,15 @@ struct OverlapWatch {
   /// Measures among the elements that have a free side, which is where any overlap begins.
   void add(const Model& model, const Frame& frame);
 
-  /// Looks more widely in the last frame, and returns the share of the body that lies on other elements.
+  /// Adds the last frame, in which it looks more widely. Returns the share of the body that lies on other elements.
   double finish(const Model& model, const Frame& frame);
 
   /// With their places and cures, for what is enough to matter.
   [[nodiscard]] std::vector<std::string> warnings(const Problem& problem, double area) const;
+
+ private:
+  /// Returns the share of the body on which the chosen elements overlap.
+  double measure_among(const Model& model, const Frame& frame, const std::vector<bool>& chosen);
 };
 
 }  // namespace cleave

@@ -23,11 +23,13 @@ void describe_machine(const Target& target, std::span<const Usage> usage, Summar
   }
 }
 
+LastStage last_stage_of(const Model& model) {
+  return model.stages.time ? LastStage::kTime : model.stages.statics ? LastStage::kStatic : LastStage::kHeat;
+}
+
 void describe_run(const Model& model, const Target& target, std::span<const Usage> usage, Summary& summary) {
   summary.title = model.title;
-  summary.last_stage = model.stages.time      ? LastStage::kTime
-                       : model.stages.statics ? LastStage::kStatic
-                                              : LastStage::kHeat;
+  summary.last_stage = last_stage_of(model);
   if (!summary.stages.empty()) summary.iterations = summary.stages.back().iterations;
   summary.added_mass = model.added_mass;
   summary.notes = model.advice.notes;

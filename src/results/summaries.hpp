@@ -10,6 +10,8 @@
 
 namespace cleave {
 
+LastStage last_stage_of(const Model& model);
+
 /// The version, the device, the memory and the kernels' times.
 void describe_machine(const Target& target, std::span<const Usage> usage, Summary& summary);
 

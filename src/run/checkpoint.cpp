@@ -4,10 +4,12 @@
 
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "kernels/dynamics/bulk.hpp"
 #include "outputs/file_names.hpp"
 #include "src/input/text.hpp"
+#include "src/run/background_queue.hpp"
 #include "topology/core/hasher.hpp"
 
 namespace cleave {
@@ -43,11 +45,14 @@ class Digest {
   explicit Digest(std::size_t size) { hasher_.add_word(size); }
 
   Digest& add(std::string_view bytes) {
-    for (std::size_t at = 0; at < bytes.size(); at += sizeof(std::uint64_t)) {
+    const auto add_word = [&](std::size_t size) {
       std::uint64_t word = 0;
-      std::memcpy(&word, bytes.data() + at, std::min(sizeof word, bytes.size() - at));
+      std::memcpy(&word, bytes.data(), size);
+      bytes.remove_prefix(size);
       hasher_.add_word(word);
-    }
+    };
+    while (bytes.size() >= sizeof(std::uint64_t)) add_word(sizeof(std::uint64_t));
+    if (!bytes.empty()) add_word(bytes.size());
     return *this;
   }
 
@@ -318,19 +323,24 @@ void encode_checkpoint(const Model& model, const Checkpoint& checkpoint, const B
   std::size_t size = 0;
   write([&](const void* /*number*/, std::size_t bytes) { size += bytes; });
 
-  constexpr std::size_t kPiece = std::size_t{1} << 18;
+  constexpr std::size_t kPiece = std::size_t{1} << 20;
   Digest digest(size);
+  BackgroundQueue digester;  // the digest takes as long as all the rest
   std::vector<char> piece(kPiece + sizeof(std::uint64_t));
   std::size_t filled = 0;
-  write([&](const void* number, std::size_t bytes) {
-    std::memcpy(&piece[filled], number, bytes);
-    filled += bytes;
-    if (filled < kPiece) return;
-    digest.add({piece.data(), kPiece});
+  const auto pass_on_piece = [&] {
+    digester.wait_until_it_holds_at_most(2 * kPiece);
+    digester.post([&digest, copy = std::string(piece.data(), kPiece)] { digest.add(copy); }, kPiece);
     sink({piece.data(), kPiece});
     filled -= kPiece;
     std::memcpy(piece.data(), &piece[kPiece], filled);
+  };
+  write([&](const void* number, std::size_t bytes) {
+    const std::size_t at = std::exchange(filled, filled + bytes);
+    std::memcpy(&piece[at], number, bytes);
+    if (at + bytes >= kPiece) pass_on_piece();
   });
+  digester.wait_until_done();
   const std::uint64_t value = digest.add({piece.data(), filled}).value();
   std::memcpy(&piece[filled], &value, sizeof value);
   sink({piece.data(), filled + sizeof value});

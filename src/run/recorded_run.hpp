@@ -19,6 +19,8 @@ class RecordedRun {
   RunResult finish();
   /// Throws RunError if it has gone unstable.
   void require_stability() const;
+  /// For a caller that shows the result's frame even if the run was unstable.
+  void keep_frames_whole() { recorder_->keep_frames_whole(); }
 
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
 

@@ -78,62 +78,97 @@ void Recorder::add_frame(const std::function<std::future<Frame>()>& observe) {
   add_history();
   if (simulation_.instability()) return;
   ++written_.frames;
+  has_frame_ = true;
   writer_.post(
       [this, frame = std::move(frame)]() mutable {
-        const ThreadLimit threads(1);  // the others are stepping
-        result_.last_frame = {};
-        keep_frame(frame.get(), folder_.has_value());
+        const ThreadLimit threads(threads_beside_stepping());
+        Frame& kept = result_.last_frame = {};
+        keep_frame(frame.get());
+        overlap_.add(model_, kept);
+        if (folder_) folder_->add_frame(kept);
+        if (keeps_frames_whole_) return;
+        // It must stay until the next snapshot has proved stable, and together they are the peak of the host's memory.
+        kept.stress = std::vector<Stress>();
+        kept.points = std::vector<Vec2>();
       },
       bytes);
 }
 
-void Recorder::write_checkpoint() {
+void Recorder::write_checkpoint(int threads) {
   if (!folder_ || !model_.stages.time) return;
   add_history();
   result_.can_resume = true;
   const std::int64_t bytes = make_room_for_snapshot();
   const Stopwatch watch;
   writer_.post(
-      [this, written = written_, saved = simulation_.save()]() mutable {
+      [this, threads, written = written_, saved = simulation_.save()]() mutable {
+        const ThreadLimit limit(threads);
         written.overlap = overlap_;
         written.peaks = peaks_;
         const Checkpoint checkpoint{written, saved.get()};
-        folder_->write_checkpoint([&](const ByteSink& sink) { encode_checkpoint(model_, checkpoint, sink); });
+        folder_->draft_checkpoint([&](const ByteSink& sink) { encode_checkpoint(model_, checkpoint, sink); });
       },
       bytes);
+  writer_.post([this] { folder_->commit_checkpoint(); });
   output_seconds_ += watch.seconds();
 }
 
 RunResult Recorder::finish(bool with_checkpoint) {
-  const ThreadLimit threads(simulation_.target().threads);
+  const int threads = simulation_.target().threads;
+  const ThreadLimit limit(threads);
   Summary& summary = result_.summary;
   summary.seconds.stepping = since_setup_.seconds() - output_seconds_ - simulation_.snapshot_seconds();
   const Step steps_taken = simulation_.step() - first_step_;
   const bool reached_end = simulation_.is_at_end();
-  if (!simulation_.instability()) {
-    if (with_checkpoint) write_checkpoint();  // before the last step, whose motion is not kept
-    make_room_for_snapshot();
-    auto last = simulation_.finish();
-    add_history();
+  if (!simulation_.instability()) take_last_frame(with_checkpoint);
+  add_history();
+  Frame& last = result_.last_frame;
+  std::future<double> overlap_area;
+  if (simulation_.instability()) {
     writer_.wait_until_done();
-    if (!simulation_.instability()) {
-      result_.last_frame = {};  // the next is the peak of the host's memory
-      HashedFrame hashed = last.get();
-      summary.state_hash = std::move(hashed.state_hash);
-      summary.unconverged = hashed.unconverged;
-      keep_frame(std::move(hashed.frame), reached_end && frames_.includes(0));
+    if (has_frame_) add_points(model_.problem.mesh, last);
+  } else {
+    overlap_area = start_aside(threads / 2, [&] { return overlap_.finish(model_, last); });
+    if (reached_end && frames_.includes(0)) {
+      writer_.wait_until_done();
+      folder_->add_frame(last);
     }
   }
-  add_history();
-  writer_.wait_until_done();
   summary.status = simulation_.instability() ? "unstable" : reached_end ? "finished" : "interrupted";
-  result_.fragments = measure_fragments(simulation_.problem(), result_.last_frame);
-  summarize(steps_taken);
-  stamp_seconds(since_start_, summary);
-  if (folder_) folder_->finish(summary, result_.last_frame, result_.fragments, load_curves(model_, result_.history));
+  result_.fragments = measure_fragments(simulation_.problem(), last);
+  const auto complete_summary = [&] {
+    if (overlap_area.valid()) summary.overlap.area = overlap_area.get();
+    writer_.wait_until_done();
+    summarize(steps_taken);
+    stamp_seconds(since_start_, summary);
+    return summary;
+  };
+  if (folder_) {
+    folder_->finish(last_stage_of(model_), last, result_.fragments, load_curves(model_, result_.history),
+                    complete_summary);
+  } else {
+    complete_summary();
+  }
   stamp_seconds(since_start_, summary);
   return std::move(result_);
 }
+
+/// Takes the simulation's last step. If that shows it to be unstable, the frame before stays the last.
+void Recorder::take_last_frame(bool with_checkpoint) {
+  if (with_checkpoint) write_checkpoint(simulation_.target().threads);  // before the step, whose motion is not kept
+  const auto wait_for_snapshots = [&] { writer_.wait_until_it_holds_at_most(0); };
+  // The host has room for two of these: a frame, a checkpoint's state, the last step's, and a CPU's solver.
+  if (has_frame_ || is_on_cpu()) wait_for_snapshots();
+  auto last = simulation_.finish(wait_for_snapshots);
+  if (simulation_.instability()) return;
+  result_.last_frame = {};
+  HashedFrame hashed = last.get();
+  result_.summary.state_hash = std::move(hashed.state_hash);
+  result_.summary.unconverged = hashed.unconverged;
+  keep_frame(std::move(hashed.frame));
+}
+
+int Recorder::threads_beside_stepping() const { return is_on_cpu() ? 1 : simulation_.target().threads; }
 
 /// Snapshots wait for the disk in memory: one of a large mesh, and even of a small one only a few, since a run that is
 /// told to stop must first write them. Returns what one counts for.
@@ -149,13 +184,11 @@ std::int64_t Recorder::make_room_for_snapshot() {
                                                         kBytesPerCrack * simulation_.reading().row.cracks.inserted);
 }
 
-void Recorder::keep_frame(Frame frame, bool write) {
+void Recorder::keep_frame(Frame frame) {
   result_.last_frame = std::move(frame);
   if (model_.problem.kinematics == Kinematics::kFinite)
     most_crushed_ = std::max(most_crushed_, count_crushed(model_.problem, result_.last_frame));
-  overlap_.add(model_, result_.last_frame);
   peaks_.add(simulation_.problem(), result_.last_frame);
-  if (write) folder_->add_frame(result_.last_frame);
 }
 
 void Recorder::summarize(Step steps_taken) {
@@ -188,7 +221,6 @@ void Recorder::judge_result() {
   const Problem& problem = simulation_.problem();
   std::vector<std::string>& warnings = result_.closing_warnings;
   auto& overlap = result_.summary.overlap;
-  overlap.area = overlap_.finish(model_, result_.last_frame);
   overlap.depth = overlap_.anywhere.depth;
   // Elements that are strained this far may be inside out, which no contact would mend.
   if (peaks_.strain.value < 1)

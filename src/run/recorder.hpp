@@ -29,7 +29,9 @@ class Recorder {
   }
   /// `observe` gives the frame of the step that is due, once there is room for it.
   void add_frame(const std::function<std::future<Frame>()>& observe);
-  void write_checkpoint();
+  void write_checkpoint() { write_checkpoint(threads_beside_stepping()); }
+  /// An unstable run ends with its last frame. Unless this is called, that keeps only what the closing files need.
+  void keep_frames_whole() { keeps_frames_whole_ = true; }
 
   /// Ends the simulation where it stands, and writes the closing files. An unstable one gets no checkpoint.
   RunResult finish(bool with_checkpoint = true);
@@ -37,7 +39,11 @@ class Recorder {
  private:
   void begin();
   std::int64_t make_room_for_snapshot();
-  void keep_frame(Frame frame, bool write);
+  [[nodiscard]] bool is_on_cpu() const { return simulation_.target().device != Target::Device::kCuda; }
+  [[nodiscard]] int threads_beside_stepping() const;
+  void write_checkpoint(int threads);
+  void keep_frame(Frame frame);
+  void take_last_frame(bool with_checkpoint);
   void summarize(Step steps_taken);
   void judge_result();
 
@@ -49,6 +55,8 @@ class Recorder {
   Cadence checkpoints_{0};
   Step first_step_ = 0;
   std::size_t rows_taken_ = 0;
+  bool has_frame_ = false;
+  bool keeps_frames_whole_ = false;
   std::int64_t most_crushed_ = 0;  // in any frame
   OverlapWatch overlap_;           // these three are the background thread's until it is done
   PeakWatch peaks_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <future>
 #include <memory>
 #include <optional>
@@ -67,7 +68,8 @@ class Simulation {
   /// must not outlive the simulation.
   std::future<Frame> advance_observed();
   /// The same for a step that is to be the last, after which it frees the device's memory. Only queries may follow.
-  std::future<HashedFrame> finish();
+  /// The future calls `make_room` before it builds the frame, which takes the most memory.
+  std::future<HashedFrame> finish(std::function<void()> make_room = [] {});
   /// The future is deferred too.
   std::future<SavedSimulation> save();
 

@@ -25,7 +25,9 @@ SteeredRun::SteeredRun(Model model, RunOptions options, bool may_show_frames)
       steering_(model_),
       on_warning_(options.on_warning),
       run_(model_, without_checkpoints(std::move(options))),
-      may_show_frames_(may_show_frames) {}
+      may_show_frames_(may_show_frames) {
+  if (may_show_frames) run_.keep_frames_whole();
+}
 
 void SteeredRun::advance(std::int64_t steps) {
   const auto end = static_cast<Step>(step_ + std::min<std::int64_t>(steps, model_.steps - step_));

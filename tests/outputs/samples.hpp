@@ -124,10 +124,11 @@ inline std::vector<std::string> listed_frame_files(const std::filesystem::path& 
 
 /// In two pieces.
 inline void write_checkpoint(ResultFolder& results, std::string_view bytes) {
-  results.write_checkpoint([&](const ByteSink& sink) {
+  results.draft_checkpoint([&](const ByteSink& sink) {
     sink(bytes.substr(0, bytes.size() / 2));
     sink(bytes.substr(bytes.size() / 2));
   });
+  results.commit_checkpoint();
 }
 
 /// Adds a frame and a row for each step from `first` up to `end`.

@@ -7,6 +7,7 @@
 #include "kernels/contact/tables.hpp"
 #include "kernels/dynamics/step/views.hpp"
 #include "topology/core/buckets.hpp"
+#include "topology/core/large_vector.hpp"
 
 namespace cleave::dynamics {
 namespace {
@@ -31,25 +32,48 @@ std::vector<std::int32_t> input_order(const std::vector<T>& items, Id T::*id,
 
 template <class T>
 std::vector<T> reordered(const std::vector<T>& values, const std::vector<std::int32_t>& order) {
-  std::vector<T> result(order.size());
-  std::ranges::transform(order, result.begin(), [&](std::int32_t place) { return values[place]; });
+  auto result = large_vector<T>(order.size());
+  parallel_for(order.size(), [&](std::size_t k) { result[k] = values[order[k]]; });
   return result;
+}
+
+/// The same without a second copy of the values, but on one thread.
+template <class T>
+void reorder_in_place(std::vector<T>& values, std::vector<std::int32_t> order) {
+  for (std::int32_t start = 0; start < std::ssize(order); ++start) {
+    if (order[start] == start) continue;
+    const T first = values[start];
+    std::int32_t place = start;
+    for (; order[place] != start; place = std::exchange(order[place], place)) values[place] = values[order[place]];
+    values[place] = first;
+    order[place] = place;
+  }
+}
+
+template <class Entry>
+void renumber_facets(const Numbering& numbering, std::vector<Entry>& entries, const std::vector<std::int32_t>& order) {
+  if (entries.empty()) return;
+  reorder_in_place(entries, order);
+  for (Entry& entry : entries) entry.facet = numbering.facet_to_input[entry.facet];
 }
 
 /// Lets go of each of the device's arrays as soon as it is done with it.
 State renumber(const Numbering& numbering, DeviceState state, const std::vector<std::int32_t>& cohesive_order) {
-  NodeRenumbering nodes(numbering, std::exchange(state.nodes, {}));
+  constexpr std::size_t kWorthAThread = 50'000;
   State result = std::move(state.canonical);
+  result.cohesive = std::move(state.cohesive);
+  auto facets = start_aside(omp_get_max_threads() > 1 && cohesive_order.size() > kWorthAThread ? 1 : 0, [&] {
+    renumber_facets(numbering, result.cohesive, cohesive_order);
+    renumber_facets(numbering, result.half_steps, cohesive_order);
+  });
+  NodeRenumbering nodes(numbering, std::exchange(state.nodes, {}));
   result.step = state.step;
   result.unbalanced = nodes.to_canonical(std::exchange(state.unbalanced, {}));
   result.contact = contact::renumbered(std::move(state.contact), numbering.element_to_input);
   result.displacement = nodes.to_canonical(std::exchange(state.displacement, {}));
   result.velocity = nodes.to_canonical(std::exchange(state.velocity, {}));
   result.nodes = std::move(nodes.labels);
-  result.cohesive = reordered(state.cohesive, cohesive_order);
-  for (CohesiveElement& element : result.cohesive) element.facet = numbering.facet_to_input[element.facet];
-  if (!result.half_steps.empty()) result.half_steps = reordered(result.half_steps, cohesive_order);
-  for (FacetHalfSteps& entry : result.half_steps) entry.facet = numbering.facet_to_input[entry.facet];
+  facets.get();
   return result;
 }
 
