@@ -1,11 +1,46 @@
 #include "meshes/alignment.hpp"
 
+#include "topology/core/buckets.hpp"
+#include "topology/core/parallel.hpp"
+
 namespace cleave {
 namespace {
 
 constexpr std::size_t kNeighborhoodFacets = 300;
 
 Vec2 complex_product(Vec2 a, Vec2 b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
+
+/// Each grows outward from the lowest facet that is left.
+Buckets<FacetId> grow_patches(const Facets& facets, std::vector<bool> is_chosen) {
+  // A step then waits for one read of memory, where it would wait for two in turn.
+  std::vector<std::array<FacetId, 4>> facet_to_neighbors(facets.list.size());
+  parallel_for(facets.count(), [&](FacetId id) {
+    auto next = facet_to_neighbors[id].begin();
+    facet_to_neighbors[id].fill(id);
+    for (const ElementId element : facets.list[id].element) {
+      if (element != kNone) next = std::ranges::remove_copy(facets.element_to_facets[element], next, id).out;
+    }
+  });
+  Buckets<FacetId> patches{.first = {0}};
+  std::vector<FacetId>& taken = patches.items;
+  taken.reserve(facets.list.size());
+  const auto take = [&](FacetId facet) {
+    if (!is_chosen[facet]) return;
+    is_chosen[facet] = false;
+    taken.push_back(facet);
+    __builtin_prefetch(&facet_to_neighbors[facet]);
+  };
+  for (FacetId seed = 0; seed < facets.count(); ++seed) {
+    if (!is_chosen[seed]) continue;
+    const std::size_t first = taken.size();
+    take(seed);
+    for (std::size_t next = first; next < taken.size() && taken.size() - first < kNeighborhoodFacets; ++next) {
+      for (const FacetId neighbor : facet_to_neighbors[taken[next]]) take(neighbor);
+    }
+    patches.first.push_back(static_cast<std::int32_t>(taken.size()));
+  }
+  return patches;
+}
 
 }  // namespace
 
@@ -35,27 +70,13 @@ double Alignment::value() const {
 }
 
 std::vector<Neighborhood> neighborhoods_of(const Mesh& mesh, const Facets& facets, std::vector<bool> is_chosen) {
-  std::vector<Neighborhood> neighborhoods;
-  std::vector<FacetId> patch;
-  const auto take = [&](FacetId facet) {
-    if (!is_chosen[facet]) return;
-    is_chosen[facet] = false;
-    patch.push_back(facet);
-  };
-  for (FacetId seed = 0; seed < facets.count(); ++seed) {
-    if (!is_chosen[seed]) continue;
-    patch.clear();
-    take(seed);
-    for (std::size_t next = 0; next < patch.size() && patch.size() < kNeighborhoodFacets; ++next) {
-      for (const ElementId element : facets.list[patch[next]].element) {
-        if (element == kNone) continue;
-        for (const FacetId side : facets.element_to_facets[element]) take(side);
-      }
-    }
-    Neighborhood& here = neighborhoods.emplace_back();
-    here.place = facet_middle(mesh, facets.list[patch[patch.size() / 4]]);
-    for (const FacetId facet : patch) here.alignment.add(facet_vector(mesh, facets.list[facet]));
-  }
+  const Buckets<FacetId> patches = grow_patches(facets, std::move(is_chosen));
+  std::vector<Neighborhood> neighborhoods(patches.count());
+  parallel_for(patches.count(), 256, [&](std::int32_t k) {
+    const auto patch = patches[k];
+    neighborhoods[k].place = facet_middle(mesh, facets.list[patch[patch.size() / 4]]);
+    for (const FacetId facet : patch) neighborhoods[k].alignment.add(facet_vector(mesh, facets.list[facet]));
+  });
   return neighborhoods;
 }
 

@@ -8,6 +8,7 @@
 
 #include "meshes/mesh_pattern.hpp"
 #include "meshes/spatial_mesh.hpp"
+#include "topology/facets.hpp"
 #include "topology/mesh.hpp"
 
 namespace cleave {
@@ -20,6 +21,7 @@ struct MeshFile {
   std::vector<std::filesystem::path> files_read;  // the file itself, then those it includes
   MeshPattern pattern = MeshPattern::kGmsh;       // that a geometry was given
   std::vector<std::string> arrays_of_reals;       // the cell arrays that the file stores so
+  Facets facets;                                  // of `mesh`
 };
 
 struct ReadOptions {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "topology/core/buckets.hpp"
+#include "topology/core/parallel.hpp"
 
 namespace cleave {
 namespace {
@@ -24,10 +25,10 @@ Buckets<FiledSide> file_sides(const Mesh& mesh) {
       }
     }
   });
-  for (SiteId corner = 0; corner < sides.count(); ++corner) {
+  parallel_for(sides.count(), [&](SiteId corner) {
     std::sort(sides.items.begin() + sides.first[corner], sides.items.begin() + sides.first[corner + 1],
               [](FiledSide a, FiledSide b) { return a.upper_corner < b.upper_corner; });
-  }
+  });
   return sides;
 }
 
@@ -41,14 +42,14 @@ std::vector<std::int32_t> pair_sides(const Mesh& mesh, const Location& source) {
   const auto sides = file_sides(mesh);
   const auto start = [&](std::int32_t side) { return mesh.triangles[side / 3][side % 3]; };
   std::vector<std::int32_t> opposite(sides.items.size(), kNone);
-  for (SiteId corner = 0; corner < sides.count(); ++corner) {
+  parallel_for(sides.count(), [&](SiteId corner) {
     const auto filed = sides[corner];
     for (std::size_t i = 0; i + 1 < filed.size(); ++i) {
       const FiledSide a = filed[i];
       const FiledSide b = filed[i + 1];
       if (a.upper_corner != b.upper_corner) continue;
-      const Vec2 from = mesh.points[corner];
-      const Vec2 to = mesh.points[a.upper_corner];
+      const Vec2& from = mesh.points[corner];
+      const Vec2& to = mesh.points[a.upper_corner];
       if (i + 2 < filed.size() && filed[i + 2].upper_corner == a.upper_corner) {
         refuse_edge(source, from, to, "belongs to more than two triangles, so the mesh is non-manifold");
       }
@@ -58,7 +59,7 @@ std::vector<std::int32_t> pair_sides(const Mesh& mesh, const Location& source) {
       opposite[a.side] = b.side;
       opposite[b.side] = a.side;
     }
-  }
+  });
   return opposite;
 }
 
@@ -89,12 +90,12 @@ std::vector<FacetId> facets_on_edges(const Mesh& mesh, const Facets& facets, con
   const auto asked = sort_into_buckets<std::int32_t>(mesh.points.size(), [&](auto put) {
     for (std::int32_t i = 0; i < std::ssize(edges); ++i) put(std::min(edges[i][0], edges[i][1]), i);
   });
-  for (FacetId facet = 0; facet < facets.count(); ++facet) {
+  parallel_for(facets.count(), [&](FacetId facet) {
     const auto [start, end] = facet_corners(mesh, facets.list[facet]);
     for (const std::int32_t i : asked[std::min(start, end)]) {
       if (std::max(edges[i][0], edges[i][1]) == std::max(start, end)) found[i] = facet;
     }
-  }
+  });
   return found;
 }
 

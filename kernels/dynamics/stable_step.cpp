@@ -8,6 +8,7 @@
 #include "kernels/elements/triangle.hpp"
 #include "kernels/math/simd_pack.hpp"
 #include "topology/core/parallel.hpp"
+#include "topology/core/prepared_loop.hpp"
 
 // The automatic step is part of a run's bits, so it is found with our own arithmetic and not a library's eigensolver.
 namespace cleave {
@@ -132,12 +133,12 @@ Limit find_limit(const Problem& problem) {
   const ElementId count = problem.mesh.element_count();
   Limit start;
   double roughest = 0;
-  for (ElementId element = 0; element < count; ++element) {
-    const double roughness = sample(element).roughness();
-    if (start.element != kNone && !(roughness > roughest)) continue;
+  const auto roughness_of = [&](ElementId element) { return sample(element).roughness(); };
+  for_each_prepared(count, roughness_of, [&](ElementId element, double roughness) {
+    if (start.element != kNone && !(roughness > roughest)) return;
     roughest = roughness;
     start.element = element;
-  }
+  });
   start.level = raise_for<kOrder>(sample(start.element), 0);
 
   // Chunks of a fixed size, so that the thread count changes nothing.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <limits>
 
 #include "meshes/limits.hpp"
@@ -30,9 +31,9 @@ void MshCursor::advance(std::size_t count) {
 }
 
 void MshCursor::skip_blanks() {
-  std::size_t end = offset_;
-  while (end < bytes_.size() && is_blank(bytes_[end])) ++end;
-  advance(end - offset_);
+  for (; offset_ < bytes_.size() && is_blank(bytes_[offset_]); ++offset_) {
+    if (bytes_[offset_] == '\n' && !binary_ && where_.line < std::numeric_limits<int>::max()) ++where_.line;
+  }
 }
 
 std::string_view MshCursor::line() {
@@ -54,7 +55,18 @@ std::string_view MshCursor::word() {
   return text;
 }
 
+template <class Number>
+bool MshCursor::take_plain(Number& value) {
+  skip_blanks();
+  const char* const last = bytes_.data() + bytes_.size();
+  const auto [end, error] = std::from_chars(bytes_.data() + offset_, last, value);
+  if (error != std::errc{} || end == last || !is_blank(*end)) return false;
+  offset_ = end - bytes_.data();
+  return true;
+}
+
 std::int64_t MshCursor::whole_word() {
+  if (std::int64_t plain = 0; take_plain(plain)) return plain;
   const std::string_view text = word();
   const auto value = whole_number_in(text);
   if (!value) refuse(fmt::format("{} should be a whole number", excerpt(text)));
@@ -64,7 +76,8 @@ std::int64_t MshCursor::whole_word() {
 template <class Number>
 Number MshCursor::binary_number() {
   std::array<char, sizeof(Number)> raw{};
-  if (bytes_.copy(raw.data(), raw.size(), offset_) < raw.size()) refuse_truncated();
+  if (bytes_.size() - offset_ < raw.size()) refuse_truncated();
+  std::copy_n(&bytes_[offset_], raw.size(), raw.begin());
   offset_ += raw.size();
   if (swapped_) std::ranges::reverse(raw);
   return std::bit_cast<Number>(raw);
@@ -81,6 +94,7 @@ std::int64_t MshCursor::int64() { return binary_ ? binary_number<std::int64_t>()
 
 double MshCursor::float64() {
   if (binary_) return binary_number<double>();
+  if (double plain = 0; take_plain(plain)) return plain;
   const std::string_view text = word();
   const auto value = real_number_in(text);
   if (!value) {

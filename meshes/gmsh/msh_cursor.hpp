@@ -47,6 +47,9 @@ class MshCursor {
   void skip_blanks();
   void advance(std::size_t count);
   std::string_view word();
+  /// Reads the next word in one pass, if it is a number in the usual spelling. Else it passes only the blanks.
+  template <class Number>
+  bool take_plain(Number& value);
   std::int64_t whole_word();
   template <class Number>
   Number binary_number();

@@ -37,6 +37,12 @@ enum class Layout { kVersion2, kVersion40, kVersion41 };
                                           : "Give the file the extension of its format");
 }
 
+/// For a count that the file announces, and that its size allows. Many small blocks still grow it by doubling.
+template <class T>
+void make_room(std::vector<T>& items, std::int64_t more) {
+  if (more > std::ssize(items)) items.reserve(items.size() + more);
+}
+
 class MshParser {
  public:
   MshParser(std::string_view bytes, const std::string& file, MeshKind kind)
@@ -253,6 +259,7 @@ class MshParser {
   void read_node_block(BlockHeader block) {
     const DimensionAndTag entity{block.dimension, block.entity};
     if (!ghosts_.contains(entity)) entities_.declare(entity);  // to Gmsh, having nodes declares an entity
+    make_room(listing_.nodes, block.size);
     const bool tags_first = layout_ == Layout::kVersion41;
     for (std::int64_t i = 0; tags_first && i < block.size; ++i) read_node_tag();
     for (std::int64_t i = 0; i < block.size; ++i) {
@@ -273,6 +280,7 @@ class MshParser {
     const DimensionAndTag entity{block.dimension, block.entity};
     entity_to_first_line_.emplace(entity, in_.where().line);
     std::vector<std::int32_t>& cells = entities_.cells_of(entity);
+    make_room(listing_.cells, block.size);
     for (std::int64_t i = 0; i < block.size; ++i) cells.push_back(read_cell(kind, read_tag()));
   }
 

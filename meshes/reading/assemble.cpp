@@ -54,7 +54,7 @@ void even_out_free_nodes(const Listing& listing, Triangulation& triangulation) {
 
 MeshFile assemble_mesh(const Listing& listing, ReadOptions options) {
   Triangulation triangulation = triangulate(listing, options);
-  const Facets facets = find_facets(triangulation.mesh, {listing.files[0]});
+  Facets facets = find_facets(triangulation.mesh, {listing.files[0]});
   SideNodes side_nodes = find_side_nodes(listing, triangulation, facets);
   triangulation.mesh.groups = build_groups(listing, triangulation, facets, side_nodes);
   triangulation.mesh.seams = std::move(side_nodes.seams);
@@ -78,6 +78,7 @@ MeshFile assemble_mesh(const Listing& listing, ReadOptions options) {
                                 count_of(std::ssize(file.mesh.seams), "edge")));
   }
   note_strays(file.mesh.groups, notes);
+  file.facets = std::move(facets);
   return file;
 }
 

@@ -74,7 +74,7 @@ std::string load_file(const fs::path& path) {
   std::string bytes = load_bytes(path);
   if (has_utf16_mark(bytes)) return decode_text(bytes);
   if (has_binary_data(bytes)) return bytes;
-  return with_unix_line_ends(bytes);
+  return with_unix_line_ends(std::move(bytes));
 }
 
 PrivateCopy::PrivateCopy(std::string_view bytes, const std::string& name) {

@@ -10,6 +10,7 @@
 #include "meshes/reading/cohesive_cells.hpp"
 #include "meshes/reading/text.hpp"
 #include "topology/core/buckets.hpp"
+#include "topology/core/prepared_loop.hpp"
 
 namespace cleave {
 namespace {
@@ -61,16 +62,22 @@ void check_face_kinds(const Listing& listing, ReadOptions options, Triangulation
   }
 }
 
+bool is_in_range(const Point3& point) {
+  return std::ranges::all_of(point, [](double x) { return std::abs(x) <= kMaxCoordinate; });
+}
+
 /// The corners, in the file's order of nodes.
 std::vector<Point3> number_corners(const Listing& listing, Triangulation& triangulation) {
   triangulation.node_to_site.assign(listing.nodes.size(), kNone);
+  const bool are_all_in_range = std::ranges::all_of(listing.nodes, is_in_range);
   for (const ListedCell& cell : listing.cells) {
     if (!cell.kind.is_face()) continue;
     const auto nodes = listing.nodes_of(cell);
-    check_positions(listing, cell);
+    if (!are_all_in_range) check_positions(listing, cell);
     for (const std::int32_t node : nodes.first(cell.kind.corners())) triangulation.node_to_site[node] = 0;
   }
   std::vector<Point3> corners;
+  corners.reserve(std::ranges::count(triangulation.node_to_site, 0));
   for (std::size_t node = 0; node < listing.nodes.size(); ++node) {
     if (triangulation.node_to_site[node] == kNone) continue;
     triangulation.node_to_site[node] = static_cast<SiteId>(corners.size());
@@ -118,9 +125,19 @@ int orientation_of(const std::vector<Vec2>& points, Triangle triangle) {
   return twice_area > 0.0 ? 1 : -1;
 }
 
-void add_triangle(const Listing& listing, std::int32_t cell, Triangle triangle, Triangulation& triangulation) {
+struct OrientedTriangle {
+  Triangle corners;
+  int orientation;
+};
+
+OrientedTriangle oriented(const std::vector<Vec2>& points, Triangle corners) {
+  return {corners, orientation_of(points, corners)};
+}
+
+void add_triangle(const Listing& listing, std::int32_t cell, OrientedTriangle listed, Triangulation& triangulation) {
   const auto& points = triangulation.mesh.points;
-  const int orientation = orientation_of(points, triangle);
+  Triangle& triangle = listed.corners;
+  const int orientation = listed.orientation;
   if (orientation == 0) {
     const auto at = [&](int k) { return fmt::format("({}, {})", points[triangle[k]].x, points[triangle[k]].y); };
     throw InputError(listing.where(listing.cells[cell]), "",
@@ -137,14 +154,14 @@ void add_triangle(const Listing& listing, std::int32_t cell, Triangle triangle, 
 
 /// Cuts along the shorter of the diagonals that lie inside it. The choice ignores which corner is listed first.
 void add_quad(const Listing& listing, std::int32_t cell, std::array<SiteId, 4> quad, Triangulation& triangulation) {
+  const auto& points = triangulation.mesh.points;
   const auto half = [&](int k) { return Triangle{quad[k % 4], quad[(k + 1) % 4], quad[(k + 2) % 4]}; };
   for (int k = 0; k < 4; ++k) {
     // Some programs write a triangle as a quadrilateral with a repeated corner.
     if (quad[k] != quad[(k + 1) % 4]) continue;
-    add_triangle(listing, cell, half(k + 1), triangulation);
+    add_triangle(listing, cell, oriented(points, half(k + 1)), triangulation);
     return;
   }
-  const auto& points = triangulation.mesh.points;
   const auto inside = [&](int k) { return orientation_of(points, half(k)) * orientation_of(points, half(k + 2)) > 0; };
   const auto diagonal = [&](int k) {
     return std::pair(norm(points[quad[k]] - points[quad[k + 2]]), std::min(quad[k], quad[k + 2]));
@@ -156,19 +173,27 @@ void add_quad(const Listing& listing, std::int32_t cell, std::array<SiteId, 4> q
                      "List its corners in order around it, or mesh again");
   }
   const int k = inside(0) && (!inside(1) || diagonal(0) < diagonal(1)) ? 0 : 1;
-  add_triangle(listing, cell, half(k), triangulation);
-  add_triangle(listing, cell, half(k + 2), triangulation);
+  add_triangle(listing, cell, oriented(points, half(k)), triangulation);
+  add_triangle(listing, cell, oriented(points, half(k + 2)), triangulation);
 }
 
 void add_faces(const Listing& listing, Triangulation& triangulation) {
   triangulation.cell_to_elements.assign(listing.cells.size(), {kNone, kNone});
-  for (std::int32_t cell = 0; cell < listing.cell_count(); ++cell) {
-    const auto nodes = listing.nodes_of(listing.cells[cell]);
-    const auto site = [&](int k) { return triangulation.node_to_site[nodes[k]]; };
+  triangulation.mesh.triangles.reserve(listing.cells.size());
+  triangulation.element_to_cell.reserve(listing.cells.size());
+  const auto site = [&](std::int32_t cell, int k) {
+    return triangulation.node_to_site[listing.nodes_of(listing.cells[cell])[k]];
+  };
+  const auto as_triangle = [&](std::int32_t cell) {
+    if (listing.cells[cell].kind.shape != CellShape::kTriangle) return OrientedTriangle{};
+    return oriented(triangulation.mesh.points, {site(cell, 0), site(cell, 1), site(cell, 2)});
+  };
+  for_each_prepared(listing.cell_count(), as_triangle, [&](std::int32_t cell, const OrientedTriangle& triangle) {
     const CellShape shape = listing.cells[cell].kind.shape;
-    if (shape == CellShape::kTriangle) add_triangle(listing, cell, {site(0), site(1), site(2)}, triangulation);
-    if (shape == CellShape::kQuad) add_quad(listing, cell, {site(0), site(1), site(2), site(3)}, triangulation);
-  }
+    if (shape == CellShape::kTriangle) add_triangle(listing, cell, triangle, triangulation);
+    if (shape == CellShape::kQuad)
+      add_quad(listing, cell, {site(cell, 0), site(cell, 1), site(cell, 2), site(cell, 3)}, triangulation);
+  });
 }
 
 /// For each triangle, the first that has the same corners.
@@ -182,14 +207,14 @@ std::vector<ElementId> first_listings(const Mesh& mesh) {
     }
   });
   std::vector<ElementId> first(mesh.triangles.size());
-  for (SiteId site = 0; site < buckets.count(); ++site) {
+  parallel_for(buckets.count(), [&](SiteId site) {
     std::sort(buckets.items.begin() + buckets.first[site], buckets.items.begin() + buckets.first[site + 1]);
     Entry original{kNone, kNone, kNone};
     for (const Entry& item : buckets[site]) {
       if (item[0] != original[0] || item[1] != original[1]) original = item;
       first[item[2]] = original[2];
     }
-  }
+  });
   return first;
 }
 
@@ -220,7 +245,7 @@ void drop_repeats(Triangulation& triangulation) {
 void check_positions(const Listing& listing, const ListedCell& cell) {
   for (const std::int32_t node : listing.nodes_of(cell)) {
     const Point3& p = listing.nodes[node];
-    if (std::ranges::all_of(p, [](double x) { return std::abs(x) <= kMaxCoordinate; })) continue;
+    if (is_in_range(p)) continue;
     throw InputError(listing.where(cell), "",
                      fmt::format("element {} has a node at ({}, {}, {}), which is not a finite position within {:g}",
                                  cell.origin.tag, p[0], p[1], p[2], kMaxCoordinate),

@@ -75,10 +75,17 @@ Outcome run_with_progress(const Analysis& analysis, RunOptions options, bool qui
 
 ExitStatus execute(const RunRequest& request) {
   RunOptions options{.overwrite = request.overwrite, .resume = request.resume};  // starts the clock
-  options.target = claim_target(request.target);
-  CaseSource source = load_case_source(request.case_name, request.overrides);
-  options.output = request.output.empty() ? std::filesystem::path("results") / source.name : request.output;
-  const auto analysis = open_case(std::move(source), options);
+  std::future<Target> target = start_claiming_target(request.target);
+  std::unique_ptr<Analysis> analysis;
+  try {
+    CaseSource source = load_case_source(request.case_name, request.overrides);
+    options.output = request.output.empty() ? std::filesystem::path("results") / source.name : request.output;
+    analysis = open_case(std::move(source), options);
+  } catch (...) {
+    target.get();  // a fault of the command line comes before one of the case
+    throw;
+  }
+  options.target = target.get();
 
   const Plan plan = analysis->plan(options.target);
   if (!request.quiet) tell(describe_plan(*analysis, plan, options.target));

@@ -7,6 +7,8 @@
 
 #include "outputs/readable.hpp"
 #include "src/cli/console.hpp"
+#include "topology/core/parallel.hpp"
+#include "topology/exec/host_cores.hpp"
 
 namespace cleave::cli {
 
@@ -16,12 +18,14 @@ void keep_vtk_to_one_thread() {
   setenv("VTK_SMP_MAX_THREADS", "1", 1);  // NOLINT(concurrency-mt-unsafe): no other thread has begun
 }
 
-Target claim_target(const Target& wish) {
+std::future<Target> start_claiming_target(Target wish) {
   keep_vtk_to_one_thread();
-  Target target = resolve_target(wish);
-  omp_set_num_threads(target.threads);
-  return target;
+  if (wish.threads <= 0) wish.threads = default_threads();
+  omp_set_num_threads(wish.threads);
+  return start_aside(wish.device == Target::Device::kCpu ? 0 : 1, [wish] { return resolve_target(wish); });
 }
+
+Target claim_target(const Target& wish) { return start_claiming_target(wish).get(); }
 
 std::string describe_target(const Target& target) {
   const std::string threads =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <string>
 
 #include "src/run/analyses/analysis.hpp"
@@ -12,6 +13,8 @@ void keep_vtk_to_one_thread();
 
 /// Resolves a target, and holds all of this process to its thread count, set-up included.
 Target claim_target(const Target& wish);
+/// The same, but a GPU starts on another thread, since that takes as long as reading a large mesh.
+std::future<Target> start_claiming_target(Target wish);
 
 /// "cpu, 2 threads, tiled schedule", for a resolved target.
 std::string describe_target(const Target& target);

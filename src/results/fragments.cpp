@@ -5,8 +5,29 @@
 
 #include "kernels/elements/lumped_mass.hpp"
 #include "topology/core/permutation.hpp"
+#include "topology/core/prepared_loop.hpp"
 
 namespace cleave {
+namespace {
+
+/// An element, and how its nodes move.
+struct MovingElement {
+  double area, mass;
+  std::array<Vec2, 6> position, velocity;
+};
+
+MovingElement moving_element(const Problem& problem, const Frame& frame, ElementId element) {
+  const double area = problem.mesh.area(element);
+  MovingElement moving{area, problem.constants_of(element).density * problem.thickness * area, {}, {}};
+  for (int k = 0; k < frame.nodes_per_element; ++k) {
+    const NodeId node = frame.element_to_nodes[frame.nodes_per_element * element + k];
+    moving.position[k] = frame.points[node] + frame.displacement[node];
+    moving.velocity[k] = frame.velocity[node];
+  }
+  return moving;
+}
+
+}  // namespace
 
 Labels label_fragments(const Problem& problem, const dynamics::State& state) {
   std::vector<bool> is_open = notched_facets(problem);
@@ -15,9 +36,9 @@ Labels label_fragments(const Problem& problem, const dynamics::State& state) {
   Labels labels = label_pieces(problem.facets, is_open);
 
   std::vector<double> area(labels.count);
-  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
-    area[labels.of[element]] += problem.mesh.area(element);
-  }
+  const auto area_of = [&](ElementId element) { return problem.mesh.area(element); };
+  for_each_prepared(problem.mesh.element_count(), area_of,
+                    [&](ElementId element, double own) { area[labels.of[element]] += own; });
   std::vector<std::int32_t> by_area(labels.count);
   std::iota(by_area.begin(), by_area.end(), 0);
   std::stable_sort(by_area.begin(), by_area.end(), [&](std::int32_t a, std::int32_t b) { return area[a] > area[b]; });
@@ -29,37 +50,36 @@ Labels label_fragments(const Problem& problem, const dynamics::State& state) {
 std::vector<Fragment> measure_fragments(const Problem& problem, const Frame& frame) {
   if (frame.fragment.empty()) return {};
   std::vector<Fragment> fragments(*std::ranges::max_element(frame.fragment) + 1);
-  const auto for_each_mass = [&](const auto& visit) {
-    for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
-      const double density = problem.constants_of(element).density;
-      const double mass = density * problem.thickness * problem.mesh.area(element);
-      for (int k = 0; k < frame.nodes_per_element; ++k) {
-        const NodeId node = frame.element_to_nodes[frame.nodes_per_element * element + k];
-        visit(fragments[frame.fragment[element]], mass * mass_share(problem.order, k),
-              frame.points[node] + frame.displacement[node], frame.velocity[node]);
-      }
-    }
+  const auto for_each_element = [&](const auto& visit) {
+    for_each_prepared(
+        problem.mesh.element_count(), [&](ElementId element) { return moving_element(problem, frame, element); },
+        [&](ElementId element, const MovingElement& moving) { visit(frame.fragment[element], moving); });
   };
-  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
-    Fragment& fragment = fragments[frame.fragment[element]];
-    fragment.id = frame.fragment[element];
-    fragment.area += problem.mesh.area(element);
+  for_each_element([&](std::int32_t id, const MovingElement& element) {
+    Fragment& fragment = fragments[id];
+    fragment.id = id;
+    fragment.area += element.area;
     ++fragment.elements;
-  }
-  for_each_mass([](Fragment& fragment, double mass, Vec2 position, Vec2 velocity) {
-    fragment.mass += mass;
-    fragment.centroid += mass * position;
-    fragment.velocity += mass * velocity;
+    for (int k = 0; k < frame.nodes_per_element; ++k) {
+      const double mass = element.mass * mass_share(problem.order, k);
+      fragment.mass += mass;
+      fragment.centroid += mass * element.position[k];
+      fragment.velocity += mass * element.velocity[k];
+    }
   });
   for (Fragment& fragment : fragments) {
     fragment.centroid = 1 / fragment.mass * fragment.centroid;
     fragment.velocity = 1 / fragment.mass * fragment.velocity;
   }
   std::vector<double> inertia(fragments.size());
-  for_each_mass([&](Fragment& fragment, double mass, Vec2 position, Vec2 velocity) {
-    const Vec2 arm = position - fragment.centroid;
-    inertia[fragment.id] += mass * dot(arm, arm);
-    fragment.spin += mass * cross(arm, velocity - fragment.velocity);
+  for_each_element([&](std::int32_t id, const MovingElement& element) {
+    Fragment& fragment = fragments[id];
+    for (int k = 0; k < frame.nodes_per_element; ++k) {
+      const double mass = element.mass * mass_share(problem.order, k);
+      const Vec2 arm = element.position[k] - fragment.centroid;
+      inertia[id] += mass * dot(arm, arm);
+      fragment.spin += mass * cross(arm, element.velocity[k] - fragment.velocity);
+    }
   });
   for (Fragment& fragment : fragments) fragment.spin /= inertia[fragment.id];
   return fragments;

@@ -11,6 +11,7 @@
 #include "src/results/fragments.hpp"
 #include "topology/core/hasher.hpp"
 #include "topology/core/large_vector.hpp"
+#include "topology/core/prepared_loop.hpp"
 
 namespace cleave {
 namespace {
@@ -159,24 +160,31 @@ void add_points(const Mesh& mesh, Frame& frame) {
 }
 
 std::int64_t count_crushed(const Problem& problem, const Frame& frame) {
-  std::int64_t crushed = 0;
-  for (std::size_t first = 0; first < frame.element_to_nodes.size(); first += frame.nodes_per_element) {
-    if (problem.material_of(static_cast<ElementId>(first / frame.nodes_per_element)).law.kind != kNone) continue;
-    const auto side = [&](const std::vector<Vec2>& field, int to) {
-      return field[frame.element_to_nodes[first + to]] - field[frame.element_to_nodes[first]];
-    };
+  const auto is_crushed = [&](ElementId element) {
+    if (problem.material_of(element).law.kind != kNone) return false;
+    const NodeId* const nodes = &frame.element_to_nodes[std::size_t{1} * frame.nodes_per_element * element];
+    const auto side = [&](const std::vector<Vec2>& field, int to) { return field[nodes[to]] - field[nodes[0]]; };
     const Vec2 a = side(frame.points, 1);
     const Vec2 b = side(frame.points, 2);
-    crushed += cross(a + side(frame.displacement, 1), b + side(frame.displacement, 2)) < 0.58 * cross(a, b) ? 1 : 0;
-  }
+    return cross(a + side(frame.displacement, 1), b + side(frame.displacement, 2)) < 0.58 * cross(a, b);
+  };
+  std::int64_t crushed = 0;
+  for_each_prepared(problem.mesh.element_count(), is_crushed,
+                    [&](ElementId /*element*/, bool is) { crushed += is ? 1 : 0; });
   return crushed;
 }
 
 std::string state_hash(const dynamics::State& state) {
   Hasher hasher;
-  for (const NodeId node : state.nodes.of) {
-    hasher.add(state.displacement[node]);
-    hasher.add(state.velocity[node]);
+  const std::vector<NodeId>& nodes = state.nodes.of;
+  constexpr std::size_t kAhead = 16;
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    // Each word waits for the one before, so the processor would not look far enough ahead by itself.
+    const NodeId coming = nodes[std::min(k + kAhead, nodes.size() - 1)];
+    __builtin_prefetch(&state.displacement[coming]);
+    __builtin_prefetch(&state.velocity[coming]);
+    hasher.add(state.displacement[nodes[k]]);
+    hasher.add(state.velocity[nodes[k]]);
   }
   for (const dynamics::CohesiveElement& element : state.cohesive) {
     hasher.add_word(element.facet);

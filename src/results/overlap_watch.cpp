@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/elements/cohesive_facet.hpp"
+#include "topology/core/prepared_loop.hpp"
 #include "topology/overlap.hpp"
 
 namespace cleave {
@@ -22,18 +23,22 @@ PlacedMesh placed_mesh(const Problem& problem, const Frame& frame) {
 
 /// Those with a side on the boundary, or whose neighbor there has other nodes.
 std::vector<bool> with_free_sides(const Problem& problem, const Frame& frame) {
-  std::vector<bool> is_free(problem.mesh.triangles.size());
-  for (const Facet& facet : problem.facets.list) {
+  const auto is_joined = [&](FacetId id) {
+    const Facet& facet = problem.facets.list[id];
     const auto node = [&](int face, int point) {
       return frame.element_to_nodes[std::size_t{1} * frame.nodes_per_element * facet.element[face] +
                                     facet_node(facet.side[face], face, point)];
     };
-    if (facet.interior() && node(0, 0) == node(1, 0) && node(0, 1) == node(1, 1) &&
-        node(0, problem.order) == node(1, problem.order))
-      continue;
+    return facet.interior() && node(0, 0) == node(1, 0) && node(0, 1) == node(1, 1) &&
+           node(0, problem.order) == node(1, problem.order);
+  };
+  std::vector<bool> is_free(problem.mesh.triangles.size());
+  for_each_prepared(problem.facets.count(), is_joined, [&](FacetId id, bool joined) {
+    if (joined) return;
+    const Facet& facet = problem.facets.list[id];
     is_free[facet.element[0]] = true;
     if (facet.interior()) is_free[facet.element[1]] = true;
-  }
+  });
   return is_free;
 }
 

@@ -8,6 +8,7 @@
 #include "kernels/dynamics/heating.hpp"
 #include "kernels/elements/cohesive_facet.hpp"
 #include "kernels/elements/triangle.hpp"
+#include "topology/core/prepared_loop.hpp"
 
 namespace cleave {
 namespace {
@@ -52,19 +53,20 @@ FramePeak most_loaded_facet(const Problem& problem, const Frame& frame) {
     const auto heat = thermal_strain_of(problem, temperature_change, element)[side];
     return side_force(shape, nominal_stress<F::kFinite>(lame_of(problem, element), h, heat), side);
   };
-  FramePeak peak;
-  for (FacetId id = 0; id < problem.facets.count(); ++id) {
-    if (problem.facet_to_law[id] < 0) continue;
+  const auto share_on = [&](FacetId id) {
+    if (problem.facet_to_law[id] < 0) return 0.0;
     const Facet& facet = problem.facets.list[id];
     const auto u = displacements_in<1>(frame, facet.element[0]);
     const Vec2 stretch = F::kFinite ? u[next_corner(facet.side[0])] - u[facet.side[0]] : Vec2{};
     const FacetPose pose = facet_pose(facet_vector(problem.mesh, facet), stretch, stretch);
     const FacetVector traction = pose.frame.resolve(
         0.5 / pose.length * (force_on(facet.element[0], facet.side[0]) - force_on(facet.element[1], facet.side[1])));
-    const double share =
-        share_of_strength(traction, problem.facet_strength[id], problem.laws[problem.facet_to_law[id]].friction);
-    if (share > peak.value) peak = {share, frame.time, facet_middle(problem.mesh, facet)};
-  }
+    return share_of_strength(traction, problem.facet_strength[id], problem.laws[problem.facet_to_law[id]].friction);
+  };
+  FramePeak peak;
+  for_each_prepared(problem.facets.count(), share_on, [&](FacetId id, double share) {
+    if (share > peak.value) peak = {share, frame.time, facet_middle(problem.mesh, problem.facets.list[id])};
+  });
   return peak;
 }
 
@@ -97,15 +99,22 @@ void PeakWatch::add(const Problem& problem, const Frame& frame) {
   const Mesh& mesh = problem.mesh;
   Excess strained{is_finite ? kLargeGreenStrain : kLargeSmallStrain};
   Excess turned{is_finite ? HUGE_VAL : kLargeTurn};
-  double area = 0;
-  for (ElementId element = 0; element < mesh.element_count(); ++element) {
+  struct Measures {
+    double strain, turn, area;
+  };
+  const auto measure = [&](ElementId element) {
     const Mat2 h = (problem.order == 1 ? central_gradient<1> : central_gradient<2>)(mesh, frame, element);
     const auto [xx, yy, shear] = is_finite ? strain_of<true>(h) : strain_of<false>(h);
+    return Measures{0.5 * (std::abs(xx + yy) + norm({xx - yy, shear})), 0.5 * std::abs(h.x.y - h.y.x),
+                    mesh.area(element)};
+  };
+  double area = 0;
+  for_each_prepared(mesh.element_count(), measure, [&](ElementId element, const Measures& own) {
     if (!is_finite || problem.material_of(element).law.kind == kNone)  // the other laws hold at any strain
-      strained.add(mesh, element, 0.5 * (std::abs(xx + yy) + norm({xx - yy, shear})), frame.time);
-    turned.add(mesh, element, 0.5 * std::abs(h.x.y - h.y.x), frame.time);
-    area += mesh.area(element);
-  }
+      strained.add(mesh, element, own.strain, frame.time);
+    turned.add(mesh, element, own.turn, frame.time);
+    area += own.area;
+  });
   if (strained.area > kWidelyStrained * area) raise_peak(strain, strained.peak);
   if (turned.area > kWidelyTurned * area) raise_peak(turn, turned.peak);
 }

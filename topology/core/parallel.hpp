@@ -74,6 +74,22 @@ auto in_pieces(Index count, std::int64_t size, const Work& work) {
   return results;
 }
 
+/// The lists that `work(first, end, list)` makes for those pieces, end to end.
+template <class T, class Index, class Work>
+std::vector<T> list_in_pieces(Index count, std::int64_t size, const Work& work) {
+  const auto lists = in_pieces(count, size, [&](Index first, Index end) {
+    std::vector<T> list;
+    work(first, end, list);
+    return list;
+  });
+  std::size_t total = 0;
+  for (const std::vector<T>& list : lists) total += list.size();
+  std::vector<T> all;
+  all.reserve(total);
+  for (const std::vector<T>& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
 /// Sets how many threads parallel_for takes on the calling thread, for as long as it lives.
 class ThreadLimit {
  public:

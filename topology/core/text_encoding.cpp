@@ -72,8 +72,10 @@ std::string_view take_utf8(std::string_view& bytes) {
 }  // namespace
 
 // Each conversion of a file to DOS puts one more \r before its \n. Up to three count as one line end.
-std::string with_unix_line_ends(std::string_view text) {
-  if (text.ends_with('\x1A')) text.remove_suffix(1);  // the end-of-file mark of DOS tools
+std::string with_unix_line_ends(std::string whole) {
+  if (whole.ends_with('\x1A')) whole.pop_back();  // the end-of-file mark of DOS tools
+  if (whole.find('\r') == std::string::npos) return whole;
+  std::string_view text = whole;
   std::string result;
   result.reserve(text.size());
   for (std::size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r')) {
@@ -103,7 +105,7 @@ std::string decode_text(std::string_view bytes) {
     take_utf8(rest);
     text = rest.empty() ? std::string(bytes) : from_windows_1252(bytes);
   }
-  return with_unix_line_ends(text);
+  return with_unix_line_ends(std::move(text));
 }
 
 std::string decode_name(std::string_view bytes) {

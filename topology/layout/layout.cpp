@@ -6,6 +6,7 @@
 #include <limits>
 #include <tuple>
 
+#include "topology/core/large_vector.hpp"
 #include "topology/core/parallel.hpp"
 #include "topology/core/permutation.hpp"
 #include "topology/layout/coloring.hpp"
@@ -58,18 +59,24 @@ class LayoutBuilder {
 
   /// Elements follow the corners, so an element's home is the first tile that it touches.
   void list_home_elements(const Buckets<SiteId>& tile_to_corners, const Buckets<ElementId>& corner_to_elements) {
-    std::vector<ElementId>& elements = layout_.numbering.element_to_input;
-    elements.reserve(mesh_.triangles.size());
-    std::vector<bool> is_listed(mesh_.triangles.size());
-    for (int tile = 0; tile < tile_to_corners.count(); ++tile) {
-      tile_to_first_element_.push_back(static_cast<ElementId>(elements.size()));
-      for (const SiteId corner : tile_to_corners[tile]) {
-        for (const ElementId element : corner_to_elements[corner]) {
-          if (!is_listed[element]) elements.push_back(element);
-          is_listed[element] = true;
+    const auto corner_to_place = inverse_permutation(tile_to_corners.items);
+    tile_to_first_element_.resize(tile_to_corners.count() + 1);
+    const auto list_homes = [&](int first, int end, std::vector<ElementId>& elements) {
+      for (int tile = first; tile < end; ++tile) {
+        const std::size_t before = elements.size();
+        for (const SiteId corner : tile_to_corners[tile]) {
+          for (const ElementId element : corner_to_elements[corner]) {
+            const auto [a, b, c] = mesh_.triangles[element];
+            if (std::min({corner_to_place[a], corner_to_place[b], corner_to_place[c]}) == corner_to_place[corner])
+              elements.push_back(element);
+          }
         }
+        tile_to_first_element_[tile + 1] = static_cast<ElementId>(elements.size() - before);
       }
-    }
+    };
+    layout_.numbering.element_to_input = list_in_pieces<ElementId>(tile_to_corners.count(), 16, list_homes);
+    tile_to_first_element_.pop_back();
+    std::partial_sum(tile_to_first_element_.begin(), tile_to_first_element_.end(), tile_to_first_element_.begin());
     layout_.first_loose_element = tile_to_first_element_.back();
   }
 
@@ -133,24 +140,28 @@ class LayoutBuilder {
 
   void number_facets() {
     Numbering& numbering = layout_.numbering;
-    numbering.facet_to_input.reserve(facets_.list.size());
-    layout_.facets.reserve(facets_.list.size());
-    for (const ElementId element : numbering.element_to_input) {
-      for (const FacetId input : facets_.element_to_facets[element]) {
-        Facet facet = facets_.list[input];
-        if (facet.element[0] != element) continue;
-        for (ElementId& face : facet.element) face = face == kNone ? kNone : numbering.input_to_element[face];
-        numbering.facet_to_input.push_back(input);
-        layout_.facets.push_back(facet);
+    const auto list_own_facets = [&](ElementId first, ElementId end, std::vector<FacetId>& own) {
+      for (ElementId element = first; element < end; ++element) {
+        const ElementId input = numbering.element_to_input[element];
+        for (const FacetId facet : facets_.element_to_facets[input]) {
+          if (facets_.list[facet].element[0] == input) own.push_back(facet);
+        }
       }
-    }
+    };
+    numbering.facet_to_input = list_in_pieces<FacetId>(mesh_.element_count(), 4096, list_own_facets);
+    layout_.facets = large_vector<Facet>(facets_.list.size());
+    parallel_for(facets_.count(), [&](FacetId id) {
+      Facet facet = facets_.list[numbering.facet_to_input[id]];
+      for (ElementId& face : facet.element) face = face == kNone ? kNone : numbering.input_to_element[face];
+      layout_.facets[id] = facet;
+    });
     input_to_facet_ = inverse_permutation(numbering.facet_to_input);
   }
 
   void connect_elements() {
     const auto input_to_site = inverse_permutation(layout_.numbering.site_to_input);
-    layout_.element_to_sites.resize(nodes_ * mesh_.triangles.size());
-    layout_.element_to_facets.resize(3 * mesh_.triangles.size());
+    layout_.element_to_sites = large_vector<SiteId>(nodes_ * mesh_.triangles.size());
+    layout_.element_to_facets = large_vector<FacetId>(3 * mesh_.triangles.size());
     parallel_for(mesh_.element_count(), [&](ElementId element) {
       const ElementId input = layout_.numbering.element_to_input[element];
       for (int k = 0; k < 3; ++k) {

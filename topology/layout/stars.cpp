@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "topology/core/parallel.hpp"
+#include "topology/core/large_vector.hpp"
 
 namespace cleave {
 namespace {
@@ -13,7 +13,7 @@ Buckets<T> list_for_each_site(SiteId sites, const Count& count, const Fill& fill
   Buckets<T> lists{.first = std::vector<std::int32_t>(sites + 1)};
   parallel_for(sites, [&](SiteId site) { lists.first[site + 1] = count(site); });
   std::partial_sum(lists.first.begin(), lists.first.end(), lists.first.begin());
-  lists.items.resize(lists.first.back());
+  lists.items = large_vector<T>(lists.first.back());
   parallel_for(sites,
                [&](SiteId site) { fill(site, std::span(lists.items).subspan(lists.first[site], lists.size(site))); });
   return lists;

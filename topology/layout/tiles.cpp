@@ -4,7 +4,7 @@
 
 #include "topology/core/distinct.hpp"
 #include "topology/core/errors.hpp"
-#include "topology/core/parallel.hpp"
+#include "topology/core/large_vector.hpp"
 #include "topology/incidence.hpp"
 
 namespace cleave {
@@ -108,7 +108,7 @@ Tiles list_tiles(std::span<const SiteId> first_site, std::span<const ElementId> 
     tiles.rim.insert(tiles.rim.end(), around[t].rim.begin(), around[t].rim.end());
     tiles.halo.insert(tiles.halo.end(), around[t].halo.begin(), around[t].halo.end());
   }
-  tiles.records.resize(first_element.back() + tiles.rim.size());
+  tiles.records = large_vector<TileRecord>(first_element.back() + tiles.rim.size());
   parallel_for(count, 16, [&](int t) {
     lister.fill(tiles.list[t], around[t], tiles.records.data() + tiles.list[t].first_record());
   });

@@ -85,15 +85,22 @@ NodeRenumbering::NodeRenumbering(const Numbering& numbering, const DeviceNodes& 
   std::vector<NodeId> copy_to_place(nodes.copies.empty() ? 0 : nodes.copies.back() + 1 - nodes.site_count);
   for (NodeId k = 0; k < std::ssize(nodes.copies); ++k)
     copy_to_place[nodes.copies[k] - nodes.site_count] = nodes.site_count + k;
-  labels.of.reserve(nodes.element_to_nodes.size());
-  for (const ElementId element : numbering.input_to_element) {
+  labels.of = large_vector<NodeId>(nodes.element_to_nodes.size());
+  parallel_for(numbering.input_to_element.size(), [&](std::size_t input) {
     for (int k = 0; k < per_element; ++k) {
-      NodeId place = nodes.element_to_nodes[per_element * element + k];
-      if (place >= nodes.site_count) place = copy_to_place[place - nodes.site_count];
-      if (place_to_node_[place] == kNone) place_to_node_[place] = labels.count++;
-      labels.of.push_back(place_to_node_[place]);
+      const NodeId node = nodes.element_to_nodes[per_element * numbering.input_to_element[input] + k];
+      labels.of[per_element * input + k] = node < nodes.site_count ? node : copy_to_place[node - nodes.site_count];
     }
+  });
+  NodeId count = 0;
+  for (NodeId& label : labels.of) {  // without branches, so that many reads wait for memory at once
+    NodeId& node = place_to_node_[label];
+    const NodeId is_new = node == kNone ? 1 : 0;
+    node += is_new * (count - kNone);
+    label = node;
+    count += is_new;
   }
+  labels.count = count;
   CLEAVE_EXPECT(labels.count == std::ssize(place_to_node_));
 }
 

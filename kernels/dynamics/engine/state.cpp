@@ -5,18 +5,25 @@
 #include <algorithm>
 #include <utility>
 
-#include "topology/core/parallel.hpp"
+#include "topology/core/large_vector.hpp"
 
 namespace cleave::dynamics {
 namespace {
 
-/// Replaces the position of each of `nodes` by the field there. Of several errors, the first node's is thrown.
-void evaluate_in_place(const InitialField& field, const std::vector<NodeId>& nodes, std::vector<Vec2>& values) {
+/// Sets the field at some elements' nodes, each given by its place in `nodes.of`. Of several errors, the first node's
+/// is thrown.
+void evaluate_at(const InitialField& field, const Problem& problem, const Labels& nodes,
+                 const std::vector<std::int32_t>& places, std::vector<Vec2>& values) {
+  const int per_element = nodes_per_element(problem.order);
   constexpr std::int64_t kGrain = 1 << 16;
-  const std::vector copies(std::ssize(nodes) > kGrain ? omp_get_max_threads() - 1 : 0, field.value);
-  parallel_for(nodes.size(), kGrain, [&](std::size_t k) {
+  parallel_for(places.size(), kGrain, [&](std::size_t k) {
+    values[nodes.of[places[k]]] = problem.mesh.node_position(places[k] / per_element, places[k] % per_element);
+  });
+  const std::vector copies(std::ssize(places) > kGrain ? omp_get_max_threads() - 1 : 0, field.value);
+  parallel_for(places.size(), kGrain, [&](std::size_t k) {
     const int thread = omp_get_thread_num();
-    values[nodes[k]] = (thread == 0 ? field.value : copies[thread - 1])(values[nodes[k]]);
+    Vec2& value = values[nodes.of[places[k]]];
+    value = (thread == 0 ? field.value : copies[thread - 1])(value);
   });
 }
 
@@ -25,22 +32,21 @@ void evaluate_in_place(const InitialField& field, const std::vector<NodeId>& nod
 std::vector<Vec2> evaluate_fields(const Problem& problem, const Labels& nodes,
                                   const std::vector<InitialField>& fields) {
   const int per_element = nodes_per_element(problem.order);
-  std::vector<Vec2> values(nodes.count);
+  auto values = large_vector<Vec2>(nodes.count);
   std::vector<std::uint8_t> is_taken(fields.empty() ? 0 : nodes.count);
-  std::vector<NodeId> taken;
-  taken.reserve(is_taken.size());
+  std::vector<std::int32_t> places;
   for (auto field = fields.rbegin(); field != fields.rend(); ++field) {
-    taken.clear();
+    places.resize(nodes.count + 1);
+    std::size_t count = 0;
     for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
       if (!field->on_element.empty() && !field->on_element[element]) continue;
-      for (int k = 0; k < per_element; ++k) {
-        const NodeId node = nodes.of[per_element * element + k];
-        if (std::exchange(is_taken[node], 1) != 0) continue;
-        values[node] = problem.mesh.node_position(element, k);
-        taken.push_back(node);
+      for (std::int32_t place = per_element * element; place < per_element * (element + 1); ++place) {
+        places[count] = place;
+        count += 1 - std::exchange(is_taken[nodes.of[place]], 1);
       }
     }
-    evaluate_in_place(*field, taken, values);
+    places.resize(count);
+    evaluate_at(*field, problem, nodes, places, values);
   }
   return values;
 }

@@ -6,6 +6,8 @@
 #include "src/input/text.hpp"
 #include "src/model/selection/selection.hpp"
 #include "topology/core/elementary.hpp"
+#include "topology/core/large_vector.hpp"
+#include "topology/core/prepared_loop.hpp"
 #include "topology/core/random.hpp"
 
 namespace cleave {
@@ -155,16 +157,20 @@ void draw_strengths(Draft& draft) {
   for (const Entry& table : tables) fields.push_back(read_strength_field(table));
 
   std::vector<bool> is_used(tables.size());
-  problem.facet_strength.resize(problem.facets.list.size());
-  for (FacetId id = 0; id < problem.facets.count(); ++id) {
+  problem.facet_strength = large_vector<FacetStrength>(problem.facets.list.size());
+  const auto locate = [&](FacetId id) {
+    if (problem.facet_to_law[id] < 0) return std::pair<Sample, double>();
+    const Facet& facet = problem.facets.list[id];
+    return std::pair(facet_sample(problem.mesh, facet), norm(facet_vector(problem.mesh, facet)));
+  };
+  for_each_prepared(problem.facets.count(), locate, [&](FacetId id, const std::pair<Sample, double>& located) {
     const std::int16_t law = problem.facet_to_law[id];
-    if (law < 0) continue;
+    if (law < 0) return;
     is_used[law] = true;
     const Facet& facet = problem.facets.list[id];
     const StrengthField& field = fields[law];
-    const Sample sample = facet_sample(problem.mesh, facet);
+    const auto& [sample, length] = located;
     const FacetStrength nominal{field.normal.at(sample), field.shear.at(sample), field.energy.at(sample)};
-    const double length = norm(facet_vector(problem.mesh, facet));
     const double factor = field.scatter.factor(uniform_draw(seed, id), length);
     problem.facet_strength[id] = {factor * nominal.normal, factor * nominal.shear, nominal.fracture_energy};
 
@@ -175,9 +181,9 @@ void draw_strengths(Draft& draft) {
       advice.cohesive_zone_elements = zone / length;
       advice.coarsest_facet = id;
     }
-    if (zone / length >= Advice::kResolvedZone) continue;
+    if (zone / length >= Advice::kResolvedZone) return;
     if (++advice.coarse_facets == 1 || zone < draft.shortest_coarse_zone) draft.shortest_coarse_zone = zone;
-  }
+  });
   for (std::size_t k = 0; k < tables.size(); ++k) {
     if (!is_used[k])
       draft.warn(tables[k], "it has no effect, since later laws cover all its facets. Put the general one first");

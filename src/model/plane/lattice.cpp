@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "meshes/alignment.hpp"
+#include "topology/core/parallel.hpp"
 
 namespace cleave {
 namespace {
@@ -32,10 +33,17 @@ std::vector<bool> facets_with_a_choice(const Problem& problem) {
     const Material& material = problem.materials[problem.element_to_material[problem.facets.list[id].element[0]]];
     return problem.facet_strength[id].normal < 0.5 * material.young;
   };
-  std::vector<bool> has_choice(problem.facets.list.size());
-  for (const auto& sides : problem.facets.element_to_facets) {
-    if (!std::ranges::all_of(sides, may_crack)) continue;
-    for (const FacetId side : sides) has_choice[side] = true;
+  const Facets& facets = problem.facets;
+  std::vector<std::uint8_t> facet_may_crack(facets.list.size()), is_open(facets.element_to_facets.size());
+  parallel_for(facets.count(), [&](FacetId id) { facet_may_crack[id] = may_crack(id) ? 1 : 0; });
+  parallel_for(is_open.size(), [&](std::size_t element) {
+    const auto [a, b, c] = facets.element_to_facets[element];
+    is_open[element] = facet_may_crack[a] & facet_may_crack[b] & facet_may_crack[c];
+  });
+  std::vector<bool> has_choice(facets.list.size());
+  for (FacetId id = 0; id < facets.count(); ++id) {
+    const Facet& facet = facets.list[id];
+    has_choice[id] = is_open[facet.element[0]] != 0 || (facet.interior() && is_open[facet.element[1]] != 0);
   }
   return has_choice;
 }

@@ -128,10 +128,10 @@ std::string fingerprint(const Mesh& mesh) {
 
 /// A node set along an edge of a linear mesh stands for that edge. Left as it is, it would miss the nodes that
 /// T6 elements or refinement put between its members, and a clamped edge would be held at every other node only.
-void extend_node_sets_along_boundary(Mesh& mesh) {
+void extend_node_sets_along_boundary(Mesh& mesh, const Facets& facets) {
   if (std::ranges::none_of(mesh.groups, [](const Group& group) { return group.points.size() > 1; })) return;
   std::vector<Edge> boundary;
-  for (const Facet& facet : find_facets(mesh).list) {
+  for (const Facet& facet : facets.list) {
     if (!facet.interior()) boundary.push_back(facet_corners(mesh, facet));
   }
   std::vector<bool> is_member(mesh.points.size());
@@ -162,7 +162,8 @@ MeshPattern read_pattern(const Draft& draft, const Entry& table) {
 Mesh adopt_plane(Draft& draft, MeshFile file, bool has_node_sets) {
   for (std::string& note : file.notes) draft.model.advice.notes.push_back(std::move(note));
   draft.arrays_of_reals = std::move(file.arrays_of_reals);
-  if (file.order == 1 && has_node_sets) extend_node_sets_along_boundary(file.mesh);
+  if (file.order == 1 && has_node_sets) extend_node_sets_along_boundary(file.mesh, file.facets);
+  draft.problem.facets = std::move(file.facets);
   return std::move(file.mesh);
 }
 
@@ -260,7 +261,8 @@ void read_mesh_table(Draft& draft) {
   static_cast<void>(read_pattern(draft, table));  // a mesh that Gmsh does not make must have that pattern already
   for (const char* later : {"jitter", "seed"}) static_cast<void>(table.find(later));
   table.refuse_unread(subject);
-  problem.facets = find_facets(problem.mesh, (source.empty() ? table : *table.find(source)).value().where);
+  if (source == "generate" || times > 0)  // a mesh that was read has brought its own
+    problem.facets = find_facets(problem.mesh, (source.empty() ? table : *table.find(source)).value().where);
   draft.groups.emplace(problem.mesh, problem.facets);
 }
 
