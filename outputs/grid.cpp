@@ -5,6 +5,8 @@
 #include <bit>
 #include <numeric>
 
+#include "outputs/frame_fields.hpp"
+
 namespace cleave {
 namespace {
 
@@ -34,17 +36,10 @@ Grid bulk_grid(const Frame& frame) {
   for (const Vec2 point : frame.points) grid.points.push_back({point.x, point.y, 0});
   divide_into_cells(grid, frame.nodes_per_element,
                     frame.nodes_per_element == 3 ? VTK_TRIANGLE : VTK_QUADRATIC_TRIANGLE);
-  const auto add = [&](const char* name, const auto& tuples) {
-    if (!tuples.empty()) grid.point_arrays.push_back(array_of_tuples(name, tuples));
-  };
-  add("displacement", frame.displacement);
-  add("velocity", frame.velocity);
-  add("stress", frame.stress);
-  add("principal_stress", frame.principal_stress);
-  add("temperature", frame.temperature);
-  add("plastic_strain", frame.plastic_strain);
-  grid.cell_arrays.push_back({"fragment", 1, {frame.fragment.begin(), frame.fragment.end()}});
-  grid.cell_arrays.push_back({"material", 1, {frame.material.begin(), frame.material.end()}});
+  for_each_node_field(
+      frame, [&](const char* name, const auto& tuples) { grid.point_arrays.push_back(array_of_tuples(name, tuples)); });
+  for (const auto& [name, member] : kElementFields)
+    grid.cell_arrays.push_back({name, 1, {(frame.*member).begin(), (frame.*member).end()}});
   return grid;
 }
 
@@ -61,11 +56,7 @@ Grid crack_grid(const Frame& frame) {
     for (const Vec2 end : crack.ends) grid.points.push_back({end.x, end.y, 0});
     for (const Vec2 moved : crack.displacement) displacement.insert(displacement.end(), {moved.x, moved.y, 0});
   }
-  for (const auto& [name, member] :
-       {std::pair{"damage", &Crack::damage}, std::pair{"opening", &Crack::opening}, std::pair{"slip", &Crack::slip},
-        std::pair{"traction", &Crack::traction}, std::pair{"strength", &Crack::strength},
-        std::pair{"inserted_at", &Crack::inserted_at}, std::pair{"broken_at", &Crack::broken_at},
-        std::pair{"mode", &Crack::mode}}) {
+  for (const auto& [name, member] : kCrackFields) {
     GridArray& array = grid.cell_arrays.emplace_back(GridArray{name, 1, std::vector<double>(frame.cracks.size())});
     for (std::size_t line = 0; line < frame.cracks.size(); ++line) array.values[line] = frame.cracks[line].*member;
   }

@@ -23,7 +23,7 @@ struct Grid {
 
 /// A copy of what write_bulk_vtu writes, whose tuples have only the plane's components.
 Grid bulk_grid(const Frame& frame);
-/// One line for each cohesive element.
+/// Likewise of write_cracks_vtu: one line for each cohesive element.
 Grid crack_grid(const Frame& frame);
 
 }  // namespace cleave

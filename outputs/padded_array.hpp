@@ -5,7 +5,7 @@
 #include <vtkObjectFactory.h>
 
 #include <cmath>
-#include <limits>
+#include <cstddef>
 
 #include "topology/core/errors.hpp"
 
@@ -21,15 +21,22 @@ class PaddedArray final : public vtkGenericDataArray<PaddedArray, double> {
  public:
   static PaddedArray* New() { VTK_STANDARD_NEW_BODY(PaddedArray); }
 
-  void view(const double* values, vtkIdType tuples, int stored_components, int components) {
-    values_ = values;
-    stored_components_ = stored_components;
+  /// Tuples lie in records of one size, in each of which one or two follow each other.
+  struct Storage {
+    const void* first;
+    std::size_t record_bytes;
+    int components;
+    bool has_pairs = false;
+  };
+
+  void view(const Storage& storage, vtkIdType tuples, int components) {
+    storage_ = storage;
     SetNumberOfComponents(components);
     SetNumberOfTuples(tuples);
   }
 
   [[nodiscard]] double GetTypedComponent(vtkIdType tuple, int component) const {
-    return component < stored_components_ ? values_[tuple * stored_components_ + component] : 0.0;
+    return component < storage_.components ? stored(tuple)[component] : 0.0;
   }
   [[nodiscard]] double GetValue(vtkIdType index) const {
     return GetTypedComponent(index / NumberOfComponents, static_cast<int>(index % NumberOfComponents));
@@ -41,34 +48,43 @@ class PaddedArray final : public vtkGenericDataArray<PaddedArray, double> {
   static void SetValue(vtkIdType /*index*/, double /*value*/) { refuse_change(); }
   static void SetTypedTuple(vtkIdType /*tuple*/, const double* /*components*/) { refuse_change(); }
   static void SetTypedComponent(vtkIdType /*tuple*/, int /*component*/, double /*value*/) { refuse_change(); }
-  bool AllocateTuples(vtkIdType tuples) { return tuples == 0 || values_ != nullptr; }
+  bool AllocateTuples(vtkIdType tuples) { return tuples == 0 || storage_.first != nullptr; }
   bool ReallocateTuples(vtkIdType tuples) { return AllocateTuples(tuples); }
 
  protected:
   /// When VTK wants another array like this one, it means to write to it.
   [[nodiscard]] vtkObjectBase* NewInstanceInternal() const override { return vtkDoubleArray::New(); }
 
-  /// The writer records the range of the tuples' lengths. VTK's own search is slower, and starts a pool of threads.
+  /// The writer records the range of the values, or of the tuples' lengths. VTK's own search is slower, and starts a
+  /// pool of threads.
   void ComputeRange(double* range, int component) override {
-    CLEAVE_EXPECT(component < 0);
-    double least = std::numeric_limits<double>::max();
-    double most = 0;
-    const double* end = values_ + GetNumberOfTuples() * stored_components_;
-    for (const double* tuple = values_; tuple != end; tuple += stored_components_) {
+    const bool is_scalar = NumberOfComponents == 1;
+    CLEAVE_EXPECT(is_scalar || component < 0);
+    double least = VTK_DOUBLE_MAX;
+    double most = VTK_DOUBLE_MIN;
+    for (vtkIdType tuple = 0, count = GetNumberOfTuples(); tuple < count; ++tuple) {
+      const double* const values = stored(tuple);
       double square = 0;
-      for (int k = 0; k < stored_components_; ++k) square += tuple[k] * tuple[k];
-      if (square < least) least = square;
-      if (square > most) most = square;
+      for (int k = 0; k < storage_.components; ++k) square += values[k] * values[k];
+      const double measure = is_scalar ? values[0] : square;
+      if (measure < least) least = measure;
+      if (measure > most) most = measure;
     }
-    range[0] = std::sqrt(least);
-    range[1] = std::sqrt(most);
+    const bool has_squares = !is_scalar && least <= most;
+    range[0] = has_squares ? std::sqrt(least) : least;
+    range[1] = has_squares ? std::sqrt(most) : most;
   }
 
  private:
   static void refuse_change() { throw_broken_contract("no write to a PaddedArray", __FILE__, __LINE__); }
 
-  const double* values_ = nullptr;
-  int stored_components_ = 0;
+  [[nodiscard]] const double* stored(vtkIdType tuple) const {
+    const vtkIdType record = storage_.has_pairs ? tuple / 2 : tuple;
+    const auto* const first = reinterpret_cast<const double*>(static_cast<const std::byte*>(storage_.first) + record * storage_.record_bytes);
+    return storage_.has_pairs ? first + tuple % 2 * storage_.components : first;
+  }
+
+  Storage storage_{};
 
   vtkAbstractTypeMacro(PaddedArray, Base)
 };

@@ -18,6 +18,7 @@
 #include <algorithm>
 #include <exception>
 #include <limits>
+#include <numeric>
 #include <ostream>
 #include <streambuf>
 #include <utility>
@@ -25,6 +26,7 @@
 #include "outputs/disk.hpp"
 #include "outputs/padded_array.hpp"
 #include "topology/core/errors.hpp"
+#include "outputs/frame_fields.hpp"
 
 namespace cleave {
 namespace {
@@ -114,16 +116,33 @@ template <class Tuple>
 vtkSmartPointer<PaddedArray> view_tuples(const char* name, const std::vector<Tuple>& tuples, int components) {
   auto array = vtkSmartPointer<PaddedArray>::New();
   array->SetName(name);
-  array->view(reinterpret_cast<const double*>(tuples.data()), std::ssize(tuples), sizeof(Tuple) / sizeof(double),
-              components);
+  array->view({tuples.data(), sizeof(Tuple), sizeof(Tuple) / sizeof(double)}, std::ssize(tuples), components);
   return array;
 }
 
-void set_mesh(vtkUnstructuredGrid& grid, const std::vector<Vec2>& points,
+auto view_field(const char* name, const std::vector<double>& values) { return view_scalars<vtkDoubleArray>(name, values); }
+auto view_field(const char* name, const std::vector<Vec2>& vectors) { return view_tuples(name, vectors, 3); }
+auto view_field(const char* name, const std::vector<Stress>& tensors) { return view_tuples(name, tensors, 6); }
+
+/// `Member` is a number for each crack, or a vector for each of its ends.
+template <class Member>
+vtkSmartPointer<PaddedArray> view_cracks(const char* name, const std::vector<Crack>& cracks, Member Crack::*member) {
+  auto array = vtkSmartPointer<PaddedArray>::New();
+  array->SetName(name);
+  const void* const first = cracks.empty() ? nullptr : &(cracks.front().*member);
+  if constexpr (std::is_same_v<Member, double>) {
+    array->view({first, sizeof(Crack), 1}, std::ssize(cracks), 1);
+  } else {
+    array->view({.first = first, .record_bytes = sizeof(Crack), .components = 2, .has_pairs = true}, 2 * std::ssize(cracks), 3);
+  }
+  return array;
+}
+
+void set_mesh(vtkUnstructuredGrid& grid, vtkDataArray* points,
               const std::vector<std::int32_t>& cell_to_nodes, int nodes_per_cell, VTKCellType type) {
   CLEAVE_EXPECT(std::ssize(cell_to_nodes) <= std::numeric_limits<std::int32_t>::max());
   const vtkNew<vtkPoints> grid_points;
-  grid_points->SetData(view_tuples("Points", points, 3));
+  grid_points->SetData(points);
   grid.SetPoints(grid_points);
 
   const int count = static_cast<int>(cell_to_nodes.size()) / nodes_per_cell;
@@ -201,32 +220,32 @@ void write_grid_vtu(const std::filesystem::path& path, const Grid& grid) {
 }
 
 void write_bulk_vtu(const std::filesystem::path& path, const Frame& frame) {
-  const std::size_t nodes = frame.points.size();
   CLEAVE_EXPECT(frame.nodes_per_element == 3 || frame.nodes_per_element == 6);
-  CLEAVE_EXPECT(frame.displacement.size() == nodes && frame.velocity.size() == nodes);
-  CLEAVE_EXPECT(frame.stress.size() == nodes && frame.principal_stress.size() == nodes);
-  CLEAVE_EXPECT(frame.plastic_strain.empty() || frame.plastic_strain.size() == nodes);
-  CLEAVE_EXPECT(frame.fragment.size() * frame.nodes_per_element == frame.element_to_nodes.size());
-  CLEAVE_EXPECT(frame.material.size() == frame.fragment.size());
-
   const vtkNew<vtkUnstructuredGrid> grid;
-  set_mesh(*grid, frame.points, frame.element_to_nodes, frame.nodes_per_element,
+  set_mesh(*grid, view_field("Points", frame.points), frame.element_to_nodes, frame.nodes_per_element,
            frame.nodes_per_element == 3 ? VTK_TRIANGLE : VTK_QUADRATIC_TRIANGLE);
   vtkPointData& at_nodes = *grid->GetPointData();
-  at_nodes.SetVectors(view_tuples("displacement", frame.displacement, 3));
-  at_nodes.AddArray(view_tuples("velocity", frame.velocity, 3));
-  at_nodes.AddArray(view_tuples("stress", frame.stress, 6));
-  at_nodes.SetScalars(view_scalars<vtkDoubleArray>("principal_stress", frame.principal_stress));
-  if (!frame.temperature.empty()) at_nodes.AddArray(view_scalars<vtkDoubleArray>("temperature", frame.temperature));
-  if (!frame.plastic_strain.empty())
-    at_nodes.AddArray(view_scalars<vtkDoubleArray>("plastic_strain", frame.plastic_strain));
-  grid->GetCellData()->AddArray(view_scalars<vtkTypeInt32Array>("fragment", frame.fragment));
-  grid->GetCellData()->AddArray(view_scalars<vtkTypeInt32Array>("material", frame.material));
+  for_each_node_field(frame, [&](const char* name, const auto& values) {
+    CLEAVE_EXPECT(values.size() == frame.points.size());
+    at_nodes.AddArray(view_field(name, values));
+  });
+  at_nodes.SetActiveVectors("displacement");
+  at_nodes.SetActiveScalars("principal_stress");
+  for (const auto& [name, member] : kElementFields) {
+    CLEAVE_EXPECT((frame.*member).size() * frame.nodes_per_element == frame.element_to_nodes.size());
+    grid->GetCellData()->AddArray(view_scalars<vtkTypeInt32Array>(name, frame.*member));
+  }
   write_grid(path, *grid, frame.nodes_per_element / 3, frame.time);
 }
 
 void write_cracks_vtu(const std::filesystem::path& path, const Frame& frame) {
-  write_grid(path, crack_grid(frame), frame.nodes_per_element / 3);
+  std::vector<std::int32_t> line_to_ends(2 * frame.cracks.size());
+  std::iota(line_to_ends.begin(), line_to_ends.end(), 0);
+  const vtkNew<vtkUnstructuredGrid> grid;
+  set_mesh(*grid, view_cracks("Points", frame.cracks, &Crack::ends), line_to_ends, 2, VTK_LINE);
+  grid->GetPointData()->SetVectors(view_cracks("displacement", frame.cracks, &Crack::displacement));
+  for (const auto& [name, member] : kCrackFields) grid->GetCellData()->AddArray(view_cracks(name, frame.cracks, member));
+  write_grid(path, *grid, frame.nodes_per_element / 3, frame.time);
 }
 
 }  // namespace cleave

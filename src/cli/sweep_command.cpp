@@ -5,7 +5,6 @@
 #include "outputs/file_names.hpp"
 #include "outputs/readable.hpp"
 #include "src/cli/console.hpp"
-#include "src/cli/freed_memory.hpp"
 #include "src/cli/progress_bar.hpp"
 #include "src/cli/request.hpp"
 #include "src/cli/run_plan.hpp"
@@ -13,6 +12,7 @@
 #include "src/run/sweep/sweep.hpp"
 #include "src/run/sweep/sweep_folder.hpp"
 #include "topology/core/stopwatch.hpp"
+#include "topology/core/freed_memory.hpp"
 
 namespace cleave::cli {
 namespace {

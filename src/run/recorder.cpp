@@ -13,6 +13,7 @@
 #include "src/results/summaries.hpp"
 #include "src/run/resaved_history.hpp"
 #include "topology/core/parallel.hpp"
+#include "topology/core/freed_memory.hpp"
 
 namespace cleave {
 
@@ -82,14 +83,11 @@ void Recorder::add_frame(const std::function<std::future<Frame>()>& observe) {
   writer_.post(
       [this, frame = std::move(frame)]() mutable {
         const ThreadLimit threads(threads_beside_stepping());
-        Frame& kept = result_.last_frame = {};
+        drop_frame();
         keep_frame(frame.get());
-        overlap_.add(model_, kept);
-        if (folder_) folder_->add_frame(kept);
-        if (keeps_frames_whole_) return;
-        // It must stay until the next snapshot has proved stable, and together they are the peak of the host's memory.
-        kept.stress = std::vector<Stress>();
-        kept.points = std::vector<Vec2>();
+        overlap_.add(model_, result_.last_frame);
+        if (folder_) folder_->add_frame(result_.last_frame);
+        if (!keeps_frames_whole_) spare_frame_.emplace(std::exchange(result_.last_frame, {}));
       },
       bytes);
 }
@@ -126,7 +124,7 @@ RunResult Recorder::finish(bool with_checkpoint) {
   std::future<double> overlap_area;
   if (simulation_.instability()) {
     writer_.wait_until_done();
-    if (has_frame_) add_points(model_.problem.mesh, last);
+    if (spare_frame_) last = std::move(*spare_frame_).restore(model_.problem.mesh);
   } else {
     overlap_area = start_aside(threads / 2, [&] { return overlap_.finish(model_, last); });
     if (reached_end && frames_.includes(0)) {
@@ -161,7 +159,7 @@ void Recorder::take_last_frame(bool with_checkpoint) {
   if (has_frame_ || is_on_cpu()) wait_for_snapshots();
   auto last = simulation_.finish(wait_for_snapshots);
   if (simulation_.instability()) return;
-  result_.last_frame = {};
+  drop_frame();
   HashedFrame hashed = last.get();
   result_.summary.state_hash = std::move(hashed.state_hash);
   result_.summary.unconverged = hashed.unconverged;
@@ -179,13 +177,27 @@ std::int64_t Recorder::make_room_for_snapshot() {
   constexpr std::int64_t kBytesPerCrack = 250;
   const Stopwatch watch;
   writer_.wait_until_it_holds_at_most(kMostWaitingBytes);
+  return_freed_memory_if_large();
   output_seconds_ += watch.seconds();
   return std::max(kMostWaitingBytes / kMostWaiting, kBytesPerElement * model_.problem.mesh.element_count() +
                                                         kBytesPerCrack * simulation_.reading().row.cracks.inserted);
 }
 
+/// The gaps between a large mesh's arrays would add a sixth to the peak of the host's memory.
+void Recorder::return_freed_memory_if_large() const {
+  constexpr ElementId kLarge = 200'000;
+  if (model_.problem.mesh.element_count() > kLarge) return_freed_memory();
+}
+
+/// Once the next snapshot has proved stable, and before its frame is built.
+void Recorder::drop_frame() {
+  result_.last_frame = {};
+  spare_frame_.reset();
+}
+
 void Recorder::keep_frame(Frame frame) {
   result_.last_frame = std::move(frame);
+  return_freed_memory_if_large();
   if (model_.problem.kinematics == Kinematics::kFinite)
     most_crushed_ = std::max(most_crushed_, count_crushed(model_.problem, result_.last_frame));
   peaks_.add(simulation_.problem(), result_.last_frame);

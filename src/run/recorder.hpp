@@ -5,6 +5,7 @@
 #include "src/run/checkpoint.hpp"
 #include "src/run/run.hpp"
 #include "topology/core/stopwatch.hpp"
+#include "src/results/spare_frame.hpp"
 
 namespace cleave {
 
@@ -42,6 +43,8 @@ class Recorder {
   [[nodiscard]] bool is_on_cpu() const { return simulation_.target().device != Target::Device::kCuda; }
   [[nodiscard]] int threads_beside_stepping() const;
   void write_checkpoint(int threads);
+  void return_freed_memory_if_large() const;
+  void drop_frame();
   void keep_frame(Frame frame);
   void take_last_frame(bool with_checkpoint);
   void summarize(Step steps_taken);
@@ -58,8 +61,9 @@ class Recorder {
   bool has_frame_ = false;
   bool keeps_frames_whole_ = false;
   std::int64_t most_crushed_ = 0;  // in any frame
-  OverlapWatch overlap_;           // these three are the background thread's until it is done
+  OverlapWatch overlap_;           // these four are the background thread's until it is done
   PeakWatch peaks_;
+  std::optional<SpareFrame> spare_frame_;
   Stopwatch since_start_;
   Stopwatch since_setup_;
   double output_seconds_ = 0;

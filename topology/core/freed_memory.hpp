@@ -5,7 +5,7 @@
 #include <malloc.h>
 #endif
 
-namespace cleave::cli {
+namespace cleave {
 
 /// Tells the C library to keep some of what each thread frees, for a process that goes from one small run to the next.
 /// Each run would otherwise get all its pages from the system anew. Large arrays still go back at once.
@@ -18,4 +18,11 @@ inline void keep_freed_memory() {
 #endif
 }
 
-}  // namespace cleave::cli
+/// Gives the system back what the C library has kept, at the price of getting those pages anew.
+inline void return_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+}  // namespace cleave
