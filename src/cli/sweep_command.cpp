@@ -12,6 +12,7 @@
 #include "src/run/sweep/sweep.hpp"
 #include "src/run/sweep/sweep_folder.hpp"
 #include "topology/core/stopwatch.hpp"
+#include "topology/core/freed_memory.hpp"
 
 namespace cleave::cli {
 namespace {
@@ -58,6 +59,7 @@ ExitStatus execute(const SweepRequest& request) {
   options.on_progress = [&](const SweepProgress& progress) {
     if (has_started && !run.quiet) tell(bar.update(progress, watch.seconds(), terminal_columns()));
   };
+  keep_freed_memory();
   std::vector<SweepRun> runs;
   try {
     runs = run_sweep(source, variations, options);
