@@ -49,8 +49,7 @@ CLEAVE_HD void set_lane(FacetComponents<Real>& target, int lane, FacetVector val
 /// The square of the effective opening, in which the square of the slip counts `weight` times.
 template <class Real>
 CLEAVE_HD Real squared_opening(FacetComponents<Real> jump, std::type_identity_t<Real> weight) {
-  const Real opening = positive_part(jump.normal);
-  return mul_add(opening, opening, weight * jump.shear * jump.shear);
+  return mul_add(weight * jump.shear, jump.shear, choose(jump.normal > 0, jump.normal * jump.normal, 0));
 }
 
 /// Whatever its law, a point is linear until it passes its peak. Most do not in a step, and so need no more than this.

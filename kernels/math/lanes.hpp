@@ -6,7 +6,8 @@
 #include "kernels/math/mat2.hpp"
 
 // The words in which code is written once for a `Real` that is a double, or that has several in its *lanes*. A
-// comparison gives a mask, with an answer for each lane. This file has the one lane, and pack_lanes.hpp a CPU's four.
+// comparison gives a mask, with an answer for each lane; `&` and `|` join masks with no branch. This file has the one
+// lane, and pack_lanes.hpp a CPU's four.
 namespace cleave {
 
 template <class Real>

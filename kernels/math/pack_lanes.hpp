@@ -20,6 +20,8 @@ struct Mask4 {
 
   friend Mask4 operator&&(const Mask4& a, const Mask4& b) { return a.lanes & b.lanes; }
   friend Mask4 operator||(const Mask4& a, const Mask4& b) { return a.lanes | b.lanes; }
+  friend Mask4 operator&(const Mask4& a, const Mask4& b) { return a && b; }
+  friend Mask4 operator|(const Mask4& a, const Mask4& b) { return a || b; }
   friend Mask4 operator!(const Mask4& a) { return ~a.lanes; }
 
   /// One for each lane.

@@ -18,10 +18,12 @@ CLEAVE_HD void solve_ring(const Rows& row, int count) {
   // Each row comes to have the last unknown in the place of the one before it...
   CLEAVE_NO_UNROLL
   for (int k = 1; k < count; ++k) {
-    const auto previous = row(k - 1), own = row(k);
-    const auto gain = resolvent(own.before * previous.after);
-    row(k) = {gain * (own.before * previous.before), gain * own.after,
-              gain * (own.value + own.before * previous.value)};
+    auto& own = row(k);
+    const auto gain = resolvent(own.before * row(k - 1).after);
+    own.after = gain * own.after;
+    const auto back = gain * own.before;
+    own.value = gain * own.value + back * row(k - 1).value;
+    own.before = back * row(k - 1).before;
   }
   // ...and then that one alone.
   row(count - 2).before = row(count - 2).before + row(count - 2).after;

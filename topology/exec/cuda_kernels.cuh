@@ -100,15 +100,6 @@ class WarpShare {
     return __any_sync(~0U, first_ < count_) != 0;  // a vote shows the compiler that all lanes agree
   }
 
-  /// Whether it has more, and is not further along its list than the other.
-  template <class Other>
-  [[nodiscard]] __device__ __forceinline__ bool goes_before(const Other& other) const {
-    return __any_sync(~0U, progress() <= other.progress()) != 0;
-  }
-  [[nodiscard]] __device__ __forceinline__ float progress() const {
-    return first_ < count_ ? __fdividef(static_cast<float>(first_), static_cast<float>(count_)) : 2;
-  }
-
   template <class Visit>
   __device__ __forceinline__ void take_piece(const Visit& visit) {
     const int lane = static_cast<int>(threadIdx.x) % kWarpThreads;
@@ -229,12 +220,14 @@ class WarpSums {
   PartialSum part_{};
 };
 
-/// While the lists are short, the first gets two warps of each block and the others one each. Long ones are taken in
-/// step, since their items read the same memory.
+/// While the lists are short, the first gets two warps of each block and the others one each. Long ones are taken one
+/// after the other, since the code of two would not fit the instruction cache.
 template <int kSums, class First, class Second, class Third>
-__global__ __launch_bounds__(kBlockThreads, resident_blocks<First>(4)) void for_each_of_three_kernel(
-    const __grid_constant__ Job<First> first, const __grid_constant__ Job<Second> second,
-    const __grid_constant__ Job<Third> third, unsigned* tickets, SharedSum* sums, const std::int32_t* halt) {
+__global__ __launch_bounds__(kBlockThreads, 4) void for_each_of_three_kernel(const __grid_constant__ Job<First> first,
+                                                                             const __grid_constant__ Job<Second> second,
+                                                                             const __grid_constant__ Job<Third> third,
+                                                                             unsigned* tickets, SharedSum* sums,
+                                                                             const std::int32_t* halt) {
   __threadfence();  // so that nothing is read from a cache that an earlier launch filled
   if (is_halted(halt)) {
     await_earlier_launches();
@@ -242,18 +235,17 @@ __global__ __launch_bounds__(kBlockThreads, resident_blocks<First>(4)) void for_
   }
   const int blocks = static_cast<int>(gridDim.x);
   const auto from = [](int home) { return spread_warp() - home + (spread_warp() < home ? grid_warps() : 0); };
-  WarpShare<First> of_first(first.extent.count(), spread_warp(), 2 * blocks, tickets);
-  WarpShare<Second> of_second(second.extent.count(), from(2 * blocks), blocks, tickets + 1);
+  const std::int32_t second_count = second.extent.count();
   WarpSums<kSums> own;
-  while (of_first.has_more() || of_second.has_more()) {
-    decltype(first.work(0)) terms{};
-    if (of_first.goes_before(of_second)) {
-      of_first.take_piece([&](std::int32_t item) { terms = first.work(item); });
-    } else {
-      of_second.take_piece([&](std::int32_t item) { terms = second.work(item); });
+  const auto take_all = [&](auto share, const auto& work) {
+    while (share.has_more()) {
+      decltype(work(0)) terms{};
+      share.take_piece([&](std::int32_t item) { terms = work(item); });
+      own.add(terms);
     }
-    own.add(terms);
-  }
+  };
+  take_all(WarpShare<First>(first.extent.count(), spread_warp(), 2 * blocks, tickets), first.work);
+  take_all(WarpShare<Second>(second_count, from(2 * blocks), blocks, tickets + 1), second.work);
   await_earlier_launches();
   for (WarpShare<Third> of_third(third.extent.count(), from(3 * blocks), blocks); of_third.has_more();)
     of_third.take_piece(third.work);

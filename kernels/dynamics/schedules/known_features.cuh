@@ -25,8 +25,6 @@ inline unsigned lacks_of(const StepView<CudaExec>& s) {
 
 template <unsigned kLacks>
 struct KnownFeatures {
-  static constexpr int kResidentBlocks = 4;
-
   static bool suit(const StepView<CudaExec>& s) { return (lacks_of(s) & kLacks) == kLacks; }
 
   /// The same view, in which the compiler can see them. An outlined function must not get it, or it would need memory.

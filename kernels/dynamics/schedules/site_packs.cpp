@@ -72,7 +72,7 @@ class SitePacks {
   }
 
   [[gnu::flatten, gnu::noinline]] void advance_pairs() {
-    PairRing<Point> ring(nullptr);
+    PairRing<Point, false> ring(nullptr);
     advance_pack(pairs_, ring, [&](int lane, const ListedSite& site) {
       list_pair(s_.mesh, site.star, ring.link(0).places[lane], ring.link(1).places[lane]);
     });

@@ -5,20 +5,32 @@
 
 namespace cleave::dynamics {
 
+/// What the lanes of a block's rings pass to each other.
+struct LaneSpace {
+  RingRow<double> rows[kBlockThreads];
+  Vec2 terms[kBlockThreads];
+  std::uint8_t ends_in_order[kBlockThreads];
+};
+
+__device__ __forceinline__ LaneSpace& lane_space() {
+  __shared__ LaneSpace space;
+  return space;
+}
+
 /// A ring with a link in each of several lanes, beside other rings in the same warp. ring_solver.hpp says what its
 /// members do.
-template <class PointKind>
+template <class PointKind, bool kDriven>
 class WarpRing {
  public:
   using Point = PointKind;
-  static constexpr bool kIsPair = false, kMayBeDriven = true, kMayTouch = true;
+  static constexpr bool kIsPair = false, kMayBeDriven = kDriven, kMayTouch = kDriven;
 
   /// The site has a lane for each of its elements, from `first` on, and finds the links that list_links would. A lane
   /// with no site has one of valence 0. The contacts are apart for the reason that a PairRing's are.
   __device__ __forceinline__ WarpRing(const CutMeshView<CudaExec>& mesh, const Star& star, int first,
                                       CopyContacts& contacts)
       : k_(warp::lane() - first), contacts_(contacts) {
-    __shared__ std::uint8_t ends_in_order[kBlockThreads];
+    std::uint8_t* const ends_in_order = lane_space().ends_in_order;
     // One trip to memory for the site's own lists, whose entries the lanes then pass to each other.
     const bool has_element = k_ < star.valence;
     const int own_leader = has_element ? mesh.leaders[star.first_incidence + k_] : 0;
@@ -45,6 +57,7 @@ class WarpRing {
     next_lane_ = k_ + 1 < size_ ? warp::lane() + 1 : first;
     previous_lane_ = k_ == 0 ? first + size_ - 1 : warp::lane() - 1;
     phase_ = k_ < size_ / 2 * 2 ? k_ % 2 : 2;
+    has_third_phase_ = anywhere(phase_ == 2 && has_link() && link_.places[0].has_point && spoke.from() != spoke.to());
   }
 
   [[nodiscard]] __device__ __forceinline__ bool has_link() const { return k_ < size_; }
@@ -52,11 +65,12 @@ class WarpRing {
   [[nodiscard]] __device__ __forceinline__ int size() const { return size_; }
   [[nodiscard]] __device__ __forceinline__ const Link<Point>& link(int /*k*/) const { return link_; }
   __device__ __forceinline__ CopyContacts& contacts(int /*k*/) { return contacts_; }
-  static __device__ __forceinline__ RingRow<double>& row(int /*k*/) { return rows()[0]; }
+  static __device__ __forceinline__ RingRow<double>& row(int /*k*/) { return lane_space().rows[threadIdx.x]; }
 
   __device__ __forceinline__ void solve_rows(bool wanted) const {
     __syncwarp();
-    if (wanted && is_first()) solve_ring([](int k) -> RingRow<double>& { return rows()[k]; }, size_);
+    if (wanted && is_first())
+      solve_ring([](int k) -> RingRow<double>& { return lane_space().rows[threadIdx.x + k]; }, size_);
     __syncwarp();
   }
 
@@ -70,9 +84,15 @@ class WarpRing {
   }
   template <class Visit>
   __device__ __forceinline__ void in_phases(const Visit& visit) {
-    const int phases = anywhere(phase_ == 2 && link_.point.carries) ? 3 : 2;
+    if constexpr (kDriven) {
+      // Such rings are few, so their code is kept short.
 #pragma unroll 1
-    for (int phase = 0; phase < phases; ++phase) visit(link_, k_, phase == phase_);
+      for (int phase = 0; phase < (has_third_phase_ ? 3 : 2); ++phase) visit(link_, k_, phase == phase_);
+    } else {
+      visit(link_, k_, phase_ == 0);
+      visit(link_, k_, phase_ == 1);
+      if (has_third_phase_) visit(link_, k_, phase_ == 2);
+    }
   }
   template <class Visit>
   __device__ __forceinline__ void at_copy(Slot leader, const Visit& visit) {
@@ -89,30 +109,26 @@ class WarpRing {
 
   [[nodiscard]] __device__ __forceinline__ bool any(bool mask) const { return (warp::ballot(mask) & lanes_) != 0; }
   static __device__ __forceinline__ bool anywhere(bool mask) { return __any_sync(warp::kAll, mask) != 0; }
+  static __device__ __forceinline__ void rejoin() { __syncwarp(); }
 
   [[nodiscard]] __device__ __forceinline__ Vec2 total(Vec2 numbers) const {
-    __shared__ Vec2 terms[kBlockThreads];
+    Vec2* const terms = lane_space().terms;
     terms[threadIdx.x] = numbers;
     __syncwarp();
     Vec2 sum = numbers;
     const int count = is_first() ? size_ : 0;
-#pragma unroll 4
+#pragma unroll 2
     for (int k = 1; k < count; ++k) sum += terms[threadIdx.x + k];
     __syncwarp();
     return sum;
   }
 
  private:
-  /// From this lane's on.
-  static __device__ __forceinline__ RingRow<double>* rows() {
-    __shared__ RingRow<double> all[kBlockThreads];
-    return all + threadIdx.x;
-  }
-
   Link<Point> link_;
   int k_, size_;
   unsigned lanes_;
   int next_lane_, previous_lane_, phase_;
+  bool has_third_phase_;
   CopyContacts& contacts_;
 };
 

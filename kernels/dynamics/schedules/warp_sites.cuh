@@ -12,27 +12,38 @@ namespace cleave::dynamics {
 inline constexpr int kEffortBits = 2;
 inline constexpr int kMostEffort = (1 << kEffortBits) - 1;
 
+template <bool kMeasure, class Known>
+__device__ __forceinline__ StepView<CudaExec> view_of(const StepView<CudaExec>& whole) {
+  StepView<CudaExec> s = Known::view(whole);
+  s.clock.measuring = kMeasure;
+  return s;
+}
+
+/// On top of a site's effort, if it was near an obstacle.
+inline constexpr int kTouched = kMostEffort + 1;
+
 struct QueuedSite {
   ListedSite site;
   int effort;  // its last step's iterations; in coarse units, since sorting finely would scatter the loads
 };
 
-/// Moves a site whose lanes begin at `first`, and returns its terms in that one.
-template <bool kMeasure, class Point>
-__device__ __forceinline__ SiteTerms<> advance_together(const StepView<CudaExec>& s, const QueuedSite& queued,
-                                                        int first) {
+/// Moves a site whose lanes begin at `first`, and gives its terms in that one. False if the ring is not of a kind for
+/// it.
+template <bool kMeasure, class Ring>
+__device__ __forceinline__ bool advance_together(const StepView<CudaExec>& s, const QueuedSite& queued, int first,
+                                                 SiteTerms<>& terms) {
   constexpr int kIterationsPerEffort = 8;
   CopyContacts contacts;
-  WarpRing<Point> ring(s.mesh, queued.site.star, first, contacts);
-  const auto [terms, iterations] =
-      SiteUpdate<kMeasure, CudaExec, WarpRing<Point>>(s, &queued.site, ring.has_link(), ring).run();
-  const int effort = min(iterations / kIterationsPerEffort, kMostEffort);
+  Ring ring(s.mesh, queued.site.star, first, contacts);
+  const auto outcome = SiteUpdate<kMeasure, CudaExec, Ring>(s, &queued.site, ring.has_link(), ring).run();
+  terms = outcome.terms;
+  if (!Ring::kMayTouch && outcome.touches) return false;
+  const int effort = min(outcome.iterations / kIterationsPerEffort, kMostEffort) | (outcome.touches ? kTouched : 0);
   if (ring.has_link() && ring.is_first() && effort != queued.effort)
     s.sites.effort[queued.site.star.site] = static_cast<std::uint8_t>(effort);
-  return terms;
+  return true;
 }
 
-/// Prefetches the lists of a site that is next in line.
 __device__ __forceinline__ void prefetch_lists(const CutMeshView<CudaExec>& mesh, const Star& star) {
   prefetch_on_gpu(&mesh.leaders[star.first_incidence]);
   prefetch_on_gpu(&mesh.incidences[star.first_incidence]);
@@ -46,7 +57,6 @@ __device__ __forceinline__ void prefetch_lists(const CutMeshView<CudaExec>& mesh
 template <bool kMeasure, class Known, class Point>
 struct AdvanceRings {
   static constexpr int kItemsAtOnce = 4;
-  static constexpr int kResidentBlocks = Known::kResidentBlocks;
   StepView<CudaExec> whole;
   std::int32_t driven;
 
@@ -56,7 +66,7 @@ struct AdvanceRings {
   }
 
   __device__ __forceinline__ SiteTerms<> operator()(std::int32_t item) const {
-    const StepView<CudaExec>& s = Known::view(whole);
+    const StepView<CudaExec> s = view_of<kMeasure, Known>(whole);
     using Scan = cub::WarpScan<int>;
     __shared__ Scan::TempStorage scans[kBlockWarps];
     __shared__ QueuedSite queues[kBlockWarps][kWarpThreads + 1];  // the last is for a lane with no site
@@ -65,6 +75,7 @@ struct AdvanceRings {
     if (warp::lane() == 0) queue[kWarpThreads] = own;
     if (item != kNone) {
       own.site = site_at(s, item);
+      prefetch_lists(s.mesh, own.site.star);
       own.effort = s.sites.effort[own.site.star.site];
     }
     queue[warp::sorted_place<kEffortBits>(own.effort)] = own;
@@ -81,22 +92,39 @@ struct AdvanceRings {
       const int owner = warp::first_above(end, done + warp::lane());
       const int first = warp::from_lane(start, owner);
       const bool has_site = done + warp::lane() < reached;
-      if (end > reached && end <= reached + kWarpThreads) prefetch_lists(s.mesh, queue[warp::lane()].site.star);
-      const SiteTerms<> found =
-          advance_together<kMeasure, Point>(s, queue[has_site ? owner : kWarpThreads], has_site ? first : warp::lane());
+      const SiteTerms<> found = advance(s, queue[has_site ? owner : kWarpThreads], has_site ? first : warp::lane());
       if constexpr (kMeasure) {
         const SiteTerms<> mine = warp::from_lane(found, start);
         if (width > 0 && end > done && end <= reached) terms = mine;
       }
       done = reached;
+      __syncwarp();  // or the compiler would take the lanes to be apart throughout, and guard every shuffle
     }
-    __syncwarp();
     return terms;
   }
 
  private:
+  /// Loads, supports and obstacles take many registers, so the damped step is also compiled without them.
+  static __device__ __forceinline__ SiteTerms<> advance(const StepView<CudaExec>& s, const QueuedSite& queued,
+                                                        int first) {
+    SiteTerms<> terms;
+    if constexpr (std::is_same_v<Point, DampedPoint>) {
+      const bool seems_free = warp::ballot(!queued.site.actions.empty() || queued.effort >= kTouched) == 0;
+      if (seems_free && advance_together<kMeasure, WarpRing<Point, false>>(s, queued, first, terms)) return terms;
+    }
+    advance_together<kMeasure, WarpRing<Point, true>>(s, queued, first, terms);
+    return terms;
+  }
+
   [[nodiscard]] __device__ __forceinline__ ListedSite site_at(const StepView<CudaExec>& s, std::int32_t item) const {
-    if (item < driven) return driven_site(s, item);
+    if (item < driven) {
+      ListedSite site = driven_site(s, item);
+      if (!site.is_split) {  // so one lane will do
+        site.star.valence = 1;
+        site.star.spokes = 0;
+      }
+      return site;
+    }
     const std::int32_t ring = item - driven;
     const std::int32_t pair = std::is_same_v<Point, ConservingPoint> ? ring - *s.sites.rings.count : kNone;
     return free_site(s, pair < 0 ? s.sites.rings.items[ring] : s.sites.pairs.items[pair]);
@@ -108,7 +136,7 @@ struct AdvancePairs {
   StepView<CudaExec> whole;
 
   __device__ __forceinline__ SiteTerms<> operator()(std::int32_t item) const {
-    const StepView<CudaExec>& s = Known::view(whole);
+    const StepView<CudaExec> s = view_of<kMeasure, Known>(whole);
     return advance_pair<kMeasure>(s, free_site(s, s.sites.pairs.items[item]));
   }
 };

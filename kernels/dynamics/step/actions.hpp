@@ -38,14 +38,17 @@ struct ActionRange {
   [[nodiscard]] CLEAVE_HD bool empty() const { return first == end; }
 };
 
-/// Calls `visit(action, sample)` for each action that acts in this step.
+/// Calls `visit(action, sample)` if the k-th action acts in this step.
+template <class X, class Visit>
+CLEAVE_HD void visit_action(const StepView<X>& s, std::int32_t k, const Visit& visit) {
+  const Action action = s.drives.actions[k];
+  const DriveSample sample = s.drives.sample(*s.clock.step, action.boundary);
+  if (sample.active) visit(action, sample);
+}
+
 template <class X, class Visit>
 CLEAVE_HD void for_each_action(const StepView<X>& s, ActionRange actions, const Visit& visit) {
-  for (std::int32_t k = actions.first; k < actions.end; ++k) {
-    const Action action = s.drives.actions[k];
-    const DriveSample sample = s.drives.sample(*s.clock.step, action.boundary);
-    if (sample.active) visit(action, sample);
-  }
+  for (std::int32_t k = actions.first; k < actions.end; ++k) visit_action(s, k, visit);
 }
 
 /// The dashpot resists the mean of the two half steps' velocities, so it is stable however strong it is. Its work is

@@ -15,6 +15,7 @@ inline constexpr double kIterationTolerance = 1e-3;
 /// When the iterations of a kind of point take a step of Newton's method, and when they give up.
 template <class Point>
 struct IterationPlan {
+  static constexpr double kTolerance = kIterationTolerance;
   static constexpr int kMost = 32;
   static constexpr int kFirstLate = 12, kLateSolves = 4;
 
@@ -62,7 +63,10 @@ CLEAVE_HD void prepare_point(const StepView<X>& s, const PointInputs<Real>& inpu
       set_lane(spring, lane, kind.prepare_step(law, history, in_lane(point.compliance, lane)));
     });
   });
-  point.spring = {choose(point.has_law, spring.secant, {0, 0}), spring.reach, spring.slip_weight};
+  const Real endless = std::numeric_limits<double>::infinity();
+  point.spring = {choose(point.has_law, spring.secant, {0, 0}), choose(point.has_law, spring.reach, {endless, endless}),
+                  choose(point.has_law, spring.slip_weight, 1)};
+  point.secant = point.spring.secant;
 }
 
 /// `relative_velocity` is the second copy's less the first's.
@@ -73,53 +77,49 @@ CLEAVE_HD FacetComponents<Real> next_jump(const CohesivePoint<Real>& point, Vect
   return {mul_add(dt, rate.normal, point.jump.normal), mul_add(dt, rate.shear, point.jump.shear)};
 }
 
-/// What a point is asked in an iteration.
-template <class Real>
-struct PointQuery {
-  MaskOf<Real> is_asked;
-  FacetComponents<Real> free;  // the next jump, were it to carry nothing
-  int iteration;
-};
-
-template <class Real>
-struct PointAnswer {
-  FacetComponents<Real> traction, secant;
-};
-
-/// From the law's secants, with contact and friction if the faces close.
+/// The traction for its free jump, from its secants, with contact and friction if the faces close. The solver asks for
+/// it in every lane, but only where it `is_new` has the free jump changed.
 template <class Real, class X>
-CLEAVE_HD PointAnswer<Real> find_traction(const StepView<X>& s, CohesivePoint<Real>& point,
-                                          const PointQuery<Real>& query) {
-  const FacetComponents<Real> free = query.free;
-  FacetComponents<Real> secant = point.spring.secant;
-  const MaskOf<Real> passes = query.is_asked && point.has_law && !point.spring.is_within_reach(free);
-  point.softens = passes || (point.softens && !query.is_asked);
-  for_each_lane(passes, [&](int lane) {
-    const Secants found = CohesiveLaws::visit(point.labels[lane].law, [&](auto law) {
-      return law.secants(in_lane(point.spring, lane), in_lane(free, lane));
-    });
-    set_lane(secant, lane, {found.normal, found.shear});
-    point.labels[lane].softening = static_cast<std::uint8_t>(found.softening);
-  });
-  secant.normal = choose(free.normal > 0, secant.normal, point.contact_stiffness);
-  FacetComponents<Real> traction{secant.normal * free.normal, secant.shear * free.shear};
+CLEAVE_HD FacetComponents<Real> find_traction(const StepView<X>& s, CohesivePoint<Real>& point, MaskOf<Real> /*is_new*/,
+                                              int /*iteration*/) {
+  const FacetComponents<Real> free = point.free;
+  FacetComponents<Real> traction{choose(free.normal > 0, point.secant.normal, point.contact_stiffness) * free.normal,
+                                 point.secant.shear * free.shear};
   if (s.cohesive.has_friction) {
-    const Real limit = point.friction * positive_part(-traction.normal);
+    const Real limit = choose(free.normal < 0, -point.friction * traction.normal, 0);
     const Real to_stick = (free.shear - point.jump.shear) * point.contact_stiffness - traction.shear;
-    point.friction_traction = choose(query.is_asked, clamped(to_stick, -limit, limit), point.friction_traction);
+    point.friction_traction = clamped(to_stick, -limit, limit);
     traction.shear = traction.shear + point.friction_traction;
   }
-  return {traction, secant};
+  return traction;
 }
 
-/// Of that traction by the free jump, with the normal first. It leaves friction out. Past its peak a traction does not
+/// Lets the law set the secants of a point that has passed its peak, or has come back. True if there may be any. Few
+/// do, so this is asked once in a sweep, and the visits need no branch.
+template <class Real>
+CLEAVE_HD bool revise_secants(CohesivePoint<Real>& point, MaskOf<Real> wanted) {
+  const MaskOf<Real> passes = !point.spring.is_within_reach(point.free);
+  if (!any_lane(wanted & (passes | point.softens))) return false;
+  point.secant = choose(wanted, point.spring.secant, point.secant);
+  point.softens = (wanted && passes) || (!wanted && point.softens);
+  for_each_lane(wanted && passes, [&](int lane) {
+    const Secants found = CohesiveLaws::visit(point.labels[lane].law, [&](auto law) {
+      return law.secants(in_lane(point.spring, lane), in_lane(point.free, lane));
+    });
+    set_lane(point.secant, lane, {found.normal, found.shear});
+    point.labels[lane].softening = static_cast<std::uint8_t>(found.softening);
+  });
+  return true;
+}
+
+/// Of the traction by the free jump, with the normal first. It leaves friction out. Past its peak a traction does not
 /// grow along the jump, which is exact for the linear law with one strength, and near enough for the others.
 template <class Real, class X>
-CLEAVE_HD Matrix2<Real> slope_of(const StepView<X>& /*s*/, const CohesivePoint<Real>& point,
-                                 const PointQuery<Real>& query, const PointAnswer<Real>& answer) {
-  const Matrix2<Real> secants{{answer.secant.normal, 0}, {0, answer.secant.shear}};
-  if (!any_lane(query.is_asked && point.softens)) return secants;
-  const Vector2<Real> opening{positive_part(query.free.normal), query.free.shear};
+CLEAVE_HD Matrix2<Real> slope_of(const StepView<X>& /*s*/, const CohesivePoint<Real>& point) {
+  const Real normal = choose(point.free.normal > 0, point.secant.normal, point.contact_stiffness);
+  const Matrix2<Real> secants{{normal, 0}, {0, point.secant.shear}};
+  if (!any_lane(point.softens)) return secants;
+  const Vector2<Real> opening{positive_part(point.free.normal), point.free.shear};
   const Vector2<Real> outward{opening.x, point.spring.slip_weight * opening.y};
   const Matrix2<Real> softer = add_outer(secants, secants * opening, -1 / dot(opening, outward) * outward);
   return {choose(point.softens, softer.x, secants.x), choose(point.softens, softer.y, secants.y)};

@@ -12,6 +12,7 @@ inline constexpr double kConservingTolerance = 1e-5;
 
 template <>
 struct IterationPlan<ConservingPoint> {
+  static constexpr double kTolerance = kConservingTolerance;
   static constexpr int kMost = 96;
   static constexpr int kToSoften = 40;
 
@@ -24,6 +25,7 @@ template <class X>
 CLEAVE_HD void prepare_point(const StepView<X>& s, const PointInputs<double>& inputs, const PointEnds<double>& ends,
                              ConservingPoint& point) {
   place_point<true>(s, inputs, ends, point);
+  point.last = {};
   if (!point.carries) return;
   const Spoke spoke = point.labels[0].spoke;
   point.tolerance = kConservingTolerance * inputs.strength.normal;
@@ -57,19 +59,22 @@ CLEAVE_HD_OUTLINED LawResponse respond_by_law(const ConservingPoint& point, cons
 }
 
 template <class X>
-CLEAVE_HD PointAnswer<double> find_traction(const StepView<X>& s, ConservingPoint& point,
-                                            const PointQuery<double>& query) {
-  const FacetVector last = point.load.last.jump;
-  point.load.aim = {0.5 * (query.free.normal + last.normal), 0.5 * (query.free.shear + last.shear)};
-  point.may_only_stiffen = query.iteration >= IterationPlan<ConservingPoint>::kToSoften;
-  point.last = respond_by_law(point, point.load, s.clock.dt);
-  point.friction_traction = point.last.response.friction_traction;
-  return {point.last.response.traction};
+CLEAVE_HD FacetVector find_traction(const StepView<X>& s, ConservingPoint& point, bool is_new, int iteration) {
+  if (is_new) {
+    const FacetVector last = point.load.last.jump;
+    point.load.aim = {0.5 * (point.free.normal + last.normal), 0.5 * (point.free.shear + last.shear)};
+    point.may_only_stiffen = iteration >= IterationPlan<ConservingPoint>::kToSoften;
+    point.last = respond_by_law(point, point.load, s.clock.dt);
+    point.friction_traction = point.last.response.friction_traction;
+  }
+  return point.last.response.traction;
 }
 
+/// Each visit has asked its law.
+CLEAVE_HD bool revise_secants(ConservingPoint& /*point*/, bool /*wanted*/) { return false; }
+
 template <class X>
-CLEAVE_HD Mat2 slope_of(const StepView<X>& s, const ConservingPoint& point, const PointQuery<double>& /*query*/,
-                        const PointAnswer<double>& /*answer*/) {
+CLEAVE_HD Mat2 slope_of(const StepView<X>& s, const ConservingPoint& point) {
   const HalfStepResponse& response = point.last.response;
   Mat2 yielding = response.yielding;
   if (point.last.softens) {

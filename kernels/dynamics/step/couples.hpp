@@ -14,10 +14,11 @@ CLEAVE_HD Vec2 balancing_force(const StepView<X>& s, FacetId id) {
   double couple = 0;
   for (int point = 0; point < s.cohesive.points; ++point) couple += s.cohesive.couple[s.cohesive.index(id, point)];
   if (couple == 0) return {0, 0};
-  const auto [edge, stretch] = outline_of(s, s.mesh.facets[id]);
+  const FacetOutline<double> outline = outline_of(s, s.mesh.facets[id]);
+  const Vec2 chord0 = outline.edge() + outline.stretch[0], chord1 = outline.edge() + outline.stretch[1];
   // Faces that have turned over a right angle apart give it no arm.
-  if (!(dot(edge + stretch[0], edge + stretch[1]) > 0)) return {0, 0};
-  const Vec2 arms = (edge + stretch[0]) + (edge + stretch[1]);
+  if (!(dot(chord0, chord1) > 0)) return {0, 0};
+  const Vec2 arms = chord0 + chord1;
   return couple / dot(arms, arms) * turn_right(arms);
 }
 

@@ -94,7 +94,7 @@ CLEAVE_HD Vec2 crack_pressure_on(const StepView<X>& s, const CrackPressureView<X
     for (int face = 0; face < 2; ++face) {
       if (s.mesh.leaders[star.first_incidence + spoke.slot[face]] != leader) continue;
       const int point = face == 1 && spoke.point() < 2 ? 1 - spoke.point() : spoke.point();  // along that face's side
-      const Action load{.vector = (face == 0 ? 1.0 : -1.0) * outline_of(s, facet).edge,
+      const Action load{.vector = (face == 0 ? 1.0 : -1.0) * outline_of(s, facet).edge(),
                         .amount = source.pressure * s.elements.thickness * facet_point_weight(s.mesh.order, point),
                         .slot = spoke.slot[face],
                         .kind = Action::kPressure,

@@ -65,43 +65,50 @@ CLEAVE_HD Vec2 force_on_side(const StepView<X>& s, ElementId element, int side) 
   return side_force(shape, hooke_stress<F>(s, element, of_side(h), of_side(heat)), side);
 }
 
+/// All that a facet's pose takes, as it is loaded.
 template <class Real>
 struct FacetOutline {
-  Vector2<Real> edge;        // undeformed, from its start to its end
+  Shape<Real> shape;         // of face 0
+  FlagsOf<Real> side;        // a bit for each
   Vector2<Real> stretch[2];  // of each face: its end's displacement less its start's; only in finite kinematics
+
+  /// Undeformed, from its start to its end.
+  [[nodiscard]] CLEAVE_HD Vector2<Real> edge() const {
+    const auto across = [&](int k) { return shape.gradient(opposite_corner(k)); };
+    return turn_right(shape.area_times(2.0) *
+                      choose(has_flag(side, 1), across(0), choose(has_flag(side, 2), across(1), across(2))));
+  }
 };
 
 /// `facet_in(lane)` gives each one's Facet.
 template <class Real, class X, class FacetIn>
-CLEAVE_HD FacetOutline<Real> outlines_of(const StepView<X>& s, const FacetIn& facet_in) {
+CLEAVE_HD void load_outline(const StepView<X>& s, const FacetIn& facet_in, FacetOutline<Real>& outline) {
   const auto shape_in = [&](int lane) -> const Shape<double>& { return s.elements.shapes[facet_in(lane).element[0]]; };
-  const Shape<Real> shape{from_lanes<Real>([&](int lane) -> const Vec2& { return shape_in(lane).g1; }),
-                          from_lanes<Real>([&](int lane) -> const Vec2& { return shape_in(lane).g2; })};
   const auto displacement = [&](int face, int point) {
     return from_lanes<Real>(
         [&](int lane) -> const Vec2& { return s.nodes.displacement[s.mesh.node_at(facet_in(lane), face, point)]; });
   };
-  FacetOutline<Real> outline{};
-  if (s.elements.finite) {
-    CLEAVE_UNROLL
-    for (int face = 0; face < 2; ++face) outline.stretch[face] = displacement(face, 1) - displacement(face, 0);
-  }
-  const FlagsOf<Real> side = from_lanes<Real>([&](int lane) { return 1U << facet_in(lane).side[0]; });
-  const auto across = [&](int k) { return shape.gradient(opposite_corner(k)); };
-  const Vector2<Real> gradient = choose(has_flag(side, 1), across(0), choose(has_flag(side, 2), across(1), across(2)));
-  outline.edge = turn_right(shape.area_times(2.0) * gradient);
-  return outline;
+  outline.shape.g1 = from_lanes<Real>([&](int lane) -> const Vec2& { return shape_in(lane).g1; });
+  outline.shape.g2 = from_lanes<Real>([&](int lane) -> const Vec2& { return shape_in(lane).g2; });
+  outline.side = from_lanes<Real>([&](int lane) { return 1U << facet_in(lane).side[0]; });
+  outline.stretch[0] = outline.stretch[1] = {0, 0};
+  if (!s.elements.finite) return;
+  CLEAVE_UNROLL
+  for (int face = 0; face < 2; ++face) outline.stretch[face] = displacement(face, 1) - displacement(face, 0);
 }
 
 template <class X>
 CLEAVE_HD FacetOutline<double> outline_of(const StepView<X>& s, const Facet& facet) {
-  return outlines_of<double>(s, [&](int /*lane*/) { return facet; });
+  const auto only = [&](int /*lane*/) { return facet; };
+  FacetOutline<double> outline;
+  load_outline(s, only, outline);
+  return outline;
 }
 
 template <class Real, class X>
 CLEAVE_HD BasicPose<Real> pose_of(const StepView<X>& s, const FacetOutline<Real>& outline) {
-  return s.elements.finite ? facet_pose(outline.edge, outline.stretch[0], outline.stretch[1])
-                           : facet_pose(outline.edge);
+  const Vector2<Real> edge = outline.edge();
+  return s.elements.finite ? facet_pose(edge, outline.stretch[0], outline.stretch[1]) : facet_pose(edge);
 }
 
 template <class X>

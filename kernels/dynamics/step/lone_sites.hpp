@@ -14,12 +14,25 @@ CLEAVE_HD bool is_lone_pair(const ListedSite& site) {
   return !std::is_same_v<Point, ConservingPoint> && site.is_free() && site.star.is_pair();
 }
 
+template <bool kMeasure, bool kMayTouch, class X>
+CLEAVE_HD auto update_pair(const StepView<X>& s, const ListedSite& site) {
+  CopyContacts contacts[2];
+  PairRing<DampedPoint, kMayTouch> ring(contacts);
+  list_pair(s.mesh, site.star, ring.link(0).places[0], ring.link(1).places[0]);
+  return SiteUpdate<kMeasure, X, decltype(ring)>(s, &site, true, ring).run();
+}
+
+/// Few are near an obstacle, and those start again with room for it.
 template <bool kMeasure, class X>
 CLEAVE_HD SiteTerms<> advance_pair(const StepView<X>& s, const ListedSite& site) {
-  CopyContacts contacts[2];
-  PairRing<DampedPoint> ring(contacts);
-  list_pair(s.mesh, site.star, ring.link(0).places[0], ring.link(1).places[0]);
-  return SiteUpdate<kMeasure, X, PairRing<DampedPoint>>(s, &site, true, ring).run().terms;
+  const auto outcome = update_pair<kMeasure, false>(s, site);
+  return outcome.touches ? update_pair<kMeasure, true>(s, site).terms : outcome.terms;
+}
+
+/// Out of line, so that it is compiled once for all its launches.
+template <bool kMeasure, class X>
+CLEAVE_HD_OUTLINED SiteTerms<> advance_lone_pair(const StepView<X>& s, ListedSite site) {
+  return advance_pair<kMeasure>(s, site);
 }
 
 template <class Point, class X>
@@ -47,7 +60,7 @@ CLEAVE_HD SiteTerms<> advance_site(const StepView<X>& s, const ListedSite& site)
   if constexpr (std::is_same_v<Point, ConservingPoint>) {
     return advance_ring<true, Point>(s, site);  // measuring adds little to it, and saves compiling it twice
   } else {
-    return is_lone_pair<Point>(site) ? advance_pair<kMeasure>(s, site) : advance_ring<kMeasure, Point>(s, site);
+    return is_lone_pair<Point>(site) ? advance_lone_pair<kMeasure>(s, site) : advance_ring<kMeasure, Point>(s, site);
   }
 }
 

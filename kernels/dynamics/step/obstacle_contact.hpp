@@ -41,11 +41,11 @@ CLEAVE_HD ObstacleSurface locate(const StepView<X>& s, int obstacle, Vec2 positi
 /// Whether a node may meet an obstacle within this step. Any other would have to gain the speed of the fastest wave
 /// toward it, in one step, which takes a strain of about 1.
 template <class X>
-CLEAVE_HD bool is_near_obstacle(const StepView<X>& s, SiteId site, Vec2 displacement, Vec2 old_velocity) {
+CLEAVE_HD bool is_near_obstacle(const StepView<X>& s, Vec2 position, Vec2 old_velocity) {
   bool is_near = false;
   CLEAVE_NO_UNROLL
   for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
-    const auto [normal, gap] = locate(s, obstacle, s.sites.position[site] + displacement);
+    const auto [normal, gap] = locate(s, obstacle, position);
     const double closing = positive_part(dot(obstacle_velocity(s, obstacle) - old_velocity, normal));
     is_near |= gap < s.clock.dt * (s.drives.wave_speed + closing);
   }
@@ -61,7 +61,7 @@ CLEAVE_HD bool is_near_obstacle(const StepView<X>& s, const Star& star) {
   for (int slot = 0; slot < star.valence; ++slot) {
     if (s.mesh.leaders[star.first_incidence + slot] != slot) continue;
     const NodeId node = star.node(slot);
-    is_near |= is_near_obstacle(s, star.site, s.nodes.displacement[node], s.nodes.velocity[node]);
+    is_near |= is_near_obstacle(s, s.sites.position[star.site] + s.nodes.displacement[node], s.nodes.velocity[node]);
   }
   return is_near;
 }

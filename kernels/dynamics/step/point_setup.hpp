@@ -9,7 +9,7 @@ namespace cleave::dynamics {
 template <class Real>
 struct PointInputs {
   /// These come on top of its CohesiveStatus marks.
-  enum Flag : std::uint32_t { kAtEnd = 1U << 21, kInMiddle = 1U << 22, kNotLinear = 1U << 23 };
+  enum Flag : std::uint32_t { kAtStart = 1U << 20, kAtEnd = 1U << 21, kInMiddle = 1U << 22, kNotLinear = 1U << 31 };
 
   FlagsOf<Real> flags;
   BasicStrength<Real> strength;
@@ -23,35 +23,43 @@ template <class Real, class X>
 CLEAVE_HD PointInputs<Real> load_point(const StepView<X>& s, const PerLane<LinkPlace, Real>& places,
                                        PerLane<PointLabel, Real>& labels) {
   using Inputs = PointInputs<Real>;
-  // So that a compiler can drop the code for general contact's marks.
-  const std::uint32_t possible_marks = s.cohesive.force.empty() ? CohesiveStatus::kFree - 1 : Inputs::kAtEnd / 2 - 1;
-  PerLane<FacetLaw, Real> laws;
+  Inputs inputs;
+  PerLane<int, Real> to_law;
   PerLane<std::uint32_t, Real> flags;
   for_all_lanes<Real>([&](int lane) {
-    const Spoke spoke = places[lane].spoke;
-    const int law = s.cohesive.facet_to_law[spoke.facet()];
-    const std::uint32_t marks = atomic_peek(s.cohesive.status[spoke.facet()].marks) >> spoke.point() & possible_marks;
-    laws[lane] = s.cohesive.law_of(spoke.facet(), law < 0 ? 0 : law);
-    const int kind = s.cohesive.is_all_linear ? kLinearKind : laws[lane].shared->kind;
-    labels[lane] = {spoke, static_cast<std::uint16_t>(marks), static_cast<std::int8_t>(kind), 0};
-    const bool is_missing = (law < 0) | !places[lane].has_point;
-    flags[lane] = marks | (Inputs::kAtEnd / 2 << spoke.point() & (Inputs::kAtEnd | Inputs::kInMiddle)) |
-                  (is_missing ? CohesiveStatus::kReleased : 0U) | (kind != kLinearKind ? Inputs::kNotLinear : 0U);
+    to_law[lane] = s.cohesive.facet_to_law[places[lane].spoke.facet()];
+    flags[lane] = atomic_peek(s.cohesive.status[places[lane].spoke.facet()].marks);
   });
-  const auto peak = [&](int lane) {
+  inputs.strength.normal = from_lanes<Real>([&](int lane) { return s.cohesive.strength[places[lane].spoke.facet()]; });
+  inputs.peak = from_lanes<Real>([&](int lane) {
     const Spoke spoke = places[lane].spoke;
     return s.cohesive.history[s.cohesive.index(spoke.facet(), spoke.point()) * s.cohesive.history_width];
-  };
+  });
   const auto facet = [&](int lane) {
     return facet_between(places[lane].spoke, places[lane].faces[0], places[lane].faces[1]);
   };
-  return {from_lanes<Real>([&](int lane) { return flags[lane]; }),
-          {from_lanes<Real>([&](int lane) { return laws[lane].strength.normal; }),
-           from_lanes<Real>([&](int lane) { return laws[lane].strength.shear; }),
-           from_lanes<Real>([&](int lane) { return laws[lane].strength.fracture_energy; })},
-          from_lanes<Real>(peak),
-          s.cohesive.has_friction ? from_lanes<Real>([&](int lane) { return laws[lane].shared->friction; }) : Real(0),
-          outlines_of<Real>(s, facet)};
+  load_outline(s, facet, inputs.outline);
+
+  // So that a compiler can drop the code for general contact's marks.
+  const std::uint32_t possible_marks = s.cohesive.force.empty() ? CohesiveStatus::kFree - 1 : Inputs::kAtStart - 1;
+  PerLane<FacetLaw, Real> laws;
+  for_all_lanes<Real>([&](int lane) {
+    const Spoke spoke = places[lane].spoke;
+    const std::uint32_t marks = flags[lane] >> spoke.point() & possible_marks;
+    laws[lane] = s.cohesive.law_of(spoke.facet(), to_law[lane] < 0 ? 0 : to_law[lane]);
+    const int kind = s.cohesive.is_all_linear ? kLinearKind : laws[lane].shared->kind;
+    labels[lane] = {spoke, static_cast<std::uint16_t>(marks), static_cast<std::int8_t>(kind), 0};
+    const bool is_missing = (to_law[lane] < 0) | !places[lane].has_point;
+    flags[lane] = marks | (1U << spoke.point() & 7) * Inputs::kAtStart | (is_missing ? CohesiveStatus::kReleased : 0U) |
+                  (kind != kLinearKind ? Inputs::kNotLinear : 0U);
+  });
+  const auto shear_strength = [&](int lane) { return laws[lane].strength.shear; };
+  const auto friction = [&](int lane) { return laws[lane].shared->friction; };
+  inputs.flags = from_lanes<Real>([&](int lane) { return flags[lane]; });
+  inputs.strength.shear = s.cohesive.shear_strength.empty() ? inputs.strength.normal : from_lanes<Real>(shear_strength);
+  inputs.strength.fracture_energy = from_lanes<Real>([&](int lane) { return laws[lane].strength.fracture_energy; });
+  inputs.friction = s.cohesive.has_friction ? from_lanes<Real>(friction) : Real(0);
+  return inputs;
 }
 
 /// What a point needs of its two copies.
@@ -91,6 +99,7 @@ CLEAVE_HD void place_point(const StepView<X>& s, const PointInputs<Real>& inputs
   point.carries = carried && !parts;
   point.has_law = point.carries && !failed;
   point.softens = false;
+  point.free = {0, 0};
 
   point.traction = {0, 0};
   point.friction_traction = 0;

@@ -14,6 +14,7 @@
 //   next(k, read), previous(k, read) read(link) of a neighbor. Every thread of the ring must ask at once
 //   any(mask), total(numbers)        over the ring's threads; the sums run in the order of the links
 //   anywhere(mask)                   over all the rings that work in step with this one
+//   rejoin()                         ends a pass of a loop with atomics, after which a GPU would guard every shuffle
 //   at_copy(leader, visit)           visit(link) for the fan of that leader, if it is this thread's
 //   row(k), solve_rows(mask)         room for a linear system, and its solution
 //   link(k), contacts(k), size()     of a link that is this thread's, and how many the ring has
@@ -74,23 +75,38 @@ class RingSolver {
     return next_jump(link.point, relative, s_.clock.dt);
   }
 
-  static CLEAVE_HD void set_traction(Link<Point>& link, Mask wanted, FacetComponents<Real> traction) {
-    link.point.traction = choose(wanted, traction, link.point.traction);
-    link.force = link.point.area * link.point.frame.compose(link.point.traction);
+  static CLEAVE_HD void exert(Link<Point>& link, Mask wanted, FacetComponents<Real> traction) {
+    link.force = choose(wanted, link.point.area * link.point.frame.compose(traction), link.force);
+  }
+
+  CLEAVE_HD void visit(Link<Point>& link, int k, Mask wanted, int iteration) const {
+    link.point.free = choose(wanted, free_jump(link, k), link.point.free);
+    link.trial = find_traction(s_, link.point, wanted, iteration);
+  }
+
+  /// True if the trial may have changed.
+  CLEAVE_HD bool revise(Link<Point>& link, Mask wanted, int iteration) const {
+    if (!revise_secants(link.point, wanted)) return false;
+    link.trial = find_traction(s_, link.point, wanted, iteration);
+    return true;
   }
 
   /// Returns where a force has changed by more than its tolerance.
   CLEAVE_HD Mask sweep(Mask wanted, int iteration) {
-    Mask is_notable = false;
     ring_.in_phases([&](Link<Point>& link, int k, bool is_due) {
+      const Mask is_visited = wanted & link.point.carries & is_due;
+      visit(link, k, is_visited, iteration);
+      exert(link, is_visited, link.trial);
+    });
+    Mask is_notable = false;
+    ring_.each_point([&](Link<Point>& link, int /*k*/) {
       Point& point = link.point;
-      const PointQuery<Real> query{wanted && point.carries && is_due, free_jump(link, k), iteration};
-      if (!any_lane(query.is_asked)) return;
-      const FacetComponents<Real> traction = find_traction(s_, point, query).traction;
-      const Mask is_near = magnitude(traction.normal - point.traction.normal) <= point.tolerance &&
-                           magnitude(traction.shear - point.traction.shear) <= point.tolerance;
-      is_notable = is_notable || (query.is_asked && !is_near);
-      set_traction(link, query.is_asked, traction);
+      const Mask was_visited = wanted & point.carries;
+      if (revise(link, was_visited, iteration)) exert(link, was_visited, link.trial);
+      const Mask is_near = (magnitude(link.trial.normal - point.traction.normal) <= point.tolerance) &
+                           (magnitude(link.trial.shear - point.traction.shear) <= point.tolerance);
+      is_notable = is_notable | (was_visited & !is_near);
+      point.traction = link.trial;
     });
     if constexpr (Ring::kMayTouch) {
       if (s_.drives.obstacle_count > 0 && ring_.anywhere(wanted && touches_)) is_notable |= relax_contacts(wanted);
@@ -122,35 +138,41 @@ class RingSolver {
     wanted = wanted && !objects;
     if (!ring_.anywhere(wanted)) return;
     ring_.each_point([&](Link<Point>& link, int k) {
-      ring_.row(k) = row_of(link, k, {wanted && link.point.carries, free_jump(link, k), iteration});
+      visit(link, k, wanted && link.point.carries, iteration);
+      revise(link, wanted && link.point.carries, iteration);
+      ring_.row(k) = row_of(link, k, wanted && link.point.carries);
     });
     ring_.solve_rows(wanted);
+    // A longer step comes from a ring that cannot close, and would leave it with a great force of its own.
+    Mask is_wild = false;
+    ring_.each_point([&](const Link<Point>& link, int k) {
+      const Real longest = 1 / Plan::kTolerance * link.point.tolerance * link.point.area;
+      is_wild = is_wild || (link.point.carries && !(dot(ring_.row(k).value, ring_.row(k).value) <= longest * longest));
+    });
+    is_wild = ring_.any(is_wild);
     ring_.each_point([&](Link<Point>& link, int k) {
-      const Mask changes = wanted && link.point.carries;
-      if (!any_lane(changes)) return;
-      const FacetComponents<Real> last = link.point.traction;
-      const FacetComponents<Real> change = link.point.frame.resolve(1 / link.point.area * ring_.row(k).value);
-      set_traction(link, changes, {last.normal + change.normal, last.shear + change.shear});
+      const Mask changes = wanted && !is_wild && link.point.carries;
+      link.force = choose(changes, link.force + ring_.row(k).value, link.force);
+      link.point.traction =
+          choose(changes, link.point.frame.resolve(1 / link.point.area * link.force), link.point.traction);
     });
   }
 
   /// The change of a point's force, from those of its neighbors.
-  CLEAVE_HD RingRow<Real> row_of(Link<Point>& link, int k, const PointQuery<Real>& query) {
+  CLEAVE_HD RingRow<Real> row_of(const Link<Point>& link, int k, Mask wanted) const {
     constexpr double kStiffest =
         1 - 1e-6;  // a rigid ring leaves its own force open, and so little give picks the least
     const Vector2<Real> next_mobility = ring_.next(k, [](const Link<Point>& next) { return next.copy.mobility; });
-    if (!any_lane(query.is_asked)) return {};
-    Point& point = link.point;
-    const PointAnswer<Real> answer = find_traction(s_, point, query);
+    if (!any_lane(wanted)) return {};
+    const Point& point = link.point;
     const Matrix2<Real> axes{turn_right(point.frame.tangent), point.frame.tangent};
-    const Matrix2<Real> slope =
-        kStiffest * s_.clock.dt * point.area * (axes * slope_of(s_, point, query, answer) * transposed(axes));
-    const auto if_asked = [&](Vector2<Real> vector) { return choose(query.is_asked, vector, {0, 0}); };
+    const Matrix2<Real> slope = kStiffest * s_.clock.dt * point.area * (axes * slope_of(s_, point) * transposed(axes));
+    const auto if_wanted = [&](Vector2<Real> vector) { return choose(wanted, vector, {0, 0}); };
     const auto through = [&](Vector2<Real> mobility) -> Matrix2<Real> {
-      return {if_asked(mobility.x * slope.x), if_asked(mobility.y * slope.y)};
+      return {if_wanted(mobility.x * slope.x), if_wanted(mobility.y * slope.y)};
     };
     const RingRow<Real> row{through(link.copy.mobility), through(next_mobility),
-                            if_asked(point.area * point.frame.compose(answer.traction) - link.force)};
+                            if_wanted(point.area * point.frame.compose(link.trial) - link.force)};
     if constexpr (Ring::kMayBeDriven) {
       if (is_driven_) {
         const Mat2 gain = resolvent(through(link.held));

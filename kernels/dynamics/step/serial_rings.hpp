@@ -10,19 +10,19 @@ template <class PointKind>
 struct SerialRing {
   using Point = PointKind;
   using Real = typename Point::Real;
-  static constexpr bool kMayTouch = std::is_same_v<Real, double>;
 
   static CLEAVE_HD MaskOf<Real> any(MaskOf<Real> mask) { return mask; }
   static CLEAVE_HD bool anywhere(MaskOf<Real> mask) { return any_lane(mask); }
   static CLEAVE_HD Vector2<Real> total(Vector2<Real> numbers) { return numbers; }
+  static CLEAVE_HD void rejoin() {}
   static CLEAVE_HD bool is_first() { return true; }
 };
 
 /// Two copies with one point, and no load or support, as at most split sites. It stays in registers.
-template <class Point>
+template <class Point, bool kTouches>
 class PairRing : public SerialRing<Point> {
  public:
-  static constexpr bool kIsPair = true, kMayBeDriven = false;
+  static constexpr bool kIsPair = true, kMayBeDriven = false, kMayTouch = kTouches;
 
   /// The room for its contacts is apart, since an index that varies would put the links in a GPU's memory too.
   CLEAVE_HD explicit PairRing(CopyContacts* contacts) : contacts_(contacts) {}
@@ -63,7 +63,7 @@ class PairRing : public SerialRing<Point> {
 template <class Point, class X>
 class StoredRing : public SerialRing<Point> {
  public:
-  static constexpr bool kIsPair = false, kMayBeDriven = SerialRing<Point>::kMayTouch;
+  static constexpr bool kIsPair = false, kMayBeDriven = std::is_same_v<typename Point::Real, double>, kMayTouch = kMayBeDriven;
 
   /// Of `links`, the first `size` have their places. A site that may be driven needs one for each of its slots.
   CLEAVE_HD StoredRing(View<StoredLink<Point>, X> links, int size) : links_(links), size_(size) {

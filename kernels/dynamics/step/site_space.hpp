@@ -42,6 +42,8 @@ struct CohesivePoint {
   FacetComponents<Real> jump;      // at step n
   FacetComponents<Real> traction;  // on the first copy
   Spring<Real> spring;
+  FacetComponents<Real> free;    // the next jump, were it to carry nothing, as of its last visit
+  FacetComponents<Real> secant;  // its law's, as of the last sweep
   Real compliance, contact_stiffness;
   Real area, tolerance;
   Real friction, friction_traction;
@@ -94,7 +96,8 @@ struct Link {
   PerLane<LinkPlace, Real> places;
   Copy<Real> copy;
   Point point;
-  Vector2<Real> force;  // of the point on this copy; the next takes the opposite
+  FacetComponents<Real> trial;  // the point's traction, before its sweep has ended
+  Vector2<Real> force;          // of the point on this copy; the next takes the opposite
 
   // Only for sites that have loads or supports, or are near an obstacle, which never share a vector:
   Vec2 held;  // the mobility that supports take from the point's two copies

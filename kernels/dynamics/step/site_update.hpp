@@ -26,19 +26,25 @@ class SiteUpdate {
   struct Outcome {
     SiteTerms<Real> terms;  // in the ring's first thread
     int iterations;
+    bool touches;  // it is near an obstacle. If a ring has no room for that, nothing has moved, anywhere
   };
 
   CLEAVE_HD Outcome run() {
+    const bool has_obstacles = std::is_same_v<Real, double> && s_.drives.obstacle_count > 0;
+    const Vec2 position = has_obstacles ? s_.sites.position[sites_[0].star.site] : Vec2{};
     ring_.each([&](Link<Point>& link, int /*k*/) { load_copy(link); });
     ring_.each_point([&](Link<Point>& link, int k) { prepare(link, k); });
-    if constexpr (Ring::kMayTouch) look_for_obstacles();
+    if constexpr (std::is_same_v<Real, double>) {
+      if (has_obstacles) look_for_obstacles(position);
+      if (has_obstacles && !Ring::kMayTouch && ring_.anywhere(touches_)) return {{}, 0, true};
+    }
     // Only the forces come from this step's earlier launches, so on a GPU all of that runs beside those.
     await_earlier_launches();
     ring_.each([&](Link<Point>& link, int k) { kick(link, k); });
     if constexpr (Ring::kMayBeDriven) apply_actions();
     if constexpr (Ring::kMayTouch) approach_obstacles();
 
-    const auto [is_unsettled, iterations] = Solver(s_, ring_, is_driven(), touches_).settle();
+    const auto [is_unsettled, iterations] = Solver(s_, ring_, is_driven(), touches()).settle();
     for_each_lane(is_unsettled && books(), [&](int lane) {
       if (sites_[lane].is_split) atomic_add(s_.sites.convergence->unconverged, 1);
     });
@@ -47,7 +53,7 @@ class SiteUpdate {
     if constexpr (Ring::kMayBeDriven) book_actions();
     Sums sums{};
     ring_.each([&](const Link<Point>& link, int k) { finish(link, k, sums); });
-    return {book(sums), iterations};
+    return {book(sums), iterations, touches()};
   }
 
  private:
@@ -62,6 +68,7 @@ class SiteUpdate {
   };
 
   [[nodiscard]] CLEAVE_HD bool is_driven() const { return Ring::kMayBeDriven && !sites_[0].actions.empty(); }
+  [[nodiscard]] CLEAVE_HD bool touches() const { return Ring::kMayTouch && touches_; }
   [[nodiscard]] CLEAVE_HD bool has_couples() const { return !Ring::kIsPair && s_.cohesive.has_couples(); }
   [[nodiscard]] CLEAVE_HD Mask books() const { return exists_ && ring_.is_first(); }
 
@@ -79,6 +86,7 @@ class SiteUpdate {
     for_all_lanes<Real>([&](int lane) { copy.node[lane] = sites_[lane].star.node(link.places[lane].leader); });
     prefetch_on_gpu(&s_.nodes.force[copy.node[0]]);
     prefetch_on_gpu(&s_.sites.work[sites_[0].star.site]);
+    if (s_.cohesive.has_friction) prefetch_on_gpu(&s_.sites.rare_work[sites_[0].star.site]);
     copy.old_velocity = at_nodes(s_.nodes.velocity, copy);
     copy.displacement = at_nodes(s_.nodes.displacement, copy);
     copy.inverse_mass = from_lanes<Real>([&](int lane) { return s_.nodes.inverse_mass[copy.node[lane]]; });
@@ -109,10 +117,9 @@ class SiteUpdate {
     return ring_.next(k, [&](const Link<Point>& next) { return next.copy.*value; }) - link.copy.*value;
   }
 
-  CLEAVE_HD void look_for_obstacles() {
-    if (s_.drives.obstacle_count == 0) return;
+  CLEAVE_HD void look_for_obstacles(Vec2 position) {
     ring_.each([&](Link<Point>& link, int /*k*/) {
-      const bool is_near = is_near_obstacle(s_, sites_[0].star.site, link.copy.displacement, link.copy.old_velocity);
+      const bool is_near = is_near_obstacle(s_, position + link.copy.displacement, link.copy.old_velocity);
       link.contacts = exists_ && is_near ? 1 : 0;
       touches_ |= link.contacts > 0;
     });
@@ -131,7 +138,7 @@ class SiteUpdate {
       return from_lanes<Real>([&](int lane) { return balancing_force(s_, link.places[lane].spoke); });
     };
     Vector2<Real> force = of_spoke(ring_.link(k)) + ring_.previous(k, of_spoke);
-    if constexpr (Ring::kMayBeDriven) {
+    if constexpr (!Ring::kIsPair && std::is_same_v<Real, double>) {
       // At a crack's tip the one fan has both ends on that crack, whichever spoke it is.
       const Star& star = sites_[0].star;
       if (ring_.size() > 1) return force;
@@ -156,10 +163,16 @@ class SiteUpdate {
   /// Calls `visit(action, sample, link)`.
   template <class Visit>
   CLEAVE_HD void for_each_own_action(const Visit& visit) {
-    for_each_action(s_, sites_[0].actions, [&](const Action& action, const DriveSample& sample) {
-      const Slot leader = s_.mesh.leaders[sites_[0].star.first_incidence + action.slot];
-      ring_.at_copy(leader, [&](Link<Point>& link) { visit(action, sample, link); });
-    });
+    const ActionRange actions = sites_[0].actions;
+    for (std::int32_t k = actions.first; ring_.anywhere(k < actions.end); ++k) {
+      if (k < actions.end) {
+        visit_action(s_, k, [&](const Action& action, const DriveSample& sample) {
+          const Slot leader = s_.mesh.leaders[sites_[0].star.first_incidence + action.slot];
+          ring_.at_copy(leader, [&](Link<Point>& link) { visit(action, sample, link); });
+        });
+      }
+      ring_.rejoin();
+    }
   }
 
   CLEAVE_HD void apply_actions() {
@@ -186,9 +199,9 @@ class SiteUpdate {
       link.copy.force += force;
       link.of_obstacles = {};
       link.external = {};
-      CLEAVE_NO_UNROLL
-      for (int j = 0; j < link.contacts; ++j)
-        finish_contact(s_, ring_.contacts(k)[j], link.copy, link.of_obstacles, link.external);
+      // Not a loop, for the reason of `rejoin`.
+      if (link.contacts > 0) finish_contact(s_, ring_.contacts(k)[0], link.copy, link.of_obstacles, link.external);
+      if (link.contacts > 1) finish_contact(s_, ring_.contacts(k)[1], link.copy, link.of_obstacles, link.external);
     }
   }
 
@@ -259,7 +272,7 @@ class SiteUpdate {
                                       [&](int lane) -> Vec2& { return s_.sites.work[sites_[lane].star.site]; });
     // A step that adds no rare work need not read it either.
     const bool has_rare =
-        sites_[0].rare_work != kNone && (kMeasure || s_.cohesive.has_friction || is_driven() || touches_);
+        sites_[0].rare_work != kNone && (kMeasure || s_.cohesive.has_friction || is_driven() || touches());
     Vector2<Real> rare{}, damping{};
     if (ring_.anywhere(has_rare)) {
       rare = book(sums.friction, sums.external, has_rare,

@@ -86,8 +86,9 @@ double wave_loss(const char* step, double damage, double stress) {
 }
 
 TEST(Waves, CrossUndamagedCohesiveElements) {
-  EXPECT_NEAR(wave_loss("damped", 0, 0.3), 0, 0.01);
-  for (const double stress : {0.3, 1e-3, 1e-7}) EXPECT_NEAR(wave_loss("conserving", 0, stress), 0, 1e-4) << stress;
+  for (const char* step : {"damped", "conserving"}) {
+    for (const double stress : {0.3, 1e-3, 1e-7}) EXPECT_NEAR(wave_loss(step, 0, stress), 0, 1e-4) << step << stress;
+  }
 }
 
 TEST(Waves, CrossDamagedFacetsInTheConservingStep) {
