@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <limits>
 
 #include "topology/core/errors.hpp"
 
@@ -60,8 +61,8 @@ class PaddedArray final : public vtkGenericDataArray<PaddedArray, double> {
   void ComputeRange(double* range, int component) override {
     const bool is_scalar = NumberOfComponents == 1;
     CLEAVE_EXPECT(is_scalar || component < 0);
-    double least = VTK_DOUBLE_MAX;
-    double most = VTK_DOUBLE_MIN;
+    double least = std::numeric_limits<double>::max();
+    double most = is_scalar ? -least : 0;
     for (vtkIdType tuple = 0, count = GetNumberOfTuples(); tuple < count; ++tuple) {
       const double* const values = stored(tuple);
       double square = 0;
@@ -70,9 +71,8 @@ class PaddedArray final : public vtkGenericDataArray<PaddedArray, double> {
       if (measure < least) least = measure;
       if (measure > most) most = measure;
     }
-    const bool has_squares = !is_scalar && least <= most;
-    range[0] = has_squares ? std::sqrt(least) : least;
-    range[1] = has_squares ? std::sqrt(most) : most;
+    range[0] = is_scalar ? least : std::sqrt(least);
+    range[1] = is_scalar ? most : std::sqrt(most);
   }
 
  private:
@@ -80,7 +80,8 @@ class PaddedArray final : public vtkGenericDataArray<PaddedArray, double> {
 
   [[nodiscard]] const double* stored(vtkIdType tuple) const {
     const vtkIdType record = storage_.has_pairs ? tuple / 2 : tuple;
-    const auto* const first = reinterpret_cast<const double*>(static_cast<const std::byte*>(storage_.first) + record * storage_.record_bytes);
+    const auto* const first =
+        reinterpret_cast<const double*>(static_cast<const std::byte*>(storage_.first) + record * storage_.record_bytes);
     return storage_.has_pairs ? first + tuple % 2 * storage_.components : first;
   }
 

@@ -127,6 +127,12 @@ std::string stage_facts_html(const Summary& summary) {
   return html;
 }
 
+std::string unconverged_html(const std::optional<Unconverged>& shares) {
+  if (!shares) return "";
+  return fact_html("Unconverged sites", fmt::format("{:.2g}", shares->sites)) +
+         fact_html("Unconverged contact", fmt::format("{:.2g}", shares->contact));
+}
+
 std::string facts_html(const Summary& summary) {
   std::string html = fact_html("Elements", readable_count(summary.elements)) + stage_facts_html(summary);
   if (summary.last_stage == LastStage::kStatic)
@@ -144,7 +150,7 @@ std::string facts_html(const Summary& summary) {
          fact_html("Deepest overlap", fmt::format("{:.2g} of an edge", summary.overlap.depth)) +
          fact_html("Fracture energy", fmt::format("{:.4g}", summary.energy.fracture)) +
          (summary.added_mass > 0 ? fact_html("Added mass", fmt::format("{:.3g}%", 100 * summary.added_mass)) : "") +
-         fact_html("Ledger error", fmt::format("{:.2g}", summary.energy.error));
+         fact_html("Ledger error", fmt::format("{:.2g}", summary.energy.error)) + unconverged_html(summary.unconverged);
 }
 
 std::string warnings_html(const Summary& summary) {

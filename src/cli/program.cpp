@@ -31,7 +31,7 @@ int run_program(const std::vector<std::string>& words) {
   } catch (const InputError& error) {
     return fail(kBadInput, error.what());
   } catch (const std::bad_alloc&) {
-    return fail(kRunFailed, "out of memory. Use a coarser mesh, or a machine or job with more memory.");
+    return fail(kRunFailed, kOutOfMemory);
   } catch (const std::exception& error) {
     return fail(kRunFailed, error.what());
   }

@@ -11,8 +11,8 @@
 #include "src/cli/signals.hpp"
 #include "src/run/sweep/sweep.hpp"
 #include "src/run/sweep/sweep_folder.hpp"
-#include "topology/core/stopwatch.hpp"
 #include "topology/core/freed_memory.hpp"
+#include "topology/core/stopwatch.hpp"
 
 namespace cleave::cli {
 namespace {
@@ -93,7 +93,7 @@ ExitStatus execute(const SweepRequest& request) {
     warn(error.what());  // the sweep has not failed
   }
   if (failed == 0) return kDone;
-  tell(printable(fmt::format("error: {} of {} failed. The last column of {} says why.\n", failed, all, table)));
+  tell(printable(fmt::format("error: {} of {} failed. The message column of {} says why.\n", failed, all, table)));
   return kRunFailed;
 }
 

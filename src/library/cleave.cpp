@@ -63,7 +63,7 @@ Result run_case(const std::string& file_or_name, const Options& options) {
   } catch (const RunError& error) {
     throw RunFailed(error.what());
   } catch (const std::bad_alloc&) {
-    throw RunFailed("out of memory. Use a coarser mesh, or a machine or job with more memory.");
+    throw RunFailed(kOutOfMemory);
   } catch (const std::exception& error) {
     throw RunFailed(error.what());
   } catch (...) {

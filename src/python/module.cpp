@@ -27,7 +27,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const InputError& error) {
     raise_in_python("BadInput", error.what());
   } catch (const std::bad_alloc&) {
-    raise_in_python("RunFailed", "out of memory. Use a coarser mesh, or a machine or job with more memory.");
+    raise_in_python("RunFailed", kOutOfMemory);
   } catch (const std::exception& error) {
     raise_in_python("RunFailed", error.what());
   }

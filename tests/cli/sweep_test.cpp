@@ -48,6 +48,10 @@ TEST_F(SweepCommand, RunsEveryCombinationInOrderWithTheBitsThatEachHasAlone) {
     EXPECT_EQ(column("all", name)[2], alone[name].dump()) << name;
   EXPECT_EQ(real_number_in(column("all", "fracture")[2]), alone["energy"]["fracture"].get<double>());
   EXPECT_EQ(real_number_in(column("all", "tip.uy")[2]), alone["probes"]["tip"]["displacement"][1].get<double>());
+  for (const std::string kind : {"sites", "contact"})
+    EXPECT_EQ(real_number_in(column("all", "unconverged." + kind)[2]), alone["unconverged"][kind].get<double>());
+  EXPECT_THAT(file_text(folder / "all/sweep.csv"),
+              HasSubstr(",folder,message,unconverged.sites,unconverged.contact\n"));
   EXPECT_TRUE(file_text(folder / "all/runs/0002/history.csv") == file_text(folder / "alone/history.csv"));
   EXPECT_FALSE(has("all/runs/0002/frames.pvd"));
   EXPECT_THAT(file_text(folder / "all/report.html"), HasSubstr(R"({"name":"seed","values":[4,5],"isSeed":true})"));

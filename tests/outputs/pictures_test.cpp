@@ -11,6 +11,7 @@
 #include "outputs/lines.hpp"
 #include "outputs/raster.hpp"
 #include "tests/outputs/samples.hpp"
+#include "topology/core/parallel.hpp"
 
 namespace cleave {
 namespace {
@@ -51,6 +52,43 @@ TEST(Raster, FillsTheBodyWithoutGapsAndInterpolatesALinearField) {
                   1e-6);  // a float's round-off
     }
   }
+}
+
+TEST(Raster, AMidsideValueFadesLinearlyToTheOtherNodes) {
+  Frame frame = sample_frame(0, {.columns = 1, .rows = 1, .size = {1, 1}});
+  frame.principal_stress.assign(frame.points.size(), 0);
+  frame.principal_stress[1] = 1;  // at (0.5, 0)
+  const Viewport view = test_view(frame);
+  const BodyRaster body = rasterize_body({frame}, view);
+  for (int column = 0; column < 400; column += 7) {
+    for (int row = 0; row < 400; row += 7) {
+      const double x = (column + 0.5) / 400, y = (row + 0.5) / 400;
+      const double hat = std::max(0.0, std::min({2 * (x - y), 2 * (1 - x), 1 - 2 * y}));
+      ASSERT_NEAR(body.shading[view.index(4 + column, 4 + row)], hat, 1e-6) << x << ", " << y;  // a float's round-off
+    }
+  }
+}
+
+TEST(Raster, ACurvedSideIsDrawnCurved) {
+  Frame frame = sample_frame(0, {.columns = 1, .rows = 1, .size = {1, 1}});
+  frame.displacement[1] = {0, 0.1};  // at (0.5, 0), which takes away a triangle of 400 by 40 pixels
+  EXPECT_NEAR(pixels_inside(rasterize_body({frame, 1}, test_view(frame))), 400 * 400 - 8000, 40);  // a pixel a row
+}
+
+TEST(Raster, ThreadsShareALargeBodyWithoutChangingAPixel) {
+  Frame frame = sample_frame(0.1, {.columns = 360, .rows = 90, .order = 1});
+  add_body(frame, {.order = 1}, {4, 0}, {-1, 0.3});
+  for (std::int32_t node = 0; node < 60'000; ++node) {
+    const std::int32_t start = node / 2, end = start + (node % 2 == 0 ? 1 : 361);
+    frame.cracks.push_back({.damage = 0.5, .broken_at = node % 5 - 4.0, .faces = {{{start, end}, {start, end}}}});
+  }
+  const auto paint = [&](int count) {
+    const ThreadLimit threads(count);
+    const BodyRaster body = rasterize_body({frame, 1}, test_view(frame), true);
+    return std::tuple(body.fragment, body.shading, body.speed, body.overlap, body.unseen,
+                      rasterize_lines({frame, 1}, test_view(frame), 1).cracks);
+  };
+  EXPECT_TRUE(paint(1) == paint(3));
 }
 
 TEST(Raster, APartThinnerThanAPixelStaysUnbroken) {

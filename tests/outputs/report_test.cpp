@@ -20,10 +20,12 @@ TEST(Report, HoldsTheRunAndRefersToNothingOutside) {
   results.finish({.status = "interrupted",
                   .elements = 1234567,
                   .kernels = {{"insert", 1, 10}, {"forces", 3, 1000}},
-                  .warnings = {"too coarse"}},
+                  .warnings = {"too coarse"},
+                  .unconverged = Unconverged{0.0123, 0.456}},
                  sample_frame(1), std::vector<Fragment>{{.area = 2, .mass = 2}, {.area = 1, .mass = 1}});
   const std::string page = file_text(scratch / "report.html");
-  for (const char* part : {"1,234,567", "<li>too coarse</li>", "--resume", "75.0%", "<td>3000.0</td>"}) {
+  for (const char* part :
+       {"1,234,567", "<li>too coarse</li>", "--resume", "75.0%", "<td>3000.0</td>", ">0.012<", ">0.46<"}) {
     EXPECT_NE(page.find(part), std::string::npos) << part;
   }
   EXPECT_EQ(page.find("://"), std::string::npos);

@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "meshes/generators.hpp"
+#include "topology/core/parallel.hpp"
+#include "topology/core/random.hpp"
 
 namespace cleave {
 namespace {
@@ -28,6 +30,53 @@ TEST(Overlap, OfATipInAFaceHasItsDepthAndArea) {
         {mesh, order, [&](ElementId element, int node) { return mesh.node_position(element, node); }}, {true, true});
     EXPECT_NEAR(overlap.depth, 0.1 / ((2 + 2 * std::sqrt(2)) / 3), 1e-12);
     EXPECT_NEAR(overlap.area, 0.01 / 2, 1e-12);
+  }
+}
+
+/// Each element is moved whole, by up to a third of a cell.
+PlacedMesh shaken(const Mesh& mesh, int order) {
+  return {mesh, order, [&mesh](ElementId element, int node) {
+            return mesh.node_position(element, node) + 0.3 * Vec2{uniform_draw(1, element), uniform_draw(2, element)};
+          }};
+}
+
+TEST(Overlap, OfAShakenMeshIsThatOfItsWorstPairOnAnyThreads) {
+  const Mesh mesh = rectangle_mesh({24, 12}, 24, 12);
+  const std::vector all(mesh.triangles.size(), true);
+  const DepthScale unscaled = [](ElementId /*a*/, ElementId /*b*/, double move) { return move; };
+  const PlacedMesh placed = shaken(mesh, 2);
+  double worst = 0;
+  for (ElementId a = 0; a < mesh.element_count(); ++a) {
+    for (ElementId b = 0; b < a; ++b) {
+      if (norm(mesh.centroid(a) - mesh.centroid(b)) < 2) worst = larger(worst, parting_move(placed, a, b));
+    }
+  }
+  const auto measure = [&](int count) {
+    const ThreadLimit threads(count);
+    return measure_overlap(placed, all, unscaled);
+  };
+  EXPECT_GT(worst, 0.1);
+  EXPECT_EQ(measure(1).depth, worst);
+  EXPECT_EQ(measure(3).area, measure(1).area);
+  // The quarters of straight elements share what the elements do, to round-off.
+  EXPECT_NEAR(measure(1).area, measure_overlap(shaken(mesh, 1), all).area, 1e-12);
+}
+
+TEST(Overlap, TheElementsNearSomeAreThoseNearAnyOfThem) {
+  const Mesh mesh = rectangle_mesh({12, 2}, 12, 2);
+  const PlacedMesh placed = shaken(mesh, 2);
+  for (const double edge : {3.0, 9.0}) {  // a few elements, and then most
+    std::vector<bool> chosen(mesh.triangles.size()), expected = chosen;
+    for (ElementId element = 0; element < mesh.element_count(); ++element) {
+      if (mesh.centroid(element).x > edge) continue;
+      std::vector<bool> alone(chosen.size());
+      chosen[element] = alone[element] = true;
+      const std::vector<bool> near = with_those_near(placed, alone);
+      for (std::size_t k = 0; k < near.size(); ++k) expected[k] = expected[k] || near[k];
+    }
+    EXPECT_NE(expected, chosen);
+    EXPECT_FALSE(expected.back());
+    EXPECT_EQ(with_those_near(placed, chosen), expected);
   }
 }
 

@@ -23,6 +23,9 @@ class RunError : public std::runtime_error {
   RunError(const std::string& cause, const std::string& cure);
 };
 
+/// What a user is told of std::bad_alloc. It is a constant, since no memory may be left to build it.
+inline constexpr const char* kOutOfMemory = "out of memory. Use a coarser mesh, or a machine or job with more memory.";
+
 [[noreturn]] void throw_broken_contract(const char* condition, const char* file, int line);
 
 }  // namespace cleave

@@ -23,6 +23,13 @@ double two_digits_below(double value) {
   return std::floor(value / unit) * unit;
 }
 
+/// To two digits, such as "190" or "4.7 million".
+std::string rough_count(double count) {
+  const double unit = larger(1, std::pow(10, std::floor(std::log10(count)) - 1));
+  const double rounded = std::round(count / unit) * unit;
+  return rounded < 1e6 ? fmt::format("{:.0f}", rounded) : fmt::format("{:g} million", rounded / 1e6);
+}
+
 /// Or those of the present mesh, if it is graded and has more.
 double triangles_with_edge(const Mesh& mesh, double edge) {
   double area = 0;
@@ -73,8 +80,8 @@ std::string coarseness_cure(const Draft& draft) {
         edges);
   }
   const bool is_step_fixed = !draft.root.find("time")->find("step")->is_word("auto");
-  return fmt::format("For 3 or more elements, set {}{} (about {:.2g} triangles){}", keys,
-                     is_step_fixed ? R"( and time.step = "auto")" : "", triangles,
+  return fmt::format("For 3 or more elements, set {}{} (about {} triangles){}", keys,
+                     is_step_fixed ? R"( and time.step = "auto")" : "", rough_count(triangles),
                      table.has("generate") ? "" : fmt::format(", or grade the mesh to {}, in its own unit", edges));
 }
 

@@ -51,6 +51,8 @@ RunFigures figures_in(const SummaryJson& json) {
                     .broken = json.value("cohesive_broken", std::int64_t{0}),
                     .length = json.value("crack_length", 0.0),
                     .fragments = json.value("fragments", std::int64_t{0})};
+  if (const SummaryJson shares = json.value("unconverged", SummaryJson()); shares.is_object())
+    summary.unconverged = Unconverged{shares.at("sites"), shares.at("contact")};
   const auto add = [&](const SummaryJson& holder, const char* name) {
     if (holder.contains(name)) found.figures.push_back({name, number_or_nan(holder[name])});
   };

@@ -16,7 +16,7 @@ struct Figure {
 
 /// What a sweep takes from a run's summary.json. It reads that of every run, so that a resumed sweep has the same.
 struct RunFigures {
-  Summary summary;              // with its status, hash, sizes, counts, energies and warnings
+  Summary summary;              // with its status, hash, sizes, counts, energies, unconverged shares and warnings
   std::vector<Figure> figures;  // in the order of the columns of sweep.csv
 };
 

@@ -85,7 +85,7 @@ class Sweep {
       if (!found || found->summary.status != "finished" || found->summary.state_hash != entry.state_hash) continue;
       runs_[run].was_skipped = true;
       runs_[run].outcome.summary = std::move(found->summary);
-      enter(run, {"finished", "", entry.state_hash, std::move(found->figures)});
+      enter(run, {"finished", "", entry.state_hash, std::move(found->figures), found->summary.unconverged});
     }
   }
 
@@ -150,7 +150,7 @@ class Sweep {
           message += " That would discard the whole sweep. To repeat only this run, delete its folder and resume.";
         is_alone = true;
       } catch (const std::bad_alloc&) {
-        message = "out of memory. Use a coarser mesh, or a machine or job with more memory.";
+        message = kOutOfMemory;
       } catch (const std::exception& error) {
         message = error.what();
       }
@@ -179,6 +179,7 @@ class Sweep {
     std::optional<RunFigures> found = read_figures(options.output);
     if (!found) throw RunError("its summary.json is gone", "Leave the folder alone until the sweep has ended");
     row.figures = std::move(found->figures);
+    row.unconverged = found->summary.unconverged;
     row.state_hash = entry.state_hash = outcome.summary.state_hash;
     folder_->note(run, entry);
     return row;

@@ -17,6 +17,8 @@ std::string value_cell(const std::string& typed) {
   return value.is<double>() || value.is<std::int64_t>() ? inline_toml(value) : text_cell(shown_value(value));
 }
 
+std::string figure_cell(const std::optional<double>& value) { return value ? fmt::format("{}", *value) : ""; }
+
 }  // namespace
 
 std::vector<Column> columns_of(const std::vector<Row>& rows) {
@@ -36,6 +38,15 @@ std::vector<Column> columns_of(const std::vector<Row>& rows) {
   return columns;
 }
 
+std::vector<Column> unconverged_columns(const std::vector<Row>& rows) {
+  Column sites{"unconverged.sites"}, contact{"unconverged.contact"};
+  for (const Row& row : rows) {
+    sites.values.push_back(row.unconverged ? std::optional(row.unconverged->sites) : std::nullopt);
+    contact.values.push_back(row.unconverged ? std::optional(row.unconverged->contact) : std::nullopt);
+  }
+  return {sites, contact};
+}
+
 std::string shown_value(const Value& value) {
   return value.is<std::string>() ? std::get<std::string>(value.content) : inline_toml(value);
 }
@@ -51,15 +62,17 @@ std::string sweep_csv(const Study& study, const std::vector<Row>& rows) {
   }
   text += "status,state_hash,";
   for (const Column& column : columns) text += text_cell(column.name) + ',';
-  text += "folder,message\n";
+  const std::vector<Column> last_columns = unconverged_columns(rows);
+  text += "folder,message";
+  for (const Column& column : last_columns) text += ',' + column.name;
+  text += '\n';
   for (std::size_t run = 0; run < rows.size(); ++run) {
     for (std::size_t k = 0; k < cells.size(); ++k) text += cells[k][study.choice(run, k)] + ',';
     text += fmt::format("{},{},", rows[run].status, rows[run].state_hash);
-    for (const Column& column : columns) {
-      const std::optional<double>& value = column.values[run];
-      text += value ? fmt::format("{},", *value) : ",";
-    }
-    text += fmt::format("{}/{},{}\n", kRunsFolder, study.name(run), text_cell(rows[run].message));
+    for (const Column& column : columns) text += figure_cell(column.values[run]) + ',';
+    text += fmt::format("{}/{},{}", kRunsFolder, study.name(run), text_cell(rows[run].message));
+    for (const Column& column : last_columns) text += ',' + figure_cell(column.values[run]);
+    text += '\n';
   }
   return text;
 }

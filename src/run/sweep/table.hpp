@@ -11,6 +11,7 @@ struct Row {
   std::string message;
   std::string state_hash;
   std::vector<Figure> figures;  // only of a run that has finished
+  std::optional<Unconverged> unconverged;
 };
 
 /// A figure of every run; nothing for a run that lacks it.
@@ -20,6 +21,8 @@ struct Column {
 };
 
 std::vector<Column> columns_of(const std::vector<Row>& rows);
+/// The shares of unconverged solves, which end each row of the table.
+std::vector<Column> unconverged_columns(const std::vector<Row>& rows);
 
 /// A varied value as a table shows it: text without its quotes, and all else as in a case file.
 std::string shown_value(const Value& value);

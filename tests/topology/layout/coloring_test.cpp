@@ -36,5 +36,14 @@ TEST(Coloring, GivesEachElementTheLowestColorThatNoEarlierNeighborHas) {
   }
 }
 
+TEST(Coloring, CountsOnPastItsMasksAroundAWideCorner) {
+  constexpr int kValence = 70;
+  Mesh wheel{.points = std::vector<Vec2>(kValence + 1)};
+  for (int k = 0; k < kValence; ++k) wheel.triangles.push_back({0, 1 + k, 1 + (k + 1) % kValence});
+  const Labels colors = color_elements(wheel, elements_at_corners(wheel));
+  EXPECT_EQ(colors.count, kValence);
+  for (int k = 0; k < kValence; ++k) EXPECT_EQ(colors.of[k], k);
+}
+
 }  // namespace
 }  // namespace cleave

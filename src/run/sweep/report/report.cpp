@@ -80,6 +80,7 @@ std::string sweep_report(const Study& study, const std::vector<Row>& rows, const
     facts += fact_html(html_text(key), readable_count(std::ssize(values), "value"));
 
   std::vector<Column> columns = columns_of(rows);
+  std::ranges::move(unconverged_columns(rows), std::back_inserter(columns));
   std::erase_if(columns, [](const Column& column) {
     return std::ranges::all_of(column.values, [](const auto& value) { return value.value_or(0) == 0; });
   });

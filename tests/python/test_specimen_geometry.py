@@ -1,76 +1,19 @@
-"""The specimens: their geometry over seeds, their isolation from the caller, their errors, and runs on them."""
+"""The geometry of the specimens, over seeds."""
 
-import functools
 import math
-import os
-import signal
-import subprocess
-import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from scipy.spatial import ConvexHull, KDTree
+from specimen_samples import BOX, DISC, KINDS, PULL, ROCK, WEAK, areas, cross, make, outline_of, sample
 
 import cleave
-from cleave.specimens import Disc, JointSet, Rectangle, aggregates, bedding, joints, packing, voronoi_grains
+from cleave.specimens import Disc, JointSet, Rectangle, aggregates, bedding, joints, voronoi_grains
 from cleave.specimens.embedded import Embedded
-from cleave.specimens.meshing import MISSING_LIBRARIES
 from cleave.specimens.network import EDGE_GAP, NODE_GAP, snap_lines
 
-BOX = Rectangle(30, 24)
-DISC = Disc(15)
 SEEDS = range(3)
-
-
-def crossing_sets(h):
-    return [
-        JointSet(dip=5, spacing=4 * h, spacing_scatter=0.8, dip_scatter=10),
-        JointSet(dip=25, spacing=5 * h),
-        JointSet(
-            dip=100, spacing=4 * h, persistence=0.6, length=6 * h, length_scatter=0.5, dip_scatter=15, name="gash"
-        ),
-    ]
-
-
-# Each kind as a function of the element size, which gives the generator and its own arguments.
-KINDS = {
-    "grains": lambda h: (voronoi_grains, {"grain_size": 4 * h, "regularity": 0}),
-    "round aggregates": lambda h: (aggregates, {"diameters": (2 * h, 8 * h), "fraction": 0.5}),
-    "crushed aggregates": lambda h: (
-        aggregates,
-        {"diameters": (3 * h, 8 * h), "fraction": 0.45, "shape": "polygonal", "aspect": 2},
-    ),
-    "bedding": lambda h: (bedding, {"dip": 8, "spacing": 4 * h, "spacing_scatter": 0.5}),
-    "joints": lambda h: (joints, {"sets": crossing_sets(h)}),
-    "round packing": lambda h: (packing, {"diameters": (2.5 * h, 6 * h)}),
-    "angular packing": lambda h: (packing, {"diameters": (3 * h, 6 * h), "shape": "polygonal"}),
-}
 SOLID_KINDS = [kind for kind in KINDS if "packing" not in kind]
-
-
-def make(kind, outline=BOX, element_size=1, **changes):
-    function, arguments = KINDS[kind](element_size if isinstance(element_size, int | float) else 1)
-    return function(outline, element_size=element_size, **(arguments | changes))
-
-
-def outline_of(seed):
-    return DISC if seed % 2 else BOX
-
-
-@functools.cache
-def sample(kind, seed):
-    return make(kind, outline_of(seed), seed=seed)
-
-
-def cross(a, b):
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
-
-
-def areas(mesh):
-    a, b, c = mesh.points[mesh.cells.T]
-    return cross(b - a, c - a) / 2
 
 
 def vectors(points, edges):
@@ -122,19 +65,6 @@ def depths(outline, points):
     if isinstance(outline, Disc):
         return outline.radius - np.hypot(x, y)
     return np.min([x, y, outline.width - x, outline.height - y], axis=0)
-
-
-def is_same(one, other):
-    return (
-        np.array_equal(one.points, other.points)
-        and np.array_equal(one.cells, other.cells)
-        and all(np.array_equal(one.groups[name], other.groups[name]) for name in one.groups)
-    )
-
-
-def run_python(code, **options):
-    path = os.pathsep.join(sys.path)
-    return subprocess.run([sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": path}, timeout=60, **options)
 
 
 # What every specimen promises
@@ -356,198 +286,3 @@ def test_packed_grains_are_dense_and_touch_without_overlap(kind, least, density)
         if outline is BOX:
             on_floor = [label for label, nodes in enumerate(bodies, start=1) if nodes[:, 1].min() < 0.05]
             assert np.array_equal(mesh.groups["bottom"], np.flatnonzero(np.isin(mesh.cell_data["grain"], on_floor)))
-
-
-# The caller's process
-
-
-def test_the_users_gmsh_session_and_interrupt_handler_neither_matter_nor_change():
-    expected = sample("grains", 0)
-    gmsh = pytest.importorskip("gmsh")
-    handler = signal.getsignal(signal.SIGINT)
-    gmsh.initialize(interruptible=False)
-    try:
-        gmsh.model.add("mine")
-        gmsh.model.occ.addDisk(0, 0, 0, 1, 1)
-        gmsh.model.occ.synchronize()
-        gmsh.option.setNumber("Mesh.RecombineAll", 1)
-        gmsh.option.setNumber("Mesh.MeshSizeMax", 0.3)
-        assert is_same(make("grains", seed=0), expected)
-        assert (gmsh.model.getCurrent(), gmsh.model.getEntities(2)) == ("mine", [(2, 1)])
-        assert gmsh.option.getNumber("Mesh.MeshSizeMax") == 0.3
-        assert signal.getsignal(signal.SIGINT) is handler
-    finally:
-        gmsh.finalize()
-
-
-def test_threads_get_the_meshes_that_they_would_alone():
-    kinds = ["grains", "joints", "round aggregates"]
-    with ThreadPoolExecutor(3) as pool:
-        meshes = list(pool.map(lambda kind: make(kind, seed=0), kinds))
-    assert all(is_same(mesh, sample(kind, 0)) for mesh, kind in zip(meshes, kinds, strict=True))
-
-
-def test_importing_cleave_loads_neither_gmsh_nor_scipy():
-    run_python("import sys, cleave; assert not {'gmsh', 'scipy'} & set(sys.modules)", check=True)
-
-
-@pytest.mark.parametrize(
-    ("module", "words"),
-    [
-        ("import ctypes; ctypes.CDLL('libGLU.so.999')", ["libGLU.so.999", MISSING_LIBRARIES]),
-        ("import os; os._exit(9)", ["Gmsh stopped with status 9"]),
-    ],
-)
-def test_a_gmsh_that_cannot_load_or_dies_is_reported(module, words, tmp_path, monkeypatch):
-    (tmp_path / "gmsh.py").write_text(module)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.delitem(sys.modules, "gmsh", raising=False)
-    with pytest.raises(cleave.RunFailed) as caught:
-        make("bedding")
-    assert all(word in str(caught.value) for word in words)
-
-
-# Bad arguments
-
-
-def one_set(**changes):
-    return {"sets": [JointSet(**({"dip": 0, "spacing": 4} | changes))]}
-
-
-@pytest.mark.parametrize(
-    ("kind", "changes", "message"),
-    [
-        ("grains", {"outline": (30, 24)}, r"Use Rectangle\(width, height\)"),
-        ("grains", {"element_size": math.nan}, "element_size: nan is not a length"),
-        ("grains", {"element_size": "1"}, "element_size: '1' is not a length"),
-        ("grains", {"element_size": 4e-4}, r"about 1.2e\+10 triangles.*Raise it to 0.0137"),
-        ("grains", {"element_size": 7}, "height: 24 is too small.*lower element_size to 6"),
-        ("grains", {"grain_size": 1}, "Raise it to 2, or lower element_size to 0.5"),
-        ("grains", {"grain_size": 1e3}, "leaves the specimen one grain"),
-        ("grains", {"grain_size": 1e9}, "one unit"),
-        ("grains", {"regularity": 0.9}, "regularity: 0.9 is out of range"),
-        ("grains", {"seed": -1}, "seed: -1"),
-        ("grains", {"seed": None}, "seed: None"),
-        ("grains", {"phases": {"a": 0.5, "b": 0.6}}, "add up to 1.1"),
-        ("grains", {"phases": {"Top": 1}}, "already a group called 'Top'"),
-        ("grains", {"phases": {"a": 1e-6, "b": 1 - 1e-6}}, "'a' got none"),
-        ("grains", {"embed": {"cut": [(0, 0), (31, 5)]}}, "outside the specimen"),
-        ("grains", {"embed": {"cut": [(2, 0), (9, 0)]}}, "runs along the outline"),
-        ("grains", {"embed": {"cut": [(2, 2), (2, 2)]}}, "shorter than an element"),
-        ("grains", {"embed": [[(2, 2), (5, 5)]]}, "give a dict"),
-        ("round aggregates", {"fraction": 0.95}, "do not fit"),
-        ("round aggregates", {"fraction": 0.68}, "do not fit"),
-        ("round aggregates", {"fraction": 0}, "less than one aggregate"),
-        ("round aggregates", {"fraction": 40}, "from 0 to 1"),
-        ("round aggregates", {"gap": 0.1}, "gap: 0.1 is too small"),
-        ("round aggregates", {"gap": 13, "fraction": 0.005}, "do not fit"),
-        ("round aggregates", {"diameters": (8, 2)}, "wrong order"),
-        ("round aggregates", {"diameters": 4}, "not a pair"),
-        ("round aggregates", {"aspect": 2}, "shape='polygonal'"),
-        ("round aggregates", {"grading": [(3, 0), (8, 1)]}, "do not span"),
-        ("round aggregates", {"grading": [(2, 1), (8, 0)]}, "out of order"),
-        ("round aggregates", {"grading": [(1, 1), (9, 1)]}, "no particle"),
-        ("round packing", {"diameters": (3, 20)}, "over half"),
-        ("round packing", {"diameters": (-3, 5)}, "not a length"),
-        ("round packing", {"shape": "square"}, "not a shape"),
-        ("bedding", {"dip": math.inf}, "^dip: inf"),
-        ("bedding", {"spacing": 1e6}, "no line of 'bedding'.*`through`"),
-        ("joints", {"sets": []}, "not a list of joint sets"),
-        ("joints", {"sets": [JointSet(dip=0, spacing=2)] * 3}, "more joints than the mesh can follow"),
-        ("joints", one_set(persistence=0.5), r"sets\[0\].length: a persistence under 1 needs"),
-        ("joints", one_set(length=5), "have no ends"),
-        ("joints", one_set(persistence=0.95, length=5), "too short for the mesh"),
-        ("joints", one_set(through=(40, 0)), "outside the specimen"),
-        ("joints", one_set(name="set*"), "cannot name a group"),
-    ],
-)
-def test_bad_arguments_are_refused_quickly_with_their_cause(kind, changes, message):
-    start = time.process_time()
-    with pytest.raises(cleave.BadInput, match=message):
-        make(kind, **changes)
-    assert time.process_time() - start < 3
-
-
-@pytest.mark.parametrize("size", [0, -1, math.nan, math.inf, None])
-def test_an_outline_needs_lengths(size):
-    with pytest.raises(cleave.BadInput, match="height"):
-        Rectangle(1, size)
-    with pytest.raises(cleave.BadInput, match="radius"):
-        Disc(size)
-
-
-# Runs, in millimeters, tonnes, seconds and megapascals
-
-ROCK = {"young": 30e3, "poisson": 0.2, "density": 2.5e-9}
-STRONG = {"strength": 30, "fracture_energy": 0.05}
-WEAK = {"strength": 3, "fracture_energy": 0.002}
-PULL = [{"on": "top", "velocity_y": 100}, {"on": "bottom", "velocity_y": -100}]
-
-
-def run(mesh, end, **tables):
-    case = cleave.Case({"material": [ROCK], "time": {"end": end}, "output": {"frames": 0}} | tables)
-    case.mesh = mesh
-    case["mesh.order"] = 1
-    return cleave.run(case, device="cpu", threads=1)
-
-
-def share_of_cracks_on(mesh, group, result):
-    middles = KDTree(mesh.points[mesh.groups[group]].mean(axis=1))
-    return np.mean(middles.query(np.column_stack([result.cracks["x"], result.cracks["y"]]))[0] < 1e-6)
-
-
-@pytest.mark.filterwarnings("ignore::cleave.CaseWarning")
-class TestRuns:
-    def test_weak_grain_boundaries_crack_and_the_grains_do_not(self):
-        mesh = sample("grains", 0)
-        laws = [STRONG, WEAK | {"between": ["grain=*", "grain=*"]}]
-        result = run(mesh, 1e-4, cohesive=laws, boundary=PULL)
-        assert result.summary["fragments"] >= 2
-        assert share_of_cracks_on(mesh, "grain_boundaries", result) == 1
-
-    def test_concrete_is_as_stiff_as_its_phases_allow(self):
-        materials = [ROCK | {"on": "mortar", "young": 20e3}, ROCK | {"on": "aggregate", "young": 80e3}]
-        supports = [
-            {"on": "bottom", "displacement_y": 0},
-            {"at": [0, 0], "displacement_x": 0},
-            {"on": "top", "displacement_y": 24e-4},
-        ]
-        case = cleave.Case({"material": materials, "boundary": supports, "model": {"plane": "stress"}, "static": {}})
-        case.mesh = sample("round aggregates", 0)
-        young = cleave.run(case, device="cpu", threads=1).history["top.fy"][-1] / 30 / 1e-4
-        reuss, voigt = 1 / (0.5 / 20e3 + 0.5 / 80e3), 0.5 * 20e3 + 0.5 * 80e3
-        assert reuss < young < (reuss + voigt) / 2  # stiff grains in a soft matrix lie nearer the lower bound
-
-    def test_a_crack_leaves_a_notch_and_goes_around_strong_aggregates(self):
-        mesh = make("round aggregates", embed={"notch": [(0, 12), (8, 12)]})
-        laws = [STRONG, WEAK | {"on": "mortar"}, WEAK | {"on": "interface", "strength": 1.5}]
-        result = run(mesh, 1e-4, cohesive=laws, notch=[{"on": "notch"}], boundary=PULL)
-        assert result.summary["fragments"] >= 2
-        assert result.summary["crack_extent"][1] > 29
-        assert share_of_cracks_on(mesh, "interface", result) > 0.4
-
-    def test_layers_part_at_the_strength_of_their_bedding(self):
-        mesh = bedding(Rectangle(8, 12), element_size=1, dip=0, spacing=4, through=(0, 2))
-        slow_pull = [{"on": "top", "velocity_y": 10, "amplitude": [[0, 0], [3e-5, 1]]}, PULL[1] | {"velocity_y": 0}]
-        result = run(mesh, 2e-4, cohesive=[STRONG, WEAK | {"on": "bedding"}], boundary=slow_pull)
-        assert result.history["top.fy"].max() / 8 == pytest.approx(3, rel=0.05)  # waves add a little
-
-    def test_open_joints_leave_the_blocks_as_fragments(self):
-        mesh = sample("joints", 0)
-        result = run(mesh, 1e-6, cohesive=[STRONG], notch=[{"on": "joints"}], boundary=PULL)
-        blocks = np.bincount(mesh.cell_data["block"], areas(mesh))[1:]
-        np.testing.assert_allclose(np.sort(result.fragments["area"]), np.sort(blocks), rtol=1e-5)
-
-    @pytest.mark.parametrize("kind", ["round packing", "angular packing"])
-    def test_a_packing_carries_a_piston_after_a_short_stroke(self, kind):
-        walls = [
-            {"name": "piston", "point": [0, 24], "normal": [0, -1], "velocity": [0, -1000]},
-            {"name": "floor", "point": [0, 0], "normal": [0, 1]},
-            {"point": [0, 0], "normal": [1, 0]},
-            {"point": [30, 0], "normal": [-1, 0]},
-        ]
-        obstacles = [wall | {"shape": "wall"} for wall in walls]
-        result = run(sample(kind, 0), 1.2e-4, cohesive=[], contact=[{"friction": 0.5}], obstacle=obstacles)
-        # A stroke of 0.5% would put 150 MPa on a solid block, and nothing on the floor under loose grains.
-        assert 8 < result.history["floor.fy"][-100:].mean() / 30 < 150
-        assert result.summary["overlap"]["depth"] < 0.05
