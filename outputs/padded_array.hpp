@@ -6,7 +6,6 @@
 
 #include <cmath>
 #include <cstddef>
-#include <limits>
 
 #include "topology/core/errors.hpp"
 
@@ -61,8 +60,8 @@ class PaddedArray final : public vtkGenericDataArray<PaddedArray, double> {
   void ComputeRange(double* range, int component) override {
     const bool is_scalar = NumberOfComponents == 1;
     CLEAVE_EXPECT(is_scalar || component < 0);
-    double least = std::numeric_limits<double>::max();
-    double most = is_scalar ? -least : 0;
+    double least = VTK_DOUBLE_MAX;
+    double most = VTK_DOUBLE_MIN;
     for (vtkIdType tuple = 0, count = GetNumberOfTuples(); tuple < count; ++tuple) {
       const double* const values = stored(tuple);
       double square = 0;
@@ -71,8 +70,9 @@ class PaddedArray final : public vtkGenericDataArray<PaddedArray, double> {
       if (measure < least) least = measure;
       if (measure > most) most = measure;
     }
-    range[0] = is_scalar ? least : std::sqrt(least);
-    range[1] = is_scalar ? most : std::sqrt(most);
+    const bool has_squares = !is_scalar && least <= most;
+    range[0] = has_squares ? std::sqrt(least) : least;
+    range[1] = has_squares ? std::sqrt(most) : most;
   }
 
  private:

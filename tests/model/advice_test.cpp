@@ -72,6 +72,9 @@ TEST(Warnings, ACoarseMeshIsPlacedAndSaidToToughenTheBody) {
                                                     HasSubstr("2.38% of the facets"),  // 1 of 42
                                                     HasSubstr("the worst at (3, 0.5)"))));
   EXPECT_THAT(with_energy("5e3"), ElementsAre(AllOf(HasSubstr("spans only 2.1"), Not(HasSubstr("tough")))));
+  // The plate's 32 triangles, with cells that are 2 and 718 times as fine.
+  EXPECT_THAT(with_energy("5e3"), ElementsAre(HasSubstr("(about 130 triangles)")));
+  EXPECT_THAT(with_energy("10"), ElementsAre(HasSubstr("(about 16 million triangles)")));
 }
 
 /// The plate, with one of its cells' centers moved to `height` over that cell's base.
