@@ -15,7 +15,7 @@ Buckets<FacetId> grow_patches(const Facets& facets, std::vector<bool> is_chosen)
   // A step then waits for one read of memory, where it would wait for two in turn.
   std::vector<std::array<FacetId, 4>> facet_to_neighbors(facets.list.size());
   parallel_for(facets.count(), [&](FacetId id) {
-    auto next = facet_to_neighbors[id].begin();
+    FacetId* next = facet_to_neighbors[id].data();
     facet_to_neighbors[id].fill(id);
     for (const ElementId element : facets.list[id].element) {
       if (element != kNone) next = std::ranges::remove_copy(facets.element_to_facets[element], next, id).out;

@@ -48,8 +48,8 @@ class PaddedArray final : public vtkGenericDataArray<PaddedArray, double> {
   static void SetValue(vtkIdType /*index*/, double /*value*/) { refuse_change(); }
   static void SetTypedTuple(vtkIdType /*tuple*/, const double* /*components*/) { refuse_change(); }
   static void SetTypedComponent(vtkIdType /*tuple*/, int /*component*/, double /*value*/) { refuse_change(); }
-  bool AllocateTuples(vtkIdType tuples) { return tuples == 0 || storage_.first != nullptr; }
-  bool ReallocateTuples(vtkIdType tuples) { return AllocateTuples(tuples); }
+  [[nodiscard]] bool AllocateTuples(vtkIdType tuples) const { return tuples == 0 || storage_.first != nullptr; }
+  [[nodiscard]] bool ReallocateTuples(vtkIdType tuples) const { return AllocateTuples(tuples); }
 
  protected:
   /// When VTK wants another array like this one, it means to write to it.
@@ -60,8 +60,8 @@ class PaddedArray final : public vtkGenericDataArray<PaddedArray, double> {
   void ComputeRange(double* range, int component) override {
     const bool is_scalar = NumberOfComponents == 1;
     CLEAVE_EXPECT(is_scalar || component < 0);
-    double least = VTK_DOUBLE_MAX;
-    double most = VTK_DOUBLE_MIN;
+    auto least = VTK_DOUBLE_MAX;
+    auto most = VTK_DOUBLE_MIN;
     for (vtkIdType tuple = 0, count = GetNumberOfTuples(); tuple < count; ++tuple) {
       const double* const values = stored(tuple);
       double square = 0;

@@ -24,9 +24,9 @@
 #include <utility>
 
 #include "outputs/disk.hpp"
+#include "outputs/frame_fields.hpp"
 #include "outputs/padded_array.hpp"
 #include "topology/core/errors.hpp"
-#include "outputs/frame_fields.hpp"
 
 namespace cleave {
 namespace {
@@ -120,7 +120,9 @@ vtkSmartPointer<PaddedArray> view_tuples(const char* name, const std::vector<Tup
   return array;
 }
 
-auto view_field(const char* name, const std::vector<double>& values) { return view_scalars<vtkDoubleArray>(name, values); }
+auto view_field(const char* name, const std::vector<double>& values) {
+  return view_scalars<vtkDoubleArray>(name, values);
+}
 auto view_field(const char* name, const std::vector<Vec2>& vectors) { return view_tuples(name, vectors, 3); }
 auto view_field(const char* name, const std::vector<Stress>& tensors) { return view_tuples(name, tensors, 6); }
 
@@ -133,13 +135,14 @@ vtkSmartPointer<PaddedArray> view_cracks(const char* name, const std::vector<Cra
   if constexpr (std::is_same_v<Member, double>) {
     array->view({first, sizeof(Crack), 1}, std::ssize(cracks), 1);
   } else {
-    array->view({.first = first, .record_bytes = sizeof(Crack), .components = 2, .has_pairs = true}, 2 * std::ssize(cracks), 3);
+    array->view({.first = first, .record_bytes = sizeof(Crack), .components = 2, .has_pairs = true},
+                2 * std::ssize(cracks), 3);
   }
   return array;
 }
 
-void set_mesh(vtkUnstructuredGrid& grid, vtkDataArray* points,
-              const std::vector<std::int32_t>& cell_to_nodes, int nodes_per_cell, VTKCellType type) {
+void set_mesh(vtkUnstructuredGrid& grid, vtkDataArray* points, const std::vector<std::int32_t>& cell_to_nodes,
+              int nodes_per_cell, VTKCellType type) {
   CLEAVE_EXPECT(std::ssize(cell_to_nodes) <= std::numeric_limits<std::int32_t>::max());
   const vtkNew<vtkPoints> grid_points;
   grid_points->SetData(points);
@@ -244,7 +247,8 @@ void write_cracks_vtu(const std::filesystem::path& path, const Frame& frame) {
   const vtkNew<vtkUnstructuredGrid> grid;
   set_mesh(*grid, view_cracks("Points", frame.cracks, &Crack::ends), line_to_ends, 2, VTK_LINE);
   grid->GetPointData()->SetVectors(view_cracks("displacement", frame.cracks, &Crack::displacement));
-  for (const auto& [name, member] : kCrackFields) grid->GetCellData()->AddArray(view_cracks(name, frame.cracks, member));
+  for (const auto& [name, member] : kCrackFields)
+    grid->GetCellData()->AddArray(view_cracks(name, frame.cracks, member));
   write_grid(path, *grid, frame.nodes_per_element / 3, frame.time);
 }
 

@@ -12,8 +12,8 @@
 #include "src/results/named_columns.hpp"
 #include "src/results/summaries.hpp"
 #include "src/run/resaved_history.hpp"
-#include "topology/core/parallel.hpp"
 #include "topology/core/freed_memory.hpp"
+#include "topology/core/parallel.hpp"
 
 namespace cleave {
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "outputs/result_folder.hpp"
+#include "src/results/spare_frame.hpp"
 #include "src/run/background_queue.hpp"
 #include "src/run/checkpoint.hpp"
 #include "src/run/run.hpp"
 #include "topology/core/stopwatch.hpp"
-#include "src/results/spare_frame.hpp"
 
 namespace cleave {
 

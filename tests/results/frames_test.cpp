@@ -5,6 +5,7 @@
 #include "outputs/preview.hpp"
 #include "src/results/fragments.hpp"
 #include "src/results/spare_frame.hpp"
+#include "tests/support/same_bits.hpp"
 #include "tests/support/scenarios.hpp"
 
 namespace cleave {
