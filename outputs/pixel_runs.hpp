@@ -34,15 +34,26 @@ struct PixelRun {
   RunInts is_within;                 // inside and on no side
 };
 
-/// Calls `visit(run)` for runs that hold each of a triangle's pixels in `band` once. The view is at least a run wide.
+/// The pixels of a band whose middles lie in the box around a triangle.
+struct PixelBox {
+  PixelRange rows, columns;
+
+  PixelBox(const std::array<Vec2, 3>& corners, const Viewport& view, PixelRange band) {
+    Box box;
+    for (const Vec2 corner : corners) box.add(corner);
+    rows = band.between(box.low.y, box.high.y);
+    columns = all_columns(view).between(box.low.x, box.high.x);
+  }
+
+  [[nodiscard]] bool is_empty() const { return rows.is_empty() || columns.is_empty(); }
+};
+
+/// Calls `visit(run)` for runs that hold each pixel of a triangle's box once. The view is at least a run wide.
 template <class Visit>
-void for_each_run(const std::array<Vec2, 3>& corners, const Viewport& view, PixelRange band, const Visit& visit) {
-  Box box;
-  for (const Vec2 corner : corners) box.add(corner);
-  const PixelRange rows = band.between(box.low.y, box.high.y);
-  const PixelRange columns = all_columns(view).between(box.low.x, box.high.x);
+void for_each_run(const std::array<Vec2, 3>& corners, const Viewport& view, const PixelBox& box, const Visit& visit) {
+  const auto [rows, columns] = box;
   const double inverse_area = 1 / cross(corners[1] - corners[0], corners[2] - corners[0]);
-  if (rows.is_empty() || !std::isfinite(inverse_area)) return;
+  if (!std::isfinite(inverse_area)) return;
 
   constexpr double kSlack = 1e-5;  // pixels, so that round-off leaves no gap between neighbors
   std::array<Vec2, 3> slopes{};

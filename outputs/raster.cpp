@@ -75,7 +75,7 @@ class BodyPainter {
     if (pose_.frame.nodes_per_element == 6 && twice_area > kTwiceAreaThatShowsMidsides && can_draw(0) && can_draw(1) &&
         can_draw(2))
       return {{a, b, c, midside(nodes[3], a, b), midside(nodes[4], b, c), midside(nodes[5], c, a)}, 6, twice_area};
-    return {{a, b, c, a, b, c}, 3, twice_area};
+    return {{a, b, c}, 3, twice_area};
   }
 
   /// None if the element does not show.
@@ -122,7 +122,8 @@ class BodyPainter {
 
   void fill(std::int32_t element, PixelRange band, std::span<const Vertex> vertices) {
     const std::array corners{vertices[0].at, vertices[1].at, vertices[2].at};
-    set(element, vertices, [&](const auto& visit) { for_each_run(corners, view_, band, visit); });
+    const PixelBox box(corners, view_, band);
+    if (!box.is_empty()) set(element, vertices, [&](const auto& visit) { for_each_run(corners, view_, box, visit); });
   }
 
   /// Claims the empty pixels along a side, for an element that may slip between their middles.
