@@ -5,27 +5,20 @@
 namespace cleave::dynamics {
 namespace {
 
-struct NoPairs {
-  __device__ __forceinline__ SiteTerms<> operator()(std::int32_t /*item*/) const { return {}; }
-};
-
-template <bool kMeasure, class Known, class Point, class Pairs>
-void launch_jobs(CudaExec& exec, const StepView<CudaExec>& s, std::int32_t driven, const Job<Pairs>& pairs,
-                 const FacetCheck& check) {
+template <bool kMeasure, class Known, class Point>
+void launch_jobs(CudaExec& exec, const StepView<CudaExec>& s, std::int32_t driven, const FacetCheck& check) {
   const AdvanceRings<kMeasure, Known, Point> rings{s, driven};
+  const AdvanceSmallSites<kMeasure, Known, Point> small{s, driven};
   exec.for_each_of_three<kMeasure ? std::tuple_size_v<SiteTerms<>> : 0>(
-      Job{"rings", rings.extent(), rings}, pairs,
+      Job{"cracked_corners", rings.extent(), rings}, Job{"other_listed_sites", small.extent(), small},
       Job{check.name, check.extent, WithKnownFeatures<decltype(check.work), Known>{s}}, s.ledger + kKineticSum);
 }
 
 template <bool kMeasure>
 void launch_for(CudaExec& exec, const StepView<CudaExec>& s, std::int32_t driven, const FacetCheck& check) {
-  if (s.cohesive.conserves())
-    return launch_jobs<kMeasure, AnyFeatures, ConservingPoint>(exec, s, driven, Job{"pairs", {}, NoPairs{}}, check);
-  visit_known_features<kMeasure>(s, [&]<class Known>(Known /*features*/) {
-    const Job pairs{"pairs", {0, s.sites.pairs.count, 1, s.mesh.site_count}, AdvancePairs<kMeasure, Known>{s}};
-    launch_jobs<kMeasure, Known, DampedPoint>(exec, s, driven, pairs, check);
-  });
+  if (s.cohesive.conserves()) return launch_jobs<kMeasure, AnyFeatures, ConservingPoint>(exec, s, driven, check);
+  visit_known_features<kMeasure>(
+      s, [&]<class Known>(Known /*features*/) { launch_jobs<kMeasure, Known, DampedPoint>(exec, s, driven, check); });
 }
 
 }  // namespace

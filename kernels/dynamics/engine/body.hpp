@@ -45,7 +45,7 @@ class Body {
                   damping_work_.view(),
                   {pairs_.view(), &count->pairs},
                   {rings_.view(), &count->rings},
-                  &count->driven_splits,
+                  {driven_splits_.view(), &count->driven_splits},
                   &count->convergence,
                   effort_.view(),
                   {stale_.view(), &count->stale[parity]},
@@ -120,6 +120,7 @@ class Body {
         damping_work_(Array<double, X>::zeros(exec, problem.damping > 0 ? mesh.site_count : 0)),
         pairs_(exec, sites.pairs),
         rings_(exec, mesh.site_count - sites.pairs),
+        driven_splits_(exec, drives.site_count()),
         effort_(Array<std::uint8_t, X>::reserved_zeros(exec, mesh.site_count)),
         stale_(exec, problem.mesh.points.size()),
         wide_(exec, std::move(sites.wide)),
@@ -186,6 +187,7 @@ class Body {
   Array<double, X> damping_work_;
   Array<SiteId, X> pairs_;
   Array<SiteId, X> rings_;
+  Array<std::int32_t, X> driven_splits_;
   Array<std::uint8_t, X> effort_;
   Array<SiteId, X> stale_;
   Array<WideSite, X> wide_;

@@ -23,10 +23,11 @@ template <class PointKind, bool kDriven>
 class WarpRing {
  public:
   using Point = PointKind;
-  static constexpr bool kIsPair = false, kMayBeDriven = kDriven, kMayTouch = kDriven;
+  static constexpr Points kPoints = Points::kAny;
+  static constexpr bool kMayBeDriven = kDriven, kMayTouch = kDriven;
 
   /// The site has a lane for each of its elements, from `first` on, and finds the links that list_links would. A lane
-  /// with no site has one of valence 0. The contacts are apart for the reason that a PairRing's are.
+  /// with no site has one of valence 0. The contacts are apart for the reason that a WholeRing's are.
   __device__ __forceinline__ WarpRing(const CutMeshView<CudaExec>& mesh, const Star& star, int first,
                                       CopyContacts& contacts)
       : k_(warp::lane() - first), contacts_(contacts) {
@@ -63,7 +64,6 @@ class WarpRing {
   [[nodiscard]] __device__ __forceinline__ bool has_link() const { return k_ < size_; }
   [[nodiscard]] __device__ __forceinline__ bool is_first() const { return k_ == 0; }
   [[nodiscard]] __device__ __forceinline__ int size() const { return size_; }
-  [[nodiscard]] __device__ __forceinline__ const Link<Point>& link(int /*k*/) const { return link_; }
   __device__ __forceinline__ CopyContacts& contacts(int /*k*/) { return contacts_; }
   static __device__ __forceinline__ RingRow<double>& row(int /*k*/) { return lane_space().rows[threadIdx.x]; }
 

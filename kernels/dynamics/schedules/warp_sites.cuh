@@ -6,7 +6,7 @@
 #include "kernels/dynamics/schedules/warp_ring.cuh"
 #include "kernels/dynamics/step/lone_sites.hpp"
 
-// How a GPU moves the listed sites. A pair takes a thread, and any other site a lane for each of its elements.
+// How a GPU moves the listed sites. A small one takes a thread, and any other a lane for each of its elements.
 namespace cleave::dynamics {
 
 inline constexpr int kEffortBits = 2;
@@ -51,9 +51,9 @@ __device__ __forceinline__ void prefetch_lists(const CutMeshView<CudaExec>& mesh
   prefetch_on_gpu(&mesh.spokes[star.first_spoke + star.spokes / 2]);
 }
 
-/// The first `driven` of the driven sites, then the rings, and in the conserving step the pairs. A warp takes as many
-/// at a time as its lanes can hold, and iterates until the slowest has settled. So it sorts them by effort, and the
-/// terms that a lane returns may be those of another lane's item.
+/// The rings, and then the split ones among the first `driven` of the driven sites. A warp takes as many at a time as its
+/// lanes can hold, and iterates until the slowest has settled. So it sorts them by effort, and the terms that a lane returns
+/// may be those of another lane's item.
 template <bool kMeasure, class Known, class Point>
 struct AdvanceRings {
   static constexpr int kItemsAtOnce = 4;
@@ -61,8 +61,7 @@ struct AdvanceRings {
   std::int32_t driven;
 
   [[nodiscard]] Extent extent() const {
-    return {driven, whole.sites.rings.count, 1, whole.mesh.site_count,
-            whole.cohesive.conserves() ? whole.sites.pairs.count : nullptr};
+    return {0, whole.sites.rings.count, 1, whole.mesh.site_count, whole.sites.driven_splits.count};
   }
 
   __device__ __forceinline__ SiteTerms<> operator()(std::int32_t item) const {
@@ -117,27 +116,27 @@ struct AdvanceRings {
   }
 
   [[nodiscard]] __device__ __forceinline__ ListedSite site_at(const StepView<CudaExec>& s, std::int32_t item) const {
-    if (item < driven) {
-      ListedSite site = driven_site(s, item);
-      if (!site.is_split) {  // so one lane will do
-        site.star.valence = 1;
-        site.star.spokes = 0;
-      }
-      return site;
-    }
-    const std::int32_t ring = item - driven;
-    const std::int32_t pair = std::is_same_v<Point, ConservingPoint> ? ring - *s.sites.rings.count : kNone;
-    return free_site(s, pair < 0 ? s.sites.rings.items[ring] : s.sites.pairs.items[pair]);
+    const std::int32_t rings = *s.sites.rings.count;
+    if (item < rings) return free_site(s, s.sites.rings.items[item]);
+    const std::int32_t place = s.sites.driven_splits.items[item - rings];
+    ListedSite site = driven_site(s, place);
+    if (place >= driven || is_small(site)) site.star.valence = 0;  // so it takes no lane
+    return site;
   }
 };
 
-template <bool kMeasure, class Known>
-struct AdvancePairs {
+/// The small ones among those driven sites, and then the pairs.
+template <bool kMeasure, class Known, class Point>
+struct AdvanceSmallSites {
   StepView<CudaExec> whole;
+  std::int32_t driven;
+
+  [[nodiscard]] Extent extent() const { return {driven, whole.sites.pairs.count, 1, whole.mesh.site_count}; }
 
   __device__ __forceinline__ SiteTerms<> operator()(std::int32_t item) const {
     const StepView<CudaExec> s = view_of<kMeasure, Known>(whole);
-    return advance_pair<kMeasure>(s, free_site(s, s.sites.pairs.items[item]));
+    const ListedSite site = item < driven ? driven_site(s, item) : free_site(s, s.sites.pairs.items[item - driven]);
+    return item >= driven || is_small(site) ? advance_small_site<kMeasure, Point>(s, site) : SiteTerms<>{};
   }
 };
 

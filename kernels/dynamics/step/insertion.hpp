@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/step/gather.hpp"
+#include "kernels/dynamics/step/listed_site.hpp"
 #include "kernels/elements/lumped_mass.hpp"
 #include "topology/cutting/split_nodes.hpp"
 
@@ -96,7 +97,7 @@ CLEAVE_HD void settle_site(const StepView<X>& s, const Star& star) {
   if (weigh_fans(s, star) == 1 && !takes_couple(s, star)) return;
   if (kind == kPlainSite && star.is_pair()) s.sites.pairs.push(star.site);
   if (kind == kPlainSite && !star.is_pair()) s.sites.rings.push(star.site);
-  if (kind == kDrivenSite) atomic_add(*s.sites.driven_splits, 1);
+  if (kind == kDrivenSite) s.sites.driven_splits.push(place_of_site(s.drives.sites, s.drives.site_count, star.site));
   s.sites.kind[star.site] = kind | kSplitSite;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/step/actions.hpp"
+#include "kernels/math/prefetch.hpp"
 
 // Finds a site that is split or driven, the links of its ring, and the work that it has booked.
 namespace cleave::dynamics {
@@ -102,6 +103,7 @@ CLEAVE_HD int list_links(const CutMeshView<X>& mesh, const ListedSite& site, con
 /// The same for a split pair.
 template <class X>
 CLEAVE_HD void list_pair(const CutMeshView<X>& mesh, const Star& star, LinkPlace& first, LinkPlace& second) {
+  prefetch_on_gpu(&mesh.incidences[star.first_incidence]);  // a compiler would wait for the spoke first
   const Spoke spoke = mesh.spokes[star.first_spoke];
   const std::int32_t lower = mesh.incidences[star.first_incidence], higher = mesh.incidences[star.first_incidence + 1];
   first.spoke = spoke;

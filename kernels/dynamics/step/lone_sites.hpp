@@ -8,31 +8,33 @@ namespace cleave::dynamics {
 
 using DampedPoint = CohesivePoint<double>;
 
-/// Every schedule gives just these sites a PairRing, which stops its iterations sooner than the other rings would.
-template <class Point>
-CLEAVE_HD bool is_lone_pair(const ListedSite& site) {
-  return !std::is_same_v<Point, ConservingPoint> && site.is_free() && site.star.is_pair();
-}
-
-template <bool kMeasure, bool kMayTouch, class X>
+template <bool kMeasure, class Point, bool kMayTouch, class X>
 CLEAVE_HD auto update_pair(const StepView<X>& s, const ListedSite& site) {
   CopyContacts contacts[2];
-  PairRing<DampedPoint, kMayTouch> ring(contacts);
+  PairRing<Point, kMayTouch> ring(contacts);
   list_pair(s.mesh, site.star, ring.link(0).places[0], ring.link(1).places[0]);
   return SiteUpdate<kMeasure, X, decltype(ring)>(s, &site, true, ring).run();
 }
 
-/// Few are near an obstacle, and those start again with room for it.
-template <bool kMeasure, class X>
-CLEAVE_HD SiteTerms<> advance_pair(const StepView<X>& s, const ListedSite& site) {
-  const auto outcome = update_pair<kMeasure, false>(s, site);
-  return outcome.touches ? update_pair<kMeasure, true>(s, site).terms : outcome.terms;
+/// Every schedule gives just these sites the rings that stay in registers, which end their iterations sooner.
+CLEAVE_HD bool is_small(const ListedSite& site) { return !site.is_split || (site.is_free() && site.star.is_pair()); }
+
+template <bool kMeasure, class Point, class X>
+CLEAVE_HD SiteTerms<> advance_small_site(const StepView<X>& s, const ListedSite& site) {
+  if (!site.is_split) {
+    CopyContacts contacts;
+    WholeRing ring(contacts);
+    return SiteUpdate<kMeasure, X, WholeRing>(s, &site, true, ring).run().terms;
+  }
+  // Few are near an obstacle, and those start again with room for it.
+  const auto outcome = update_pair<kMeasure, Point, false>(s, site);
+  return outcome.touches ? update_pair<kMeasure, Point, true>(s, site).terms : outcome.terms;
 }
 
 /// Out of line, so that it is compiled once for all its launches.
-template <bool kMeasure, class X>
-CLEAVE_HD_OUTLINED SiteTerms<> advance_lone_pair(const StepView<X>& s, ListedSite site) {
-  return advance_pair<kMeasure>(s, site);
+template <bool kMeasure, class Point, class X>
+CLEAVE_HD_OUTLINED SiteTerms<> call_small_site(const StepView<X>& s, ListedSite site) {
+  return advance_small_site<kMeasure, Point>(s, site);
 }
 
 template <class Point, class X>
@@ -45,7 +47,7 @@ CLEAVE_HD StoredLink<Point>* wide_space(const SitesView<X>& sites, SiteId site) 
   }
 }
 
-/// Out of line, so that its stack and registers do not weigh on the pairs.
+/// Out of line, so that its stack and registers do not weigh on those.
 template <bool kMeasure, class Point, class X>
 CLEAVE_HD_OUTLINED SiteTerms<> advance_ring(const StepView<X>& s, ListedSite site) {
   StoredLink<Point> on_stack[kStackValence];
@@ -57,11 +59,9 @@ CLEAVE_HD_OUTLINED SiteTerms<> advance_ring(const StepView<X>& s, ListedSite sit
 
 template <bool kMeasure, class Point, class X>
 CLEAVE_HD SiteTerms<> advance_site(const StepView<X>& s, const ListedSite& site) {
-  if constexpr (std::is_same_v<Point, ConservingPoint>) {
-    return advance_ring<true, Point>(s, site);  // measuring adds little to it, and saves compiling it twice
-  } else {
-    return is_lone_pair<Point>(site) ? advance_lone_pair<kMeasure>(s, site) : advance_ring<kMeasure, Point>(s, site);
-  }
+  // Measuring adds little to the conserving step, and saves compiling it twice.
+  constexpr bool kTerms = kMeasure || std::is_same_v<Point, ConservingPoint>;
+  return is_small(site) ? call_small_site<kTerms, Point>(s, site) : advance_ring<kTerms, Point>(s, site);
 }
 
 /// Calls `launch` with the kind of point that the problem has. Each has kernels of its own, since a GPU reserves a

@@ -17,9 +17,9 @@
 //   rejoin()                         ends a pass of a loop with atomics, after which a GPU would guard every shuffle
 //   at_copy(leader, visit)           visit(link) for the fan of that leader, if it is this thread's
 //   row(k), solve_rows(mask)         room for a linear system, and its solution
-//   link(k), contacts(k), size()     of a link that is this thread's, and how many the ring has
+//   contacts(k), size()              a link's obstacles, and how many links the ring has
 //   is_first()                       for one of its threads
-//   kIsPair, kMayBeDriven, kMayTouch what is known of it as it is compiled
+//   kPoints, kMayBeDriven, kMayTouch what is known of it as it is compiled
 namespace cleave::dynamics {
 
 template <class X, class Ring>
@@ -46,12 +46,12 @@ class RingSolver {
     Outcome outcome{carries || touches_, 0};
     CLEAVE_NO_UNROLL
     for (int iteration = 0; iteration < Plan::kMost && ring_.anywhere(outcome.is_unsettled); ++iteration) {
-      if constexpr (!Ring::kIsPair) {
+      if constexpr (Ring::kPoints == Points::kAny) {
         if (Plan::may_solve(iteration)) take_newton_step(outcome.is_unsettled && carries, iteration);
       }
       outcome.iterations += any_lane(outcome.is_unsettled) ? 1 : 0;
       outcome.is_unsettled = sweep(outcome.is_unsettled, iteration);
-      if (Ring::kIsPair && !touches_) return {false, 1};  // one visit settles a lone point
+      if (Ring::kPoints == Points::kOne && !touches_) return {false, 1};  // one visit settles a lone point
     }
     return outcome;
   }

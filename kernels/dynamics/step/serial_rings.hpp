@@ -18,13 +18,51 @@ struct SerialRing {
   static CLEAVE_HD bool is_first() { return true; }
 };
 
-/// Two copies with one point, and no load or support, as at most split sites. It stays in registers.
+/// A driven site that is still one node. It stays in registers, as the next does.
+class WholeRing : public SerialRing<CohesivePoint<double>> {
+ public:
+  static constexpr Points kPoints = Points::kNone;
+  static constexpr bool kMayBeDriven = true, kMayTouch = true;
+
+  /// The room for its contacts is apart, since an index that varies would put the link in a GPU's memory too.
+  CLEAVE_HD explicit WholeRing(CopyContacts& contacts) : contacts_(contacts) { link_.places[0].leader = 0; }
+
+  CLEAVE_HD CopyContacts& contacts(int /*k*/) { return contacts_; }
+
+  template <class Visit>
+  CLEAVE_HD void each(const Visit& visit) {
+    visit(link_, 0);
+  }
+  template <class Visit>
+  static CLEAVE_HD void each_point(const Visit& /*visit*/) {}
+  template <class Visit>
+  static CLEAVE_HD void in_phases(const Visit& /*visit*/) {}
+  template <class Visit>
+  CLEAVE_HD void at_copy(Slot /*leader*/, const Visit& visit) {
+    visit(link_);
+  }
+  template <class Read>
+  CLEAVE_HD auto next(int /*k*/, const Read& read) const {
+    return read(link_);
+  }
+  template <class Read>
+  CLEAVE_HD auto previous(int /*k*/, const Read& read) const {
+    return read(link_);
+  }
+  static CLEAVE_HD int size() { return 1; }
+
+ private:
+  Link<Point> link_;
+  CopyContacts& contacts_;
+};
+
+/// Two copies with one point, and no load or support, as at most split sites.
 template <class Point, bool kTouches>
 class PairRing : public SerialRing<Point> {
  public:
-  static constexpr bool kIsPair = true, kMayBeDriven = false, kMayTouch = kTouches;
+  static constexpr Points kPoints = Points::kOne;
+  static constexpr bool kMayBeDriven = false, kMayTouch = kTouches;
 
-  /// The room for its contacts is apart, since an index that varies would put the links in a GPU's memory too.
   CLEAVE_HD explicit PairRing(CopyContacts* contacts) : contacts_(contacts) {}
 
   static CLEAVE_HD int size() { return 2; }
@@ -63,7 +101,8 @@ class PairRing : public SerialRing<Point> {
 template <class Point, class X>
 class StoredRing : public SerialRing<Point> {
  public:
-  static constexpr bool kIsPair = false, kMayBeDriven = std::is_same_v<typename Point::Real, double>, kMayTouch = kMayBeDriven;
+  static constexpr Points kPoints = Points::kAny;
+  static constexpr bool kMayBeDriven = std::is_same_v<typename Point::Real, double>, kMayTouch = kMayBeDriven;
 
   /// Of `links`, the first `size` have their places. A site that may be driven needs one for each of its slots.
   CLEAVE_HD StoredRing(View<StoredLink<Point>, X> links, int size) : links_(links), size_(size) {

@@ -106,6 +106,9 @@ struct Link {
   Power external;
 };
 
+/// How many points a kind of ring has.
+enum class Points { kNone, kOne, kAny };
+
 /// With room for what few links need.
 template <class Point>
 struct StoredLink : Link<Point> {

@@ -69,7 +69,6 @@ class SiteUpdate {
 
   [[nodiscard]] CLEAVE_HD bool is_driven() const { return Ring::kMayBeDriven && !sites_[0].actions.empty(); }
   [[nodiscard]] CLEAVE_HD bool touches() const { return Ring::kMayTouch && touches_; }
-  [[nodiscard]] CLEAVE_HD bool has_couples() const { return !Ring::kIsPair && s_.cohesive.has_couples(); }
   [[nodiscard]] CLEAVE_HD Mask books() const { return exists_ && ring_.is_first(); }
 
   template <class Values>
@@ -133,12 +132,12 @@ class SiteUpdate {
   }
 
   /// On the k-th copy, from the cracks at both ends of its fan.
-  [[nodiscard]] CLEAVE_HD Vector2<Real> balancing_force_on(int k) const {
+  [[nodiscard]] CLEAVE_HD Vector2<Real> balancing_force_on(const Link<Point>& own, int k) const {
     const auto of_spoke = [&](const Link<Point>& link) {
       return from_lanes<Real>([&](int lane) { return balancing_force(s_, link.places[lane].spoke); });
     };
-    Vector2<Real> force = of_spoke(ring_.link(k)) + ring_.previous(k, of_spoke);
-    if constexpr (!Ring::kIsPair && std::is_same_v<Real, double>) {
+    Vector2<Real> force = of_spoke(own) + ring_.previous(k, of_spoke);
+    if constexpr (std::is_same_v<Real, double>) {
       // At a crack's tip the one fan has both ends on that crack, whichever spoke it is.
       const Star& star = sites_[0].star;
       if (ring_.size() > 1) return force;
@@ -154,7 +153,9 @@ class SiteUpdate {
     Copy<Real>& copy = link.copy;
     copy.force = at_nodes(s_.nodes.force, copy);
     if (!s_.nodes.added_force.empty()) copy.force += at_nodes(s_.nodes.added_force, copy);
-    if (has_couples()) copy.force += balancing_force_on(k);
+    if constexpr (Ring::kPoints == Points::kAny) {
+      if (s_.cohesive.has_couples()) copy.force += balancing_force_on(link, k);
+    }
     if (!s_.nodes.obstacle_force.empty()) store(s_.nodes.obstacle_force, copy, {0, 0});
     copy.velocity = kicked(s_.clock, copy.old_velocity, copy.force, copy.inverse_mass);
     copy.mobility = {s_.clock.kick * copy.inverse_mass, s_.clock.kick * copy.inverse_mass};
@@ -219,15 +220,17 @@ class SiteUpdate {
   CLEAVE_HD void finish(const Link<Point>& link, int k, Sums& sums) const {
     const Copy<Real>& copy = link.copy;
     PointPower<Real> power{};
-    if ((!Ring::kIsPair || k == 0) && has_points()) {
+    if ((Ring::kPoints == Points::kAny || k == 0) && has_points()) {
       power = finish_point(s_, link.point, across(link, k, &Copy<Real>::old_velocity),
                            across(link, k, &Copy<Real>::velocity));
       if (kMeasure) sums.recoverable = sums.recoverable + recoverable_energy(link.point);
     }
-    if (has_couples()) {
-      const Vector2<Real> force = balancing_force_on(k);
-      power.cohesive.add(-force, copy.old_velocity, copy.velocity);
-      if (!s_.nodes.balancing_force.empty()) store(s_.nodes.balancing_force, copy, force);
+    if constexpr (Ring::kPoints == Points::kAny) {
+      if (s_.cohesive.has_couples()) {
+        const Vector2<Real> force = balancing_force_on(link, k);
+        power.cohesive.add(-force, copy.old_velocity, copy.velocity);
+        if (!s_.nodes.balancing_force.empty()) store(s_.nodes.balancing_force, copy, force);
+      }
     }
     if constexpr (Ring::kMayTouch) {
       power.contact.add(link.of_obstacles.contact);

@@ -58,7 +58,7 @@ struct SitesView {
   bool has_rare_work_by_site;
   View<double, X> damping_work;  // empty without damping
   WorkList<X> pairs, rings;      // those that are split and not driven: see Star::is_pair
-  std::int32_t* driven_splits;   // how many others are split
+  WorkList<X> driven_splits;  // the others, by their places among the driven sites
   Convergence* convergence;      // of the split sites
   View<std::uint8_t, X> effort;  // of a ring's last iterations, by which a GPU groups them; no result depends on it
   WorkList<X> stale;             // corners; the stale middles are those of the newest cohesive elements
@@ -174,7 +174,7 @@ struct StepView {
 /// One thread does this in the launch that sums the forces.
 template <class X>
 CLEAVE_HD void begin_step(const StepView<X>& s) {
-  const std::int32_t split_sites = *s.sites.pairs.count + *s.sites.rings.count + *s.sites.driven_splits;
+  const std::int32_t split_sites = *s.sites.pairs.count + *s.sites.rings.count + *s.sites.driven_splits.count;
   *s.next_counters.step = *s.clock.step + 1;
   *s.next_counters.flagged = 0;
   *s.next_counters.stale = 0;
