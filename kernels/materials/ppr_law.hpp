@@ -20,7 +20,7 @@ struct PprLaw {
     const FacetVector reach{mul_add(compliance, bound.normal, history[kOpening]),
                             mul_add(compliance, bound.shear, history[kSlip])};
     const FacetVector per_reach{reach.normal > 0 ? 1 / reach.normal : 0, 1 / reach.shear};
-    const double ratio = reach.normal * per_reach.shear;
+    const double ratio = reach.normal > 0 ? reach.normal * per_reach.shear : 1;
     return {
         {bound.normal * per_reach.normal, bound.shear > 0 ? bound.shear * per_reach.shear : 0}, reach, ratio * ratio};
   }

@@ -5,6 +5,8 @@
 
 namespace cleave::dynamics {
 
+static_assert(kTileValence < kWarpThreads, "a warp must hold any site that a tile owns");
+
 /// What the lanes of a block's rings pass to each other.
 struct LaneSpace {
   RingRow<double> rows[kBlockThreads];

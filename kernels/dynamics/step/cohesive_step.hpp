@@ -23,7 +23,7 @@ struct IterationPlan {
     return iteration == 0 || (iteration >= kFirstLate && iteration < kFirstLate + kLateSolves);
   }
 
-  /// The tolerance would let a faint wave sink into undamaged points, for which one solve is exact. Otherwise sweeps
+  /// The tolerance would let a faint wave sink into undamaged points, for which one solve is exact. Otherwise plain iterations
   /// are cheaper until they have proved slow. With friction, Newton's method finds forces that create energy.
   static CLEAVE_HD auto wants_solve(const Point& point, int iteration) {
     constexpr double kNearlyRigid = 0.999;
@@ -95,7 +95,7 @@ CLEAVE_HD FacetComponents<Real> find_traction(const StepView<X>& s, CohesivePoin
 }
 
 /// Lets the law set the secants of a point that has passed its peak, or has come back. True if there may be any. Few
-/// do, so this is asked once in a sweep, and the visits need no branch.
+/// do, so this is asked once in an iteration, and the visits need no branch.
 template <class Real>
 CLEAVE_HD bool revise_secants(CohesivePoint<Real>& point, MaskOf<Real> wanted) {
   const MaskOf<Real> passes = !point.spring.is_within_reach(point.free);

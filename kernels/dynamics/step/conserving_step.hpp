@@ -16,7 +16,7 @@ struct IterationPlan<ConservingPoint> {
   static constexpr int kMost = 96;
   static constexpr int kToSoften = 40;
 
-  /// Where Newton's method goes round among the states of the points, sweeps have a turn.
+  /// Where Newton's method goes round among the states of the points, plain iterations have a turn.
   static CLEAVE_HD bool may_solve(int iteration) { return iteration % 16 < 8; }
   static CLEAVE_HD bool wants_solve(const ConservingPoint& /*point*/, int /*iteration*/) { return true; }
 };
@@ -25,10 +25,10 @@ template <class X>
 CLEAVE_HD void prepare_point(const StepView<X>& s, const PointInputs<double>& inputs, const PointEnds<double>& ends,
                              ConservingPoint& point) {
   place_point<true>(s, inputs, ends, point);
+  point.tolerance = kConservingTolerance * inputs.strength.normal;
   point.last = {};
   if (!point.carries) return;
   const Spoke spoke = point.labels[0].spoke;
-  point.tolerance = kConservingTolerance * inputs.strength.normal;
   point.old_change = point.frame.resolve(s.clock.dt * ends.old_rate);
   point.give = {1, 1};
   if (point.has_law) {

@@ -24,7 +24,7 @@ CLEAVE_HD Vec2 balancing_force(const StepView<X>& s, FacetId id) {
 
 /// On each of the two copies beside a spoke.
 template <class X>
-CLEAVE_HD Vec2 balancing_force(const StepView<X>& s, Spoke spoke) {
+CLEAVE_HD Vec2 balancing_force_at(const StepView<X>& s, Spoke spoke) {
   return (spoke.point() == 2 ? 0.0 : 2.0 * spoke.point() - 1) * s.cohesive.balance[spoke.facet()];
 }
 

@@ -3,7 +3,7 @@
 #include "kernels/dynamics/step/conserving_step.hpp"
 #include "kernels/dynamics/step/obstacle_contact.hpp"
 
-// Finds the forces of a site's cohesive points and obstacles, by Gauss-Seidel sweeps and steps of Newton's method.
+// Finds the forces of a site's cohesive points and obstacles, by Gauss-Seidel iterations and steps of Newton's method.
 //
 // A `Ring` holds the site's links, and decides which thread works on which. It is all that differs between a lone
 // thread (serial_rings.hpp), a CPU vector with a site in each lane, and a GPU warp with a link in each. It has:
@@ -50,7 +50,7 @@ class RingSolver {
         if (Plan::may_solve(iteration)) take_newton_step(outcome.is_unsettled && carries, iteration);
       }
       outcome.iterations += any_lane(outcome.is_unsettled) ? 1 : 0;
-      outcome.is_unsettled = sweep(outcome.is_unsettled, iteration);
+      outcome.is_unsettled = iterate(outcome.is_unsettled, iteration);
       if (Ring::kPoints == Points::kOne && !touches_) return {false, 1};  // one visit settles a lone point
     }
     return outcome;
@@ -92,7 +92,7 @@ class RingSolver {
   }
 
   /// Returns where a force has changed by more than its tolerance.
-  CLEAVE_HD Mask sweep(Mask wanted, int iteration) {
+  CLEAVE_HD Mask iterate(Mask wanted, int iteration) {
     ring_.in_phases([&](Link<Point>& link, int k, bool is_due) {
       const Mask is_visited = wanted & link.point.carries & is_due;
       visit(link, k, is_visited, iteration);
@@ -127,15 +127,15 @@ class RingSolver {
     return is_notable;
   }
 
-  /// For all the points at once. A closed ring of stiff points can carry a force that moves no copy, and sweeps share
+  /// For all the points at once. A closed ring of stiff points can carry a force that moves no copy, and iterations share
   /// that out only very slowly.
   CLEAVE_HD void take_newton_step(Mask wanted, int iteration) {
-    Mask objects = false;
+    Mask declines = false;
     ring_.each_point([&](const Link<Point>& link, int /*k*/) {
-      objects = objects || (link.point.carries && !Plan::wants_solve(link.point, iteration));
+      declines = declines || (link.point.carries && !Plan::wants_solve(link.point, iteration));
     });
-    objects = ring_.any(objects);
-    wanted = wanted && !objects;
+    declines = ring_.any(declines);
+    wanted = wanted && !declines;
     if (!ring_.anywhere(wanted)) return;
     ring_.each_point([&](Link<Point>& link, int k) {
       visit(link, k, wanted && link.point.carries, iteration);

@@ -14,7 +14,7 @@ struct Copy {
   Vector2<Real> mobility;      // velocity gained from a unit force in this step; 0 in a held component
   Vector2<Real> old_velocity;  // v(n - 1/2)
   Vector2<Real> displacement;
-  Vector2<Real> force;  // all but the supports'; kept up only at a driven site
+  Vector2<Real> force;  // all but the supports'; kept up only in a ring that may have any
   Real inverse_mass;
   PerLane<NodeId, Real> node;
 
@@ -34,16 +34,16 @@ struct PointLabel {
 
 /// Two copies across a cohesive element. Its frame is the facet's, turned if need be so that the normal leaves the
 /// first.
-template <class Value>
+template <class RealKind>
 struct CohesivePoint {
-  using Real = Value;
+  using Real = RealKind;
 
   BasicFrame<Real> frame;
   FacetComponents<Real> jump;      // at step n
   FacetComponents<Real> traction;  // on the first copy
   Spring<Real> spring;
   FacetComponents<Real> free;    // the next jump, were it to carry nothing, as of its last visit
-  FacetComponents<Real> secant;  // its law's, as of the last sweep
+  FacetComponents<Real> secant;  // its law's, as of the last iteration
   Real compliance, contact_stiffness;
   Real area, tolerance;
   Real friction, friction_traction;
@@ -96,7 +96,7 @@ struct Link {
   PerLane<LinkPlace, Real> places;
   Copy<Real> copy;
   Point point;
-  FacetComponents<Real> trial;  // the point's traction, before its sweep has ended
+  FacetComponents<Real> trial;  // the point's traction, before its iteration has ended
   Vector2<Real> force;          // of the point on this copy; the next takes the opposite
 
   // Only for sites that have loads or supports, or are near an obstacle, which never share a vector:

@@ -134,7 +134,7 @@ class SiteUpdate {
   /// On the k-th copy, from the cracks at both ends of its fan.
   [[nodiscard]] CLEAVE_HD Vector2<Real> balancing_force_on(const Link<Point>& own, int k) const {
     const auto of_spoke = [&](const Link<Point>& link) {
-      return from_lanes<Real>([&](int lane) { return balancing_force(s_, link.places[lane].spoke); });
+      return from_lanes<Real>([&](int lane) { return balancing_force_at(s_, link.places[lane].spoke); });
     };
     Vector2<Real> force = of_spoke(own) + ring_.previous(k, of_spoke);
     if constexpr (std::is_same_v<Real, double>) {
@@ -144,7 +144,7 @@ class SiteUpdate {
       force = {0, 0};
       CLEAVE_NO_UNROLL
       for (int j = 0; sites_[0].is_split && j < star.spokes; ++j)
-        force += 2.0 * balancing_force(s_, s_.mesh.spokes[star.first_spoke + j]);
+        force += 2.0 * balancing_force_at(s_, s_.mesh.spokes[star.first_spoke + j]);
     }
     return force;
   }

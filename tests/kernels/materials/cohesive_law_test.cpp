@@ -53,6 +53,31 @@ struct LawPoint {
   }
 };
 
+template <class Law>
+void expect_the_spring_to_hold_only_within_the_peak(Law /*law*/, const CohesiveLaw& shared) {
+  Draws draws(7);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const FacetLaw law{{2, draws.one_of({2.0, 0.5, 5.0}), 3}, &shared};
+    History history{};
+    const FacetVector peak{draws.one_of({0.0, 1.0}) * draws.between(0, 3), draws.one_of({0.0, 1.0}) * draws.between(0, 8)};
+    Law::update_history(law, history, 3, peak, 1);
+    if (Law::damage(law, history) >= 1) continue;
+    const Spring<double> spring = Law::prepare_step(law, history, draws.one_of({0.01, 1.0}));
+    const Vec2 drawn = draws.vector(draws.one_of({0.1, 3.0, 30.0}));
+    const FacetVector free{drawn.x, drawn.y};
+    ASSERT_TRUE(!spring.is_within_reach(free) || Law::secants(spring, free).softening == 0) << trial;
+  }
+}
+
+// In PPR one direction can run out while the other still holds.
+TEST(CohesiveLaws, AreAskedWheneverAPointPassesItsPeak) {
+  expect_the_spring_to_hold_only_within_the_peak(LinearLaw{}, {});
+  for (const double shear_energy : {1.0, 3.0, 9.0}) {
+    expect_the_spring_to_hold_only_within_the_peak(PprLaw{}, {.parameters = {shear_energy, 2, 2, 0}});
+    expect_the_spring_to_hold_only_within_the_peak(ExponentialLaw{}, {.parameters = {shear_energy, 0, 0, 0}});
+  }
+}
+
 LawPoint<PprLaw> ppr_point(double shear_energy, double alpha, double beta) {
   return {1.5, {.parameters = {shear_energy, alpha, beta, 0}}};
 }
