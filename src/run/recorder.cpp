@@ -155,8 +155,7 @@ RunResult Recorder::finish(bool with_checkpoint) {
 void Recorder::take_last_frame(bool with_checkpoint) {
   if (with_checkpoint) write_checkpoint(simulation_.target().threads);  // before the step, whose motion is not kept
   const auto wait_for_snapshots = [&] { writer_.wait_until_it_holds_at_most(0); };
-  // The host has room for two of these: a frame, a checkpoint's state, the last step's, and a CPU's solver.
-  if (has_frame_ || is_on_cpu()) wait_for_snapshots();
+  wait_for_snapshots();  // or a checkpoint's state and the last step's would be in memory together
   auto last = simulation_.finish(wait_for_snapshots);
   if (simulation_.instability()) return;
   drop_frame();

@@ -134,11 +134,13 @@ class ColoredSchedule {
     move("move_nodes", s.mesh.site_count, AdvancePlainSites<kMeasure, X>{s});
     visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
       move("driven_sites", s.drives.site_count, AdvanceListedSites<kMeasure, X, Point>{s});
+      exec_.beside_last([&] {  // no site is in two of these
       for (std::size_t color = 0; color + 1 < color_to_first_element_.size(); ++color) {
         const ElementId first = color_to_first_element_[color];
         move("cohesive_forces", nodes_per_element(s.mesh.order) * (color_to_first_element_[color + 1] - first),
              colored::AddCohesiveForces<kMeasure, X, Point>{s, first});
       }
+      });
     });
     if (s.cohesive.laws.empty()) return;
     for_each_color("stresses", colored::StoreStresses<F, X>{s, side_forces_.view()});

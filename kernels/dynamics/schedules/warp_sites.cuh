@@ -6,7 +6,7 @@
 #include "kernels/dynamics/schedules/warp_ring.cuh"
 #include "kernels/dynamics/step/lone_sites.hpp"
 
-// How a GPU moves the listed sites. A small one takes a thread, and any other a lane for each of its elements.
+// How a GPU moves the listed sites. A whole one or a pair takes a thread, and any other a lane for each of its elements.
 namespace cleave::dynamics {
 
 inline constexpr int kEffortBits = 2;
@@ -25,6 +25,7 @@ inline constexpr int kTouched = kMostEffort + 1;
 struct QueuedSite {
   ListedSite site;
   int effort;  // its last step's iterations; in coarse units, since sorting finely would scatter the loads
+  int end;     // of its lanes, with all the warp's sites laid side by side
 };
 
 /// Moves a site whose lanes begin at `first`, and gives its terms in that one. False if the ring is not of a kind for
@@ -79,24 +80,23 @@ struct AdvanceRings {
     }
     queue[warp::sorted_place<kEffortBits>(own.effort)] = own;
     __syncwarp();
-    const int width = queue[warp::lane()].site.star.valence;
-    // With all the warp's sites laid side by side, this lane's would end here.
-    int end = 0;
-    Scan(scans[warp::index_in_block()]).InclusiveSum(width, end);
+    int& end = queue[warp::lane()].end;  // in memory, since the sites need every register
+    Scan(scans[warp::index_in_block()]).InclusiveSum(queue[warp::lane()].site.star.valence, end);
+    __syncwarp();
 
     SiteTerms<> terms{};
     for (int done = 0; done < warp::from_lane(end, kWarpThreads - 1);) {
-      const int start = end - queue[warp::lane()].site.star.valence - done;
-      const int reached = warp::from_lane(end, warp::highest(warp::ballot(end - done <= kWarpThreads)));
+      const auto start = [&] { return end - queue[warp::lane()].site.star.valence - done; };
+      const auto reach = [&] { return warp::from_lane(end, warp::highest(warp::ballot(end - done <= kWarpThreads))); };
       const int owner = warp::first_above(end, done + warp::lane());
-      const int first = warp::from_lane(start, owner);
-      const bool has_site = done + warp::lane() < reached;
+      const int first = warp::from_lane(start(), owner);
+      const bool has_site = done + warp::lane() < reach();
       const SiteTerms<> found = advance(s, queue[has_site ? owner : kWarpThreads], has_site ? first : warp::lane());
       if constexpr (kMeasure) {
-        const SiteTerms<> mine = warp::from_lane(found, start);
-        if (width > 0 && end > done && end <= reached) terms = mine;
+        const SiteTerms<> mine = warp::from_lane(found, start());
+        if (start() >= 0 && end - done > start() && end - done <= kWarpThreads) terms = mine;
       }
-      done = reached;
+      done = reach();
       __syncwarp();  // or the compiler would take the lanes to be apart throughout, and guard every shuffle
     }
     return terms;
@@ -120,12 +120,12 @@ struct AdvanceRings {
     if (item < rings) return free_site(s, s.sites.rings.items[item]);
     const std::int32_t place = s.sites.driven_splits.items[item - rings];
     ListedSite site = driven_site(s, place);
-    if (place >= driven || is_small(site)) site.star.valence = 0;  // so it takes no lane
+    if (place >= driven) site.star.valence = 0;  // so it takes no lane
     return site;
   }
 };
 
-/// The small ones among those driven sites, and then the pairs.
+/// The whole ones among those driven sites, and then the pairs.
 template <bool kMeasure, class Known, class Point>
 struct AdvanceSmallSites {
   StepView<CudaExec> whole;
@@ -135,8 +135,9 @@ struct AdvanceSmallSites {
 
   __device__ __forceinline__ SiteTerms<> operator()(std::int32_t item) const {
     const StepView<CudaExec> s = view_of<kMeasure, Known>(whole);
-    const ListedSite site = item < driven ? driven_site(s, item) : free_site(s, s.sites.pairs.items[item - driven]);
-    return item >= driven || is_small(site) ? advance_small_site<kMeasure, Point>(s, site) : SiteTerms<>{};
+    if (item >= driven) return advance_pair<kMeasure, Point>(s, free_site(s, s.sites.pairs.items[item - driven]));
+    const ListedSite site = driven_site(s, item);
+    return site.is_split ? SiteTerms<>{} : advance_whole<kMeasure>(s, site);
   }
 };
 

@@ -16,25 +16,28 @@ CLEAVE_HD auto update_pair(const StepView<X>& s, const ListedSite& site) {
   return SiteUpdate<kMeasure, X, decltype(ring)>(s, &site, true, ring).run();
 }
 
-/// Every schedule gives just these sites the rings that stay in registers, which end their iterations sooner.
-CLEAVE_HD bool is_small(const ListedSite& site) { return !site.is_split || (site.is_free() && site.star.is_pair()); }
-
+/// Few are near an obstacle, and those start again with room for it.
 template <bool kMeasure, class Point, class X>
-CLEAVE_HD SiteTerms<> advance_small_site(const StepView<X>& s, const ListedSite& site) {
-  if (!site.is_split) {
-    CopyContacts contacts;
-    WholeRing ring(contacts);
-    return SiteUpdate<kMeasure, X, WholeRing>(s, &site, true, ring).run().terms;
-  }
-  // Few are near an obstacle, and those start again with room for it.
+CLEAVE_HD SiteTerms<> advance_pair(const StepView<X>& s, const ListedSite& site) {
   const auto outcome = update_pair<kMeasure, Point, false>(s, site);
   return outcome.touches ? update_pair<kMeasure, Point, true>(s, site).terms : outcome.terms;
 }
 
+template <bool kMeasure, class X>
+CLEAVE_HD SiteTerms<> advance_whole(const StepView<X>& s, const ListedSite& site) {
+  CopyContacts contacts;
+  WholeRing ring(contacts);
+  return SiteUpdate<kMeasure, X, WholeRing>(s, &site, true, ring).run().terms;
+}
+
+/// Every schedule gives just these sites the rings that stay in registers, which end their iterations sooner. A middle is
+/// driven only by a load or a support, or on the boundary, where it cannot split.
+CLEAVE_HD bool is_small(const ListedSite& site) { return !site.is_split || (site.is_free() && site.star.is_pair()); }
+
 /// Out of line, so that it is compiled once for all its launches.
 template <bool kMeasure, class Point, class X>
-CLEAVE_HD_OUTLINED SiteTerms<> call_small_site(const StepView<X>& s, ListedSite site) {
-  return advance_small_site<kMeasure, Point>(s, site);
+CLEAVE_HD_OUTLINED SiteTerms<> advance_small_site(const StepView<X>& s, ListedSite site) {
+  return site.is_split ? advance_pair<kMeasure, Point>(s, site) : advance_whole<kMeasure>(s, site);
 }
 
 template <class Point, class X>
@@ -61,7 +64,7 @@ template <bool kMeasure, class Point, class X>
 CLEAVE_HD SiteTerms<> advance_site(const StepView<X>& s, const ListedSite& site) {
   // Measuring adds little to the conserving step, and saves compiling it twice.
   constexpr bool kTerms = kMeasure || std::is_same_v<Point, ConservingPoint>;
-  return is_small(site) ? call_small_site<kTerms, Point>(s, site) : advance_ring<kTerms, Point>(s, site);
+  return is_small(site) ? advance_small_site<kTerms, Point>(s, site) : advance_ring<kTerms, Point>(s, site);
 }
 
 /// Calls `launch` with the kind of point that the problem has. Each has kernels of its own, since a GPU reserves a
