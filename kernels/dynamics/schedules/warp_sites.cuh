@@ -69,8 +69,9 @@ struct AdvanceRings {
     const StepView<CudaExec> s = view_of<kMeasure, Known>(whole);
     using Scan = cub::WarpScan<int>;
     __shared__ Scan::TempStorage scans[kBlockWarps];
-    __shared__ QueuedSite queues[kBlockWarps][kWarpThreads + 1];  // the last is for a lane with no site
-    QueuedSite* const queue = queues[warp::index_in_block()];
+    using Queue = QueuedSite[kWarpThreads + 1];  // the last is for a lane with no site
+    __shared__ cub::Uninitialized<Queue> queues[kBlockWarps];
+    QueuedSite* const queue = queues[warp::index_in_block()].Alias();
     QueuedSite own{{.rare_work = kNone}, kMostEffort};
     if (warp::lane() == 0) queue[kWarpThreads] = own;
     if (item != kNone) {
