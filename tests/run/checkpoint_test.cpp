@@ -260,8 +260,8 @@ TEST(CheckpointOfFormatOne, LoadsAndGoesOnToBreakItsFacet) {
   EXPECT_NEAR(resumed.history.back().named[7], -2 * 2e-7, 1e-18);  // the wall's uy, to round-off
 }
 
-// The same holds here. The expected hash is the one that the release gives without a break.
-TEST(ResultFolderOfFormatTwo, ResumesToTheBitsOfItsRelease) {
+// The same holds here. The expected figures are those that the release gives without a break.
+TEST(ResultFolderOfFormatTwo, ResumesToTheResultsOfItsRelease) {
   const std::filesystem::path kept = CLEAVE_SOURCE_DIR "/tests/run/format_2";
   const ScratchFolder folder;
   std::filesystem::copy(kept / "results", folder.path(), std::filesystem::copy_options::recursive);
@@ -271,7 +271,18 @@ TEST(ResultFolderOfFormatTwo, ResumesToTheBitsOfItsRelease) {
     return run_model(build_model(std::move(source)), {.output = folder.path(), .target = cpu_target(), .resume = true});
   };
   const RunResult resumed = resume("time.end=2e-7");
-  EXPECT_EQ(resumed.summary.state_hash, "85bba2526955deff");
+  EXPECT_EQ(resumed.summary.cracks.inserted, 10);
+  EXPECT_EQ(resumed.summary.cracks.broken, 1);
+  const Energy& energy = resumed.summary.energy;
+  for (const auto& [found, expected] : {std::pair{energy.external, 2.867068e-5},
+                                        {energy.strain, 1.387061e-6},
+                                        {energy.kinetic, 8.598779e-6},
+                                        {energy.fracture, 1.570441e-5},
+                                        {energy.cohesive, 4.066838e-7},
+                                        {energy.contact, 4.058577e-7},
+                                        {energy.friction, 8.279092e-7}}) {
+    EXPECT_NEAR(found / expected, 1, 1e-3);  // the tolerance of the iterations at a site, whose order was another
+  }
   EXPECT_EQ(resumed.summary.stages.size(), 2U);
   EXPECT_EQ(resumed.history.size(), 21U);
   EXPECT_THAT(file_text(folder / "history.csv"), testing::StartsWith(file_text(kept / "results/history.csv")));
