@@ -26,9 +26,9 @@ struct LaneTraits<double> {
 };
 
 template <class Real>
-using MaskOf = typename LaneTraits<Real>::Mask;
+using MaskOf = LaneTraits<Real>::Mask;
 template <class Real>
-using FlagsOf = typename LaneTraits<Real>::Flags;
+using FlagsOf = LaneTraits<Real>::Flags;
 template <class T, class Real>
 using PerLane = std::array<T, LaneTraits<Real>::kCount>;
 

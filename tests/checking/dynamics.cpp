@@ -7,7 +7,7 @@
 namespace cleave::dynamics {
 
 std::unique_ptr<Engine> make_checking_engine(const Problem& problem, const State& start, const Target& target) {
-  return make_stepper(std::make_unique<CheckingExec>(target.shuffle_seed), target.schedule, problem, start);
+  return make_stepper<CheckingExec>(problem, start, target, target.shuffle_seed);
 }
 
 }  // namespace cleave::dynamics

@@ -20,8 +20,6 @@ class CheckingExec : public HostExec<CheckingExec> {
 
   explicit CheckingExec(std::uint32_t seed) : seed_(seed), random_(seed) {}
 
-  [[nodiscard]] std::uint32_t seed() const { return seed_; }
-
   static void copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
 
   template <class Work>

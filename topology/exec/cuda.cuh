@@ -235,7 +235,6 @@ class CudaExec {
 
   /// For a kernel of one's own to test with is_halted.
   [[nodiscard]] const std::int32_t* halt() const { return halt_; }
-  [[nodiscard]] bool is_in_company() const { return crowd_ > 1; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   Usage& usage() { return usage_; }
 

@@ -8,7 +8,7 @@
 namespace cleave::dynamics {
 
 std::unique_ptr<Engine> make_cpu_engine(const Problem& problem, const State& start, const Target& target) {
-  return make_stepper(std::make_unique<CpuExec>(target.threads, target.profile), target.schedule, problem, start);
+  return make_stepper<CpuExec>(problem, start, target, target.threads, target.profile);
 }
 
 }  // namespace cleave::dynamics

@@ -7,7 +7,7 @@
 namespace cleave::dynamics {
 
 std::unique_ptr<Engine> make_cuda_engine(const Problem& problem, const State& start, const Target& target) {
-  return make_stepper(std::make_unique<CudaExec>(target.cuda_index, target.profile), target.schedule, problem, start);
+  return make_stepper<CudaExec>(problem, start, target, target.cuda_index, target.profile);
 }
 
 }  // namespace cleave::dynamics

@@ -271,19 +271,23 @@ class Stepper final : public Engine {
   Array<std::int32_t, X> distortion_;
 };
 
-template <class S, class X>
-std::unique_ptr<Engine> make_stepper(std::unique_ptr<X> exec, const Problem& problem, const State& start) {
+/// The back end is made last, from the `arguments`, since a GPU's may hold a lane that other runs wait for.
+template <class S, class X, class... Arguments>
+std::unique_ptr<Engine> make_stepper_by(const Problem& problem, const State& start, const Target& target,
+                                        const Arguments&... arguments) {
   Layout layout = lay_out(problem.mesh, problem.facets, problem.order, S::kElementOrder,
-                          tile_size_for(*exec, problem.mesh.element_count()));
+                          tile_size_for<X>(target, problem.mesh.element_count()));
   ElementTables elements = tabulate_elements(problem, layout);
-  return std::make_unique<Stepper<X, S>>(std::move(exec), problem, std::move(layout), std::move(elements), start);
+  return std::make_unique<Stepper<X, S>>(std::make_unique<X>(arguments...), problem, std::move(layout),
+                                         std::move(elements), start);
 }
 
-template <class X>
-std::unique_ptr<Engine> make_stepper(std::unique_ptr<X> exec, Schedule schedule, const Problem& problem,
-                                     const State& start) {
-  if (schedule == Schedule::kColored) return make_stepper<ColoredSchedule<X>>(std::move(exec), problem, start);
-  return make_stepper<TiledSchedule<X>>(std::move(exec), problem, start);
+template <class X, class... Arguments>
+std::unique_ptr<Engine> make_stepper(const Problem& problem, const State& start, const Target& target,
+                                     const Arguments&... arguments) {
+  if (target.schedule == Schedule::kColored)
+    return make_stepper_by<ColoredSchedule<X>, X>(problem, start, target, arguments...);
+  return make_stepper_by<TiledSchedule<X>, X>(problem, start, target, arguments...);
 }
 
 }  // namespace cleave::dynamics

@@ -23,17 +23,17 @@ struct AddForces {
   }
 };
 
-/// An item for each node of each element from `first` on. A split site falls to the first of its elements.
+/// An item for each node of `count` elements from `first` on, by node, so that neighboring items are all corners or all
+/// middles. A split site falls to the first of its elements.
 template <bool kMeasure, class X, class Point>
 struct AddCohesiveForces {
   StepView<X> s;
-  ElementId first;
+  ElementId first, count;
 
   CLEAVE_HD SiteTerms<> operator()(std::int32_t item) const {
     if (*s.sites.pairs.count + *s.sites.rings.count == 0) return {};
-    const int nodes = nodes_per_element(s.mesh.order);
-    const ElementId element = first + item / nodes;
-    const SiteId site = s.mesh.site_of(element, item % nodes);
+    const ElementId element = first + item % count;
+    const SiteId site = s.mesh.site_of(element, item / count);
     if (s.sites.kind[site] != kSplitSite || !leads_site(s.mesh, element, site)) return {};
     return advance_site<kMeasure, Point>(s, free_site(s, site));
   }
@@ -134,13 +134,11 @@ class ColoredSchedule {
     move("move_nodes", s.mesh.site_count, AdvancePlainSites<kMeasure, X>{s});
     visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
       move("driven_sites", s.drives.site_count, AdvanceListedSites<kMeasure, X, Point>{s});
-      exec_.beside_last([&] {  // no site is in two of these
       for (std::size_t color = 0; color + 1 < color_to_first_element_.size(); ++color) {
-        const ElementId first = color_to_first_element_[color];
-        move("cohesive_forces", nodes_per_element(s.mesh.order) * (color_to_first_element_[color + 1] - first),
-             colored::AddCohesiveForces<kMeasure, X, Point>{s, first});
+        const ElementId first = color_to_first_element_[color], count = color_to_first_element_[color + 1] - first;
+        move("cohesive_forces", nodes_per_element(s.mesh.order) * count,
+             colored::AddCohesiveForces<kMeasure, X, Point>{s, first, count});
       }
-      });
     });
     if (s.cohesive.laws.empty()) return;
     for_each_color("stresses", colored::StoreStresses<F, X>{s, side_forces_.view()});

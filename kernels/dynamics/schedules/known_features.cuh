@@ -63,7 +63,8 @@ void visit_known_features(const StepView<CudaExec>& s, const Launch& launch) {
   if constexpr (kMeasure) {
     visit_first_to_suit<kBare | kNoObstacles>(s, launch);
   } else {
-    visit_first_to_suit<kBare | kNoObstacles, kBare, kNoOtherLaws | kNoObstacles, kNoOtherLaws>(s, launch);
+    visit_first_to_suit<kBare | kNoObstacles, kBare, kNoOtherLaws | kNoObstacles, kNoOtherLaws,
+                        kNoCrackExtras | kNoObstacles>(s, launch);
   }
 }
 

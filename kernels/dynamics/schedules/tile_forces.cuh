@@ -34,25 +34,19 @@ __device__ __forceinline__ TriangleForces<F::kOrder> element_forces(const StepVi
   }
 }
 
-inline constexpr TileNeeds kForceTileNeeds{.all_velocities = false, .scratch = 0};
-
-/// 300 tiles are about 3 us of work on an H200, and a quarter of its L2 cache. A mesh with fewer stays in that cache,
-/// unless other runs share it.
-inline int prefetch_distance(const CudaExec& exec, std::int32_t tiles) {
-  constexpr int kUsual = 300, kShort = 64;
-  return exec.is_in_company() && tiles < 2 * kUsual ? kShort : kUsual;
-}
+/// 300 tiles are about 3 us of work on an H200, and a quarter of its L2 cache.
+inline constexpr TileNeeds kForceTileNeeds{.all_velocities = false, .prefetch_distance = 300, .scratch = 0};
 
 template <class F, bool kMeasure>
 __global__ __launch_bounds__(kTileElements,
                              4) void tile_forces_kernel(const __grid_constant__ StepView<CudaExec> s,
                                                         const __grid_constant__ TilesView<CudaExec> tiles,
-                                                        const std::int32_t* halt, int distance) {
+                                                        const std::int32_t* halt) {
   constexpr TileNeeds kNeeds = kForceTileNeeds;
   __shared__ TileHeader header;
   const TileMemory memory(tile_space(), tiles, kNeeds);
   const int thread = static_cast<int>(threadIdx.x);
-  auto own = stage_tile<F, kNeeds>(s, tiles, halt, memory, header, distance, [](ElementId /*first*/, int /*count*/) {});
+  auto own = stage_tile<F, kNeeds>(s, tiles, halt, memory, header, [](ElementId /*first*/, int /*count*/) {});
 
   float stress_bound = 0;  // rounded up, if the element may be near its strength
   float crack_threshold = 0;
@@ -77,7 +71,7 @@ void launch_tile_forces(CudaExec& exec, const StepView<CudaExec>& s, const Tiles
   const std::size_t bytes = TileMemory::bytes(tiles, kForceTileNeeds);
   allow_shared_bytes(tile_forces_kernel<F, kMeasure>, bytes);
   exec.launch("tile_forces", tile_forces_kernel<F, kMeasure>, {tiles.count, kTileElements, bytes}, s, tiles,
-              exec.halt(), prefetch_distance(exec, tiles.count));
+              exec.halt());
 }
 
 /// The same with the work of the stress pass, if a kernel of tile_laws.cuh suits the body and the card. If not, it

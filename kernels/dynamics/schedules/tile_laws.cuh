@@ -36,7 +36,7 @@ struct StagedStates {
 /// A third would leave 80 registers, and the spills then cost more than it gains.
 inline constexpr int kLawTileBlocks = 2;
 inline constexpr TileNeeds kLawTileNeeds{
-    .all_velocities = true, .scratch = kShelfSlots * kTileElements};
+    .all_velocities = true, .prefetch_distance = 0, .scratch = kShelfSlots * kTileElements};
 
 /// The last warp mostly has the rim, and so nothing else to do while the others compute.
 __device__ __forceinline__ void prefetch_law_tile(const StepView<CudaExec>& s, const BulkView<CudaExec>& bulk,
@@ -45,7 +45,7 @@ __device__ __forceinline__ void prefetch_law_tile(const StepView<CudaExec>& s, c
   const int lane = static_cast<int>(threadIdx.x) - (kTileElements - kWarpThreads);
   const int later = static_cast<int>(blockIdx.x) + kDistance;
   if (lane < 0 || later >= tiles.count) return;
-  prefetch_tile(s, tiles, later, kDistance, true, lane, [&](const Tile& tile, const auto& offer) {
+  prefetch_tile<kDistance>(s, tiles, later, true, lane, [&](const Tile& tile, const auto& offer) {
     const int column = lane - kFirstSpareLane;
     if (column >= 0 && column < states.columns) offer(lane, &bulk.number(tile.first_element, column), tile.elements);
   });
@@ -80,7 +80,7 @@ __global__ __launch_bounds__(kTileElements,
     if (!bulk.to_material.empty()) material = bulk.to_material[first_element + thread];
     states.stage(bulk, first_element + thread);
   };
-  auto own = stage_tile<F, kNeeds>(s, tiles, halt, memory, header, 0, stage_more);
+  auto own = stage_tile<F, kNeeds>(s, tiles, halt, memory, header, stage_more);
   prefetch_law_tile(s, bulk, tiles, states);
 
   const bool is_home = thread < header.tile.elements;

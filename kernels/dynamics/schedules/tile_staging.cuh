@@ -11,6 +11,7 @@ namespace cleave::dynamics {
 /// How a kernel wants its tile staged.
 struct TileNeeds {
   bool all_velocities;    // and not only those of the plain sites that it owns
+  int prefetch_distance;  // in tiles; 0 if it prefetches for itself
   int scratch;            // how many Vec2 it keeps in the place of the slots, until it drops the forces
 };
 
@@ -120,12 +121,12 @@ __device__ __forceinline__ void stage_leaders(const StepView<CudaExec>& s, const
 inline constexpr int kFirstSpareLane = 10;
 
 /// A tile's loads wait on each other, header to ids to values, and a block can hide few trips to memory. So one warp
-/// asks the L2 cache for what a later tile will read, a lane for each array. It looks `distance` tiles ahead, to
+/// asks the L2 cache for what a later tile will read, a lane for each array. It looks `kDistance` tiles ahead, to
 /// `index`. `offer_more(tile, offer)` may give work to the lanes from kFirstSpareLane on.
-template <class OfferMore>
+template <int kDistance, class OfferMore>
 __device__ __forceinline__ void prefetch_tile([[maybe_unused]] const StepView<CudaExec>& s,
                                               [[maybe_unused]] const TilesView<CudaExec>& tiles,
-                                              [[maybe_unused]] int index, [[maybe_unused]] int distance, [[maybe_unused]] bool with_motion,
+                                              [[maybe_unused]] int index, [[maybe_unused]] bool with_motion,
                                               [[maybe_unused]] int lane, [[maybe_unused]] const OfferMore& offer_more) {
 #if __CUDA_ARCH__ >= 900
   const Tile& tile = tiles.list[index];
@@ -140,7 +141,7 @@ __device__ __forceinline__ void prefetch_tile([[maybe_unused]] const StepView<Cu
   offer(1, &tiles.rim[tile.first_rim], tile.rim);
   offer(2, &tiles.halo[tile.first_halo], tile.halo);
   offer(3, &s.sites.kind[tile.first_site], tile.sites);
-  offer(4, &tiles.list[index + distance], index + distance < tiles.count ? 1 : 0);
+  offer(4, &tiles.list[index + kDistance], index + kDistance < tiles.count ? 1 : 0);
   offer(5, &s.elements.shapes[tile.first_element], tile.elements);
   offer(6, &s.nodes.displacement[tile.first_site], tile.sites);
   offer(7, &s.nodes.velocity[tile.first_site], with_motion ? tile.sites : 0);
@@ -190,12 +191,11 @@ struct TileThread {
 };
 
 /// Asks for everything at once, with what `stage_more(first_element, home_elements)` adds, and waits for all but the
-/// leaders. It also begins the step. All the block's threads call this. If the step is halted, they end here. A
-/// `prefetch_distance` of 0 is for a kernel that prefetches for itself.
+/// leaders. It also begins the step. All the block's threads call this. If the step is halted, they end here.
 template <class F, TileNeeds kNeeds, class StageMore>
 __device__ __forceinline__ TileThread<F> stage_tile(const StepView<CudaExec>& s, const TilesView<CudaExec>& tiles,
                                                     const std::int32_t* halt, const TileMemory& memory,
-                                                    TileHeader& header, int prefetch_distance, const StageMore& stage_more) {
+                                                    TileHeader& header, const StageMore& stage_more) {
   constexpr int kSitesPerThread = kBlockTile.sites() / kTileElements;
   const int thread = static_cast<int>(threadIdx.x);
   const Tile& tile = tiles.list[blockIdx.x];
@@ -245,11 +245,11 @@ __device__ __forceinline__ TileThread<F> stage_tile(const StepView<CudaExec>& s,
   }
   int any_kind = stage_halo(s, memory, kNeeds, sites, halo_sites, halo, halo_site);
   __pipeline_commit();
-  if (prefetch_distance > 0 && thread >= kTileElements - kWarpThreads) {
-    const int later = static_cast<int>(blockIdx.x) + prefetch_distance;
+  if (kNeeds.prefetch_distance > 0 && thread >= kTileElements - kWarpThreads) {
+    const int later = static_cast<int>(blockIdx.x) + kNeeds.prefetch_distance;
     // On the guess that the later tile is as damaged as this one.
     if (later < tiles.count) {
-      prefetch_tile(s, tiles, later, prefetch_distance, needs_motion, thread % kWarpThreads,
+      prefetch_tile<kNeeds.prefetch_distance>(s, tiles, later, needs_motion, thread % kWarpThreads,
                                               [](const Tile& /*tile*/, const auto& /*offer*/) {});
     }
   }

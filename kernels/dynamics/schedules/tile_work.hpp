@@ -2,6 +2,7 @@
 
 #include "kernels/dynamics/step/node_update.hpp"
 #include "kernels/dynamics/step/tables.hpp"
+#include "topology/exec/target.hpp"
 
 // What the CPU's and the GPU's tile kernels share. A tile computes every element that touches one of its sites, so
 // rim elements are computed twice and nothing is written outside it.
@@ -15,12 +16,12 @@ inline constexpr bool kTilesMoveAllSites = X::kOnHost && !X::kChecksBounds;
 /// A CPU takes large tiles, unless that leaves its threads too few to share out evenly. The checking back end takes
 /// them for an even seed.
 template <class X>
-TileSize tile_size_for([[maybe_unused]] const X& exec, [[maybe_unused]] ElementId elements) {
+TileSize tile_size_for([[maybe_unused]] const Target& target, [[maybe_unused]] ElementId elements) {
   if constexpr (kTilesMoveAllSites<X>) {
     constexpr int kFewestEach = 12;
-    if (exec.threads() == 1 || elements / exec.threads() >= kFewestEach * kLargeTile.elements) return kLargeTile;
+    if (target.threads == 1 || elements / target.threads >= kFewestEach * kLargeTile.elements) return kLargeTile;
   } else if constexpr (X::kChecksBounds) {
-    if (exec.seed() % 2 == 0) return kLargeTile;
+    if (target.shuffle_seed % 2 == 0) return kLargeTile;
   }
   return kBlockTile;
 }

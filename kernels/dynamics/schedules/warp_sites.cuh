@@ -6,7 +6,8 @@
 #include "kernels/dynamics/schedules/warp_ring.cuh"
 #include "kernels/dynamics/step/lone_sites.hpp"
 
-// How a GPU moves the listed sites. A whole one or a pair takes a thread, and any other a lane for each of its elements.
+// How a GPU moves the listed sites. A whole one or a pair takes a thread, and any other a lane for each of its
+// elements.
 namespace cleave::dynamics {
 
 inline constexpr int kEffortBits = 2;
@@ -52,9 +53,9 @@ __device__ __forceinline__ void prefetch_lists(const CutMeshView<CudaExec>& mesh
   prefetch_on_gpu(&mesh.spokes[star.first_spoke + star.spokes / 2]);
 }
 
-/// The rings, and then the split ones among the first `driven` of the driven sites. A warp takes as many at a time as its
-/// lanes can hold, and iterates until the slowest has settled. So it sorts them by effort, and the terms that a lane returns
-/// may be those of another lane's item.
+/// The rings, and then the split ones among the first `driven` of the driven sites. A warp takes as many at a time as
+/// its lanes can hold, and iterates until the slowest has settled. So it sorts them by effort, and the terms that a
+/// lane returns may be those of another lane's item.
 template <bool kMeasure, class Known, class Point>
 struct AdvanceRings {
   static constexpr int kItemsAtOnce = 4;

@@ -23,8 +23,9 @@ struct IterationPlan {
     return iteration == 0 || (iteration >= kFirstLate && iteration < kFirstLate + kLateSolves);
   }
 
-  /// The tolerance would let a faint wave sink into undamaged points, for which one solve is exact. Otherwise plain iterations
-  /// are cheaper until they have proved slow. With friction, Newton's method finds forces that create energy.
+  /// The tolerance would let a faint wave sink into undamaged points, for which one solve is exact. Otherwise plain
+  /// iterations are cheaper until they have proved slow. With friction, Newton's method finds forces that create
+  /// energy.
   static CLEAVE_HD auto wants_solve(const Point& point, int iteration) {
     constexpr double kNearlyRigid = 0.999;
     const auto stiffness = smaller(point.spring.secant.normal, point.spring.secant.shear) * point.compliance;
@@ -47,9 +48,13 @@ CLEAVE_HD void prepare_point(const StepView<X>& s, const PointInputs<Real>& inpu
   point.tolerance = kIterationTolerance * inputs.strength.normal;
   if (s.elements.finite) limit_overlap(point);
 
-  const EffectivePeak<Real> peak = LinearLaw::peak_of(inputs.strength, inputs.peak);
-  Spring<Real> spring = spring_at(peak, point.compliance);
-  point.recoverable = s.clock.measuring ? LinearLaw::recoverable(peak, point.jump) : Real(0);
+  Spring<Real> spring{{0, 0}, {0, 0}, 0};
+  point.recoverable = 0;
+  if (any_lane(!has_flag(inputs.flags, inputs.kNotLinear))) {
+    const EffectivePeak<Real> peak = LinearLaw::peak_of(inputs.strength, inputs.peak);
+    spring = spring_at(peak, point.compliance);
+    if (s.clock.measuring) point.recoverable = LinearLaw::recoverable(peak, point.jump);
+  }
   const std::uint32_t unusual = inputs.kNotLinear | CohesiveStatus::marks_of_softening(3);
   for_each_lane(point.has_law && has_flag(inputs.flags, unusual), [&](int lane) {
     const PointLabel label = point.labels[lane];

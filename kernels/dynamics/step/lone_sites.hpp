@@ -30,8 +30,8 @@ CLEAVE_HD SiteTerms<> advance_whole(const StepView<X>& s, const ListedSite& site
   return SiteUpdate<kMeasure, X, WholeRing>(s, &site, true, ring).run().terms;
 }
 
-/// Every schedule gives just these sites the rings that stay in registers, which end their iterations sooner. A middle is
-/// driven only by a load or a support, or on the boundary, where it cannot split.
+/// Every schedule gives just these sites the rings that stay in registers, which end their iterations sooner. A middle
+/// is driven only by a load or a support, or on the boundary, where it cannot split.
 CLEAVE_HD bool is_small(const ListedSite& site) { return !site.is_split || (site.is_free() && site.star.is_pair()); }
 
 /// Out of line, so that it is compiled once for all its launches.

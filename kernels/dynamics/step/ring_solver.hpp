@@ -24,8 +24,8 @@ namespace cleave::dynamics {
 
 template <class X, class Ring>
 class RingSolver {
-  using Point = typename Ring::Point;
-  using Real = typename Point::Real;
+  using Point = Ring::Point;
+  using Real = Point::Real;
   using Mask = MaskOf<Real>;
   using Plan = IterationPlan<Point>;
 
@@ -127,8 +127,8 @@ class RingSolver {
     return is_notable;
   }
 
-  /// For all the points at once. A closed ring of stiff points can carry a force that moves no copy, and iterations share
-  /// that out only very slowly.
+  /// For all the points at once. A closed ring of stiff points can carry a force that moves no copy, and iterations
+  /// share that out only very slowly.
   CLEAVE_HD void take_newton_step(Mask wanted, int iteration) {
     Mask declines = false;
     ring_.each_point([&](const Link<Point>& link, int /*k*/) {
@@ -160,8 +160,8 @@ class RingSolver {
 
   /// The change of a point's force, from those of its neighbors.
   CLEAVE_HD RingRow<Real> row_of(const Link<Point>& link, int k, Mask wanted) const {
-    constexpr double kStiffest =
-        1 - 1e-6;  // a rigid ring leaves its own force open, and so little give picks the least
+    // A rigid ring leaves its own force open, and so little give picks the least.
+    constexpr double kStiffest = 1 - 1e-6;
     const Vector2<Real> next_mobility = ring_.next(k, [](const Link<Point>& next) { return next.copy.mobility; });
     if (!any_lane(wanted)) return {};
     const Point& point = link.point;

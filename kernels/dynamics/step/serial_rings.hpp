@@ -9,7 +9,7 @@ namespace cleave::dynamics {
 template <class PointKind>
 struct SerialRing {
   using Point = PointKind;
-  using Real = typename Point::Real;
+  using Real = Point::Real;
 
   static CLEAVE_HD MaskOf<Real> any(MaskOf<Real> mask) { return mask; }
   static CLEAVE_HD bool anywhere(MaskOf<Real> mask) { return any_lane(mask); }

@@ -91,7 +91,7 @@ struct LinkPlace {
 /// that joins it to the next. Where a ring is open, as on the boundary, that point carries nothing.
 template <class Point>
 struct Link {
-  using Real = typename Point::Real;
+  using Real = Point::Real;
 
   PerLane<LinkPlace, Real> places;
   Copy<Real> copy;

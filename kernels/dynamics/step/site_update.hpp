@@ -1,8 +1,8 @@
 #pragma once
 
 #include "kernels/dynamics/step/couples.hpp"
-#include "kernels/dynamics/step/listed_site.hpp"
 #include "kernels/dynamics/step/ring_solver.hpp"
+#include "kernels/dynamics/step/site_books.hpp"
 #include "kernels/math/prefetch.hpp"
 
 // Moves the copies of a site that is split or driven. Cohesive points sit on node pairs, so all that couples those
@@ -12,10 +12,11 @@ namespace cleave::dynamics {
 /// With `kMeasure` it also finds the site's terms of the ledger.
 template <bool kMeasure, class X, class Ring>
 class SiteUpdate {
-  using Point = typename Ring::Point;
-  using Real = typename Point::Real;
+  using Point = Ring::Point;
+  using Real = Point::Real;
   using Mask = MaskOf<Real>;
   using Solver = RingSolver<X, Ring>;
+  using Books = SiteBooks<kMeasure, X, Ring>;
 
  public:
   /// There is a site for each lane, and the ring's links must have their places. A lane that does not `exist` only
@@ -45,31 +46,21 @@ class SiteUpdate {
     if constexpr (Ring::kMayTouch) approach_obstacles();
 
     const auto [is_unsettled, iterations] = Solver(s_, ring_, is_driven(), touches()).settle();
-    for_each_lane(is_unsettled && books(), [&](int lane) {
+    for_each_lane(is_unsettled && leads(), [&](int lane) {
       if (sites_[lane].is_split) atomic_add(s_.sites.convergence->unconverged, 1);
     });
 
     ring_.each([&](Link<Point>& link, int k) { pull(link, k); });
     if constexpr (Ring::kMayBeDriven) book_actions();
-    Sums sums{};
-    ring_.each([&](const Link<Point>& link, int k) { finish(link, k, sums); });
-    return {book(sums), iterations, touches()};
+    Books books(s_, ring_, leads());
+    ring_.each([&](const Link<Point>& link, int k) { finish(link, k, books); });
+    return {books.close(sites_, is_driven() || touches()), iterations, touches()};
   }
 
  private:
-  /// A BasicPower, in the form that takes one sum over the ring unless the step is measured.
-  struct Work {
-    Real before, whole;
-  };
-
-  struct Sums {
-    Work cohesive, contact, friction, external, damping;
-    Real kinetic, gravity, recoverable;
-  };
-
   [[nodiscard]] CLEAVE_HD bool is_driven() const { return Ring::kMayBeDriven && !sites_[0].actions.empty(); }
   [[nodiscard]] CLEAVE_HD bool touches() const { return Ring::kMayTouch && touches_; }
-  [[nodiscard]] CLEAVE_HD Mask books() const { return exists_ && ring_.is_first(); }
+  [[nodiscard]] CLEAVE_HD Mask leads() const { return exists_ && ring_.is_first(); }
 
   template <class Values>
   static CLEAVE_HD Vector2<Real> at_nodes(const Values& values, const Copy<Real>& copy) {
@@ -212,18 +203,15 @@ class SiteUpdate {
     });
   }
 
-  CLEAVE_HD void add(Work& work, const BasicPower<Real>& power) const {
-    const Real before = s_.clock.first ? Real(0) : power.before;
-    work = {work.before + before, work.whole + (before + power.after)};
-  }
-
-  CLEAVE_HD void finish(const Link<Point>& link, int k, Sums& sums) const {
+  CLEAVE_HD void finish(const Link<Point>& link, int k, Books& books) const {
     const Copy<Real>& copy = link.copy;
     PointPower<Real> power{};
+    BasicPower<Real> external{};
+    Real recoverable = 0;
     if ((Ring::kPoints == Points::kAny || k == 0) && has_points()) {
       power = finish_point(s_, link.point, across(link, k, &Copy<Real>::old_velocity),
                            across(link, k, &Copy<Real>::velocity));
-      if (kMeasure) sums.recoverable = sums.recoverable + recoverable_energy(link.point);
+      if (kMeasure) recoverable = recoverable_energy(link.point);
     }
     if constexpr (Ring::kPoints == Points::kAny) {
       if (s_.cohesive.has_couples()) {
@@ -235,63 +223,13 @@ class SiteUpdate {
     if constexpr (Ring::kMayTouch) {
       power.contact.add(link.of_obstacles.contact);
       power.friction.add(link.of_obstacles.friction);
-      add(sums.external, link.external);
+      external = link.external;
     }
-    add(sums.cohesive, power.cohesive);
-    add(sums.contact, power.contact);
-    add(sums.friction, power.friction);
-    if (s_.clock.damping > 0)
-      add(sums.damping, damping_power(s_.clock, copy.old_velocity, copy.velocity, copy.inverse_mass));
-    if (kMeasure) {
-      const Real mass = 1 / copy.inverse_mass;
-      sums.kinetic = sums.kinetic + kinetic_energy(s_.clock, copy.old_velocity, copy.velocity, mass);
-      sums.gravity = sums.gravity + gravity_work(s_.clock, copy.displacement, mass);
-    }
+    books.add(copy, power, external, recoverable);
 
     if (s_.nodes.accumulates_force) store(s_.nodes.force, copy, {0, 0});
     store(s_.nodes.velocity, copy, copy.velocity);
     store(s_.nodes.next_displacement, copy, drifted(s_.clock, copy.displacement, copy.velocity));
-  }
-
-  /// Adds two kinds of work to their totals, and returns those as row n of the ledger has them.
-  CLEAVE_HD Vector2<Real> book(const Work& first, const Work& second, Vector2<Real>& totals) const {
-    const Vector2<Real> old = totals;
-    totals = mul_add(0.5 * s_.clock.dt, ring_.total(Vector2<Real>{first.whole, second.whole}), old);
-    if (!kMeasure) return old;
-    return mul_add(0.5 * s_.clock.dt, ring_.total(Vector2<Real>{first.before, second.before}), old);
-  }
-
-  /// The same for totals that `at(lane)` refers to, which only the sites that are `wanted` have.
-  template <class At>
-  CLEAVE_HD Vector2<Real> book(const Work& first, const Work& second, bool wanted, const At& at) const {
-    Vector2<Real> totals = wanted ? from_lanes<Real>(at) : Vector2<Real>{};
-    const Vector2<Real> row = book(first, second, totals);
-    to_lanes(books() && wanted, totals, at);
-    return row;
-  }
-
-  CLEAVE_HD SiteTerms<Real> book(const Sums& sums) const {
-    const Vector2<Real> common = book(sums.cohesive, sums.contact, true,
-                                      [&](int lane) -> Vec2& { return s_.sites.work[sites_[lane].star.site]; });
-    // A step that adds no rare work need not read it either.
-    const bool has_rare =
-        sites_[0].rare_work != kNone && (kMeasure || s_.cohesive.has_friction || is_driven() || touches());
-    Vector2<Real> rare{}, damping{};
-    if (ring_.anywhere(has_rare)) {
-      rare = book(sums.friction, sums.external, has_rare,
-                  [&](int lane) -> Vec2& { return s_.sites.rare_work[sites_[lane].rare_work]; });
-    }
-    if (s_.clock.damping > 0) {
-      const auto at = [&](int lane) -> double& { return s_.sites.damping_work[sites_[lane].star.site]; };
-      Vector2<Real> totals{from_lanes<Real>(at), 0};
-      damping = book(sums.damping, {}, totals);
-      for_each_lane(books(), [&](int lane) { at(lane) = in_lane(totals.x, lane); });
-    }
-    if (!kMeasure) return {};
-    const Vector2<Real> of_nodes = ring_.total(Vector2<Real>{sums.kinetic, sums.gravity});
-    static_assert(kDampingSum == kKineticSum + 2 && kRecoverableSum == kCohesiveWorkSum + 4);
-    return {of_nodes.x, of_nodes.y, damping.x, common.x,
-            common.y,   rare.x,     rare.y,    ring_.total(Vector2<Real>{sums.recoverable, 0}).x};
   }
 
   const StepView<X>& s_;

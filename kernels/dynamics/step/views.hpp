@@ -58,7 +58,7 @@ struct SitesView {
   bool has_rare_work_by_site;
   View<double, X> damping_work;  // empty without damping
   WorkList<X> pairs, rings;      // those that are split and not driven: see Star::is_pair
-  WorkList<X> driven_splits;  // the others, by their places among the driven sites
+  WorkList<X> driven_splits;     // the others, by their places among the driven sites
   Convergence* convergence;      // of the split sites
   View<std::uint8_t, X> effort;  // of a ring's last iterations, by which a GPU groups them; no result depends on it
   WorkList<X> stale;             // corners; the stale middles are those of the newest cohesive elements

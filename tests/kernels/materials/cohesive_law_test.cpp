@@ -59,7 +59,8 @@ void expect_the_spring_to_hold_only_within_the_peak(Law /*law*/, const CohesiveL
   for (int trial = 0; trial < 2000; ++trial) {
     const FacetLaw law{{2, draws.one_of({2.0, 0.5, 5.0}), 3}, &shared};
     History history{};
-    const FacetVector peak{draws.one_of({0.0, 1.0}) * draws.between(0, 3), draws.one_of({0.0, 1.0}) * draws.between(0, 8)};
+    const FacetVector peak{draws.one_of({0.0, 1.0}) * draws.between(0, 3),
+                           draws.one_of({0.0, 1.0}) * draws.between(0, 8)};
     Law::update_history(law, history, 3, peak, 1);
     if (Law::damage(law, history) >= 1) continue;
     const Spring<double> spring = Law::prepare_step(law, history, draws.one_of({0.01, 1.0}));
