@@ -154,9 +154,9 @@ RunResult Recorder::finish(bool with_checkpoint) {
 /// Takes the simulation's last step. If that shows it to be unstable, the frame before stays the last.
 void Recorder::take_last_frame(bool with_checkpoint) {
   if (with_checkpoint) write_checkpoint(simulation_.target().threads);  // before the step, whose motion is not kept
-  const auto wait_for_snapshots = [&] { writer_.wait_until_it_holds_at_most(0); };
-  wait_for_snapshots();  // or a checkpoint's state and the last step's would be in memory together
-  auto last = simulation_.finish(wait_for_snapshots);
+  // Or the checkpoint's state and the last step's would be in memory together.
+  writer_.wait_until_it_holds_at_most(0);
+  auto last = simulation_.finish();
   if (simulation_.instability()) return;
   drop_frame();
   HashedFrame hashed = last.get();

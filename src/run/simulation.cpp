@@ -91,20 +91,18 @@ std::future<Frame> Simulation::advance_observed() {
                     [this, observation = observe(true)]() mutable { return frame_of(observation.get()); });
 }
 
-std::future<HashedFrame> Simulation::finish(std::function<void()> make_room) {
+std::future<HashedFrame> Simulation::finish() {
   // A simulation that goes on from here will make this step's row.
   auto future = observe(step_ == model_.steps);
   early_.usage.push_back(engine_->usage());
   engine_.reset();
-  return std::async(std::launch::deferred,
-                    [this, future = std::move(future), make_room = std::move(make_room)]() mutable {
-                      dynamics::Observation observation = future.get();
-                      std::string hash = state_hash(observation.state);
-                      const Unconverged unconverged{observation.state.site_convergence.unconverged_share(),
-                                                    observation.state.contact.convergence.unconverged_share()};
-                      make_room();
-                      return HashedFrame{frame_of(std::move(observation)), std::move(hash), unconverged};
-                    });
+  return std::async(std::launch::deferred, [this, future = std::move(future)]() mutable {
+    dynamics::Observation observation = future.get();
+    std::string hash = state_hash(observation.state);
+    const Unconverged unconverged{observation.state.site_convergence.unconverged_share(),
+                                  observation.state.contact.convergence.unconverged_share()};
+    return HashedFrame{frame_of(std::move(observation)), std::move(hash), unconverged};
+  });
 }
 
 std::future<SavedSimulation> Simulation::save() {

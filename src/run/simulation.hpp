@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <future>
 #include <memory>
 #include <optional>
@@ -68,8 +67,7 @@ class Simulation {
   /// must not outlive the simulation.
   std::future<Frame> advance_observed();
   /// The same for a step that is to be the last, after which it frees the device's memory. Only queries may follow.
-  /// The future calls `make_room` before it builds the frame, which takes the most memory.
-  std::future<HashedFrame> finish(std::function<void()> make_room = [] {});
+  std::future<HashedFrame> finish();
   /// The future is deferred too.
   std::future<SavedSimulation> save();
 
