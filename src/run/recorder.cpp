@@ -156,6 +156,7 @@ void Recorder::take_last_frame(bool with_checkpoint) {
   if (with_checkpoint) write_checkpoint(simulation_.target().threads);  // before the step, whose motion is not kept
   // Or the checkpoint's state and the last step's would be in memory together.
   writer_.wait_until_it_holds_at_most(0);
+  return_freed_memory_if_large();
   auto last = simulation_.finish();
   if (simulation_.instability()) return;
   drop_frame();

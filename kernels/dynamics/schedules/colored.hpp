@@ -23,19 +23,13 @@ struct AddForces {
   }
 };
 
-/// An item for each node of `count` elements from `first` on, by node, so that neighboring items are all corners or all
-/// middles. A split site falls to the first of its elements.
+/// An item for each site. A cohesive force acts within one, so these need no colors.
 template <bool kMeasure, class X, class Point>
 struct AddCohesiveForces {
   StepView<X> s;
-  ElementId first, count;
 
-  CLEAVE_HD SiteTerms<> operator()(std::int32_t item) const {
-    if (*s.sites.pairs.count + *s.sites.rings.count == 0) return {};
-    const ElementId element = first + item % count;
-    const SiteId site = s.mesh.site_of(element, item / count);
-    if (s.sites.kind[site] != kSplitSite || !leads_site(s.mesh, element, site)) return {};
-    return advance_site<kMeasure, Point>(s, free_site(s, site));
+  CLEAVE_HD SiteTerms<> operator()(SiteId site) const {
+    return s.sites.kind[site] == kSplitSite ? advance_site<kMeasure, Point>(s, free_site(s, site)) : SiteTerms<>{};
   }
 };
 
@@ -134,11 +128,7 @@ class ColoredSchedule {
     move("move_nodes", s.mesh.site_count, AdvancePlainSites<kMeasure, X>{s});
     visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
       move("driven_sites", s.drives.site_count, AdvanceListedSites<kMeasure, X, Point>{s});
-      for (std::size_t color = 0; color + 1 < color_to_first_element_.size(); ++color) {
-        const ElementId first = color_to_first_element_[color], count = color_to_first_element_[color + 1] - first;
-        move("cohesive_forces", nodes_per_element(s.mesh.order) * count,
-             colored::AddCohesiveForces<kMeasure, X, Point>{s, first, count});
-      }
+      move("cohesive_forces", s.mesh.site_count, colored::AddCohesiveForces<kMeasure, X, Point>{s});
     });
     if (s.cohesive.laws.empty()) return;
     for_each_color("stresses", colored::StoreStresses<F, X>{s, side_forces_.view()});
