@@ -129,8 +129,12 @@ struct BookOtherForces {
     book_actions(point, reaction, velocity, change, power.external);
     if (!s.nodes.obstacle_force.empty()) book_obstacles(point, change, power);
     if (s.clock.damping > 0) {
-      const Power booked = dynamics::damping_power(s.clock, old_velocity, site_velocity, mover.inverse_mass);
-      power.damping = dynamics::damping_power(s.clock, old_velocity, velocity, mover.inverse_mass);
+      const auto force = [&](Vec2 next) {
+        return dynamics::damping_force(s.clock, old_velocity, next, mover.inverse_mass);
+      };
+      Power booked{};
+      booked.add(force(site_velocity), old_velocity, site_velocity);
+      power.damping.add(force(velocity), old_velocity, velocity);
       power.damping.add(Power{-booked.before, -booked.after});
     }
     if (!s.clock.measuring) return terms_of(power);

@@ -285,7 +285,9 @@ TEST(ResultFolderOfFormatTwo, ResumesToTheResultsOfItsRelease) {
   }
   EXPECT_EQ(resumed.summary.stages.size(), 2U);
   EXPECT_EQ(resumed.history.size(), 21U);
-  EXPECT_THAT(file_text(folder / "history.csv"), testing::StartsWith(file_text(kept / "results/history.csv")));
+  // The row of the checkpoint's own step is measured again, since that step is taken again.
+  const std::string history = file_text(kept / "results/history.csv");
+  EXPECT_THAT(file_text(folder / "history.csv"), testing::StartsWith(history.substr(0, history.find("\n4e-08,"))));
   EXPECT_EQ(file_text(folder / "frames/bulk_00000.vtu"), file_text(kept / "results/frames/bulk_00000.vtu"));
   EXPECT_THAT(file_text(folder / "frames.pvd"),
               testing::AllOf(testing::HasSubstr("bulk_00000.vtu"), testing::HasSubstr("bulk_00005.vtu")));

@@ -18,13 +18,12 @@ CLEAVE_HD Vector2<Real> drifted(const Clock& clock, Vector2<Real> displacement, 
   return mul_add(clock.dt, velocity, displacement);
 }
 
+/// The force that works against the damping.
 template <class Real>
-CLEAVE_HD BasicPower<Real> damping_power(const Clock& clock, Vector2<Real> old_velocity, Vector2<Real> velocity,
-                                         Real inverse_mass) {
-  const Vector2<Real> force = clock.damping / inverse_mass * clock.mean(old_velocity, velocity);
-  return {dot(force, old_velocity), dot(force, velocity)};
+CLEAVE_HD Vector2<Real> damping_force(const Clock& clock, Vector2<Real> old_velocity, Vector2<Real> velocity,
+                                      Real inverse_mass) {
+  return clock.damping / inverse_mass * clock.mean(old_velocity, velocity);
 }
-
 /// m v(n - 1/2) . v(n + 1/2) / 2, the form that central differences conserve.
 template <class Real>
 CLEAVE_HD Real kinetic_energy(const Clock& clock, Vector2<Real> old_velocity, Vector2<Real> velocity, Real mass) {
@@ -63,7 +62,7 @@ struct PlainNode {
   double inverse_mass;
 };
 
-/// The first three of SiteTerms. At a plain site the others are zero.
+/// The first three of SiteTerms: kinetic, gravity and damping. At a plain site the others are zero.
 using PlainTerms = std::array<double, 3>;
 
 template <bool kMeasure, class X>
@@ -71,15 +70,18 @@ CLEAVE_HD PlainTerms advance_plain_site(const StepView<X>& s, SiteId site, const
   const Vec2 force = s.nodes.added_force.empty() ? node.force : node.force + s.nodes.added_force[site];
   const Vec2 velocity = kicked(s.clock, node.old_velocity, force, node.inverse_mass);
   move_node(s, site, node.displacement, velocity);
-  double damping = 0;
+  PlainTerms terms{};
   if (!s.sites.damping_work.empty()) {
-    damping = damping_power(s.clock, node.old_velocity, velocity, node.inverse_mass)
-                  .book(s.clock, s.sites.damping_work[site]);
+    Power damping{};
+    damping.add(damping_force(s.clock, node.old_velocity, velocity, node.inverse_mass), node.old_velocity, velocity);
+    terms[2] = damping.book(s.clock, s.sites.damping_work[site]);
   }
-  if (!kMeasure) return {};
-  const double mass = 1 / node.inverse_mass;
-  return {kinetic_energy(s.clock, node.old_velocity, velocity, mass), gravity_work(s.clock, node.displacement, mass),
-          damping};
+  if (kMeasure) {
+    const double mass = 1 / node.inverse_mass;
+    terms[0] = kinetic_energy(s.clock, node.old_velocity, velocity, mass);
+    terms[1] = gravity_work(s.clock, node.displacement, mass);
+  }
+  return terms;
 }
 
 }  // namespace cleave::dynamics

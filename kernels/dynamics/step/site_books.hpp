@@ -21,8 +21,12 @@ class SiteBooks {
     add(contact_, power.contact);
     add(friction_, power.friction);
     if (Ring::kMayTouch) add(external_, external);
-    if (s_.clock.damping > 0)
-      add(damping_, damping_power(s_.clock, copy.old_velocity, copy.velocity, copy.inverse_mass));
+    if (s_.clock.damping > 0) {
+      BasicPower<Real> damping{0, 0};
+      damping.add(damping_force(s_.clock, copy.old_velocity, copy.velocity, copy.inverse_mass), copy.old_velocity,
+                  copy.velocity);
+      add(damping_, damping);
+    }
     if (!kMeasure) return;
     const Real mass = 1 / copy.inverse_mass;
     kinetic_ = kinetic_ + kinetic_energy(s_.clock, copy.old_velocity, copy.velocity, mass);
