@@ -114,9 +114,10 @@ std::vector<Vec2> crack_speed(std::span<const Crack* const> broken) {
   return speeds;
 }
 
-CrackCurves trace_crack_curves(std::span<const Crack> cracks) {
-  const std::vector<const Crack*> broken = broken_in_order(cracks);
-  CrackCurves curves{.speed = crack_speed(broken)};
+CrackCurves trace_crack_curves(const Frame& frame) {
+  const std::vector<const Crack*> broken = broken_in_order(frame.cracks);
+  CrackCurves curves;
+  if (!frame.solid) curves.speed = crack_speed(broken);
   for (const Crack* crack : broken) {
     std::vector<Vec2>& count = is_shear(*crack) ? curves.shear : curves.tensile;
     count.push_back({crack->broken_at, static_cast<double>(count.size() + 1)});

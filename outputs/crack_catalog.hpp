@@ -21,9 +21,9 @@ std::vector<Vec2> crack_speed(std::span<const Crack* const> broken);
 /// What the report plots, against time.
 struct CrackCurves {
   std::vector<Vec2> tensile, shear;  // how many facets have broken in that mode
-  std::vector<Vec2> speed;
+  std::vector<Vec2> speed;           // empty in a solid, whose cracks have a front and no tip
 };
 
-CrackCurves trace_crack_curves(std::span<const Crack> cracks);
+CrackCurves trace_crack_curves(const Frame& frame);
 
 }  // namespace cleave

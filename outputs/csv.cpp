@@ -6,9 +6,11 @@
 #include <cmath>
 #include <iterator>
 #include <limits>
+#include <tuple>
 
 #include "outputs/crack_catalog.hpp"
 #include "outputs/file_names.hpp"
+#include "outputs/solid_cracks.hpp"
 #include "outputs/text_fields.hpp"
 #include "topology/core/parallel.hpp"
 
@@ -42,6 +44,17 @@ void add_crack_row(std::string& text, const Crack& crack) {
   end_row(text);
 }
 
+void add_crack_row(std::string& text, const Crack& crack, const std::array<Vec3, 3>& corners) {
+  const Vec3 middle = 1.0 / 3 * (corners[0] + corners[1] + corners[2]);
+  Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+  const double twice_area = norm(normal);
+  if (std::tuple(normal.z, normal.y, normal.x) < std::tuple(0.0, 0.0, 0.0)) normal = -normal;
+  add_cells(text, crack.inserted_at, crack.broken_at, middle.x, middle.y, middle.z);
+  for (int axis = 0; axis < 3; ++axis) add_cell(text, normal[axis] / twice_area + 0.0);
+  add_cells(text, 0.5 * twice_area, crack.strength, crack.energy, crack.mode, std::int64_t{is_shear(crack) ? 1 : 0});
+  end_row(text);
+}
+
 }  // namespace
 
 /// Spreadsheets run a cell that starts like a formula, even in quotes; an apostrophe makes it text.
@@ -54,67 +67,89 @@ std::string text_cell(std::string_view text) {
   return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
 }
 
-std::string history_csv_header(std::span<const std::string> named_columns, std::span<const EnergyTerm> extra) {
+std::string HistoryColumns::header() const {
   std::string text = "time,";
   for (const EnergyTerm& term : kEnergyTerms) text.append(term.name).append(",");
-  text += "cohesive_inserted,cohesive_broken,crack_length,crack_xmin,crack_xmax,crack_ymin,crack_ymax,fragments,";
-  for (const std::string& name : named_columns) text.append(text_cell(name)).append(",");
-  for (const EnergyTerm& term : extra) text.append(term.name).append(",");
+  text +=
+      fmt::format("cohesive_inserted,cohesive_broken,crack_{},crack_xmin,crack_xmax,crack_ymin,crack_ymax,{}fragments,",
+                  dimension == 3 ? "area" : "length", dimension == 3 ? "crack_zmin,crack_zmax," : "");
+  for (const std::string& name : named) text.append(text_cell(name)).append(",");
+  for (const EnergyTerm& term : energies) text.append(term.name).append(",");
   end_row(text);
   return text;
 }
 
-std::string history_csv_rows(std::span<const HistoryRow> rows, std::span<const EnergyTerm> extra) {
+std::string HistoryColumns::lines(std::span<const HistoryRow> rows) const {
   std::string text;
   for (const HistoryRow& row : rows) {
+    const CrackCensus& cracks = row.cracks;
     add_cell(text, row.time);
     for (const EnergyTerm& term : kEnergyTerms) add_cell(text, row.energy.*term.value);
-    add_cells(text, row.cracks.inserted, row.cracks.broken, row.cracks.length);
-    for (const double bound : row.cracks.extent.value_or(std::array{kNone, kNone, kNone, kNone})) add_cell(text, bound);
-    add_cell(text, row.cracks.fragments);
+    add_cells(text, cracks.inserted, cracks.broken, dimension == 3 ? cracks.area : cracks.length);
+    for (const double bound : cracks.extent.value_or(std::array{kNone, kNone, kNone, kNone})) add_cell(text, bound);
+    for (int k = 0; k < 2 && dimension == 3; ++k) add_cell(text, cracks.extent ? cracks.extent_z[k] : kNone);
+    add_cell(text, cracks.fragments);
     for (const double value : row.named) add_cell(text, value);
-    for (const EnergyTerm& term : extra) add_cell(text, row.energy.*term.value);
+    for (const EnergyTerm& term : energies) add_cell(text, row.energy.*term.value);
     end_row(text);
   }
   return text;
 }
 
-std::optional<HistoryRow> parse_history_csv_row(std::string_view line, std::size_t named_columns,
-                                                std::span<const EnergyTerm> extra) {
+std::optional<HistoryRow> HistoryColumns::parse(std::string_view line) const {
   bool whole = true;
   const auto take = [&](auto&... numbers) { whole = whole && (take_number(line, ',', numbers) && ...); };
-  HistoryRow row{.named = std::vector<double>(named_columns)};
+
+  HistoryRow row{.named = std::vector<double>(named.size())};
   std::array<double, 4> extent{};
+  std::array<double, 2> extent_z{};
   take(row.time);
   for (const EnergyTerm& term : kEnergyTerms) take(row.energy.*term.value);
-  take(row.cracks.inserted, row.cracks.broken, row.cracks.length);
+  take(row.cracks.inserted, row.cracks.broken, dimension == 3 ? row.cracks.area : row.cracks.length);
   for (double& bound : extent) take(bound);
+  if (dimension == 3) take(extent_z[0], extent_z[1]);
   take(row.cracks.fragments);
   for (double& value : row.named) take(value);
-  for (const EnergyTerm& term : extra) take(row.energy.*term.value);
+  for (const EnergyTerm& term : energies) take(row.energy.*term.value);
+
   if (!whole || !line.empty()) return std::nullopt;
-  if (!std::isnan(extent[0])) row.cracks.extent = extent;
+  if (std::isnan(extent[0])) return row;
+  row.cracks.extent = extent;
+  row.cracks.extent_z = extent_z;
   return row;
 }
 
-std::string cracks_csv(std::span<const Crack> cracks) {
-  std::string text = "inserted_at,broken_at,x,y,nx,ny,length,strength,energy,mode,shear\n";
-  const std::vector<const Crack*> broken = broken_in_order(cracks);
+std::string cracks_csv(const Frame& frame) {
+  std::string text = fmt::format("inserted_at,broken_at,{},strength,energy,mode,shear\n",
+                                 frame.solid ? "x,y,z,nx,ny,nz,area" : "x,y,nx,ny,length");
+  const std::vector<const Crack*> broken = broken_in_order(frame.cracks);
   const auto pieces = in_pieces(broken.size(), 1024, [&](std::size_t first, std::size_t end) {
     std::string rows;
-    for (std::size_t k = first; k < end; ++k) add_crack_row(rows, *broken[k]);
+    for (const Crack* crack : std::span(broken).subspan(first, end - first)) {
+      if (frame.solid) {
+        add_crack_row(rows, *crack, corners_of_facet(frame, frame.solid->cracks[crack - frame.cracks.data()]));
+      } else {
+        add_crack_row(rows, *crack);
+      }
+    }
     return rows;
   });
   for (const std::string& rows : pieces) text += rows;
   return text;
 }
 
-std::string fragments_csv(std::span<const Fragment> fragments) {
-  std::string text = "id,elements,area,diameter,mass,centroid_x,centroid_y,velocity_x,velocity_y,spin\n";
+std::string fragments_csv(std::span<const Fragment> fragments, int dimension) {
+  std::string text = dimension == 3
+                         ? "id,elements,volume,diameter,mass,centroid_x,centroid_y,centroid_z,velocity_x,"
+                           "velocity_y,velocity_z,spin_x,spin_y,spin_z\n"
+                         : "id,elements,area,diameter,mass,centroid_x,centroid_y,velocity_x,velocity_y,spin\n";
   for (const Fragment& fragment : fragments) {
-    add_cells(text, std::int64_t{fragment.id}, fragment.elements, fragment.area, fragment_diameter(fragment),
-              fragment.mass, fragment.centroid.x, fragment.centroid.y, fragment.velocity.x, fragment.velocity.y,
-              fragment.spin);
+    add_cells(text, std::int64_t{fragment.id}, fragment.elements, dimension == 3 ? fragment.volume : fragment.area,
+              fragment_diameter(fragment), fragment.mass);
+    for (const Vec3& vector : {fragment.centroid, fragment.velocity}) {
+      for (int axis = 0; axis < dimension; ++axis) add_cell(text, vector[axis]);
+    }
+    for (int axis = dimension == 3 ? 0 : 2; axis < 3; ++axis) add_cell(text, fragment.spin[axis]);
     end_row(text);
   }
   return text;
@@ -129,10 +164,10 @@ std::string fragment_sizes_csv(std::span<const SizeClass> classes) {
   return text;
 }
 
-FileTexts fracture_tables(std::span<const Crack> cracks, std::span<const Fragment> fragments) {
+FileTexts fracture_tables(const Frame& frame, std::span<const Fragment> fragments) {
   FileTexts texts;
-  texts[file_names::kCracks] = cracks_csv(cracks);
-  texts[file_names::kFragments] = fragments_csv(fragments);
+  texts[file_names::kCracks] = cracks_csv(frame);
+  texts[file_names::kFragments] = fragments_csv(fragments, frame.solid ? 3 : 2);
   texts[file_names::kFragmentSizes] = fragment_sizes_csv(size_distribution(fragments));
   return texts;
 }

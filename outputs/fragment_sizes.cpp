@@ -5,14 +5,22 @@
 #include <limits>
 #include <numbers>
 
+#include "topology/core/elementary.hpp"
+
 namespace cleave {
 namespace {
 
-bool has_size(const Fragment& fragment) { return std::isfinite(fragment.area) && fragment.area > 0; }
+bool has_size(const Fragment& fragment) {
+  const double size = fragment.area + fragment.volume;
+  return std::isfinite(size) && size > 0;
+}
 
 }  // namespace
 
-double fragment_diameter(const Fragment& fragment) { return 2 * std::sqrt(fragment.area / std::numbers::pi); }
+double fragment_diameter(const Fragment& fragment) {
+  if (fragment.volume > 0) return portable::pow(6 / std::numbers::pi * fragment.volume, 1.0 / 3);
+  return 2 * std::sqrt(fragment.area / std::numbers::pi);
+}
 
 std::vector<SizeClass> size_distribution(std::span<const Fragment> fragments) {
   double smallest = std::numeric_limits<double>::infinity();

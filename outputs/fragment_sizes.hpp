@@ -8,7 +8,7 @@
 
 namespace cleave {
 
-/// That of the circle with the fragment's area.
+/// That of the circle with the fragment's area, or of the sphere with its volume.
 double fragment_diameter(const Fragment& fragment);
 
 /// The fragments with a diameter from `from` up to `to`; only the last class includes its upper bound.

@@ -21,9 +21,9 @@ struct Grid {
   double time = 0;
 };
 
-/// A copy of what write_bulk_vtu writes, whose tuples have only the plane's components.
+/// A copy of what write_bulk_vtu writes, but that a plane body's tuples have only the plane's components.
 Grid bulk_grid(const Frame& frame);
-/// Likewise of write_cracks_vtu: one line for each cohesive element.
+/// Likewise of write_cracks_vtu: a line or a triangle for each cohesive element.
 Grid crack_grid(const Frame& frame);
 
 }  // namespace cleave

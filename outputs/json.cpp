@@ -15,15 +15,27 @@ Json energy_json(const Energy& energy) {
   return json;
 }
 
+Json vector_json(Vec3 vector, int dimension) {
+  return dimension == 3 ? Json{vector.x, vector.y, vector.z} : Json{vector.x, vector.y};
+}
+
+Json extent_json(const CrackCensus& cracks, int dimension) {
+  if (!cracks.extent) return nullptr;
+  Json json = *cracks.extent;
+  for (int k = 0; k < 2 && dimension == 3; ++k) json.push_back(cracks.extent_z[k]);
+  return json;
+}
+
 Json probes_json(const Summary& summary) {
   Json::object_t probes;
   probes.reserve(summary.probes.size());
   for (const ProbeReading& probe : summary.probes) {
     Json json;
     if (summary.last_stage != LastStage::kHeat) {
-      json = {{"displacement", {probe.displacement.x, probe.displacement.y}},
-              {"velocity", {probe.velocity.x, probe.velocity.y}},
-              {"stress", {probe.stress.xx, probe.stress.yy, probe.stress.xy}}};
+      const auto [xx, yy, zz, xy, yz, xz] = probe.stress;
+      json = {{"displacement", vector_json(probe.displacement, summary.dimension)},
+              {"velocity", vector_json(probe.velocity, summary.dimension)},
+              {"stress", summary.dimension == 3 ? Json{xx, yy, zz, xy, yz, xz} : Json{xx, yy, xy}}};
     }
     if (probe.temperature) json["temperature"] = *probe.temperature;
     probes.emplace_back(probe.name, std::move(json));  // a look-up by name would search all the others
@@ -68,25 +80,27 @@ std::string summary_json(const Summary& summary, const Json& results) {
 }
 
 std::string summary_json(const Summary& summary) {
+  const bool is_solid = summary.dimension == 3;
   Json unconverged;
   if (const auto& shares = summary.unconverged) unconverged = {{"sites", shares->sites}, {"contact", shares->contact}};
-  return summary_json(summary, {{"colors", summary.colors},
-                                {"steps", summary.steps},
-                                {"time", summary.time},
-                                {"time_step", summary.time_step},
-                                {"substeps", summary.substeps},
-                                {"added_mass", summary.added_mass},
-                                {"cohesive_inserted", summary.cracks.inserted},
-                                {"cohesive_broken", summary.cracks.broken},
-                                {"crack_length", summary.cracks.length},
-                                {"crack_extent", summary.cracks.extent ? Json(*summary.cracks.extent) : Json()},
-                                {"fragments", summary.cracks.fragments},
-                                {"overlap", {{"depth", summary.overlap.depth}, {"area", summary.overlap.area}}},
-                                {"unconverged", unconverged},
-                                {"energy", energy_json(summary.energy)},
-                                {"probes", probes_json(summary)},
-                                {"gauges", gauges_json(summary)},
-                                {"element_steps_per_second", summary.element_steps_per_second}});
+  return summary_json(
+      summary, {{"colors", summary.colors},
+                {"steps", summary.steps},
+                {"time", summary.time},
+                {"time_step", summary.time_step},
+                {"substeps", summary.substeps},
+                {"added_mass", summary.added_mass},
+                {"cohesive_inserted", summary.cracks.inserted},
+                {"cohesive_broken", summary.cracks.broken},
+                {is_solid ? "crack_area" : "crack_length", is_solid ? summary.cracks.area : summary.cracks.length},
+                {"crack_extent", extent_json(summary.cracks, summary.dimension)},
+                {"fragments", summary.cracks.fragments},
+                {"overlap", {{"depth", summary.overlap.depth}, {is_solid ? "volume" : "area", summary.overlap.area}}},
+                {"unconverged", unconverged},
+                {"energy", energy_json(summary.energy)},
+                {"probes", probes_json(summary)},
+                {"gauges", gauges_json(summary)},
+                {"element_steps_per_second", summary.element_steps_per_second}});
 }
 
 std::string json_string(const std::string& text) { return json_text(text); }

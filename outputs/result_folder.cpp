@@ -33,8 +33,7 @@ std::optional<std::vector<HistoryRow>> parse_history(std::string_view text, cons
   text.remove_prefix(header.size());
   std::vector<HistoryRow> rows;
   while (std::ssize(rows) < count) {
-    std::optional<HistoryRow> row =
-        parse_history_csv_row(take_line(text).value_or(""), columns.named.size(), columns.energies);
+    std::optional<HistoryRow> row = columns.parse(take_line(text).value_or(""));
     if (!row) break;
     rows.push_back(std::move(*row));
   }
@@ -84,13 +83,9 @@ struct ResultFolder::Files {
   std::unique_ptr<DraftFile> checkpoint;  // until it is committed
 };
 
-ResultFolder::ResultFolder(const fs::path& path, Mode mode, std::vector<std::string> named_columns,
-                           std::vector<EnergyTerm> extra_energies)
-    : files_(std::make_unique<Files>(Files{path,
-                                           FolderClaim(path, mode),
-                                           FrameSeries(path),
-                                           {std::move(named_columns), std::move(extra_energies)},
-                                           mode != Mode::kResume})) {
+ResultFolder::ResultFolder(const fs::path& path, Mode mode, HistoryColumns columns)
+    : files_(std::make_unique<Files>(
+          Files{path, FolderClaim(path, mode), FrameSeries(path), std::move(columns), mode != Mode::kResume})) {
   if (files_->may_write) replace_file(path / file_names::kHistory, files_->columns.csv());
 }
 
@@ -111,7 +106,7 @@ void ResultFolder::add_frame(const Frame& frame, const Grid* bulk) {
 void ResultFolder::add_history(std::span<const HistoryRow> rows) {
   CLEAVE_EXPECT(files_->may_write);
   for (const HistoryRow& row : rows) CLEAVE_EXPECT(row.named.size() == files_->columns.named.size());
-  append_to_file(files_->folder / file_names::kHistory, history_csv_rows(rows, files_->columns.energies));
+  append_to_file(files_->folder / file_names::kHistory, files_->columns.lines(rows));
   files_->history.insert(files_->history.end(), rows.begin(), rows.end());
 }
 
@@ -142,14 +137,14 @@ void ResultFolder::finish(LastStage stage, const Frame& last, std::span<const Fr
       has_mechanics ? start_picture(file_names::kDeformedPicture, draw_deformed) : std::future<std::string>();
   auto all_previews = start_aside(share, [&] {
     std::vector<Preview> previews = files_->frames.previews();
-    if (!last.points.empty() && (previews.empty() || previews.back().time < last.time))
+    if (last.node_count() > 0 && (previews.empty() || previews.back().time < last.time))
       previews.push_back(draw_preview(last));
     return previews;
   });
-  auto crack_curves = start_aside(std::min(share, 1), [&] { return trace_crack_curves(last.cracks); });
+  auto crack_curves = start_aside(std::min(share, 1), [&] { return trace_crack_curves(last); });
   if (has_mechanics) {
     const ThreadLimit own_share(std::max(share, 1));
-    for (const auto& [name, text] : fracture_tables(last.cracks, fragments)) replace_file(folder / name, text);
+    for (const auto& [name, text] : fracture_tables(last, fragments)) replace_file(folder / name, text);
   }
 
   const std::vector<SizeClass> sizes = size_distribution(fragments);

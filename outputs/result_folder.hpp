@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "outputs/byte_sink.hpp"
-#include "outputs/energy_terms.hpp"
+#include "outputs/csv.hpp"
 #include "outputs/load_curve.hpp"
 #include "outputs/snapshot.hpp"
 #include "outputs/vtu.hpp"
@@ -26,10 +26,9 @@ class ResultFolder {
     kResume,     // nothing on disk changes until `rewind`, which must come before any write
   };
 
-  /// `named_columns` names the values of HistoryRow::named. Throws InputError if the folder cannot be written to,
-  /// another run is using it, or results would replace files that cleave did not write.
-  ResultFolder(const std::filesystem::path& path, Mode mode, std::vector<std::string> named_columns,
-               std::vector<EnergyTerm> extra_energies = {});
+  /// Throws InputError if the folder cannot be written to, another run is using it, or results would replace files that
+  /// cleave did not write.
+  ResultFolder(const std::filesystem::path& path, Mode mode, HistoryColumns columns);
   ResultFolder(ResultFolder&&) noexcept;
   ResultFolder& operator=(ResultFolder&&) noexcept;
   ~ResultFolder();

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "topology/core/vec2.hpp"
+#include "outputs/solid_fields.hpp"
+#include "topology/core/vec3.hpp"
 
 namespace cleave {
 
@@ -18,7 +19,7 @@ struct Stress {
 /// The nodes at the two ends of each of a cut facet's two faces.
 using FaceNodes = std::array<std::array<std::int32_t, 2>, 2>;
 
-/// One cohesive element.
+/// One cohesive element. That of a solid has no `ends`, `displacement` or `faces`: see SolidFields::cracks.
 struct Crack {
   std::array<Vec2, 2> ends{};          // undeformed
   std::array<Vec2, 2> displacement{};  // of the ends: the mean of the two faces
@@ -49,7 +50,7 @@ struct PlacedObstacle {
 /// The body at one time, in the canonical numbering: elements as in the input, nodes in order of first use.
 struct Frame {
   double time = 0;
-  int nodes_per_element = 0;                   // 3 or 6, in VTK's order
+  int nodes_per_element = 0;                   // 3 or 6, or in a solid 4 or 10, in VTK's order
   std::vector<std::int32_t> element_to_nodes;  // end to end
   std::vector<std::int32_t> fragment;          // for each element; ids as in Fragment
   std::vector<std::int32_t> material;
@@ -57,7 +58,7 @@ struct Frame {
   std::vector<Vec2> displacement;
   std::vector<Vec2> velocity;
   std::vector<Stress> stress;
-  std::vector<double> principal_stress;  // the largest in the plane
+  std::vector<double> principal_stress;  // the largest in the plane, or in a solid of all three
   std::vector<double> temperature;       // empty without heat
   std::vector<double> plastic_strain;    // at each point; empty if nothing can yield
   /// For each side of each element, its traction times its undeformed length. It is kept only until something cracks,
@@ -66,6 +67,11 @@ struct Frame {
   std::vector<Crack> cracks;  // in facet order
   std::vector<NotchedFacet> notches;
   std::vector<PlacedObstacle> obstacles;
+
+  /// A solid has these in place of the plane's vectors, stresses, notches and obstacles.
+  std::optional<SolidFields> solid;
+
+  [[nodiscard]] std::size_t node_count() const { return solid ? solid->points.size() : points.size(); }
 
   /// What pictures are shaded by: the stress, or in a run of heat alone the temperature.
   [[nodiscard]] const std::vector<double>& shading() const {
@@ -86,6 +92,9 @@ struct CrackCensus {
   double length = 0;                            // of the broken facets
   std::optional<std::array<double, 4>> extent;  // xmin, xmax, ymin, ymax of their middles
   std::int64_t fragments = 0;
+  // Of a solid:
+  double area = 0;                   // in place of the length
+  std::array<double, 2> extent_z{};  // if there is an extent
 };
 
 struct HistoryRow {
@@ -96,20 +105,21 @@ struct HistoryRow {
 };
 
 struct Fragment {
-  std::int32_t id = 0;  // from 0, largest area first
+  std::int32_t id = 0;  // from 0, largest first
   std::int64_t elements = 0;
-  double area = 0;
+  double area = 0;  // 0 in a solid
   double mass = 0;
-  Vec2 centroid{};  // of its mass, where it is now
-  Vec2 velocity{};
-  double spin = 0;  // rad/s, counter-clockwise
+  Vec3 centroid{};  // of its mass, where it is now
+  Vec3 velocity{};
+  Vec3 spin{};        // rad/s, counter-clockwise
+  double volume = 0;  // 0 in the plane
 };
 
 struct ProbeReading {
   std::string name;
-  Vec2 displacement{};
-  Vec2 velocity{};
-  Stress stress;
+  Vec3 displacement{};
+  Vec3 velocity{};
+  SolidStress stress;
   std::optional<double> temperature;
 };
 
@@ -171,6 +181,7 @@ struct Summary {
   double added_mass = 0;  // by time.least_step, as a share of the true mass
   int substeps = 1;       // into which distorted elements had cut each step by the end
   std::vector<GaugeReading> gauges;
+  int dimension = 2;                       // 3 for the mechanics of a solid
   std::optional<Unconverged> unconverged;  // not of a run that went unstable
 };
 

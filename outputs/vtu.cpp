@@ -124,7 +124,9 @@ auto view_field(const char* name, const std::vector<double>& values) {
   return view_scalars<vtkDoubleArray>(name, values);
 }
 auto view_field(const char* name, const std::vector<Vec2>& vectors) { return view_tuples(name, vectors, 3); }
+auto view_field(const char* name, const std::vector<Vec3>& vectors) { return view_tuples(name, vectors, 3); }
 auto view_field(const char* name, const std::vector<Stress>& tensors) { return view_tuples(name, tensors, 6); }
+auto view_field(const char* name, const std::vector<SolidStress>& tensors) { return view_tuples(name, tensors, 6); }
 
 /// `Member` is a number for each crack, or a vector for each of its ends.
 template <class Member>
@@ -142,7 +144,7 @@ vtkSmartPointer<PaddedArray> view_cracks(const char* name, const std::vector<Cra
 }
 
 void set_mesh(vtkUnstructuredGrid& grid, vtkDataArray* points, const std::vector<std::int32_t>& cell_to_nodes,
-              int nodes_per_cell, VTKCellType type) {
+              int nodes_per_cell, int type) {
   CLEAVE_EXPECT(std::ssize(cell_to_nodes) <= std::numeric_limits<std::int32_t>::max());
   const vtkNew<vtkPoints> grid_points;
   grid_points->SetData(points);
@@ -223,13 +225,14 @@ void write_grid_vtu(const std::filesystem::path& path, const Grid& grid) {
 }
 
 void write_bulk_vtu(const std::filesystem::path& path, const Frame& frame) {
-  CLEAVE_EXPECT(frame.nodes_per_element == 3 || frame.nodes_per_element == 6);
+  CLEAVE_EXPECT(frame.nodes_per_element > 0);
   const vtkNew<vtkUnstructuredGrid> grid;
-  set_mesh(*grid, view_field("Points", frame.points), frame.element_to_nodes, frame.nodes_per_element,
-           frame.nodes_per_element == 3 ? VTK_TRIANGLE : VTK_QUADRATIC_TRIANGLE);
+  set_mesh(*grid, frame.solid ? view_field("Points", frame.solid->points) : view_field("Points", frame.points),
+           frame.element_to_nodes, frame.nodes_per_element, cell_type_of(frame));
+
   vtkPointData& at_nodes = *grid->GetPointData();
   for_each_node_field(frame, [&](const char* name, const auto& values) {
-    CLEAVE_EXPECT(values.size() == frame.points.size());
+    CLEAVE_EXPECT(values.size() == frame.node_count());
     at_nodes.AddArray(view_field(name, values));
   });
   at_nodes.SetActiveVectors("displacement");
@@ -238,10 +241,14 @@ void write_bulk_vtu(const std::filesystem::path& path, const Frame& frame) {
     CLEAVE_EXPECT((frame.*member).size() * frame.nodes_per_element == frame.element_to_nodes.size());
     grid->GetCellData()->AddArray(view_scalars<vtkTypeInt32Array>(name, frame.*member));
   }
-  write_grid(path, *grid, frame.nodes_per_element / 3, frame.time);
+  write_grid(path, *grid, order_of(frame), frame.time);
 }
 
 void write_cracks_vtu(const std::filesystem::path& path, const Frame& frame) {
+  if (frame.solid) {
+    write_grid(path, crack_grid(frame), order_of(frame));
+    return;
+  }
   std::vector<std::int32_t> line_to_ends(2 * frame.cracks.size());
   std::iota(line_to_ends.begin(), line_to_ends.end(), 0);
   const vtkNew<vtkUnstructuredGrid> grid;
@@ -249,7 +256,7 @@ void write_cracks_vtu(const std::filesystem::path& path, const Frame& frame) {
   grid->GetPointData()->SetVectors(view_cracks("displacement", frame.cracks, &Crack::displacement));
   for (const auto& [name, member] : kCrackFields)
     grid->GetCellData()->AddArray(view_cracks(name, frame.cracks, member));
-  write_grid(path, *grid, frame.nodes_per_element / 3, frame.time);
+  write_grid(path, *grid, order_of(frame), frame.time);
 }
 
 }  // namespace cleave

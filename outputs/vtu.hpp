@@ -10,7 +10,7 @@ namespace cleave {
 
 /// The split mesh and its fields.
 void write_bulk_vtu(const std::filesystem::path& path, const Frame& frame);
-/// One line cell for each cohesive element.
+/// A line, or in a solid a triangle, for each cohesive element.
 void write_cracks_vtu(const std::filesystem::path& path, const Frame& frame);
 
 /// The first point arrays with one and with three components are the ones that a viewer picks.

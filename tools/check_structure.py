@@ -20,6 +20,7 @@ LAYERS = (
     ("topology/",),
     ("topology/layout/",),
     ("topology/cutting/",),
+    ("topology/solid/",),
     ("kernels/math/",),
     ("kernels/materials/",),
     ("kernels/elements/",),

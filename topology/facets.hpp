@@ -13,6 +13,7 @@ namespace cleave {
 struct Facet {
   std::array<ElementId, 2> element;  // the lower one first; element[1] is kNone on the boundary
   std::array<std::int8_t, 2> side;
+  std::int8_t twist = 0;  // in a solid, whose facets are triangles: see solids::facet_node
 
   [[nodiscard]] CLEAVE_HD bool interior() const { return element[1] != kNone; }
 };

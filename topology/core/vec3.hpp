@@ -18,6 +18,10 @@ struct Vec3 {
   CLEAVE_HD Vec3& operator-=(Vec3 b) { return *this = *this - b; }
 };
 
+/// A plane body lies in z = 0.
+CLEAVE_HD Vec3 in_space(Vec2 vector) { return {vector.x, vector.y, 0}; }
+CLEAVE_HD Vec2 xy_of(Vec3 vector) { return {vector.x, vector.y}; }
+
 // Templates, so that a braced pair of numbers still means a Vec2.
 template <class V>
 concept Spatial = std::is_same_v<V, Vec3>;

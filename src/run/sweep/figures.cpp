@@ -18,9 +18,10 @@ double number_or_nan(const SummaryJson& json) {
 }
 
 /// By the names that history.csv gives them.
-std::string component_name(const std::string& quantity, std::size_t component) {
-  constexpr std::array kStresses{"sxx", "syy", "sxy"};
-  if (quantity == "stress") return kStresses.at(component);
+std::string component_name(const std::string& quantity, std::size_t component, std::size_t components) {
+  constexpr std::array kPlaneStresses{"sxx", "syy", "sxy"};
+  constexpr std::array kSolidStresses{"sxx", "syy", "szz", "sxy", "syz", "sxz"};
+  if (quantity == "stress") return components > 3 ? kSolidStresses.at(component) : kPlaneStresses.at(component);
   return {quantity == "displacement" ? 'u' : quantity.front(), std::string_view("xyz").at(component)};
 }
 
@@ -28,9 +29,11 @@ void add_named(const SummaryJson& things, std::vector<Figure>& figures) {
   for (const auto& thing : things.items()) {
     for (const auto& quantity : thing.value().items()) {
       const SummaryJson& value = quantity.value();
+      const std::size_t most = quantity.key() == "stress" ? 6 : 3;
       if (!value.is_array()) figures.push_back({thing.key() + '.' + quantity.key(), number_or_nan(value)});
-      for (std::size_t k = 0; value.is_array() && k < std::min<std::size_t>(value.size(), 3); ++k)
-        figures.push_back({thing.key() + '.' + component_name(quantity.key(), k), number_or_nan(value[k])});
+      for (std::size_t k = 0; value.is_array() && k < std::min(value.size(), most); ++k)
+        figures.push_back(
+            {thing.key() + '.' + component_name(quantity.key(), k, value.size()), number_or_nan(value[k])});
     }
   }
 }
@@ -50,7 +53,8 @@ RunFigures figures_in(const SummaryJson& json) {
   summary.cracks = {.inserted = json.value("cohesive_inserted", std::int64_t{0}),
                     .broken = json.value("cohesive_broken", std::int64_t{0}),
                     .length = json.value("crack_length", 0.0),
-                    .fragments = json.value("fragments", std::int64_t{0})};
+                    .fragments = json.value("fragments", std::int64_t{0}),
+                    .area = json.value("crack_area", 0.0)};
   if (const SummaryJson shares = json.value("unconverged", SummaryJson()); shares.is_object())
     summary.unconverged = Unconverged{shares.at("sites"), shares.at("contact")};
   const auto add = [&](const SummaryJson& holder, const char* name) {
@@ -62,7 +66,7 @@ RunFigures figures_in(const SummaryJson& json) {
     summary.energy.*term = number_or_nan(json["energy"].at(name));
     add(json["energy"], name);
   }
-  for (const char* name : {"crack_length", "largest_displacement"}) add(json, name);
+  for (const char* name : {"crack_length", "crack_area", "largest_displacement"}) add(json, name);
   for (const char* kind : {"boundaries", "probes", "gauges"}) {
     if (json.contains(kind)) add_named(json[kind], found.figures);
   }
