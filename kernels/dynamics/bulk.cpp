@@ -21,20 +21,12 @@ bool has_principal_law(const Problem& problem) {
 }
 
 bool needs_more_than_stiffness(const Problem& problem) {
-  return !problem.initial_stress.empty() || problem.viscosity.is_on() || has_principal_law(problem);
+  return problem.has_initial_stress() || problem.viscosity.is_on() || has_principal_law(problem);
 }
 
 bool has_orthotropy(const Problem& problem) {
   return std::ranges::any_of(problem.materials,
                              [](const Material& material) { return material.orthotropy.has_value(); });
-}
-
-/// Plastic flow must be free of all locking. An elastic element that shared its whole pressure would buckle falsely in
-/// compression, so its points keep a bulk modulus of up to twenty shear moduli to themselves.
-double sharing_of(const Problem& problem, const BulkLaw& law, Lame<double> lame) {
-  if (law.kind == kNone || problem.plane == Plane::kStress || problem.order == 1) return 0;
-  if (bulk_catalog()[law.kind].yields) return 1;
-  return 1 - std::sqrt(smaller(20 * lame.mu / (lame.lambda + 2.0 / 3 * lame.mu), 1));
 }
 
 /// The offset with which a law of principal values has this logarithmic strain at no displacement.
@@ -44,6 +36,12 @@ PlaneTensor finite_offset(const PlaneTensor& strain) {
 }
 
 }  // namespace
+
+double sharing_of(const Problem& problem, const BulkLaw& law, Lame<double> lame) {
+  if (law.kind == kNone || problem.plane == Plane::kStress || problem.order == 1) return 0;
+  if (bulk_catalog()[law.kind].yields) return 1;
+  return 1 - std::sqrt(smaller(20 * lame.mu / (lame.lambda + 2.0 / 3 * lame.mu), 1));
+}
 
 bool has_stress_pass(const Problem& problem) { return needs_more_than_stiffness(problem) || has_orthotropy(problem); }
 
@@ -59,7 +57,7 @@ bool may_distort(const Problem& problem) {
 
 StateFields state_fields(const Problem& problem) {
   const bool flows = has_plastic_law(problem);
-  return {.offset = flows || !problem.initial_stress.empty(),
+  return {.offset = flows || problem.has_initial_stress(),
           .flow = flows,
           .temperature = any_law(problem, &BulkDescription::heats),
           .thermal_strain = flows && expands(problem),
@@ -84,8 +82,7 @@ Lame<double> lame_at(const Problem& problem, std::size_t index) {
   return lame_constants(constants.young, constants.poisson, problem.plane == Plane::kStress);
 }
 
-Bulk::Bulk(const Problem& problem) : problem_(problem), fields_(state_fields(problem)), width_(state_width(problem)) {
-  if (!has_stress_pass(problem)) return;
+std::vector<std::int32_t> store_laws(const Problem& problem, std::vector<StoredLaw>& laws, std::vector<Vec2>& curves) {
   std::vector<std::int32_t> material_to_law;
   for (const Material& material : problem.materials) {
     const auto& [kind, parameters, curve] = material.law;
@@ -95,6 +92,12 @@ Bulk::Bulk(const Problem& problem) : problem_(problem), fields_(state_fields(pro
         {parameters, kind, static_cast<std::int32_t>(curves.size()), static_cast<std::int32_t>(curve.size())});
     curves.insert(curves.end(), curve.begin(), curve.end());
   }
+  return material_to_law;
+}
+
+Bulk::Bulk(const Problem& problem) : problem_(problem), fields_(state_fields(problem)), width_(state_width(problem)) {
+  if (!has_stress_pass(problem)) return;
+  const std::vector<std::int32_t> material_to_law = store_laws(problem, laws, curves);
   materials.reserve(problem.constants_count());
   for (std::size_t index = 0; index < problem.constants_count(); ++index) {
     const Stiffness stiffness = stiffness_at(problem, index);

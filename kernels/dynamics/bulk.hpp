@@ -35,6 +35,14 @@ inline Lame<double> lame_of(const Problem& problem, ElementId element) {
   return lame_at(problem, problem.constants_index(element));
 }
 
+/// See BulkMaterial::sharing. Plastic flow must be free of all locking. An elastic element that shared its whole
+/// pressure would buckle falsely in compression, so its points keep a bulk modulus of up to twenty shear moduli to
+/// themselves.
+double sharing_of(const Problem& problem, const BulkLaw& law, Lame<double> lame);
+
+/// Fills those two tables, and gives each material's place among the laws, or kNone for Hooke's.
+std::vector<std::int32_t> store_laws(const Problem& problem, std::vector<StoredLaw>& laws, std::vector<Vec2>& curves);
+
 /// The tables that a device takes, and the same stresses as it finds from them. `problem` must outlive it.
 class Bulk {
  public:

@@ -5,9 +5,10 @@
 namespace cleave {
 
 /// From where the obstacle starts; negative inside it.
-inline double obstacle_gap(const Obstacle& obstacle, Vec2 position) {
-  const Vec2 offset = position - obstacle.point;
-  return obstacle.shape == Obstacle::Shape::kWall ? dot(offset, obstacle.normal) : norm(offset) - obstacle.radius;
+inline double obstacle_gap(const Obstacle& obstacle, Vec3 position) {
+  const Vec3 offset = position - obstacle.point;
+  const double along = dot(offset, obstacle.normal);
+  return obstacle.shape == Obstacle::Shape::kWall ? along : norm(offset - along * obstacle.normal) - obstacle.radius;
 }
 
 }  // namespace cleave

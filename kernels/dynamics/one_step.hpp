@@ -48,7 +48,7 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasVie
   if (!s.cohesive.laws.empty()) schedule.split_nodes(s);
   if (rows.obstacle_count > 0) {
     const auto move_obstacles = [&] {
-      exec.for_each("move_obstacles", rows.obstacle_count, MoveObstacles<X>{s, rows});
+      exec.for_each("move_obstacles", rows.obstacle_count, MoveObstacles<StepView<X>, X>{s, rows});
     };
     s.cohesive.laws.empty() ? move_obstacles() : exec.beside_last(move_obstacles);
   }

@@ -8,7 +8,9 @@
 #include "kernels/materials/bulk_parameters.hpp"
 #include "kernels/materials/cohesive_parameters.hpp"
 #include "kernels/materials/stiffness.hpp"
+#include "kernels/math/mat3.hpp"
 #include "topology/facets.hpp"
+#include "topology/solid/tet_mesh.hpp"
 
 namespace cleave {
 
@@ -25,11 +27,13 @@ struct Material {
   double angle = 0;      // of an orthotropic one's first axis, in degrees
   std::optional<Orthotropy> orthotropy{};
   BulkLaw law{};
+  double tilt = 0, spin = 0;  // in a solid, Bunge's second and third Euler angles. `angle` is his first
 };
 
 /// What may vary within a material.
 struct LocalConstants {
   double young, poisson, density, angle;
+  double tilt = 0, spin = 0;
 };
 
 /// An element's stress at no displacement, at each of its stress points.
@@ -50,7 +54,7 @@ struct ElementNode {
 
 /// A vector field of the undeformed position, on some of the elements.
 struct InitialField {
-  std::function<Vec2(Vec2)> value;  // each thread calls a copy of its own
+  std::function<Vec3(Vec3)> value;  // each thread calls a copy of its own
   std::vector<bool> on_element;     // empty: on all of them
 };
 
@@ -75,7 +79,7 @@ struct Support {
 struct NodalLoad {
   ElementNode at;
   int boundary;
-  Vec2 force;
+  Vec3 force;
 };
 
 /// A pressure on one side of an element, times the boundary's amplitude. Positive pushes on the body.
@@ -83,14 +87,14 @@ struct PressureLoad {
   ElementId element;
   int side;
   int boundary;
-  std::array<double, 3> pressure;  // at the side's start, end and middle
+  std::array<double, 6> pressure;  // at the side's points: in the plane, its start, end and middle
 };
 
 /// A dashpot on a node of an absorbing edge. Each such node has one, and never splits.
 struct Dashpot {
   ElementNode at;
   int boundary;
-  Symmetric2<double> resistance;  // force for each unit of velocity
+  Symmetric3 resistance;  // force for each unit of velocity
 };
 
 /// A boundary whose pressure enters the cracks that reach its facets.
@@ -100,12 +104,13 @@ struct CrackPressure {
 };
 
 struct Obstacle {
-  enum class Shape { kWall, kCircle };
+  /// A round one is a circle in the plane, and a sphere or a cylinder in space.
+  enum class Shape { kWall, kRound };
   Shape shape = Shape::kWall;
-  Vec2 point{};   // on the wall, or the circle's center
-  Vec2 normal{};  // a wall's, of unit length, toward the body
+  Vec3 point{};   // on the wall or a cylinder's axis, or the center
+  Vec3 normal{};  // a wall's, toward the body, or a cylinder's axis. Of unit length, or else zero
   double radius = 0;
-  Vec2 velocity{};  // times the amplitude; with a mass, only at the start
+  Vec3 velocity{};  // times the amplitude; with a mass, only at the start
   std::function<double(double)> amplitude;
   double mass = 0;  // 0: its motion is prescribed
   double friction = 0;
@@ -114,7 +119,7 @@ inline constexpr int kMaxObstacles = 64;
 
 struct Probe {
   ElementId element;
-  std::array<double, 3> barycentric;
+  std::array<double, 3> barycentric;  // in a solid, the fourth is what they leave of 1
 };
 
 /// A notch or a seam whose faces touch.
@@ -155,30 +160,33 @@ struct Contact {
 /// before the first and after the last. With none, there is no heat.
 struct Heating {
   std::vector<double> times;                            // rising, on the run's clock
-  std::vector<std::vector<double>> temperature_change;  // at each time, for each of the count_sites sites
+  std::vector<std::vector<double>> temperature_change;  // at each time, for each site; in a solid, each corner
 
   [[nodiscard]] bool empty() const { return times.empty(); }
 };
 
-/// A checked explicit-dynamics problem in the input's numbering, with no names and no text left in it.
+/// A checked explicit-dynamics problem in the input's numbering, with no names and no text left in it. A plane
+/// body's vectors have a z of zero. geometry.hpp measures either kind of body.
 struct Problem {
-  Mesh mesh;
-  Facets facets;
+  Mesh mesh;              // of a solid, only the groups
+  solids::TetMesh solid;  // empty in the plane
+  Facets facets;          // of a solid, only the list
   int order = 2;
   Plane plane = Plane::kStrain;
   Kinematics kinematics = Kinematics::kFinite;
-  double thickness = 1;
-  Vec2 gravity{};
+  double thickness = 1;  // and 1 in a solid
+  Vec3 gravity{};
   double damping = 0;        // mass-proportional, 1/s
   double local_damping = 0;  // a share of each node's unbalanced force
   BulkViscosity viscosity;
 
   std::vector<Material> materials;
   std::vector<std::int32_t> element_to_material;
-  std::vector<LocalConstants> graded;         // for each element; empty if no material varies
-  std::vector<double> scaled_density;         // for each element, with the mass that is added to it; or empty
-  std::vector<InitialStress> initial_stress;  // for each element, or empty
-  bool may_yield = true;                      // a static stage holds the plastic laws to their elastic part
+  std::vector<LocalConstants> graded;                   // for each element; empty if no material varies
+  std::vector<double> scaled_density;                   // for each element, with the mass that is added to it; or empty
+  std::vector<InitialStress> initial_stress;            // for each element, or empty
+  std::vector<std::array<Symmetric3, 4>> solid_stress;  // likewise, at the corners of a solid's elements
+  bool may_yield = true;                                // a static stage holds the plastic laws to their elastic part
 
   CohesiveStep cohesive_step = CohesiveStep::kDamped;
   std::vector<CohesiveLaw> laws;
@@ -203,6 +211,11 @@ struct Problem {
   double time_step = 0;
   int check_every = 1;
 
+  [[nodiscard]] bool is_solid() const { return !solid.tetrahedra.empty(); }
+  [[nodiscard]] int dimension() const { return is_solid() ? 3 : 2; }
+  [[nodiscard]] ElementId element_count() const { return is_solid() ? solid.element_count() : mesh.element_count(); }
+  [[nodiscard]] bool has_initial_stress() const { return !initial_stress.empty() || !solid_stress.empty(); }
+
   [[nodiscard]] const Material& material_of(ElementId element) const { return materials[element_to_material[element]]; }
   [[nodiscard]] LocalConstants constants_of(ElementId element) const { return constants_at(constants_index(element)); }
   /// What resists acceleration.
@@ -220,12 +233,14 @@ struct Problem {
   }
   [[nodiscard]] LocalConstants constants_at(std::size_t index) const {
     if (!graded.empty()) return graded[index];
-    return {materials[index].young, materials[index].poisson, materials[index].density, materials[index].angle};
+    const Material& material = materials[index];
+    return {material.young, material.poisson, material.density, material.angle, material.tilt, material.spin};
   }
 };
 
-/// The nodes of the uncut mesh: its corner points, and in T6 one for each facet.
+/// The nodes of the uncut mesh: its corner points, and in quadratic elements one for each edge.
 inline std::int64_t count_sites(const Problem& problem) {
+  if (problem.is_solid()) return problem.solid.site_count;
   return std::ssize(problem.mesh.points) + (problem.order == 2 ? problem.facets.count() : 0);
 }
 

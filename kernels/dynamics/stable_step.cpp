@@ -121,12 +121,6 @@ Sample sample_of(const Problem& problem, ElementId element) {
   return {shape_of(problem.mesh, element), lame_of(problem, element), problem.inertial_density(element)};
 }
 
-/// What is left of the stable step. Viscosity damps from the last half step, and local damping may add to a force.
-double share_left_by_damping(const Problem& problem) {
-  const double critical = problem.viscosity.linear;
-  return (std::sqrt(1 + critical * critical) - critical) / std::sqrt(1 + problem.local_damping);
-}
-
 template <int kOrder>
 Limit find_limit(const Problem& problem) {
   const auto sample = [&](ElementId element) { return sample_of(problem, element); };
@@ -167,6 +161,11 @@ Limit find_limit(const Problem& problem) {
 }
 
 }  // namespace
+
+double share_left_by_damping(const Problem& problem) {
+  const double critical = problem.viscosity.linear;
+  return (std::sqrt(1 + critical * critical) - critical) / std::sqrt(1 + problem.local_damping);
+}
 
 StableStep stable_step(const Problem& problem) {
   const Limit limit = problem.order == 1 ? find_limit<1>(problem) : find_limit<2>(problem);

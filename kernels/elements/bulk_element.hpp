@@ -38,8 +38,7 @@ CLEAVE_HD double viscous_stress(const ElementSetting& setting, double volume_rat
   const Stiffness& c = material.stiffness;
   const double relief = setting.point.plane_stress ? larger(c.zz.x * c.zz.x, c.zz.y * c.zz.y) / c.across : 0;
   const double speed = std::sqrt(positive_part(larger(c.xx.x, c.yy.y) - relief) / material.density);
-  return material.density * length * volume_rate *
-         (setting.viscosity.linear * speed - setting.viscosity.quadratic * length * volume_rate);
+  return setting.viscosity.stress(material.density, speed, length, volume_rate);
 }
 
 /// How much the area has grown where the gradient is `h`.

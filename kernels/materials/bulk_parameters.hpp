@@ -24,6 +24,11 @@ struct BulkViscosity {
   double linear = 0, quadratic = 0;
 
   [[nodiscard]] CLEAVE_HD bool is_on() const { return linear > 0 || quadratic > 0; }
+
+  /// In an element of that length, whose volume falls at that rate.
+  [[nodiscard]] CLEAVE_HD double stress(double density, double wave_speed, double length, double volume_rate) const {
+    return density * length * volume_rate * (linear * wave_speed - quadratic * length * volume_rate);
+  }
 };
 
 /// A number in the case file that only one law takes.

@@ -18,15 +18,12 @@ Problem freeze(Problem problem, const StaticConditions& conditions) {
     for (double& pressure : load.pressure) pressure *= amplitude(load);
   }
 
-  const Labels nodes = label_nodes(problem.facets, problem.order, notched_facets(problem));
-  const std::vector<Vec2> initial = dynamics::evaluate_fields(problem, nodes, problem.initial_displacement);
-  const auto node_of = [&](ElementNode at) {
-    return nodes.of[nodes_per_element(problem.order) * at.element + at.node];
-  };
+  const Labels nodes = label_nodes(problem, notched_facets(problem));
+  const std::vector<Vec3> initial = dynamics::evaluate_fields<Vec3>(problem, nodes, problem.initial_displacement);
   // Supports that share a component agree on its motion but may not on its place; the first has it, as in a step.
-  std::vector<std::array<std::optional<double>, 2>> places(nodes.count);
+  std::vector<std::array<std::optional<double>, 3>> places(nodes.count);
   for (Support& support : problem.supports) {
-    const NodeId node = node_of(support.at);
+    const NodeId node = nodes.of[place_of(problem, support.at)];
     std::optional<double>& place = places[node][support.component];
     support.value =
         place.value_or(support.is_displacement ? amplitude(support) * support.value : initial[node][support.component]);
@@ -44,7 +41,7 @@ Problem freeze(Problem problem, const StaticConditions& conditions) {
   problem.crack_pressures.clear();
   problem.loads.insert(problem.loads.end(), conditions.ground_loads.begin(), conditions.ground_loads.end());
   for (Obstacle& obstacle : problem.obstacles) {
-    obstacle.velocity = {0, 0};
+    obstacle.velocity = {};
     obstacle.amplitude = nullptr;
     obstacle.mass = 0;
   }

@@ -96,7 +96,7 @@ bool LoosePiece::is_in_reach(const Obstacle& obstacle, int axis, double force) c
   if (obstacle.friction > 0) return true;
   if (obstacle.shape == Obstacle::Shape::kWall) return obstacle.normal[axis] * force < 0;
   return std::ranges::any_of(nodes_, [&](NodeId node) {
-    return (obstacle.point - body_->position[node] - body_->start[node])[axis] * force > 0;
+    return (xy_of(obstacle.point) - body_->position[node] - body_->start[node])[axis] * force > 0;
   });
 }
 

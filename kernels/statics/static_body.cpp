@@ -47,8 +47,8 @@ StaticBody::StaticBody(const Problem& frozen)
       stiffness_(nodes.count) {
   add_elements();
   add_pressures();
-  for (NodeId node = 0; node < nodes.count; ++node) dead_loads[node] = mass[node] * problem.gravity;
-  for (const NodalLoad& load : problem.loads) dead_loads[node_of(load.at)] += load.force;
+  for (NodeId node = 0; node < nodes.count; ++node) dead_loads[node] = mass[node] * xy_of(problem.gravity);
+  for (const NodalLoad& load : problem.loads) dead_loads[node_of(load.at)] += xy_of(load.force);
   NodeField support_forces(nodes.count);
   for (const Support& support : problem.supports) {
     const NodeId node = node_of(support.at);

@@ -5,7 +5,7 @@
 
 #include "meshes/mesh_file.hpp"
 #include "meshes/reading/listing.hpp"
-#include "topology/core/buckets.hpp"
+#include "topology/core/same_corners.hpp"
 
 namespace cleave {
 
@@ -24,25 +24,5 @@ Group group_of_nodes(const Listing& listing, const ListedGroup& listed, const st
 
 /// Names the group after the listed one, and adds it unless it is empty.
 void add_spatial_group(Group group, const ListedGroup& listed, SpatialMesh& mesh);
-
-/// For each of `count` items, the first with the same corners. `corners(item)` gives an array, padded with kNone.
-template <class Corners>
-std::vector<std::int32_t> first_with_same_corners(std::int32_t count, std::size_t points, Corners corners) {
-  auto buckets = sort_into_buckets<std::int32_t>(points, [&](auto put) {
-    for (std::int32_t item = 0; item < count; ++item) put(std::ranges::max(corners(item)), item);
-  });
-  std::vector<std::int32_t> first(count);
-  std::vector<std::pair<decltype(corners(0)), std::int32_t>> alike;
-  for (std::int32_t point = 0; point < buckets.count(); ++point) {
-    alike.clear();
-    for (const std::int32_t item : buckets[point]) std::ranges::sort(alike.emplace_back(corners(item), item).first);
-    std::ranges::sort(alike);
-    for (std::size_t k = 0; k < alike.size(); ++k) {
-      first[alike[k].second] =
-          k > 0 && alike[k].first == alike[k - 1].first ? first[alike[k - 1].second] : alike[k].second;
-    }
-  }
-  return first;
-}
 
 }  // namespace cleave

@@ -22,9 +22,27 @@ struct Vec3 {
 CLEAVE_HD Vec3 in_space(Vec2 vector) { return {vector.x, vector.y, 0}; }
 CLEAVE_HD Vec2 xy_of(Vec3 vector) { return {vector.x, vector.y}; }
 
+/// For code that serves both kinds of body, with a `Vector` that is a Vec2 or a Vec3.
+template <class Vector>
+inline constexpr int kComponentsOf = sizeof(Vector) / sizeof(double);
+
+template <class Vector>
+CLEAVE_HD Vector as_vector(Vec3 vector) {
+  if constexpr (kComponentsOf<Vector> == 2) {
+    return xy_of(vector);
+  } else {
+    return vector;
+  }
+}
+
 // Templates, so that a braced pair of numbers still means a Vec2.
 template <class V>
 concept Spatial = std::is_same_v<V, Vec3>;
+
+template <Spatial V>
+CLEAVE_HD V in_space(V vector) {
+  return vector;
+}
 
 template <Spatial V>
 CLEAVE_HD V mul_add(double s, V a, V b) {

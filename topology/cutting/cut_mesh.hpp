@@ -21,7 +21,7 @@ struct PackedFacets {
   static std::vector<Faces> pack(std::vector<Facet> facets) {
     std::vector<Faces> packed(facets.size());
     for (std::size_t id = 0; id < facets.size(); ++id) {
-      const auto& [element, side] = facets[id];
+      const auto& [element, side, twist] = facets[id];
       packed[id] = {
           {make_incidence(element[0], side[0]), facets[id].interior() ? make_incidence(element[1], side[1]) : kNone}};
     }

@@ -235,6 +235,7 @@ class CudaExec {
 
   /// For a kernel of one's own to test with is_halted.
   [[nodiscard]] const std::int32_t* halt() const { return halt_; }
+  [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   Usage& usage() { return usage_; }
 

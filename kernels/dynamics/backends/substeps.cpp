@@ -2,6 +2,7 @@
 
 #include "kernels/dynamics/bulk.hpp"
 #include "kernels/elements/stiffness_measure.hpp"
+#include "kernels/solids/stable_step.hpp"
 #include "topology/cutting/cut_mesh.hpp"
 
 namespace cleave::dynamics {
@@ -13,6 +14,11 @@ constexpr double kHighestShare = 0.98, kSafeShare = 0.8;
 
 double highest_stiffness(const Problem& problem) {
   double highest = 0;
+  if (problem.is_solid()) {
+    const std::vector<double> densities = solids::unit_frequency_densities(problem);
+    for (ElementId element = 0; element < problem.element_count(); ++element)
+      highest = larger(highest, densities[element] / problem.inertial_density(element));
+  }
   for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
     const double stiffness = stiffness_measure<1>(shape_of(problem.mesh, element), lame_of(problem, element), 0, {});
     highest = larger(highest, stiffness / problem.inertial_density(element));
@@ -23,11 +29,6 @@ double highest_stiffness(const Problem& problem) {
 /// The first whole step from this substep on.
 Step whole_step(Step substep, int substeps) {
   return substep == kIntact ? kIntact : static_cast<Step>((std::int64_t{substep} + substeps - 1) / substeps);
-}
-
-/// Whether a sum is work that adds up over the steps, and not a function of the state.
-bool is_work(int sum) {
-  return sum != kStrainSum && sum != kKineticSum && sum != kGravitySum && sum != kFractureSum && sum != kRecoverableSum;
 }
 
 State in_whole_steps(State state, const Substepping& substepping) {
@@ -145,10 +146,15 @@ void SubsteppedEngine::cut_steps_into(int substeps) {
   earlier_snapshot_seconds_ += engine_->snapshot_seconds();
   State start = state().get();
   // The stored velocity lies half a step back, and that is now less far.
-  const std::vector<Vec2> present = engine_->advance_observed().get().state.velocity;
+  const State present = engine_->advance_observed().get().state;
   const double kept = static_cast<double>(substeps_.count) / substeps;
-  for (std::size_t node = 0; node < present.size(); ++node)
-    start.velocity[node] = mul_add(kept, start.velocity[node] - present[node], present[node]);
+  const auto move_up = [&](auto& velocity, const auto& now) {
+    for (std::size_t node = 0; node < now.size(); ++node)
+      velocity[node] = mul_add(kept, velocity[node] - now[node], now[node]);
+  };
+  move_up(start.velocity, present.velocity);
+  move_up(start.solid.velocity, present.solid.velocity);
+
   const auto sums = engine_->take_events().measurements.back().sums;
   for (int sum = 0; sum < kLedgerSums; ++sum) substeps_.ledger_offsets[sum] += is_work(sum) ? sums[sum] : 0;
   substeps_.count = substeps;

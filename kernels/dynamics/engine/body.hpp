@@ -30,7 +30,7 @@ class Body {
   [[nodiscard]] StepView<X> view(int parity, bool first = false, bool measuring = false) const {
     Counters* const count = counters.data();
     return {
-        .clock = clock(&count->step[parity], first, measuring),
+        .clock = Clock::of(problem_, &count->step[parity], first, measuring),
         .mesh = mesh.view(),
         .elements = {shapes_.read(), element_mass_.read(), element_to_material_.read(), materials_.read(),
                      crack_threshold_.view(), problem_.thickness, problem_.kinematics == Kinematics::kFinite,
@@ -95,7 +95,7 @@ class Body {
  private:
   Body(X& exec, const Problem& problem, Layout& layout, ElementTables& elements, FacetTables facets, SiteTables sites,
        const State& start)
-      : rows(exec, problem, layout.numbering),
+      : rows(exec, problem, layout.numbering.input_to_element),
         drives(exec, problem, sites, start),
         mesh(exec, layout, cut_notches(facets)),
         counters(exec,
@@ -151,23 +151,6 @@ class Body {
     std::vector<Step> cut_at(facets.to_law.size());
     std::ranges::transform(facets.to_law, cut_at.begin(), [](int law) { return law == kNotch ? 0 : kIntact; });
     return cut_at;
-  }
-
-  /// Damping acts on the mean of the two half-step velocities, which keeps the stable step as it is.
-  [[nodiscard]] Clock clock(const Step* step, bool first, bool measuring) const {
-    const double dt = problem_.time_step;
-    const double loss = 0.5 * dt * problem_.damping;
-    const double kick = first ? 0.5 * dt : dt / (1 + loss);
-    return {step,
-            dt,
-            kick,
-            first ? 1 - loss : (1 - loss) / (1 + loss),
-            problem_.damping,
-            problem_.gravity,
-            kick * problem_.gravity,
-            problem_.check_every,
-            first,
-            measuring};
   }
 
   const Problem& problem_;

@@ -13,7 +13,7 @@ namespace cleave::dynamics {
 struct Measurement {
   Step step = 0;
   std::array<double, kLedgerSums> sums{};
-  std::vector<Vec2> boundary_forces;  // on the body; then those of the contact rules that are reported
+  std::vector<Vec3> boundary_forces;  // on the body; then those of the contact rules that are reported
   std::vector<ObstacleReading> obstacles;
   std::vector<ProbeValues> probes;
 };
@@ -35,7 +35,8 @@ struct Events {
 /// A step's state as files show it: its velocity is the mean of the two half steps', and it has no `work`.
 struct Observation {
   State state;
-  std::vector<std::array<float, 3>> traction;  // for each cohesive element, the magnitude at each point
+  std::vector<std::array<float, 3>>
+      traction;  // for each cohesive element, the magnitude at each point; in a solid, their mean
 };
 
 /// How stiff the elements have become whose laws allow large strains. See MeasureDistortion.

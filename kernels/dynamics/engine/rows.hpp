@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/engine/engine.hpp"
-#include "kernels/dynamics/step/measures.hpp"
+#include "kernels/dynamics/step/rows.hpp"
 
 namespace cleave::dynamics {
 
@@ -9,14 +9,15 @@ namespace cleave::dynamics {
 template <class X>
 class Rows {
  public:
-  Rows(X& exec, const Problem& problem, const Numbering& numbering)
-      : sums_(Array<SharedSum, X>::zeros(
-            exec, kLedgerSums + 2 * (problem.boundaries.size() + problem.contact.reported_rules()))),
+  Rows(X& exec, const Problem& problem, std::span<const ElementId> input_to_element)
+      : dimension_(problem.dimension()),
+        sums_(Array<SharedSum, X>::zeros(
+            exec, kLedgerSums + dimension_ * (problem.boundaries.size() + problem.contact.reported_rules()))),
         totals_(exec, std::size_t{kWaitingRows} * sums_.size()),
         obstacles_(exec, kWaitingRows * problem.obstacles.size()),
         probes_(exec, kWaitingRows * problem.probes.size()) {
     std::vector<Probe> places = problem.probes;
-    for (Probe& place : places) place.element = numbering.input_to_element[place.element];
+    for (Probe& place : places) place.element = input_to_element[place.element];
     probe_places_ = {exec, places};
   }
 
@@ -71,14 +72,15 @@ class Rows {
       const auto sums = slice(totals);
       Measurement measurement{.step = waiting_[row], .obstacles = slice(obstacles), .probes = slice(probes)};
       std::copy_n(sums.begin(), kLedgerSums, measurement.sums.begin());
-      for (std::size_t k = kLedgerSums; k < sums.size(); k += 2)
-        measurement.boundary_forces.push_back({sums[k], sums[k + 1]});
+      for (std::size_t k = kLedgerSums; k < sums.size(); k += dimension_)
+        measurement.boundary_forces.push_back({sums[k], sums[k + 1], dimension_ == 3 ? sums[k + 2] : 0});
       fetched_.push_back(std::move(measurement));
     }
     oldest_ = (oldest_ + waiting_.size()) % kWaitingRows;
     waiting_.clear();
   }
 
+  int dimension_;
   Array<SharedSum, X> sums_;
   Array<double, X> totals_;
   Array<ObstacleReading, X> obstacles_;

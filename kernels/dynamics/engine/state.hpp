@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "kernels/contact/records.hpp"
+#include "kernels/dynamics/geometry.hpp"
 #include "kernels/dynamics/step/records.hpp"
 #include "topology/connectivity.hpp"
 
@@ -37,6 +38,17 @@ struct Substepping {
   bool is_new = false;  // so the offsets are still the whole sums, as the longer step had them
 };
 
+/// What a solid's State has in place of the plane's vectors. Each list is empty in a case that has no use for it.
+struct SolidState {
+  std::vector<Vec3> displacement, velocity;
+  std::vector<BasicObstacleMotion<Vec3>> obstacles;
+  std::vector<std::array<History, 3>> middle_history;  // for each cohesive element of a T10; its own are the corners'
+  std::vector<Vec3> couples;                           // for each point of each cohesive element
+  std::vector<Vec3> unbalanced;                        // for each node
+  std::vector<Vec3> held;                              // by each dashpot
+  std::array<double, kLedgerSums> work{};              // so far, beside that of the sites
+};
+
 /// All that step `step` starts from, in the canonical numbering, so that any device and schedule can go on from it.
 struct State {
   Step step = 0;
@@ -58,10 +70,13 @@ struct State {
   std::vector<FacetHalfSteps> half_steps{};  // for each cohesive element
   Substepping substepping{};
   Convergence site_convergence{};
+  SolidState solid{};
 };
 
 /// The value at each node: that of the last field on any of its elements, else zero.
-std::vector<Vec2> evaluate_fields(const Problem& problem, const Labels& nodes, const std::vector<InitialField>& fields);
+template <class Vector = Vec2>
+std::vector<Vector> evaluate_fields(const Problem& problem, const Labels& nodes,
+                                    const std::vector<InitialField>& fields);
 
 /// Cuts the notches and applies the initial fields and the supports.
 State initial_state(const Problem& problem);

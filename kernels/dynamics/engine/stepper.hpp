@@ -73,7 +73,8 @@ class Stepper final : public Engine {
   void advance(Step steps) override {
     for (const Step end = step_ + steps; step_ < end;) {
       // Far enough ahead that few uploads come between the replays.
-      if (!body_.drives.is_prepared(step_ + kLongestReplay)) body_.drives.prepare(std::min(end, step_ + kDriveWindow));
+      if (!body_.drives.amplitudes.is_prepared(step_ + kLongestReplay))
+        body_.drives.amplitudes.prepare(std::min(end, step_ + kDriveWindow));
       take_steps(step_ == starting_step_ ? 1 : std::min(replay_length_, end - step_), false);
     }
   }
@@ -140,8 +141,8 @@ class Stepper final : public Engine {
     exec_->clear(distortion_.data(), 2 * sizeof(std::int32_t));
     visit_formulation(problem_.order, true, [&]<class F>(F /*formulation*/) {
       exec_->for_each("measure_distortion", problem_.mesh.element_count(),
-                      MeasureDistortion<Formulation<F::kOrder, true>, X>{body_.view(parity_), bulk_.view(), horizon,
-                                                                         unit, distortion_.data(), limit});
+                      MeasureDistortion<Formulation<F::kOrder, true>, X>{
+                          body_.view(parity_), bulk_.view(), {horizon, unit, distortion_.data(), limit}});
     });
     const std::vector<std::int32_t> found = distortion_.download();
     return {std::bit_cast<float>(found[0]), found[1] == 0 ? kNone : numbering_->element_to_input[found[1] - 1]};
@@ -220,8 +221,8 @@ class Stepper final : public Engine {
 
   /// At least one of them, and all unless a heated run must first bring in other temperatures, or contact halts them.
   void take_steps(Step most, bool measuring) {
-    Step count = temperatures_.prepare(step_, most);
-    body_.drives.prepare(step_ + count);
+    Step count = temperatures_.fields.prepare(step_, most);
+    body_.drives.amplitudes.prepare(step_ + count);
     const StepGroup group{count, parity_, step_ == starting_step_, measuring};
     exec_->replay(key_of(group), [&] { launch(group); });
     if (contact_.is_on()) count = contact_.wait() - step_;

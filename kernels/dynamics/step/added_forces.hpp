@@ -16,13 +16,6 @@ struct AddedForcesView {
   CrackPressureView<X> wet;
 };
 
-/// Cundall's damping: a share of the unbalanced force, against the velocity, in x and in y. It takes the last step's,
-/// since only then are the forces of cracks and contact known. It can stop a node, but not turn it back.
-CLEAVE_HD double local_damping_of(const Clock& clock, double share, double unbalanced, double velocity) {
-  const double size = smaller(share * std::fabs(unbalanced), std::fabs(velocity) / clock.kick);
-  return velocity > 0 ? -size : size;
-}
-
 /// An item for each site.
 template <class X>
 struct AddForces {

@@ -8,10 +8,6 @@
 // From the stresses of step n to the cohesive elements and copies that act from step n + 1.
 namespace cleave::dynamics {
 
-CLEAVE_HD bool is_check_step(const Clock& clock) {
-  return clock.check_every == 1 || *clock.step % clock.check_every == 0;
-}
-
 template <class X>
 CLEAVE_HD bool may_crack(const StepView<X>& s, FacetId facet) {
   return s.cohesive.facet_to_law[facet] >= 0 && atomic_peek(s.mesh.cut_at[facet]) == kIntact;

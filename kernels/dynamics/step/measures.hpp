@@ -2,34 +2,11 @@
 
 #include "kernels/dynamics/step/bulk_stress.hpp"
 #include "kernels/dynamics/step/obstacle_contact.hpp"
+#include "kernels/dynamics/step/rows.hpp"
 #include "topology/exec/launch.hpp"
 
-// What a measured step records. Rows wait on the device, in a ring, until the host collects them.
+// What a measured step records of a plane body.
 namespace cleave::dynamics {
-
-template <class X>
-struct RowsView {
-  View<SharedSum, X> sums;  // the ledger's, then x and y of each boundary's force
-  View<double, X> totals;
-  View<ObstacleReading, X> obstacles;
-  View<ProbeValues, X> probes;
-  View<const Probe, X> probe_places;
-  int sum_count, obstacle_count, probe_count;
-  const std::int32_t* rows;
-
-  [[nodiscard]] CLEAVE_HD std::int64_t row() const { return *rows % kWaitingRows; }
-};
-
-/// Launches work that returns its terms of the ledger. Only a measured step adds them up, into `sums`.
-/// `count` is a number or an Extent.
-template <bool kMeasure, class X, class Count, class Work>
-void launch_with_terms(X& exec, const char* name, Count count, const Work& work, [[maybe_unused]] SharedSum* sums) {
-  if constexpr (kMeasure) {
-    exec.sum(name, Extent{count}, work, sums);
-  } else {
-    exec.for_each(name, count, work);
-  }
-}
 
 /// The stress pass. Where the forces do without it, only a measured step has it, for the strain energy.
 template <class F, bool kMeasure, class X>
@@ -83,12 +60,17 @@ struct ReadProbes {
     const Vec2 velocity =
         interpolate<F::kOrder>(gather_nodes<F>(s, s.nodes.velocity, probe.element), probe.barycentric);
     if (moved) {
-      values.velocity = s.clock.mean(values.velocity, velocity);
+      values.velocity = s.clock.mean(values.velocity, in_space(velocity));
       return;
     }
     const auto u = gather_nodes<F>(s, s.nodes.displacement, probe.element);
     const CauchyStress stress = stress_at(probe, u);
-    values = {interpolate<F::kOrder>(u, probe.barycentric), velocity, stress.xx, stress.yy, stress.zz, stress.xy};
+    values = {in_space(interpolate<F::kOrder>(u, probe.barycentric)),
+              in_space(velocity),
+              stress.xx,
+              stress.yy,
+              stress.zz,
+              stress.xy};
   }
 
  private:
@@ -102,24 +84,6 @@ struct ReadProbes {
     return cauchy_stress(s.elements.lame(probe.element), h, F::kFinite, s.elements.plane_stress,
                          s.elements.thermal_strain(probe.element).at(probe.barycentric));
   }
-};
-
-template <class X>
-struct MoveObstacles {
-  StepView<X> s;
-  RowsView<X> rows;
-
-  CLEAVE_HD void operator()(int obstacle) const {
-    const ObstacleReading reading = move_obstacle(s, obstacle);
-    if (s.clock.measuring) rows.obstacles[rows.row() * rows.obstacle_count + obstacle] = reading;
-  }
-};
-
-template <class X>
-struct CloseRow {
-  RowsView<X> rows;
-
-  CLEAVE_HD void operator()(int sum) const { rows.totals[rows.row() * rows.sum_count + sum] = rows.sums[sum].take(); }
 };
 
 /// Reads what a step is about to change. Like close_row, it changes nothing of the motion.

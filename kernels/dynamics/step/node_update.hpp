@@ -1,47 +1,10 @@
 #pragma once
 
+#include "kernels/dynamics/step/central_differences.hpp"
 #include "kernels/dynamics/step/views.hpp"
 
-// Central differences for one node, and the work of the forces on it.
+// The step of a plain site, and the work of the forces on it.
 namespace cleave::dynamics {
-
-/// v(n + 1/2) under a force, gravity and damping.
-template <class Real>
-CLEAVE_HD Vector2<Real> kicked(const Clock& clock, Vector2<Real> old_velocity, Vector2<Real> force, Real inverse_mass) {
-  return mul_add(clock.kick * inverse_mass, force,
-                 mul_add(clock.retention, old_velocity, in_all_lanes<Real>(clock.gravity_kick)));
-}
-
-/// u(n + 1)
-template <class Real>
-CLEAVE_HD Vector2<Real> drifted(const Clock& clock, Vector2<Real> displacement, Vector2<Real> velocity) {
-  return mul_add(clock.dt, velocity, displacement);
-}
-
-/// The force that works against the damping.
-template <class Real>
-CLEAVE_HD Vector2<Real> damping_force(const Clock& clock, Vector2<Real> old_velocity, Vector2<Real> velocity,
-                                      Real inverse_mass) {
-  return clock.damping / inverse_mass * clock.mean(old_velocity, velocity);
-}
-/// m v(n - 1/2) . v(n + 1/2) / 2, the form that central differences conserve.
-template <class Real>
-CLEAVE_HD Real kinetic_energy(const Clock& clock, Vector2<Real> old_velocity, Vector2<Real> velocity, Real mass) {
-  return 0.5 * mass * dot(clock.first ? 2.0 * old_velocity - velocity : old_velocity, velocity);
-}
-
-/// The work of gravity so far.
-template <class Real>
-CLEAVE_HD Real gravity_work(const Clock& clock, Vector2<Real> displacement, Real mass) {
-  return mass * dot(in_all_lanes<Real>(clock.gravity), displacement);
-}
-
-/// `sums` has x and y of each of several vectors.
-template <class Sums>
-CLEAVE_HD void add_vector(const Sums& sums, std::int32_t which, Vec2 vector) {
-  sums[2 * which].add(vector.x);
-  sums[2 * which + 1].add(vector.y);
-}
 
 template <class X>
 CLEAVE_HD Vec2 take_force(const NodesView<X>& nodes, NodeId node) {

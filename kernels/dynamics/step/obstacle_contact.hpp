@@ -2,57 +2,12 @@
 
 #include "kernels/dynamics/step/cohesive_step.hpp"
 #include "kernels/dynamics/step/node_update.hpp"
+#include "kernels/dynamics/step/obstacle_motion.hpp"
 
 // Rigid obstacles, without a penalty: a copy gets just the force that keeps it from entering within this step.
 namespace cleave::dynamics {
 
-/// v(n + 1/2) of an obstacle with a mass, were it to put `force` on the body.
-CLEAVE_HD Vec2 recoil(const Clock& clock, const ObstacleShape& shape, const ObstacleMotion& motion, Vec2 force) {
-  return mul_add(clock.first ? 0.5 * clock.dt : clock.dt, mul_add(-1 / shape.mass, force, clock.gravity),
-                 motion.velocity);
-}
-
-/// Sites need it before their forces are summed, so a mass is taken to feel the last step's force again. Ignoring
-/// that force would make it lag, which feeds energy into whatever it rests on.
-template <class X>
-CLEAVE_HD Vec2 obstacle_velocity(const StepView<X>& s, int obstacle) {
-  const ObstacleShape& shape = s.drives.obstacles[obstacle];
-  const ObstacleMotion& motion = s.drives.obstacle_motion[obstacle];
-  if (shape.mass > 0) return recoil(s.clock, shape, motion, motion.force);
-  return s.drives.sample(*s.clock.step, s.drives.boundary_count + obstacle).half * shape.velocity;
-}
-
-struct ObstacleSurface {
-  Vec2 normal;  // toward the body
-  double gap;   // negative inside
-};
-
-/// A circle is taken as its tangent at the nearest point.
-template <class X>
-CLEAVE_HD ObstacleSurface locate(const StepView<X>& s, int obstacle, Vec2 position) {
-  const ObstacleShape& shape = s.drives.obstacles[obstacle];
-  const Vec2 offset = (position - shape.point) - s.drives.obstacle_motion[obstacle].shift;
-  const double distance = shape.is_wall ? dot(offset, shape.normal) : norm(offset);
-  Vec2 normal = shape.normal;
-  if (!shape.is_wall) normal = distance > 0 ? 1 / distance * offset : Vec2{1, 0};
-  return {normal, distance - shape.radius};
-}
-
-/// Whether a node may meet an obstacle within this step. Any other would have to gain the speed of the fastest wave
-/// toward it, in one step, which takes a strain of about 1.
-template <class X>
-CLEAVE_HD bool is_near_obstacle(const StepView<X>& s, Vec2 position, Vec2 old_velocity) {
-  bool is_near = false;
-  CLEAVE_NO_UNROLL
-  for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
-    const auto [normal, gap] = locate(s, obstacle, position);
-    const double closing = positive_part(dot(obstacle_velocity(s, obstacle) - old_velocity, normal));
-    is_near |= gap < s.clock.dt * (s.drives.wave_speed + closing);
-  }
-  return is_near;
-}
-
-/// Whether any copy of a site is.
+/// Whether any copy of a site is near an obstacle.
 template <class X>
 CLEAVE_HD bool is_near_obstacle(const StepView<X>& s, const Star& star) {
   if (s.drives.obstacle_count == 0) return false;
@@ -141,26 +96,6 @@ CLEAVE_HD void finish_contact(const StepView<X>& s, const ObstacleContact& conta
   power.friction.add(drag, old_velocity - copy.old_velocity, velocity - copy.velocity);
   if (s.clock.measuring || s.drives.obstacles[contact.obstacle].mass > 0)
     add_vector(s.drives.obstacle_force, contact.obstacle, force);
-}
-
-/// After the sites, once their forces on it are summed.
-template <class X>
-CLEAVE_HD ObstacleReading move_obstacle(const StepView<X>& s, int obstacle) {
-  const ObstacleShape& shape = s.drives.obstacles[obstacle];
-  ObstacleMotion& motion = s.drives.obstacle_motion[obstacle];
-  ObstacleReading reading{
-      {s.drives.obstacle_force[2 * obstacle].take(), s.drives.obstacle_force[2 * obstacle + 1].take()},
-      motion.shift,
-      s.drives.sample(*s.clock.step, s.drives.boundary_count + obstacle).now * shape.velocity};
-  motion.last_velocity = obstacle_velocity(s, obstacle);
-  motion.shift = mul_add(s.clock.dt, motion.last_velocity, motion.shift);
-  if (shape.mass > 0) {
-    const Vec2 velocity = recoil(s.clock, shape, motion, reading.force);
-    reading.velocity = s.clock.mean(motion.velocity, velocity);
-    motion.velocity = velocity;
-    motion.force = reading.force;
-  }
-  return reading;
 }
 
 }  // namespace cleave::dynamics

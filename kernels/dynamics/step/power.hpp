@@ -18,13 +18,19 @@ struct BasicPower {
   CLEAVE_HD void add(Vector2<Real> force, Vector2<Real> old_velocity, Vector2<Real> velocity) {
     add({dot(force, old_velocity), dot(force, velocity)});
   }
+  template <Spatial V>
+  CLEAVE_HD void add(V force, V old_velocity, V velocity) {
+    add({dot(force, old_velocity), dot(force, velocity)});
+  }
+
   CLEAVE_HD void add(const BasicPower& other) {
     before = before + other.before;
     after = after + other.after;
   }
 
   /// Adds the step's work to `total`, and returns the total as row n has it.
-  CLEAVE_HD Real book(const Clock& clock, Real& total) const {
+  template <class Vector>
+  CLEAVE_HD Real book(const BasicClock<Vector>& clock, Real& total) const {
     const Real row = clock.first ? total : mul_add(0.5 * clock.dt, before, total);
     total = mul_add(0.5 * clock.dt, after, row);
     return row;

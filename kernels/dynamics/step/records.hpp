@@ -70,19 +70,23 @@ struct DriveSample {
   bool active;
 };
 
-struct ObstacleShape {
-  Vec2 point, normal, velocity;
+template <class Vector>
+struct BasicObstacleShape {
+  Vector point, normal, velocity;  // as in Obstacle
   double radius, mass, friction;
   bool is_wall;
 };
+using ObstacleShape = BasicObstacleShape<Vec2>;
 
-struct ObstacleMotion {
-  Vec2 shift;
-  Vec2 last_velocity;  // with which it moved in the last step
+template <class Vector>
+struct BasicObstacleMotion {
+  Vector shift;
+  Vector last_velocity;  // with which it moved in the last step
   // With a mass only:
-  Vec2 velocity;  // v(n - 1/2), with every impulse so far
-  Vec2 force;     // on the body, in the last step
+  Vector velocity;  // v(n - 1/2), with every impulse so far
+  Vector force;     // on the body, in the last step
 };
+using ObstacleMotion = BasicObstacleMotion<Vec2>;
 
 /// The work done at one site so far. All but `external` count against the motion.
 struct SiteWork {
@@ -112,6 +116,11 @@ enum LedgerSum {
   kLedgerSums,
 };
 
+/// Whether a sum is work that adds up over the steps, and not a function of the state.
+CLEAVE_HD bool is_work(int sum) {
+  return sum != kStrainSum && sum != kKineticSum && sum != kGravitySum && sum != kFractureSum && sum != kRecoverableSum;
+}
+
 /// One site's share of the sums from kKineticSum on.
 template <class Real = double>
 using SiteTerms = std::array<Real, kLedgerSums - kKineticSum>;
@@ -132,13 +141,13 @@ struct PointForce {
 };
 
 struct ObstacleReading {
-  Vec2 force;  // on the body
-  Vec2 shift, velocity;
+  Vec3 force;  // on the body
+  Vec3 shift, velocity;
 };
 
 struct ProbeValues {
-  Vec2 displacement, velocity;
-  double xx, yy, zz, xy;
+  Vec3 displacement, velocity;
+  double xx, yy, zz, xy, yz, xz;
 };
 
 /// How many measurements can wait on the device, and for how many steps it holds amplitudes.

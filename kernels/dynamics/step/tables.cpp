@@ -57,7 +57,7 @@ std::vector<PlacedAction> place_actions(const Problem& problem, const Layout& la
     placed.push_back({site, action});
   };
   for (const NodalLoad& load : problem.loads) {
-    place(load.at, {.vector = load.force, .boundary = load.boundary, .kind = Action::kForce});
+    place(load.at, {.vector = xy_of(load.force), .boundary = load.boundary, .kind = Action::kForce});
   }
   for (const PressureLoad& load : problem.pressures) {
     const Vec2 run =
@@ -209,16 +209,6 @@ SiteTables tabulate_sites(const Problem& problem, const Layout& layout) {
   }
   tables.driven.push_back({kNone, static_cast<std::int32_t>(tables.actions.size())});
   return tables;
-}
-
-std::vector<ObstacleShape> tabulate_obstacles(const Problem& problem) {
-  std::vector<ObstacleShape> shapes;
-  for (const Obstacle& obstacle : problem.obstacles) {
-    const bool is_wall = obstacle.shape == Obstacle::Shape::kWall;
-    shapes.push_back({obstacle.point, obstacle.normal, obstacle.velocity, is_wall ? 0 : obstacle.radius, obstacle.mass,
-                      obstacle.friction, is_wall});
-  }
-  return shapes;
 }
 
 }  // namespace cleave::dynamics

@@ -63,6 +63,4 @@ struct SiteTables {
 };
 SiteTables tabulate_sites(const Problem& problem, const Layout& layout);
 
-std::vector<ObstacleShape> tabulate_obstacles(const Problem& problem);
-
 }  // namespace cleave::dynamics

@@ -1,20 +1,16 @@
 #pragma once
 
 #include "kernels/dynamics/heating.hpp"
+#include "kernels/dynamics/step/heat_fields.hpp"
 #include "kernels/dynamics/step/measures.hpp"
 
 // The first launch of a heated step: each element's thermal strain, which its forces then read, and the work of its
 // change.
 namespace cleave::dynamics {
 
-/// For how many steps a device holds HeatSamples.
-inline constexpr Step kHeatWindow = 128;
-
 template <class X>
 struct HeatView {
-  View<const HeatSample, X> samples;  // a window that wraps around; they name buffers, not times
-  View<const double, X> buffers;      // each has the temperature change at every site, in the input's numbering
-  std::int64_t site_count;
+  HeatFieldsView<X> fields;
   View<const std::array<SiteId, 3>, X> element_to_sites;  // see heated_sites
   View<const double, X> expansion;                        // of each material
   View<std::array<double, 3>, X> thermal_strain;
@@ -63,14 +59,7 @@ struct UpdateThermalStrain {
   }
 
   [[nodiscard]] CLEAVE_HD ElementThermalStrain<double> thermal_strain_in(Step step, ElementId element) const {
-    const HeatSample sample = heat.samples[step & (kHeatWindow - 1)];
-    const std::array<SiteId, 3> sites = heat.element_to_sites[element];
-    std::array<double, 3> temperature_change;
-    CLEAVE_UNROLL
-    for (int k = 0; k < 3; ++k) {
-      temperature_change[k] = sample.blend(heat.buffers[sample.earlier * heat.site_count + sites[k]],
-                                           heat.buffers[sample.later * heat.site_count + sites[k]]);
-    }
+    const std::array<double, 3> temperature_change = heat.fields.changes_in(step, heat.element_to_sites[element]);
     const double expansion = heat.expansion[s.elements.to_material.empty() ? 0 : s.elements.to_material[element]];
     return element_thermal_strain(F::kOrder, s.elements.plane_stress, expansion, temperature_change);
   }

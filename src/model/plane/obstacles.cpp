@@ -83,7 +83,7 @@ void check_mass(const Entry& entry, const Obstacle& obstacle, const std::vector<
 
 Obstacle read_shape(const Entry& table) {
   if (table.require("shape", "\"wall\"").choice({"wall", "circle"}) == "circle") {
-    return {.shape = Obstacle::Shape::kCircle,
+    return {.shape = Obstacle::Shape::kRound,
             .point = table.require("center", "[0, 0.01]").vector(),
             .radius = table.require("radius", "0.005").number(kPositive)};
   }

@@ -10,7 +10,7 @@ namespace {
 double least_gap(const Obstacle& obstacle, Vec2 from, Vec2 to) {
   const Vec2 way = to - from;
   const double along = dot(obstacle.point - from, way);
-  const bool passes_center = obstacle.shape == Obstacle::Shape::kCircle && along > 0 && along < dot(way, way);
+  const bool passes_center = obstacle.shape == Obstacle::Shape::kRound && along > 0 && along < dot(way, way);
   return obstacle_gap(obstacle, passes_center ? from + along / dot(way, way) * way : to);
 }
 

@@ -1,0 +1,132 @@
+#pragma once
+
+#include "kernels/solids/bulk.hpp"
+#include "kernels/solids/schedules/colored.hpp"
+#include "kernels/solids/step/added_forces.hpp"
+#include "kernels/solids/step/crack_poses.hpp"
+#include "kernels/solids/step/measures.hpp"
+#include "kernels/solids/step/plain_sites.hpp"
+
+namespace cleave::solids {
+
+/// One time step of a solid, from u(n) and v(n - 1/2) to u(n + 1) and v(n + 1/2). `X` is the back end, and `Launches`
+/// are those that it makes in its own way. No bit depends on either, nor on whether the step is measured.
+template <class X, class Launches>
+struct OneStep {
+  X& exec;
+  Launches& launches;
+  const ColoredSums<X>* colored;  // null on the default schedule
+  StepView<X> s;
+  BulkView<X> bulk;
+  LocalDampingView<X> local_damping;
+  dynamics::RowsView<X> rows;
+  View<double, X> work;  // the totals of half_work; empty if the case has none
+  bool is_merely_elastic;
+
+  void take() const {
+    if (s.clock.measuring) open_row();
+    // 1. Find each element's forces at u(n).
+    visit_order(s.mesh.order, [&](auto order) { find_forces<order>(); });
+    // 2. Insert a cohesive element on each facet that they overload. It acts from the next step.
+    if (has_laws()) check_facets();
+    // 3. Add the loads, local damping, and what balances the cracks' couples.
+    add_forces(false);
+    if (colored != nullptr) colored->add_forces(s);
+    // 4. Move each site: a listed one solves for its cohesive points, supports and obstacles.
+    move_sites();
+    add_forces(true);
+    if (s.drives.dashpot_count > 0) book_dashpots();
+    // 5. Give each fan of elements that a new crack parts a node of its own.
+    if (has_laws()) split_sites();
+
+    if (rows.obstacle_count > 0)
+      exec.for_each("move_obstacles", rows.obstacle_count, dynamics::MoveObstacles<StepView<X>, X>{s, rows});
+    if (!work.empty()) exec.for_each("book_work", dynamics::kLedgerSums, BookWork<X>{s, work});
+    if (s.clock.measuring) close_row();
+    exec.for_each("end_step", 1, EndStep{s.counters, s.clock.measuring});
+  }
+
+  void split_sites() const {
+    exec.for_each("split_sites", {0, s.sites.stale.count, 1, s.mesh.site_count}, SplitSites<X>{s, false});
+  }
+
+ private:
+  [[nodiscard]] bool has_laws() const { return !s.cracks.laws.empty(); }
+  [[nodiscard]] Extent cohesive_elements() const { return {0, s.cracks.inserted.count, 1, s.mesh.facet_count}; }
+
+  template <int kOrder>
+  void find_forces() const {
+    if (!is_merely_elastic) {
+      exec.sum("bulk_forces", {s.mesh.element_count}, BulkForces<kOrder, X>{s, bulk}, s.half_work);
+    } else if (s.elements.finite) {
+      find_elastic_forces<kOrder, true>();
+    } else {
+      find_elastic_forces<kOrder, false>();
+    }
+  }
+
+  template <int kOrder, bool kFinite>
+  void find_elastic_forces() const {
+    if (s.clock.measuring) {
+      exec.sum("element_forces", {s.mesh.element_count}, ElasticForces<kOrder, kFinite, X>{s},
+               s.ledger + dynamics::kStrainSum);
+    } else {
+      launches.template find_elastic_forces<kOrder, kFinite>(s);
+    }
+  }
+
+  void check_facets() const {
+    if (s.elements.finite) exec.for_each("pose_cracks", cohesive_elements(), PoseCracks<X>{s});
+    if (colored != nullptr) {
+      exec.for_each("check_facets", s.mesh.facet_count, CheckAll<X>{s});
+    } else {
+      exec.for_each("check_facets", {0, s.elements.flagged.count, kSides, s.mesh.element_count}, CheckFlagged<X>{s});
+    }
+  }
+
+  void add_forces(bool moved) const {
+    const auto sum_of = [&](LedgerSum sum) { return s.half_work + half_of(sum, moved); };
+    if (s.drives.loaded_count > 0)
+      exec.sum("loads", {s.drives.loaded_count}, ApplyLoads<X>{s, moved}, sum_of(dynamics::kAddedExternalSum));
+    if (local_damping.share > 0)
+      exec.sum("local_damping", {s.mesh.site_count}, DampLocally<X>{s, local_damping, moved},
+               sum_of(dynamics::kLocalDampingSum));
+    if (!s.cracks.couple.empty())
+      exec.sum("couples", {s.mesh.element_count}, BalanceCouples<X>{s, moved}, sum_of(dynamics::kCohesiveWorkSum));
+  }
+
+  void move_sites() const {
+    launches.advance_listed_sites(s);
+    if (s.clock.measuring) {
+      exec.sum("plain_sites", {s.mesh.site_count}, AdvancePlainSites<true, X>{s}, s.ledger + dynamics::kKineticSum);
+    } else {
+      launches.advance_plain_sites(s);
+    }
+  }
+
+  void book_dashpots() const {
+    for (const LedgerSum sum : {dynamics::kAbsorbedSum, dynamics::kAddedExternalSum})
+      exec.sum("dashpots", {s.drives.dashpot_count}, BookDashpots<X>{s, sum != dynamics::kAbsorbedSum},
+               s.half_work + half_of(sum, false));
+  }
+
+  void read_probes(bool moved) const {
+    if (rows.probe_count == 0) return;
+    visit_order(s.mesh.order, [&](auto order) {
+      exec.for_each("probes", rows.probe_count, ReadProbes<order, X>{s, bulk, rows, moved});
+    });
+  }
+
+  void open_row() const {
+    if (has_laws())
+      exec.sum("measure_cohesive", cohesive_elements(), CohesiveEnergy<X>{s}, s.ledger + dynamics::kFractureSum);
+    read_probes(false);
+  }
+
+  void close_row() const {
+    read_probes(true);
+    exec.for_each("close_row", rows.sum_count, dynamics::CloseRow<X>{rows});
+  }
+};
+
+}  // namespace cleave::solids

@@ -1,0 +1,159 @@
+#pragma once
+
+#include "kernels/solids/step/element_forces.hpp"
+#include "kernels/solids/step/site_update.hpp"
+#include "topology/exec/cuda.cuh"
+
+// The three launches that take most of a solid's step. Each gives the bits of its plain form in host_launches.hpp.
+
+namespace cleave::solids {
+
+inline constexpr int kElementThreads = 128;
+
+/// The forces pass through shared memory, so that a warp stores whole lines of the cache.
+template <int kOrder, bool kFinite>
+__global__ __launch_bounds__(kElementThreads) void elastic_forces_kernel(
+    const __grid_constant__ ElasticForces<kOrder, kFinite, CudaExec> work) {
+  constexpr int kWidth = 3 * element_nodes(kOrder), kStride = kWidth + 1;
+  __shared__ double staged[kElementThreads * kStride];
+  await_earlier_launches();
+  const int lane = static_cast<int>(threadIdx.x) % kWarpThreads;
+  const auto element = static_cast<ElementId>(blockIdx.x * kElementThreads + threadIdx.x);
+  double* const of_warp = staged + (threadIdx.x - lane) * kStride;
+  if (element < work.s.mesh.element_count) {
+    double energy = 0;
+    const NodeVectors<kOrder> forces = work.find(element, energy);
+    CLEAVE_UNROLL
+    for (int k = 0; k < kWidth; ++k) of_warp[lane * kStride + k] = forces[k / 3][k % 3];
+  }
+  __syncwarp();
+  const int count = kWidth * min(kWarpThreads, work.s.mesh.element_count - (element - lane));
+  double* const stored = &work.s.elements.forces.data->x + std::int64_t{kWidth} * (element - lane);
+  CLEAVE_UNROLL
+  for (int turn = 0; turn < kWidth; ++turn) {
+    const int k = turn * kWarpThreads + lane;
+    if (k < count) stored[k] = of_warp[k + k / kWidth];
+  }
+}
+
+inline constexpr int kSitesInBlock = 64;
+
+/// Three threads sum a site's forces, a component each, so that one instruction reads all of an element's force.
+__global__ __launch_bounds__(3 * kSitesInBlock) static void plain_sites_kernel(
+    const __grid_constant__ StepView<CudaExec> s) {
+  __shared__ double sums[3 * kSitesInBlock];
+  await_earlier_launches();
+  const auto first = static_cast<SiteId>(blockIdx.x * kSitesInBlock);
+  const auto is_plain = [&](SiteId site) {
+    return site < s.mesh.site_count && s.sites.kind[site] == dynamics::kPlainSite;
+  };
+  if (const SiteId site = first + static_cast<int>(threadIdx.x) / 3; is_plain(site)) {
+    const double* const components = &s.elements.forces.data->x + threadIdx.x % 3;
+    const std::int32_t end = s.mesh.sites[site + 1].first_incidence;
+    double sum = 0;
+#pragma unroll 8
+    for (std::int32_t k = s.mesh.sites[site].first_incidence; k < end; ++k)
+      sum += __ldg(components + 3 * std::int64_t{__ldg(&s.mesh.incidences[k])});
+    sums[threadIdx.x] = sum;
+  }
+  __syncthreads();
+  const int own = static_cast<int>(threadIdx.x);
+  if (own < kSitesInBlock && is_plain(first + own))
+    advance_plain_site(s, first + own, {sums[3 * own], sums[3 * own + 1], sums[3 * own + 2]}, false);
+}
+
+/// Some lanes of a warp, whose other teams keep step with it.
+struct WarpTeam {
+  int lane, lanes;
+  unsigned members;
+
+  template <class Visit>
+  __device__ __forceinline__ void each(int first, int end, const Visit& visit) const {
+#pragma unroll 1
+    for (int k = first + lane; k < end; k += lanes) visit(k);
+    __syncwarp();
+  }
+  [[nodiscard]] __device__ __forceinline__ bool any(bool flag) const {
+    return (__ballot_sync(~0U, flag) & members) != 0;
+  }
+  [[nodiscard]] static __device__ __forceinline__ bool anywhere(bool flag) { return __any_sync(~0U, flag) != 0; }
+};
+
+/// How the sites of one size are launched. A block is one warp.
+struct TeamPlan {
+  int size, lanes, blocks;
+  SiteExtent most;
+  std::size_t doubles;  // of each team's room
+  double* space;        // for those, unless they fit shared memory
+};
+
+template <bool kShared>
+__global__ __launch_bounds__(kWarpThreads, 16) void listed_sites_kernel(const __grid_constant__ StepView<CudaExec> s,
+                                                                        TeamPlan plan) {
+  extern __shared__ double shared_space[];
+  await_earlier_launches();
+  const int teams = kWarpThreads / plan.lanes, own = static_cast<int>(threadIdx.x) / plan.lanes;
+  const WarpTeam team{static_cast<int>(threadIdx.x) % plan.lanes, plan.lanes,
+                      ~0U >> (kWarpThreads - plan.lanes) << own * plan.lanes};
+  double* const space =
+      kShared ? shared_space + own * plan.doubles : plan.space + (blockIdx.x * teams + own) * plan.doubles;
+  const WorkList<CudaExec>& list = s.sites.listed[plan.size];
+  const std::int32_t count = *list.count;
+  for (auto first = static_cast<std::int32_t>(blockIdx.x * teams); first < count; first += gridDim.x * teams)
+    SiteUpdate(s, first + own < count ? list.items[first + own] : kNone, team, SiteRoom::within(space, plan.most))
+        .run();
+}
+
+class CudaLaunches {
+ public:
+  CudaLaunches(CudaExec& exec, const std::array<SiteExtent, kSiteSizes>& extents, bool has_obstacles) : exec_(exec) {
+    constexpr std::array<int, kSiteSizes> kLanes{4, 16, 32, 32};
+    constexpr std::size_t kMostSharedBytes = 48 << 10, kMostGlobalBytes = 64 << 20;
+    constexpr int kBlocksPerMultiprocessor = 32;
+    std::size_t global_doubles = 0;
+    for (int size = 0; size < kSiteSizes; ++size) {
+      if (extents[size].count == 0) continue;
+      const int teams = kWarpThreads / kLanes[size];
+      TeamPlan plan{
+          size, kLanes[size],
+          std::min((extents[size].count + teams - 1) / teams, kBlocksPerMultiprocessor * exec.multiprocessors()),
+          extents[size], SiteRoom::doubles(extents[size], has_obstacles)};
+      const std::size_t bytes = teams * plan.doubles * sizeof(double);
+      if (bytes > kMostSharedBytes) {
+        plan.blocks = std::clamp(static_cast<int>(kMostGlobalBytes / bytes), 1, plan.blocks);
+        global_doubles = std::max(global_doubles, plan.blocks * teams * plan.doubles);
+      }
+      plans_.emplace_back(plan, bytes > kMostSharedBytes ? 0 : bytes);
+    }
+    space_ = {exec, global_doubles};
+  }
+
+  template <int kOrder, bool kFinite>
+  void find_elastic_forces(const StepView<CudaExec>& s) {
+    exec_.launch("element_forces", elastic_forces_kernel<kOrder, kFinite>,
+                 {(s.mesh.element_count + kElementThreads - 1) / kElementThreads, kElementThreads},
+                 ElasticForces<kOrder, kFinite, CudaExec>{s});
+  }
+
+  void advance_plain_sites(const StepView<CudaExec>& s) {
+    if (!s.nodes.force.empty())
+      return exec_.for_each("plain_sites", s.mesh.site_count, AdvancePlainSites<false, CudaExec>{s});
+    exec_.launch("plain_sites", plain_sites_kernel,
+                 {(s.mesh.site_count + kSitesInBlock - 1) / kSitesInBlock, 3 * kSitesInBlock}, s);
+  }
+
+  void advance_listed_sites(const StepView<CudaExec>& s) {
+    for (auto [plan, shared_bytes] : plans_) {
+      plan.space = space_.data();
+      exec_.launch("listed_sites", shared_bytes > 0 ? listed_sites_kernel<true> : listed_sites_kernel<false>,
+                   {plan.blocks, kWarpThreads, shared_bytes}, s, plan);
+    }
+  }
+
+ private:
+  CudaExec& exec_;
+  std::vector<std::pair<TeamPlan, std::size_t>> plans_;  // each with the shared memory of a block
+  Array<double, CudaExec> space_;
+};
+
+}  // namespace cleave::solids

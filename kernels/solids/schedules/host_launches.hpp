@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/solids/step/element_forces.hpp"
+#include "kernels/solids/step/site_update.hpp"
+
+namespace cleave::solids {
+
+/// The team of a CPU. The checking back end runs backward, which shows whatever a GPU's threads would race for.
+template <bool kBackward>
+struct LoneThread {
+  template <class Visit>
+  static void each(int first, int end, const Visit& visit) {
+    for (int k = first; k < end; ++k) visit(kBackward ? first + end - 1 - k : k);
+  }
+  static bool any(bool flag) { return flag; }
+  static bool anywhere(bool flag) { return flag; }
+};
+
+/// The launches that a GPU makes in a way of its own. See cuda_launches.cuh.
+template <class X>
+class HostLaunches {
+ public:
+  HostLaunches(X& exec, const std::array<SiteExtent, kSiteSizes>& /*extents*/, bool /*has_obstacles*/) : exec_(exec) {}
+
+  template <int kOrder, bool kFinite>
+  void find_elastic_forces(const StepView<X>& s) {
+    exec_.for_each("element_forces", s.mesh.element_count, ElasticForces<kOrder, kFinite, X>{s});
+  }
+
+  void advance_plain_sites(const StepView<X>& s) {
+    exec_.for_each("plain_sites", s.mesh.site_count, AdvancePlainSites<false, X>{s});
+  }
+
+  /// In the order of memory, so it needs no lists.
+  void advance_listed_sites(const StepView<X>& s) {
+    if (std::ranges::all_of(s.counters->listed, [](std::int32_t count) { return count == 0; })) return;
+    exec_.for_each("listed_sites", s.mesh.site_count, [&s](SiteId site) {
+      if (s.sites.kind[site] == dynamics::kPlainSite) return;
+      const Star star = Star::of(s.mesh, site);
+      const SiteExtent extent{star.valence, star.spokes};
+      thread_local std::vector<double> space;
+      space.resize(std::max(space.size(), SiteRoom::doubles(extent, s.drives.obstacle_count > 0)));
+      SiteUpdate(s, site, LoneThread<X::kChecksBounds>{}, SiteRoom::within(space.data(), extent)).run();
+    });
+  }
+
+ private:
+  X& exec_;
+};
+
+}  // namespace cleave::solids
