@@ -1,4 +1,4 @@
-#include "src/model/plane/supports.hpp"
+#include "src/model/mechanics/supports.hpp"
 
 #include <fmt/format.h>
 

@@ -5,7 +5,7 @@
 #include "src/input/spreadsheet.hpp"
 #include "src/input/text.hpp"
 #include "src/model/heat/parts.hpp"
-#include "src/model/plane/bulk_law.hpp"
+#include "src/model/mechanics/bulk_law.hpp"
 #include "src/model/selection/selection.hpp"
 
 namespace cleave {

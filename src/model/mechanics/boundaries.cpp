@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "src/model/amplitude.hpp"
-#include "src/model/plane/absorbing_edges.hpp"
-#include "src/model/plane/supports.hpp"
+#include "src/model/mechanics/absorbing_edges.hpp"
+#include "src/model/mechanics/supports.hpp"
 #include "src/model/selection/selection.hpp"
 
 namespace cleave {

@@ -1,4 +1,4 @@
-#include "src/model/plane/bulk_law.hpp"
+#include "src/model/mechanics/bulk_law.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "src/model/plane/absorbing_edges.hpp"
+#include "src/model/mechanics/absorbing_edges.hpp"
 
 #include <algorithm>
 #include <map>
