@@ -9,12 +9,16 @@ constexpr const char* kAlgorithm = "Mesh.Algorithm";
 constexpr double kDelaunay = 5;
 /// The same as Delaunay on a plane. Scripts hardly use it, so whether it is still set tells if the script has chosen.
 constexpr double kAutomatic = 2;
+/// Gmsh mends the tetrahedra of a lower quality. Its own 0.3 leaves slivers that shorten the explicit step by a fifth.
+constexpr double kQualityToMend = 0.5;
 constexpr int kThreeNodeTriangle = 2;
 
 }  // namespace
 
 void offer_pattern(const Sdk& sdk, MeshPattern asked) {
-  if (asked != MeshPattern::kGmsh) sdk.set_option(kAlgorithm, kAutomatic);
+  if (asked == MeshPattern::kGmsh) return;
+  sdk.set_option(kAlgorithm, kAutomatic);
+  sdk.set_option("Mesh.OptimizeThreshold", kQualityToMend);
 }
 
 MeshPattern settle_pattern(const Sdk& sdk, MeshPattern asked) {

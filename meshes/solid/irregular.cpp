@@ -8,6 +8,7 @@
 #include "meshes/reading/files.hpp"
 #include "meshes/reading/spatial.hpp"
 #include "meshes/solid/generators.hpp"
+#include "meshes/solid/peel.hpp"
 #include "meshes/solid/sizes.hpp"
 #include "meshes/solid/thicken.hpp"
 #include "topology/core/random.hpp"
@@ -73,7 +74,6 @@ Background Field = 1;
 Mesh.MeshSizeFromPoints = 0;
 Mesh.MeshSizeExtendFromBoundary = 0;
 Mesh.LcIntegrationPrecision = 1e-4;
-Mesh.OptimizeThreshold = 0.5;
 )",
                                    body.statement, seeded_ripple(seed));
   for (int number = 0; const BodySurface& surface : body.surfaces) {
@@ -86,8 +86,8 @@ Mesh.OptimizeThreshold = 0.5;
 SolidMesh mesh_in_element_sizes(const PlainBody& body, std::uint64_t seed) {
   const PrivateCopy script(script_of(body, seed), fmt::format("{}.geo", body.name));
   try {
-    SolidMesh mesh = assemble_solid(
-        gmsh::list_meshed_geometry(script.path(), std::nullopt, MeshKind::kSolid, MeshPattern::kIrregular));
+    SolidMesh mesh = peel_surface_slivers(assemble_solid(
+        gmsh::list_meshed_geometry(script.path(), std::nullopt, MeshKind::kSolid, MeshPattern::kIrregular)));
     // The user knows nothing of the script.
     mesh.files_read.clear();
     mesh.notes.clear();
