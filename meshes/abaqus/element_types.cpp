@@ -65,7 +65,7 @@ ElementType element_type(const std::string& name, MeshKind mesh_kind) {
   } else if (const auto solid = solid_kind(key); solid && mesh_kind == MeshKind::kSolid) {
     type.role = ElementRole::kCell;
     type.kind = *solid;
-  } else if (starts_with_any(key, {"c3d", "dc3d", "ac3d", "ec3d", "sc6", "sc8", "css8", "ccl", "coh3d"})) {
+  } else if (starts_with_any(key, {"c3d", "dc3d", "ac3d", "ec3d", "sc6", "sc8", "css8", "ccl"})) {
     type.role = ElementRole::kSolid;
   } else if (digit_after(key, {"u", "vu"}) > 0) {
     type.role = ElementRole::kUser;
@@ -91,8 +91,9 @@ void check_usable(const ElementType& type, MeshKind mesh_kind, const Location& w
   }
   if (type.role == ElementRole::kUnknown) {
     throw InputError(where, "", fmt::format("the element type {} is not supported", name),
-                     mesh_kind == MeshKind::kStructure ? "Use lines and triangles, such as T3D2, B31 or M3D3"
-                                                       : "Use triangles, such as CPS3, CPE3, CPS6 or CPE6");
+                     mesh_kind == MeshKind::kStructure
+                         ? "Use lines and triangles, such as T3D2, B31 or M3D3"
+                         : "Use triangles, such as CPS3, CPE3, CPS6 or CPE6, or the tetrahedra C3D4 or C3D10");
   }
 }
 

@@ -45,7 +45,7 @@ CellKind cell_kind(std::int64_t type, MeshKind kind, const Location& where) {
   if (among({6, 13, 18, 90, 91, 106})) refuse_solids(where, "prisms", kind);
   if (among({7, 14, 19, 118, 119, 120})) refuse_solids(where, "pyramids", kind);
   throw InputError(where, "", fmt::format("Gmsh's element type {} is not supported", type),
-                   "Mesh with triangles of order 1 or 2");
+                   "Mesh with triangles or tetrahedra of order 1 or 2");
 }
 
 }  // namespace cleave::gmsh

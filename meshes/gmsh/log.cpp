@@ -37,7 +37,7 @@ std::string advice_on_newer_gmsh(const Sdk& sdk, const ChildTask& task) {
   return fmt::format(
       "Or it may need a newer Gmsh than {}, which cleave uses: get one with `pip install --upgrade gmsh`, run "
       "`gmsh -{}{}{} {}`, and give the .msh as `file` under [mesh]",
-      sdk.version(), task.kind == MeshKind::kSolid ? 3 : 2, task.pattern == MeshPattern::kGmsh ? "" : " -algo del2d",
+      sdk.version(), sdk.entities(3).empty() ? 2 : 3, task.pattern == MeshPattern::kGmsh ? "" : " -algo del2d",
       task.element_size ? fmt::format(" -clmax {}", *task.element_size) : "", shell_word(task.file));
 }
 

@@ -30,9 +30,8 @@ int dimension_of_body(const Sdk& sdk, const ChildTask& task) {
   if (!sdk.entities(3).empty()) {
     if (task.kind == MeshKind::kSolid) return 3;
     throw InputError({task.file}, "", "this is a three-dimensional geometry: it has a volume",
-                     task.kind == MeshKind::kStructure
-                         ? "Give a structure as curves and surfaces only"
-                         : "Give a plane section of the body, as a surface. A volume serves for [heat] alone");
+                     task.kind == MeshKind::kStructure ? "Give a structure as curves and surfaces only"
+                                                       : "Give a plane body as surfaces only");
   }
   if (!sdk.entities(2).empty()) return 2;
   if (task.kind == MeshKind::kStructure && !sdk.entities(1).empty()) return 1;

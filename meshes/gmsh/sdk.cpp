@@ -44,10 +44,11 @@ SharedLibrary load_library() {
   const std::string version = fmt::format("{}.{}", GMSH_API_VERSION_MAJOR, GMSH_API_VERSION_MINOR);
   const char* const chosen = std::getenv("CLEAVE_GMSH_DIR");  // NOLINT(concurrency-mt-unsafe): a child has one thread
   return {
-      "libgmsh.so." + version, chosen != nullptr ? chosen : CLEAVE_GMSH_FOLDER, "this file needs the Gmsh library",
+      "libgmsh.so." + version, chosen != nullptr ? chosen : CLEAVE_GMSH_FOLDER, "this mesh needs the Gmsh library",
       fmt::format(
           "Install Gmsh {} and the libraries that it needs even with no screen, which on Debian or Ubuntu "
-          "are libglu1-mesa, libgl1, libxcursor1, libxft2, libxinerama1 and libgomp1. A mesh file needs none of them",
+          "are libglu1-mesa, libgl1, libxcursor1, libxft2, libxinerama1 and libgomp1. A mesh file needs none of them, "
+          "nor does a box of `cells`",
           version),
       SharedLibrary::Search::kFolderFirst};
 }

@@ -95,13 +95,12 @@ struct Listing {
 
 /// `solids` says which kind, such as "tetrahedra".
 [[noreturn]] inline void refuse_solids(const Location& where, const std::string& solids, MeshKind kind) {
-  throw InputError(
-      where, "", "this is a three-dimensional mesh: it has " + solids,
-      kind == MeshKind::kSolid ? "Mesh a solid with tetrahedra and prisms only, of order 1"
-      : kind == MeshKind::kStructure
-          ? "Mesh a structure with lines and triangles only"
-          : "Mesh a plane section of the body with triangles. Tetrahedra and prisms serve for [heat] alone; "
-            "`cleave mesh --kind solid` shows them");
+  throw InputError(where, "", "this is a three-dimensional mesh: it has " + solids,
+                   kind == MeshKind::kSolid
+                       ? "Mesh a solid with tetrahedra of order 1 or 2. Prisms serve for [heat] alone"
+                   : kind == MeshKind::kStructure
+                       ? "Mesh a structure with lines and triangles only"
+                       : "A plane mesh has triangles only. `cleave mesh --kind solid` shows a solid of tetrahedra");
 }
 
 [[noreturn]] inline void refuse_missing_node(const Location& where, std::int64_t element, std::int64_t node) {

@@ -4,6 +4,7 @@
 
 #include "meshes/limits.hpp"
 #include "meshes/reading/cohesive_cells.hpp"
+#include "meshes/reading/middle_nodes.hpp"
 #include "meshes/reading/spatial.hpp"
 #include "meshes/reading/text.hpp"
 #include "topology/core/disjoint_sets.hpp"
@@ -68,6 +69,7 @@ class SolidAssembler {
     add_cells();
     add_faces();
     note_seams();
+    note_plane_part();
     for (const ListedGroup& listed : listing_.groups) add_groups(listed);
     for (const CellArray& listed : listing_.cell_arrays) {
       CellArray& array = mesh_.cell_arrays.emplace_back(CellArray{.name = listed.name});
@@ -199,9 +201,31 @@ class SolidAssembler {
                     count_of(std::ssize(boundary) - std::ssize(places), "doubled node")));
   }
 
+  /// A plane mesh with a few stray volumes is read as those alone.
+  void note_plane_part() {
+    std::int64_t loose = 0;
+    for (std::int32_t id = 0; id < listing_.cell_count(); ++id) {
+      if (listing_.cells[id].kind.is_face() && cell_to_item_[id] == kNone) ++loose;
+    }
+    if (loose <= std::ssize(mesh_.cells)) return;
+    mesh_.notes.push_back(
+        fmt::format("The file is read as a solid of {}, which leaves out {}. For a plane mesh, remove its volumes.",
+                    count_of(std::ssize(mesh_.cells), "element"), count_of(loose, "surface element")));
+  }
+
+  /// As in a plane mesh, a set of nodes has the edges whose mid-side nodes it lists.
+  void add_halved_edges(const ListedGroup& listed, Group& group) {
+    if (mesh_.order != 2 || listed.nodes.empty()) return;
+    if (node_to_edge_.empty()) node_to_edge_ = edges_of_middle_nodes(listing_, node_to_site_);
+    for (const std::int32_t node : listed.nodes) {
+      if (node_to_edge_[node][0] != kNone) group.edges.push_back(node_to_edge_[node]);
+    }
+  }
+
   void add_groups(const ListedGroup& listed) {
     std::array groups{group_of_nodes(listing_, listed, node_to_site_), Group{.dimension = 1}, Group{.dimension = 2},
                       Group{.dimension = 3}};
+    add_halved_edges(listed, groups[0]);
     for (const std::int32_t id : listed.cells) {
       const ListedCell& cell = listing_.cells[id];
       if (cell.kind.shape == CellShape::kPoint) continue;
@@ -230,6 +254,7 @@ class SolidAssembler {
   const Listing& listing_;
   SolidMesh mesh_;
   std::vector<SiteId> node_to_site_;
+  std::vector<Edge> node_to_edge_;          // made when a set first needs it
   std::vector<std::int32_t> cell_to_item_;  // the mesh's cell or face for each listed cell, or kNone
   std::vector<std::int32_t> element_to_cell_;
 };

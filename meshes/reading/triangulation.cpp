@@ -101,7 +101,8 @@ void project_to_plane(const std::vector<Point3>& corners, const Location& file, 
                      fmt::format("the triangles do not lie in one plane of constant x, y or z: they span {:.6g} by "
                                  "{:.6g} by {:.6g}",
                                  extent[0], extent[1], extent[2]),
-                     "Use a flat mesh, turned into the xy plane");
+                     "Use a flat mesh, turned into the xy plane. If this is the skin of a solid, mesh its volume too; "
+                     "Gmsh saves that only if it is in a Physical Volume");
   }
   if (normal != 2) {
     constexpr std::string_view kAxes = "xyz";

@@ -83,10 +83,11 @@ std::optional<CellKind> face_kind(int type, vtkIdType nodes) {
 }
 
 /// The cells that only a solid or a structure takes.
-std::optional<CellKind> spatial_kind(int type, MeshKind mesh_kind) {
+std::optional<CellKind> spatial_kind(int type, vtkIdType nodes, MeshKind mesh_kind) {
   if (mesh_kind == MeshKind::kSolid) {
-    if (type == VTK_TETRA) return CellKind{CellShape::kTetrahedron, 1, 4};
-    if (type == VTK_QUADRATIC_TETRA) return CellKind{CellShape::kTetrahedron, 2, 10};
+    const bool has_any_order = type == VTK_LAGRANGE_TETRAHEDRON || type == VTK_BEZIER_TETRAHEDRON;
+    if (type == VTK_TETRA || (has_any_order && nodes == 4)) return CellKind{CellShape::kTetrahedron, 1, 4};
+    if (type == VTK_QUADRATIC_TETRA || (has_any_order && nodes == 10)) return CellKind{CellShape::kTetrahedron, 2, 10};
     if (type == VTK_WEDGE) return CellKind{CellShape::kPrism, 1, 6};
     if (type == VTK_QUADRATIC_WEDGE) return CellKind{CellShape::kPrism, 2, 15};
   } else if (mesh_kind == MeshKind::kStructure) {
@@ -143,7 +144,7 @@ void list_cell(int type, vtkIdType id, std::vector<std::int32_t>& nodes, MeshKin
     return;
   }
   if (list_points_or_lines(type, id, nodes, mesh_kind, listing)) return;
-  auto kind = spatial_kind(type, mesh_kind);
+  auto kind = spatial_kind(type, std::ssize(nodes), mesh_kind);
   if (!kind) kind = face_kind(type, std::ssize(nodes));
   if (!kind) refuse_solid_cell(type, mesh_kind, file);
   if (!kind || kind->nodes != nodes.size()) {

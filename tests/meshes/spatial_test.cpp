@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "meshes/mesh_report.hpp"
-#include "tests/meshes/samples.hpp"
+#include "tests/meshes/solid_samples.hpp"
 
 namespace cleave {
 namespace {
@@ -64,16 +64,6 @@ SolidMesh solid_from(const std::string& name, const std::string& text) {
   return read_solid_mesh(folder.write(name, text));
 }
 
-double whole_volume(const SolidMesh& mesh) {
-  double volume = 0;
-  for (const SolidCell& cell : mesh.cells) volume += volume_of(mesh.points, cell);
-  return volume;
-}
-
-const Group& spatial_group(const SpatialMesh& mesh, const std::string& name) {
-  return mesh.groups.at(std::ranges::find(mesh.groups, name, &Group::name) - mesh.groups.begin());
-}
-
 TEST(SolidMesh, TurnsItsCellsAndFindsTheFacesOfItsGroups) {
   for (const SolidMesh& mesh : {solid_from("a.msh", kTowerMsh), solid_from("a.inp", kTowerInp)}) {
     EXPECT_THAT(mesh.node_tags, ElementsAre(11, 12, 13, 14, 15, 16, 17));
@@ -99,7 +89,7 @@ TEST(SolidMesh, RefusesCellsThatMakeNoBody) {
   EXPECT_THAT(fault("17 0 0 4", "17 0 0 0.5"), HasSubstr("element 5 is folded over its neighbor"));
   EXPECT_THAT(fault("3 1 2 4 1 15 17", "3 4 2 3 2 14 15 16 18"), HasSubstr("the third on one face"));
   EXPECT_THAT(fault("17 0 0 4", "17 0 0 nan"), HasSubstr("not a finite position"));
-  EXPECT_THAT(fault("5 4 2 3 2 14", "5 7 2 3 2 18 14"), HasSubstr("pyramids. Mesh a solid with tetrahedra and prisms"));
+  EXPECT_THAT(fault("5 4 2 3 2 14", "5 7 2 3 2 18 14"), HasSubstr("pyramids. Mesh a solid with tetrahedra of order"));
   EXPECT_THAT(input_error_of([] { solid_from("a.msh", kSquareMsh2); }), HasSubstr("no tetrahedra and no prisms"));
 }
 
@@ -111,10 +101,7 @@ Physical Volume("body") = {1}; Physical Surface("left") = {1};
 )");
   const auto mesh = std::get<SolidMesh>(mesh_plane_or_solid(script, 0.6));
   EXPECT_NEAR(whole_volume(mesh), 6, 1e-12);
-  Vec3 left{};
-  for (const ElementId face : spatial_group(mesh, "left").elements)
-    left += area_vector(mesh.points, mesh.faces[face].corners());
-  EXPECT_NEAR(left.x, -6, 1e-12);
+  EXPECT_NEAR(outward_area(mesh, "left").x, -6, 1e-12);
   EXPECT_THAT(input_error_of([&] { mesh_plane_or_solid(script, 1e-4); }), HasSubstr("Use a larger mesh.element_size"));
   EXPECT_TRUE(std::holds_alternative<MeshFile>(read_plane_or_solid(folder.write("a.msh", kSquareMsh2))));
 }
