@@ -18,7 +18,7 @@ from cleave.specimens import gmsh_worker
 from cleave.specimens.even_out import even_out
 from cleave.specimens.network import Network
 from cleave.specimens.outline import TRIANGLES_PER_AREA, Outline
-from cleave.specimens.vectors import cross, edge_keys, ring
+from cleave.specimens.vectors import Flags, cross, edge_keys, ring
 
 MISSING_LIBRARIES = (
     "Gmsh's library needs OpenGL, X11 and OpenMP, even where there is no screen. On Debian or Ubuntu, run: "
@@ -70,11 +70,16 @@ def triangulate(
         raise RunFailed("Gmsh's triangles do not follow the specimen's lines. Try another seed, and report this.")
 
     one, other = order[shared] // 3, order[shared + 1] // 3
-    joins = ~np.isin(keys[shared], edge_keys(walls))
-    graph = coo_matrix((joins[joins], (one[joins], other[joins])), shape=(len(cells), len(cells)))
-    region = connected_components(graph, directed=False)[1].astype(np.int64)
+    region = connected_regions(len(cells), one, other, ~np.isin(keys[shared], edge_keys(walls)))
     parts = region[one] != region[other]
     return Triangles(nodes, cells, region, sides[order[shared[parts]]], np.column_stack([one, other])[parts])
+
+
+def connected_regions(count: int, one: Integers, other: Integers, joins: Flags) -> Integers:
+    """Numbers the regions of `count` cells, in which each of `one` hangs together with its `other` if it `joins`."""
+    graph = coo_matrix((joins[joins], (one[joins], other[joins])), shape=(count, count))
+    region: Integers = connected_components(graph, directed=False)[1].astype(np.int64)
+    return region
 
 
 def fill(unit: Outline, network: Network, rng: np.random.Generator) -> tuple[Triangles, dict[str, Integers]]:

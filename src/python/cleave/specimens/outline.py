@@ -1,6 +1,7 @@
 """The outlines of specimens, placed and named as those of the built-in generators are."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,10 @@ from cleave.specimens.vectors import direction, dot, norm
 
 MOST_TRIANGLES = 10_000_000
 TRIANGLES_PER_AREA = 2.6  # for an element size of 1
+MOST_TETRAHEDRA = 5_000_000
+TETRAHEDRA_PER_VOLUME = 8
 LEAST_WIDTH = 4  # in element sizes
+OUTLINES = "Use Rectangle(width, height) or Disc(radius)"
 
 
 @dataclass(frozen=True)
@@ -143,7 +147,7 @@ def checked_point(name: str, value: object, unit: Outline, element_size: float) 
 def in_elements(outline: Outline, element_size: float) -> Outline:
     """Checks an outline and an element size, and returns the outline with that size as the unit of length."""
     if not isinstance(outline, Rectangle | Disc):
-        raise BadInput(f"outline: {outline!r} is not an outline. Use Rectangle(width, height) or Disc(radius).")
+        raise BadInput(f"outline: {outline!r} is not an outline. {OUTLINES}.")
     size = checks.length("element_size", element_size)
     triangles = TRIANGLES_PER_AREA * outline.area / size**2
     if triangles > 1.01 * MOST_TRIANGLES:
@@ -157,3 +161,18 @@ def in_elements(outline: Outline, element_size: float) -> Outline:
         checks.resolved("width", outline.width, size, LEAST_WIDTH),
         checks.resolved("height", outline.height, size, LEAST_WIDTH),
     )
+
+
+def box_in_elements(size: Sequence[float] | Reals, element_size: float) -> Reals:
+    """Checks the three sides of a box, and returns them in element sizes."""
+    if len(size) != 3:
+        raise BadInput(f"outline: {size!r} is not an outline. {OUTLINES}, or give the three sides of a box.")
+    sides = [checks.resolved(f"outline[{axis}]", side, element_size, LEAST_WIDTH) for axis, side in enumerate(size)]
+    tetrahedra = TETRAHEDRA_PER_VOLUME * math.prod(sides)
+    if tetrahedra > 1.02 * MOST_TETRAHEDRA:
+        raise BadInput(
+            f"element_size: {element_size:g} would give about {tetrahedra:.2g} tetrahedra, over the limit of "
+            f"{MOST_TETRAHEDRA:,}. Raise it to {element_size * (tetrahedra / MOST_TETRAHEDRA) ** (1 / 3):.3g}, and "
+            "check that all lengths have one unit."
+        )
+    return np.array(sides)

@@ -23,6 +23,12 @@ def norm(a: Reals) -> Reals:
     return np.sqrt(dot(a, a))
 
 
+def inner(a: Reals, b: Reals) -> Reals:
+    """The dot products of vectors in space."""
+    products: Reals = np.einsum("...i,...i->...", a, b)
+    return products
+
+
 def direction(angle: Reals | float) -> Reals:
     """The unit vectors at angles from x, in radians."""
     return np.stack([np.cos(angle), np.sin(angle)], axis=-1)
