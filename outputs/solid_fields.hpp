@@ -30,6 +30,7 @@ struct SolidFields {
   std::vector<Facet> notches;
   std::vector<Facet> boundary;
   std::vector<SolidObstacle> obstacles;
+  std::vector<float> shares_of_strength;  // of each facet's traction, until something cracks
 };
 
 }  // namespace cleave

@@ -17,6 +17,11 @@ CLEAVE_HD constexpr int gauss_points(int order) { return order == 1 ? 1 : 4; }
 inline constexpr double kNear = 0.5854101966249685, kFar = 0.1381966011250105;
 
 template <int kOrder>
+inline constexpr int kNodesOf = element_nodes(kOrder);
+template <int kOrder>
+inline constexpr int kPointsOf = gauss_points(kOrder);
+
+template <int kOrder>
 using NodeVectors = std::array<Vec3, element_nodes(kOrder)>;
 template <int kOrder>
 using PointTensors = std::array<Mat3, gauss_points(kOrder)>;
@@ -88,7 +93,7 @@ CLEAVE_HD PointTensors<kOrder> point_gradients(const TetShape& shape, const Node
     mix_toward_center(h);
   }
   CLEAVE_UNROLL
-  for (int k = 0; k < gauss_points(kOrder); ++k) h[k] = h[k] * shape.gradients.transposed();
+  for (int k = 0; k < kPointsOf<kOrder>; ++k) h[k] = h[k] * shape.gradients.transposed();
   return h;
 }
 
@@ -97,7 +102,7 @@ template <int kOrder>
 CLEAVE_HD NodeVectors<kOrder> node_forces(const TetShape& shape, PointTensors<kOrder> stress) {
   const Mat3 pull = -shape.volume / gauss_points(kOrder) * shape.gradients;
   CLEAVE_UNROLL
-  for (int k = 0; k < gauss_points(kOrder); ++k) stress[k] = stress[k] * pull;
+  for (int k = 0; k < kPointsOf<kOrder>; ++k) stress[k] = stress[k] * pull;
   const auto on_corners = [](const Mat3& m) { return NodeVectors<1>{-(m.x + m.y + m.z), m.x, m.y, m.z}; };
   if constexpr (kOrder == 1) {
     return on_corners(stress[0]);

@@ -130,8 +130,8 @@ std::vector<ElementId> yielding_elements(const Problem& problem, const Deformati
 }
 
 std::vector<float> shares_of_strength(const Problem& problem, const Deformation& body) {
+  if (problem.laws.empty()) return {};
   std::vector<float> shares(problem.facets.list.size());
-  if (problem.laws.empty()) return shares;
   const Bulk bulk(problem);
   std::vector<std::array<Vec3, kSides>> forces(problem.element_count());
   parallel_for(problem.element_count(),

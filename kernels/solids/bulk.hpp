@@ -72,7 +72,7 @@ std::vector<ElementId> yielding_elements(const Problem& problem, const Deformati
 CrackPose pose_in(const Problem& problem, const Deformation& body, const Facet& facet);
 
 /// For each facet, its mean traction over its strength, by the criterion that inserts cohesive elements. It is 0 for
-/// one that cannot crack.
+/// one that cannot crack, and the list is empty if there are no laws.
 std::vector<float> shares_of_strength(const Problem& problem, const Deformation& body);
 
 }  // namespace cleave::solids

@@ -50,11 +50,6 @@ Entry Entry::get_or(std::string_view name, Value::Content fallback) const {
   return {value_->items.back(), key_of(name)};
 }
 
-Vec2 Entry::vector_or_zero(std::string_view name) const {
-  if (!has(name)) get_or(name, Value::List{}).value().items.assign(2, {.content = 0.0, .where = value_->where});
-  return find(name)->vector();
-}
-
 std::vector<Entry> Entry::tables(std::string_view name) const {
   std::vector<Entry> tables;
   const auto list = find(name);

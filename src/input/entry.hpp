@@ -30,7 +30,6 @@ class Entry {
   /// `example` is a value to show if the key is missing.
   [[nodiscard]] Entry require(std::string_view name, std::string_view example) const;
   [[nodiscard]] Entry get_or(std::string_view name, Value::Content fallback) const;
-  [[nodiscard]] Vec2 vector_or_zero(std::string_view name) const;
   /// The tables headed [[name]]; none if there is no such key.
   [[nodiscard]] std::vector<Entry> tables(std::string_view name) const;
   /// Which of these rival keys is given, or "". One from an override displaces one from the file.

@@ -8,14 +8,16 @@ namespace cleave {
 namespace {
 
 std::vector<void (*)(Draft&)> stages_after_mesh(const Draft& draft) {
-  if (draft.solid) return {read_heat_table, read_materials, read_output, name_boundaries, place_heat};
+  if (draft.solid && !draft.model.stages.mechanics())
+    return {read_heat_table, read_materials, read_output, name_boundaries, place_heat};
   if (!draft.model.stages.mechanics()) {
-    return {read_heat_table, read_model_table, read_materials, read_notches, jitter_mesh,
-            read_output,     name_boundaries,  read_probes,    place_heat};
+    return {check_keys_of_body, read_heat_table, read_model_table, read_materials, read_notches,
+            jitter_mesh,        read_output,     name_boundaries,  read_probes,    place_heat};
   }
-  return {read_heat_table, read_model_table, read_materials, read_notches,        read_cohesive_laws, jitter_mesh,
-          draw_strengths,  read_time,        read_output,    read_initial_fields, read_boundaries,    read_obstacles,
-          read_contact,    read_probes,      place_heat,     read_static,         advise_on_stages,   lift_added_mass};
+  return {check_keys_of_body,  read_heat_table, read_model_table, read_materials, read_notches,
+          read_cohesive_laws,  jitter_mesh,     draw_strengths,   read_time,      read_output,
+          read_initial_fields, read_boundaries, read_obstacles,   read_contact,   read_probes,
+          place_heat,          read_static,     advise_on_stages, lift_added_mass};
 }
 
 std::vector<std::string> extra_energies(const Problem& problem) {

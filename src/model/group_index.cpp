@@ -69,8 +69,8 @@ void GroupIndex::add_values_of(const std::string& array_name) {
 
 bool GroupIndex::has_name(const std::string& name) const { return by_lower_name_.contains(lowercased(name)); }
 
-void GroupIndex::add_line_group(const std::string& name, const std::vector<FacetId>& facets) {
-  add(made_.emplace_back(Group{.name = name, .dimension = 1}));
+void GroupIndex::add_facet_group(const std::string& name, const std::vector<FacetId>& facets) {
+  add(made_.emplace_back(Group{.name = name, .dimension = dimension_ - 1}));
   facets_of_[&made_.back()] = facets;
 }
 
@@ -121,8 +121,8 @@ std::vector<const Group*> GroupIndex::match(const std::string& pattern, const Di
                                             const Location& where, const std::string& key) {
   auto groups = find(pattern, dimensions);
   for (const Group* group : groups) {
-    const auto strays =
-        group->stray_members + (group->edges.empty() ? 0 : std::ranges::count(facets_of(*group), kNone));
+    const auto strays = group->stray_members +
+                        (group->edges.empty() || dimension_ == 3 ? 0 : std::ranges::count(facets_of(*group), kNone));
     if (strays == 0) continue;
     throw InputError(where, key,
                      fmt::format("{} of the {} in group {} belong to no {}", strays, members_[group->dimension],
@@ -182,7 +182,7 @@ std::string GroupIndex::inventory() const {
     if (seen.emplace(group.dimension, label(group)).second) names[group.dimension].push_back(label(group));
   }
   for (const Group& group : made_) {
-    if (group.dimension == 1) names[1].push_back(group.name);
+    if (group.dimension < dimension_) names[group.dimension].push_back(group.name);
   }
   for (const CellArray& array : mesh_->cell_arrays) {
     const auto [low, high] = std::ranges::minmax(array.values);

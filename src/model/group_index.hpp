@@ -28,11 +28,13 @@ class GroupIndex {
   /// The same for one pattern, but it refuses nothing.
   std::vector<const Group*> find(const std::string& pattern, const Dimensions& dimensions);
 
-  /// The facet on each of a group's edges, or kNone.
+  /// The facet on each of a group's edges, or kNone. In a solid, those that set_facets has given a group of faces.
   const std::vector<FacetId>& facets_of(const Group& group);
 
+  void set_facets(const Group& group, std::vector<FacetId> facets) { facets_of_[&group] = std::move(facets); }
+
   [[nodiscard]] bool has_name(const std::string& name) const;
-  void add_line_group(const std::string& name, const std::vector<FacetId>& facets);
+  void add_facet_group(const std::string& name, const std::vector<FacetId>& facets);
 
   /// "The mesh's groups are ...", for a message.
   [[nodiscard]] std::string inventory() const;

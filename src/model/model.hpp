@@ -61,7 +61,7 @@ struct WideSlit {
 /// Two material points whose relative motion is recorded. Each has a probe, after those that the case names.
 struct Gauge {
   std::string name;
-  Vec2 from, to;  // undeformed
+  Vec3 from, to;  // undeformed
 };
 
 /// A case, checked and ready to run.
@@ -70,7 +70,7 @@ struct Model {
   std::string title;
   Stages stages;
   Problem problem;
-  std::optional<heat::Problem> heat;  // on a solid, `problem` has no mesh
+  std::optional<heat::Problem> heat;  // for heat alone on a solid, `problem` has no mesh
   StaticSettings static_settings;
   statics::StaticConditions static_conditions;
   Step steps = 0;
@@ -101,7 +101,7 @@ class MeshTooLarge : public RunError {
   using RunError::RunError;
 };
 
-/// Checks a case on a plane mesh. Throws InputError, and writes nothing.
+/// Checks a case on a plane mesh or a solid. Throws InputError, and writes nothing.
 Model build_model(CaseSource source);
 
 /// Reads a case file or a built-in case and applies `KEY=VALUE` overrides. Throws InputError, and writes nothing.

@@ -4,6 +4,8 @@
 
 #include "src/model/draft.hpp"
 
+#include "kernels/solids/stable_step.hpp"
+
 namespace cleave {
 namespace {
 
@@ -11,7 +13,8 @@ namespace {
 constexpr double kAutomaticShare = 0.8;
 
 double find_stable_step(Draft& draft, const Entry& table) {
-  draft.model.advice.stable = stable_step(draft.problem);
+  draft.model.advice.stable =
+      draft.problem.is_solid() ? solids::stable_step(draft.problem) : stable_step(draft.problem);
   if (!kPositive.holds(draft.model.advice.stable.step)) {
     table.refuse("the mesh and materials give no usable time step", "Check their units");
   }
@@ -20,13 +23,14 @@ double find_stable_step(Draft& draft, const Entry& table) {
 
 void scale_mass(Draft& draft, const Entry& entry) {
   Problem& problem = draft.problem;
-  std::vector<double> densities = densities_for_step(problem, entry.number(kPositive) / kAutomaticShare);
+  std::vector<double> densities = (problem.is_solid() ? solids::densities_for_step : densities_for_step)(
+      problem, entry.number(kPositive) / kAutomaticShare);
   double mass = 0, added = 0;
   std::int64_t heavier = 0;
-  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
+  for (ElementId element = 0; element < problem.element_count(); ++element) {
     const double density = problem.constants_of(element).density;
-    mass += density * problem.mesh.area(element);
-    added += (densities[element] - density) * problem.mesh.area(element);
+    mass += density * size_of(problem, element);
+    added += (densities[element] - density) * size_of(problem, element);
     heavier += densities[element] > density ? 1 : 0;
   }
   if (heavier == 0) {
@@ -37,7 +41,7 @@ void scale_mass(Draft& draft, const Entry& entry) {
   problem.scaled_density = std::move(densities);
   draft.model.added_mass = added / mass;
   draft.note(entry, fmt::format("it adds {:.3g}% to the body's mass, in {} of its {} elements", 100 * added / mass,
-                                heavier, problem.mesh.element_count()));
+                                heavier, problem.element_count()));
 }
 
 double read_step(const Draft& draft, const Entry& entry) {
@@ -48,9 +52,8 @@ double read_step(const Draft& draft, const Entry& entry) {
   }
   const double step = entry.number({kPositive.low, kPositive.high, "Use a positive number, or \"auto\""});
   if (step <= stable.step) return step;
-  const Vec2 middle = draft.problem.mesh.centroid(stable.element);
-  entry.refuse(fmt::format("{:g} is above the stable step, {:.5g}, which element {} at ({:g}, {:g}) sets", step,
-                           stable.step, stable.element, middle.x, middle.y),
+  entry.refuse(fmt::format("{:g} is above the stable step, {:.5g}, which element {} at {} sets", step, stable.step,
+                           stable.element, draft.place(centroid_of(draft.problem, stable.element))),
                fmt::format("Use \"auto\", or a step such as {:.2g}", kAutomaticShare * stable.step));
 }
 
@@ -68,13 +71,15 @@ double read_interval(const Draft& draft, const Entry& table, std::string_view co
 void read_model_table(Draft& draft) {
   Problem& problem = draft.problem;
   const Entry table = draft.root.get_or("model", Value::Table{});
-  const bool is_strain = table.get_or("plane", std::string("strain")).choice({"strain", "stress"}) == "strain";
-  problem.plane = is_strain ? Plane::kStrain : Plane::kStress;
-  draft.thickness_given = table.has("thickness");
-  problem.thickness = table.get_or("thickness", 1.0).number(kPositive);
+  if (!problem.is_solid()) {
+    const bool is_strain = table.get_or("plane", std::string("strain")).choice({"strain", "stress"}) == "strain";
+    problem.plane = is_strain ? Plane::kStrain : Plane::kStress;
+    draft.thickness_given = table.has("thickness");
+    problem.thickness = table.get_or("thickness", 1.0).number(kPositive);
+  }
   const bool is_finite = table.get_or("kinematics", std::string("finite")).choice({"finite", "small"}) == "finite";
   problem.kinematics = is_finite ? Kinematics::kFinite : Kinematics::kSmall;
-  problem.gravity = table.vector_or_zero("gravity");
+  problem.gravity = draft.vector_or_zero(table, "gravity");
   problem.damping = table.get_or("damping", 0.0).number(kNotNegative);
   // These have no default in the resolved case, so that earlier checkpoints still fit it.
   if (const auto entry = table.find("local_damping"))
@@ -84,8 +89,12 @@ void read_model_table(Draft& draft) {
     const Range range{0, 10, "Use a number from 0 to 10. The usual pair is [0.06, 1.5]"};
     problem.viscosity = {linear.number(range), quadratic.number(range)};
   }
-  if (const auto entry = table.find("cohesive_step"); entry && entry->choice({"damped", "conserving"}) == "conserving")
+  if (const auto entry = table.find("cohesive_step");
+      entry && entry->choice({"damped", "conserving"}) == "conserving") {
+    if (problem.is_solid())
+      entry->refuse("a solid cannot take the conserving step", R"(Use "damped", or remove this key)");
     problem.cohesive_step = CohesiveStep::kConserving;
+  }
   const Entry contact = table.get_or("contact", std::string(is_finite ? "all" : "crack_faces"));
   problem.contact.is_general = contact.choice({"all", "crack_faces"}) == "all";
 }
@@ -116,11 +125,10 @@ void read_time(Draft& draft) {
   }
   if (steps > kMaxSteps) {
     const ElementId limiting = draft.model.advice.stable.element;
-    const Vec2 place = problem.mesh.centroid(limiting);
     end.refuse(
         fmt::format("it takes {:.10g} steps of {:g}, over the limit of {}. The stable step is that of element {} "
-                    "at ({:g}, {:g})",
-                    steps, problem.time_step, kMaxSteps, limiting, place.x, place.y),
+                    "at {}",
+                    steps, problem.time_step, kMaxSteps, limiting, draft.place(centroid_of(problem, limiting))),
         "Use an earlier end, and check that the mesh and the materials have the same units");
   }
   draft.model.steps = static_cast<Step>(steps);

@@ -98,10 +98,11 @@ void CaseLayout::add(const char* name, bool repeats, std::string_view keys, std:
 CaseLayout plane_case_layout() {
   CaseLayout layout{.refusal = "this key belongs to a structure, which has [[member]] in place of [[material]]"};
   layout.add("", false, "title seed", "member");
-  layout.add("mesh", false,
-             "file geometry generate size cells radii radius element_size order scale refine jitter seed split_quads "
-             "pattern embed",
-             "nodes lines");
+  layout.add(
+      "mesh", false,
+      "file geometry generate size cells radii radius height element_size order scale refine jitter seed split_quads "
+      "pattern embed",
+      "nodes lines");
   layout.add("model", false,
              "plane thickness kinematics gravity damping local_damping bulk_viscosity cohesive_step contact");
   layout.add("material", true,
@@ -120,10 +121,10 @@ CaseLayout plane_case_layout() {
   layout.add("initial", true, "on where displacement velocity stress");
   layout.add(
       "boundary", true,
-      "name on where at fixed displacement_x displacement_y velocity_x velocity_y traction pressure force amplitude "
-      "during absorbing enters_cracks temperature flux film",
-      "pinned displacement_z rotation_x rotation_y rotation_z moment");
-  layout.add("obstacle", true, "name shape point normal center radius velocity amplitude mass friction");
+      "name on where at fixed displacement_x displacement_y displacement_z velocity_x velocity_y velocity_z traction "
+      "pressure force amplitude during absorbing enters_cracks temperature flux film",
+      "pinned rotation_x rotation_y rotation_z moment");
+  layout.add("obstacle", true, "name shape point normal center radius axis velocity amplitude mass friction");
   layout.add("static", false, kStaticKeys);
   layout.add("time", false, "end step least_step check_every");
   layout.add("heat", false, "initial source velocity supg end step solver tolerance");

@@ -27,7 +27,7 @@ class Stepping {
       if (listener_.may_begin(options.target, model.advice.warnings))
         run_ = std::make_unique<SteeredRun>(std::move(model), options, kept_ == Kept::kTablesAndBody);
     });
-    columns_ = {column_names(run_->model()), extra_energy_terms(run_->model().extra_energies)};
+    columns_ = history_columns(run_->model());
   }
   Stepping(const Stepping&) = delete;
   Stepping& operator=(const Stepping&) = delete;

@@ -11,10 +11,10 @@ namespace {
 
 /// What one boundary's supports and loads come to, before its amplitude.
 struct BoundaryAction {
-  std::array<const Support*, 2> supports{};  // one for each component
+  std::array<const Support*, 3> supports{};  // one for each component
   bool is_uniform = true;                    // the others are like those
   const Support* driven = nullptr;           // one whose value is not zero
-  Vec2 net_force{};
+  Vec3 net_force{};
   double gross_force = 0;
 };
 
@@ -28,14 +28,14 @@ std::vector<BoundaryAction> sum_actions(const Problem& problem) {
     action.is_uniform &= support.value == first->value &&
                          (support.value == 0 || support.is_displacement == action.driven->is_displacement);
   }
-  const auto add = [&](int boundary, Vec2 force) {
+  const auto add = [&](int boundary, Vec3 force) {
     actions[boundary].net_force += force;
     actions[boundary].gross_force += norm(force);
   };
   for (const NodalLoad& load : problem.loads) add(load.boundary, load.force);
   for (const auto& [element, side, boundary, pressure] : problem.pressures) {
-    const Vec2 edge = problem.mesh.corner(element, (side + 1) % 3) - problem.mesh.corner(element, side);
-    add(boundary, -0.5 * (pressure[0] + pressure[1]) * problem.thickness * turn_right(edge));
+    const SideShape face = side_shape(problem, element, side);
+    add(boundary, -(pressure[0] + pressure[1] + pressure[2]) / 3 * problem.thickness * face.size * face.normal);
   }
   return actions;
 }
@@ -43,14 +43,14 @@ std::vector<BoundaryAction> sum_actions(const Problem& problem) {
 class ActuatorFinder {
  public:
   ActuatorFinder(const Model& model, std::span<const HistoryRow> history)
-      : history_(history), columns_(column_names(model)) {}
+      : history_(history), columns_(column_names(model)), is_solid_(model.problem.is_solid()) {}
 
   [[nodiscard]] Actuator of_support(const std::string& name, const Drive& drive, const BoundaryAction& action) const {
     Actuator actuator{name};
     actuator.prescribed = action.driven->is_displacement ? amplitudes(drive) : integrals(drive);
     if (!action.is_uniform) return actuator;
     const auto value = [&](int k) { return action.supports[k] != nullptr ? action.supports[k]->value : 0; };
-    const Vec2 motion{value(0), value(1)};
+    const Vec3 motion{value(0), value(1), value(2)};
     const double sense = sense_of(actuator.prescribed);
     actuator.load = along(sense * motion, name + ".fx");
     for (std::size_t row = 0; row < history_.size(); ++row) {
@@ -68,7 +68,7 @@ class ActuatorFinder {
   }
 
   [[nodiscard]] Actuator of_obstacle(const std::string& name, const Obstacle& obstacle) const {
-    const Vec2 direction = sense_of(along(obstacle.velocity, name + ".ux")) * obstacle.velocity;
+    const Vec3 direction = sense_of(along(obstacle.velocity, name + ".ux")) * obstacle.velocity;
     Actuator actuator{name, along(direction, name + ".fx"), along(direction, name + ".ux")};
     if (obstacle.mass == 0) actuator.prescribed = actuator.travel;
     return actuator;
@@ -86,12 +86,13 @@ class ActuatorFinder {
     return first != values.end() && *first < 0 ? -1 : 1;
   }
 
-  /// Of the vector whose x is in that column, and whose y is in the next.
-  [[nodiscard]] std::vector<double> along(Vec2 direction, const std::string& column) const {
+  /// Of the vector whose x is in that column, and whose other components follow.
+  [[nodiscard]] std::vector<double> along(Vec3 direction, const std::string& column) const {
     const auto x = std::ranges::find(columns_, column) - columns_.begin();
     std::vector<double> values;
     for (const HistoryRow& row : history_)
-      values.push_back(dot(direction, {row.named.at(x), row.named.at(x + 1)}) / norm(direction));
+      values.push_back(dot(direction, {row.named.at(x), row.named.at(x + 1), is_solid_ ? row.named.at(x + 2) : 0}) /
+                       norm(direction));
     return values;
   }
 
@@ -118,6 +119,7 @@ class ActuatorFinder {
 
   std::span<const HistoryRow> history_;
   std::vector<std::string> columns_;
+  bool is_solid_;
 };
 
 }  // namespace
@@ -128,7 +130,7 @@ std::vector<Actuator> find_actuators(const Model& model, std::span<const History
   const Problem& problem = model.problem;
   const ActuatorFinder finder(model, history);
   for (std::size_t k = 0; k < problem.obstacles.size() && actuators.size() < most; ++k) {
-    if (problem.obstacles[k].velocity != Vec2{})
+    if (problem.obstacles[k].velocity != Vec3{})
       actuators.push_back(finder.of_obstacle(model.obstacle_names[k], problem.obstacles[k]));
   }
   const std::vector<BoundaryAction> actions = sum_actions(problem);

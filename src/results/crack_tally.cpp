@@ -3,7 +3,11 @@
 namespace cleave {
 
 CrackTally::CrackTally(const Problem& problem) : problem_(problem), outline_(problem.mesh.points.size()) {
-  census_.fragments = label_pieces(problem.facets, notched_facets(problem)).count;
+  census_.fragments = label_pieces(problem, notched_facets(problem)).count;
+  if (problem.is_solid()) {
+    is_open_ = notched_facets(problem);
+    return;
+  }
   for (FacetId id = 0; id < problem.facets.count(); ++id) {
     const Facet& facet = problem.facets.list[id];
     if (facet.interior() && problem.facet_to_law[id] != kNotch) continue;
@@ -14,25 +18,47 @@ CrackTally::CrackTally(const Problem& problem) : problem_(problem), outline_(pro
 
 void CrackTally::add(const dynamics::Events& events) {
   inserted_.insert(inserted_.end(), events.inserted.begin(), events.inserted.end());
-  broken_.insert(broken_.end(), events.broken.begin(), events.broken.end());
+  if (!events.broken.empty()) problem_.is_solid() ? add_in_solid(events.broken) : add_in_plane(events.broken);
 }
 
 const CrackCensus& CrackTally::at(Step step) {
   for (; !inserted_.empty() && inserted_.front().step <= step; inserted_.pop_front()) ++census_.inserted;
-  for (; !broken_.empty() && broken_.front().step <= step; broken_.pop_front()) {
-    count_broken(problem_.facets.list[broken_.front().facet]);
-  }
+  for (; !broken_.empty() && broken_.front().event.step <= step; broken_.pop_front()) count(broken_.front());
   return census_;
 }
 
-void CrackTally::count_broken(const Facet& facet) {
-  ++census_.broken;
-  census_.length += norm(facet_vector(problem_.mesh, facet));
-  const auto [x, y] = facet_middle(problem_.mesh, facet);
+/// A facet that closes a loop of the outline cuts one fragment in two (Euler's formula).
+void CrackTally::add_in_plane(std::span<const dynamics::CrackEvent> broken) {
+  for (const dynamics::CrackEvent& event : broken) {
+    const auto [start, end] = facet_corners(problem_.mesh, problem_.facets.list[event.facet]);
+    broken_.push_back({event, !outline_.join(start, end)});
+  }
+}
+
+/// A solid has no such formula. So this finds the fragments after the last break, and mends the facets one by one.
+void CrackTally::add_in_solid(std::span<const dynamics::CrackEvent> broken) {
+  for (const dynamics::CrackEvent& event : broken) {
+    is_open_[event.facet] = true;
+    broken_.push_back({event, false});
+  }
+  const Labels pieces = label_pieces(problem_, is_open_);
+  DisjointSets mended(pieces.count);
+  for (auto own = broken_.rbegin(); own != broken_.rbegin() + std::ssize(broken); ++own) {
+    const auto [first, second] = problem_.facets.list[own->event.facet].element;
+    own->parts = mended.join(pieces.of[first], pieces.of[second]);
+  }
+}
+
+void CrackTally::count(const Break& broken) {
+  const SideShape shape = facet_shape(problem_, broken.event.facet);
+  const auto [x, y, z] = shape.middle;
   const auto [left, right, bottom, top] = census_.extent.value_or(std::array{x, x, y, y});
+  const auto [back, front] = census_.extent ? census_.extent_z : std::array{z, z};
   census_.extent = {std::min(left, x), std::max(right, x), std::min(bottom, y), std::max(top, y)};
-  const auto [start, end] = facet_corners(problem_.mesh, facet);
-  if (!outline_.join(start, end)) ++census_.fragments;
+  census_.extent_z = {std::min(back, z), std::max(front, z)};
+  (problem_.is_solid() ? census_.area : census_.length) += shape.size;
+  ++census_.broken;
+  census_.fragments += broken.parts ? 1 : 0;
 }
 
 }  // namespace cleave

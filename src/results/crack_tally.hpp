@@ -8,7 +8,8 @@
 
 namespace cleave {
 
-/// Counts cracks and fragments from the engine's events, at a cost for each event and none for each element.
+/// Counts cracks and fragments from the engine's events, at a cost for each event. Only a solid also pays for each
+/// element, once in each batch of events in which something breaks.
 class CrackTally {
  public:
   explicit CrackTally(const Problem& problem);
@@ -19,14 +20,20 @@ class CrackTally {
   const CrackCensus& at(Step step);
 
  private:
-  void count_broken(const Facet& facet);
+  struct Break {
+    dynamics::CrackEvent event;
+    bool parts;  // it cuts one fragment in two
+  };
+
+  void add_in_plane(std::span<const dynamics::CrackEvent> broken);
+  void add_in_solid(std::span<const dynamics::CrackEvent> broken);
+  void count(const Break& broken);
 
   const Problem& problem_;
-  /// Corners joined by the boundary, notches and broken facets. In the plane, a facet that closes a loop of those
-  /// cuts one fragment in two (Euler's formula).
-  DisjointSets outline_;
+  DisjointSets outline_;       // of a plane body: corners joined by the boundary, notches and broken facets
+  std::vector<bool> is_open_;  // each facet of a solid that is notched or broken
   std::deque<dynamics::CrackEvent> inserted_;
-  std::deque<dynamics::CrackEvent> broken_;
+  std::deque<Break> broken_;
   CrackCensus census_;
 };
 

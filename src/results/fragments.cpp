@@ -12,19 +12,28 @@ namespace {
 
 /// An element, and how its nodes move.
 struct MovingElement {
-  double area, mass;
-  std::array<Vec2, 6> position, velocity;
+  double size, mass;
+  std::array<Vec3, 10> position, velocity;
 };
 
 MovingElement moving_element(const Problem& problem, const Frame& frame, ElementId element) {
-  const double area = problem.mesh.area(element);
-  MovingElement moving{area, problem.constants_of(element).density * problem.thickness * area, {}, {}};
-  for (int k = 0; k < frame.nodes_per_element; ++k) {
-    const NodeId node = frame.element_to_nodes[frame.nodes_per_element * element + k];
-    moving.position[k] = frame.points[node] + frame.displacement[node];
-    moving.velocity[k] = frame.velocity[node];
-  }
+  const double size = size_of(problem, element);
+  MovingElement moving{size, problem.constants_of(element).density * problem.thickness * size, {}, {}};
+  const auto read = [&](const auto& fields) {
+    for (int k = 0; k < frame.nodes_per_element; ++k) {
+      const NodeId node = frame.element_to_nodes[place_of(problem, {element, k})];
+      moving.position[k] = in_space(fields.points[node] + fields.displacement[node]);
+      moving.velocity[k] = in_space(fields.velocity[node]);
+    }
+  };
+  frame.solid ? read(*frame.solid) : read(frame);
   return moving;
+}
+
+/// `spread` is the sum of each mass times the outer square of its arm.
+Vec3 spin_of(const Symmetric3& spread, Vec3 momentum) {
+  const Mat3 inertia = (-1 / spread.trace() * spread).plus(1).matrix();
+  return 1 / (spread.trace() * inertia.determinant()) * (inertia.cofactors() * momentum);
 }
 
 }  // namespace
@@ -33,16 +42,16 @@ Labels label_fragments(const Problem& problem, const dynamics::State& state) {
   std::vector<bool> is_open = notched_facets(problem);
   for (const dynamics::CohesiveElement& element : state.cohesive)
     is_open[element.facet] = element.status.broken_at <= state.step;
-  Labels labels = label_pieces(problem.facets, is_open);
+  Labels labels = label_pieces(problem, is_open);
 
-  std::vector<double> area(labels.count);
-  const auto area_of = [&](ElementId element) { return problem.mesh.area(element); };
-  for_each_prepared(problem.mesh.element_count(), area_of,
-                    [&](ElementId element, double own) { area[labels.of[element]] += own; });
-  std::vector<std::int32_t> by_area(labels.count);
-  std::iota(by_area.begin(), by_area.end(), 0);
-  std::stable_sort(by_area.begin(), by_area.end(), [&](std::int32_t a, std::int32_t b) { return area[a] > area[b]; });
-  const auto id = inverse_permutation(by_area);
+  std::vector<double> size(labels.count);
+  const auto size_at = [&](ElementId element) { return size_of(problem, element); };
+  for_each_prepared(problem.element_count(), size_at,
+                    [&](ElementId element, double own) { size[labels.of[element]] += own; });
+  std::vector<std::int32_t> by_size(labels.count);
+  std::iota(by_size.begin(), by_size.end(), 0);
+  std::stable_sort(by_size.begin(), by_size.end(), [&](std::int32_t a, std::int32_t b) { return size[a] > size[b]; });
+  const auto id = inverse_permutation(by_size);
   for (std::int32_t& label : labels.of) label = id[label];
   return labels;
 }
@@ -52,16 +61,16 @@ std::vector<Fragment> measure_fragments(const Problem& problem, const Frame& fra
   std::vector<Fragment> fragments(*std::ranges::max_element(frame.fragment) + 1);
   const auto for_each_element = [&](const auto& visit) {
     for_each_prepared(
-        problem.mesh.element_count(), [&](ElementId element) { return moving_element(problem, frame, element); },
+        problem.element_count(), [&](ElementId element) { return moving_element(problem, frame, element); },
         [&](ElementId element, const MovingElement& moving) { visit(frame.fragment[element], moving); });
   };
   for_each_element([&](std::int32_t id, const MovingElement& element) {
     Fragment& fragment = fragments[id];
     fragment.id = id;
-    fragment.area += element.area;
+    (problem.is_solid() ? fragment.volume : fragment.area) += element.size;
     ++fragment.elements;
     for (int k = 0; k < frame.nodes_per_element; ++k) {
-      const double mass = element.mass * mass_share(problem.order, k);
+      const double mass = element.mass * mass_share(problem, k);
       fragment.mass += mass;
       fragment.centroid += mass * element.position[k];
       fragment.velocity += mass * element.velocity[k];
@@ -71,17 +80,17 @@ std::vector<Fragment> measure_fragments(const Problem& problem, const Frame& fra
     fragment.centroid = 1 / fragment.mass * fragment.centroid;
     fragment.velocity = 1 / fragment.mass * fragment.velocity;
   }
-  std::vector<double> inertia(fragments.size());
+  std::vector<Symmetric3> spread(fragments.size());
   for_each_element([&](std::int32_t id, const MovingElement& element) {
     Fragment& fragment = fragments[id];
     for (int k = 0; k < frame.nodes_per_element; ++k) {
-      const double mass = element.mass * mass_share(problem.order, k);
-      const Vec2 arm = element.position[k] - fragment.centroid;
-      inertia[id] += mass * dot(arm, arm);
+      const double mass = element.mass * mass_share(problem, k);
+      const Vec3 arm = element.position[k] - fragment.centroid;
+      spread[id] = spread[id] + mass * Symmetric3::square_of(Mat3{arm, {}, {}}.transposed());
       fragment.spin += mass * cross(arm, element.velocity[k] - fragment.velocity);
     }
   });
-  for (Fragment& fragment : fragments) fragment.spin /= inertia[fragment.id];
+  for (Fragment& fragment : fragments) fragment.spin = spin_of(spread[fragment.id], fragment.spin);
   return fragments;
 }
 

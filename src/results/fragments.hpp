@@ -5,7 +5,7 @@
 
 namespace cleave {
 
-/// Groups of elements joined through facets that are neither broken nor notched, numbered from the largest area down.
+/// Groups of elements joined through facets that are neither broken nor notched, numbered from the largest down.
 Labels label_fragments(const Problem& problem, const dynamics::State& state);
 
 /// From the lumped masses and a frame's motion.

@@ -9,6 +9,7 @@
 #include "kernels/materials/cohesive_point.hpp"
 #include "src/results/crack_measures.hpp"
 #include "src/results/fragments.hpp"
+#include "src/results/solid_frames.hpp"
 #include "topology/core/hasher.hpp"
 #include "topology/core/large_vector.hpp"
 #include "topology/core/prepared_loop.hpp"
@@ -115,6 +116,7 @@ void add_stresses(const Problem& problem, std::span<const double> stored, int su
 }  // namespace
 
 Frame build_frame(const Problem& problem, dynamics::Observation observation) {
+  if (problem.is_solid()) return build_solid_frame(problem, std::move(observation));
   dynamics::State& state = observation.state;
   Frame frame{.time = state.step * problem.time_step,
               .nodes_per_element = nodes_per_element(problem.order),
@@ -129,7 +131,8 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation) {
   });
   for (std::size_t k = 0; k < state.obstacles.size(); ++k) {
     const Obstacle& obstacle = problem.obstacles[k];
-    frame.obstacles.push_back({obstacle.point + state.obstacles[k].shift, obstacle.normal, obstacle.radius});
+    frame.obstacles.push_back(
+        {xy_of(obstacle.point) + state.obstacles[k].shift, xy_of(obstacle.normal), obstacle.radius});
   }
   const std::vector<double> stored = std::move(state.bulk);
   const int substeps = state.substepping.count;
@@ -162,6 +165,7 @@ void add_points(const Mesh& mesh, Frame& frame) {
 std::int64_t count_crushed(const Problem& problem, const Frame& frame) {
   const auto is_crushed = [&](ElementId element) {
     if (problem.material_of(element).law.kind != kNone) return false;
+    if (frame.solid) return mean_gradient(problem, frame, element).plus_identity().determinant() < 0.58;
     const NodeId* const nodes = &frame.element_to_nodes[std::size_t{1} * frame.nodes_per_element * element];
     const auto side = [&](const std::vector<Vec2>& field, int to) { return field[nodes[to]] - field[nodes[0]]; };
     const Vec2 a = side(frame.points, 1);
@@ -169,29 +173,37 @@ std::int64_t count_crushed(const Problem& problem, const Frame& frame) {
     return cross(a + side(frame.displacement, 1), b + side(frame.displacement, 2)) < 0.58 * cross(a, b);
   };
   std::int64_t crushed = 0;
-  for_each_prepared(problem.mesh.element_count(), is_crushed,
+  for_each_prepared(problem.element_count(), is_crushed,
                     [&](ElementId /*element*/, bool is) { crushed += is ? 1 : 0; });
   return crushed;
 }
 
 std::string state_hash(const dynamics::State& state) {
   Hasher hasher;
-  const std::vector<NodeId>& nodes = state.nodes.of;
-  constexpr std::size_t kAhead = 16;
-  for (std::size_t k = 0; k < nodes.size(); ++k) {
-    // Each word waits for the one before, so the processor would not look far enough ahead by itself.
-    const NodeId coming = nodes[std::min(k + kAhead, nodes.size() - 1)];
-    __builtin_prefetch(&state.displacement[coming]);
-    __builtin_prefetch(&state.velocity[coming]);
-    hasher.add(state.displacement[nodes[k]]);
-    hasher.add(state.velocity[nodes[k]]);
-  }
+  const auto add_motion = [&](const auto& motion) {
+    const std::vector<NodeId>& nodes = state.nodes.of;
+    constexpr std::size_t kAhead = 16;
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+      // Each word waits for the one before, so the processor would not look far enough ahead by itself.
+      const NodeId coming = nodes[std::min(k + kAhead, nodes.size() - 1)];
+      __builtin_prefetch(&motion.displacement[coming]);
+      __builtin_prefetch(&motion.velocity[coming]);
+      hasher.add(motion.displacement[nodes[k]]);
+      hasher.add(motion.velocity[nodes[k]]);
+    }
+  };
+  state.solid.displacement.empty() ? add_motion(state) : add_motion(state.solid);
   for (const dynamics::CohesiveElement& element : state.cohesive) {
     hasher.add_word(element.facet);
     hasher.add_word(element.inserted_at);
     hasher.add_word(element.status.broken_at);
     hasher.add_word(element.status.marks);
     for (const History& history : element.history) {
+      for (const double value : history) hasher.add(value);
+    }
+  }
+  for (const auto& middles : state.solid.middle_history) {
+    for (const History& history : middles) {
       for (const double value : history) hasher.add(value);
     }
   }

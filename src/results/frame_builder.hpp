@@ -13,8 +13,8 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation);
 /// Finds where the nodes began, which is part of building a frame.
 void add_points(const Mesh& mesh, Frame& frame);
 
-/// The elastic elements that have under 58% of their area left: past that, St Venant-Kirchhoff's resistance falls to
-/// nothing.
+/// The elastic elements that have under 58% of their area or volume left: past that, St Venant-Kirchhoff's resistance
+/// falls to nothing.
 std::int64_t count_crushed(const Problem& problem, const Frame& frame);
 
 /// Over each element's nodal displacements and velocities and each facet's state, in input order.

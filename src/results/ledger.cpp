@@ -11,8 +11,8 @@ double created(const Energy& energy) { return -(energy.numerical + energy.contac
 
 double least_energy(const Problem& problem) {
   double stiffness = 0;
-  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
-    stiffness += problem.constants_of(element).young * problem.mesh.area(element);
+  for (ElementId element = 0; element < problem.element_count(); ++element) {
+    stiffness += problem.constants_of(element).young * size_of(problem, element);
   }
   return 1e-20 * stiffness * problem.thickness;
 }

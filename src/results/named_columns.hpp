@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/engine/engine.hpp"
+#include "outputs/csv.hpp"
 #include "outputs/snapshot.hpp"
 #include "src/model/model.hpp"
 
@@ -8,6 +9,9 @@
 namespace cleave {
 
 std::vector<std::string> column_names(const Model& model);
+/// With the others that depend on the case.
+HistoryColumns history_columns(const Model& model);
+
 std::vector<double> column_values(const Model& model, const dynamics::Measurement& measurement,
                                   const std::vector<double>& temperatures);
 std::vector<ProbeReading> probe_readings(const Model& model, const dynamics::Measurement& measurement,

@@ -88,7 +88,7 @@ double peak_strain(const Problem& problem, const Frame& frame) {
 }
 
 void keep_if_deeper(const Overlap& overlap, double time, DeepestOverlap& deepest) {
-  if (overlap.depth > deepest.depth) deepest = {overlap.depth, time, overlap.place};
+  if (overlap.depth > deepest.depth) deepest = {overlap.depth, time, in_space(overlap.place)};
 }
 
 void keep_deepest_in_slits(const Model& model, const Frame& frame, DeepestOverlap& deepest) {
@@ -112,11 +112,13 @@ std::string describe(const DeepestOverlap& deepest) {
 }  // namespace
 
 void OverlapWatch::add(const Model& model, const Frame& frame) {
+  if (frame.solid) return;
   measure_among(model, frame, with_free_sides(model.problem, frame));
   keep_deepest_in_slits(model, frame, in_slit);
 }
 
 double OverlapWatch::finish(const Model& model, const Frame& frame) {
+  if (frame.solid) return 0;
   const Problem& problem = model.problem;
   keep_deepest_in_slits(model, frame, in_slit);
   // Without contact, a piece may have gone wholly into another between two frames.

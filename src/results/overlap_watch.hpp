@@ -11,7 +11,7 @@ namespace cleave {
 struct DeepestOverlap {
   double depth = 0;  // in local edges
   double time = 0;
-  Vec2 place{};
+  Vec3 place{};
 };
 
 /// How far a run's elements have lain on each other, in its frames so far.

@@ -8,6 +8,8 @@
 #include "kernels/dynamics/heating.hpp"
 #include "kernels/elements/cohesive_facet.hpp"
 #include "kernels/elements/triangle.hpp"
+#include "kernels/materials/solid_point.hpp"
+#include "src/results/solid_frames.hpp"
 #include "topology/core/prepared_loop.hpp"
 
 namespace cleave {
@@ -17,7 +19,7 @@ namespace {
 constexpr double kLargeSmallStrain = 0.1, kLargeGreenStrain = 0.25;
 /// In small kinematics a body that turns by this many radians swells by 5% each way.
 constexpr double kLargeTurn = 0.3;
-/// Shares of the area. A crack's tip strains further, and chips spin, with no harm to the rest.
+/// Shares of the body. A crack's tip strains further, and chips spin, with no harm to the rest.
 constexpr double kWidelyStrained = 0.02, kWidelyTurned = 0.1;
 
 bool has_crackable_facets(const Problem& problem) {
@@ -65,26 +67,51 @@ FramePeak most_loaded_facet(const Problem& problem, const Frame& frame) {
   };
   FramePeak peak;
   for_each_prepared(problem.facets.count(), share_on, [&](FacetId id, double share) {
-    if (share > peak.value) peak = {share, frame.time, facet_middle(problem.mesh, problem.facets.list[id])};
+    if (share > peak.value) peak = {share, frame.time, facet_shape(problem, id).middle};
   });
   return peak;
+}
+
+FramePeak most_loaded_face(const Problem& problem, const Frame& frame) {
+  const std::vector<float>& shares = frame.solid->shares_of_strength;
+  if (shares.empty()) return {};
+  const auto most = std::ranges::max_element(shares);
+  return {*most, frame.time, facet_shape(problem, static_cast<FacetId>(most - shares.begin())).middle};
+}
+
+/// How far an element has deformed.
+struct Deformity {
+  double strain, turn, size;
+};
+
+Deformity deformity_of(const Problem& problem, const Frame& frame, ElementId element) {
+  const bool is_finite = problem.kinematics == Kinematics::kFinite;
+  if (frame.solid) {
+    const Mat3 h = mean_gradient(problem, frame, element);
+    const auto [a, b, c] = Spectrum(solids::strain_in(h, is_finite)).values();
+    return {std::max({std::abs(a), std::abs(b), std::abs(c)}),
+            0.5 * norm(Vec3{h.y.z - h.z.y, h.z.x - h.x.z, h.x.y - h.y.x}), size_of(problem, element)};
+  }
+  const Mat2 h = (problem.order == 1 ? central_gradient<1> : central_gradient<2>)(problem.mesh, frame, element);
+  const auto [xx, yy, shear] = is_finite ? strain_of<true>(h) : strain_of<false>(h);
+  return {0.5 * (std::abs(xx + yy) + norm({xx - yy, shear})), 0.5 * std::abs(h.x.y - h.y.x), size_of(problem, element)};
 }
 
 /// The part of the body in which some measure passes its limit.
 struct Excess {
   double limit;
-  double area = 0;
+  double size = 0;
   FramePeak peak{};
 
-  void add(const Mesh& mesh, ElementId element, double value, double time) {
+  void add(const Problem& problem, ElementId element, double value, double time) {
     if (!(value > limit)) return;
-    area += mesh.area(element);
-    raise_peak(peak, {value, time, mesh.centroid(element)});
+    size += size_of(problem, element);
+    raise_peak(peak, {value, time, centroid_of(problem, element)});
   }
 };
 
-std::string place_and_time(const FramePeak& peak) {
-  const std::string place = fmt::format("at ({:g}, {:g})", peak.place.x, peak.place.y);
+std::string place_and_time(const Problem& problem, const FramePeak& peak) {
+  const std::string place = "at " + place_text(problem, peak.place);
   return peak.time > 0 ? fmt::format("{} at t = {:.4g}", place, peak.time) : place;
 }
 
@@ -92,31 +119,24 @@ std::string place_and_time(const FramePeak& peak) {
 
 void PeakWatch::add(const Problem& problem, const Frame& frame) {
   const bool is_finite = problem.kinematics == Kinematics::kFinite;
-  if (frame.cracks.empty()) {
+  if (frame.solid) {
+    raise_peak(traction, most_loaded_face(problem, frame));
+  } else if (frame.cracks.empty()) {
     visit_formulation(problem.order, is_finite,
                       [&]<class F>(F /*formulation*/) { raise_peak(traction, most_loaded_facet<F>(problem, frame)); });
   }
-  const Mesh& mesh = problem.mesh;
   Excess strained{is_finite ? kLargeGreenStrain : kLargeSmallStrain};
   Excess turned{is_finite ? HUGE_VAL : kLargeTurn};
-  struct Measures {
-    double strain, turn, area;
-  };
-  const auto measure = [&](ElementId element) {
-    const Mat2 h = (problem.order == 1 ? central_gradient<1> : central_gradient<2>)(mesh, frame, element);
-    const auto [xx, yy, shear] = is_finite ? strain_of<true>(h) : strain_of<false>(h);
-    return Measures{0.5 * (std::abs(xx + yy) + norm({xx - yy, shear})), 0.5 * std::abs(h.x.y - h.y.x),
-                    mesh.area(element)};
-  };
-  double area = 0;
-  for_each_prepared(mesh.element_count(), measure, [&](ElementId element, const Measures& own) {
+  double size = 0;
+  const auto measure = [&](ElementId element) { return deformity_of(problem, frame, element); };
+  for_each_prepared(problem.element_count(), measure, [&](ElementId element, const Deformity& own) {
     if (!is_finite || problem.material_of(element).law.kind == kNone)  // the other laws hold at any strain
-      strained.add(mesh, element, own.strain, frame.time);
-    turned.add(mesh, element, own.turn, frame.time);
-    area += own.area;
+      strained.add(problem, element, own.strain, frame.time);
+    turned.add(problem, element, own.turn, frame.time);
+    size += own.size;
   });
-  if (strained.area > kWidelyStrained * area) raise_peak(strain, strained.peak);
-  if (turned.area > kWidelyTurned * area) raise_peak(turn, turned.peak);
+  if (strained.size > kWidelyStrained * size) raise_peak(strain, strained.peak);
+  if (turned.size > kWidelyTurned * size) raise_peak(turn, turned.peak);
 }
 
 std::optional<std::string> PeakWatch::warning(const Problem& problem) const {
@@ -125,14 +145,14 @@ std::optional<std::string> PeakWatch::warning(const Problem& problem) const {
     return fmt::format(
         "the strain reached {:.3g} {}, and {} does not hold for so large a strain. Check the units of young and of the "
         "loads{}.",
-        strain.value, place_and_time(strain), is_small ? "small kinematics" : "the elastic law",
+        strain.value, place_and_time(problem, strain), is_small ? "small kinematics" : "the elastic law",
         is_small ? R"(. If they are right, set kinematics = "finite" under [model])" : ", or load less");
   }
   if (turn.value == 0) return std::nullopt;
   return fmt::format(
       "parts of the body turned by up to {:.2g} radians, {}, and small kinematics does not hold for so large a turn. "
       R"(Set kinematics = "finite" under [model].)",
-      turn.value, place_and_time(turn));
+      turn.value, place_and_time(problem, turn));
 }
 
 std::optional<std::string> PeakWatch::nearness_to_fracture(const Problem& problem, const Frame& last,
@@ -141,12 +161,18 @@ std::optional<std::string> PeakWatch::nearness_to_fracture(const Problem& proble
   if (!last.cracks.empty()) {
     if (std::ranges::any_of(last.cracks, [](const Crack& crack) { return crack.broken_at >= 0; })) return std::nullopt;
     const Crack& worst = *std::ranges::max_element(last.cracks, {}, &Crack::damage);
+    Vec3 middle = in_space(0.5 * (worst.ends[0] + worst.ends[1]));
+    if (last.solid) {
+      const Facet& facet = last.solid->cracks[&worst - last.cracks.data()];
+      middle = side_shape(problem, facet.element[0], facet.side[0]).middle;
+    }
     return fmt::format("no facet broke: the greatest damage is {:.2g} of 1, {}.", worst.damage,
-                       place_and_time({.place = 0.5 * (worst.ends[0] + worst.ends[1])}));
+                       place_and_time(problem, {.place = middle}));
   }
-  const std::string finding = traction.value == 0 ? "the traction was 0% of the strength"
-                                                  : fmt::format("the traction came to {:.3g}% of the strength, {}",
-                                                                100 * traction.value, place_and_time(traction));
+  const std::string finding = traction.value == 0
+                                  ? "the traction was 0% of the strength"
+                                  : fmt::format("the traction came to {:.3g}% of the strength, {}",
+                                                100 * traction.value, place_and_time(problem, traction));
   if (last.time == 0) return fmt::format("nothing cracked: {}.", finding);
   return fmt::format(
       "nothing cracked: {}, {}. This is no margin of safety, since no other step was looked at: the peak {} may be far "

@@ -11,7 +11,7 @@ namespace cleave {
 struct FramePeak {
   double value = 0;
   double time = 0;
-  Vec2 place{};  // undeformed
+  Vec3 place{};  // undeformed
 };
 
 /// How hard a run's body has been loaded, in its frames so far. It sees only those, so it costs the steps nothing.

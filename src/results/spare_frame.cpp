@@ -7,6 +7,10 @@
 namespace cleave {
 
 SpareFrame::SpareFrame(Frame frame) : frame_(std::move(frame)) {
+  if (frame_.solid) {
+    frame_.solid->stress = std::vector<SolidStress>();
+    return;
+  }
   frame_.stress = std::vector<Stress>();
   frame_.points = std::vector<Vec2>();
   cracks_.reserve(frame_.cracks.size());
@@ -17,7 +21,7 @@ SpareFrame::SpareFrame(Frame frame) : frame_(std::move(frame)) {
 }
 
 Frame SpareFrame::restore(const Mesh& mesh) && {
-  add_points(mesh, frame_);
+  if (!frame_.solid) add_points(mesh, frame_);
   frame_.cracks.reserve(cracks_.size());
   for (const SpareCrack& crack : cracks_) {
     const auto [start, end] = crack.faces[0];

@@ -31,6 +31,7 @@ void describe_run(const Model& model, const Target& target, std::span<const Usag
   summary.title = model.title;
   summary.last_stage = last_stage_of(model);
   if (!summary.stages.empty()) summary.iterations = summary.stages.back().iterations;
+  summary.dimension = model.problem.dimension();
   summary.added_mass = model.added_mass;
   summary.notes = model.advice.notes;
   summary.warnings.insert(summary.warnings.begin(), model.advice.warnings.begin(), model.advice.warnings.end());

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "kernels/dynamics/bulk.hpp"
+#include "kernels/dynamics/step/tables.hpp"
+#include "kernels/solids/bulk.hpp"
 #include "outputs/file_names.hpp"
 #include "src/input/text.hpp"
 #include "src/run/background_queue.hpp"
@@ -18,7 +20,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
 constexpr std::string_view kMagic = "cleave checkpoint\n";
-constexpr std::uint32_t kFormatVersion = 6;
+constexpr std::uint32_t kFormatVersion = 7;
 
 using Settings = std::map<std::string, std::string>;
 
@@ -34,6 +36,10 @@ std::uint64_t digest_of(const Problem& problem) {
   for (const Vec2 point : problem.mesh.points) hasher.add(point);
   for (const auto& triangle : problem.mesh.triangles) {
     for (const SiteId corner : triangle) hasher.add_word(corner);
+  }
+  for (const Vec3 point : problem.solid.points) hasher.add(point);
+  for (const auto& tetrahedron : problem.solid.tetrahedra) {
+    for (const SiteId corner : tetrahedron) hasher.add_word(corner);
   }
   hasher.add(problem.time_step);
   return hasher.value();
@@ -133,6 +139,20 @@ class Reader {
   const std::string& file_;
 };
 
+template <class Archive>
+void visit_solid(Archive& archive, auto& solid) {
+  const auto vector = [&](auto& value) { archive(value.x, value.y, value.z); };
+  for (auto* list : {&solid.displacement, &solid.velocity, &solid.couples, &solid.unbalanced, &solid.held})
+    archive.list(*list, vector);
+  archive.list(solid.obstacles, [&](auto& motion) {
+    for (auto* value : {&motion.shift, &motion.last_velocity, &motion.velocity, &motion.force}) vector(*value);
+  });
+  archive.list(solid.middle_history, [&](auto& middles) {
+    for (auto& history : middles) archive(history[0], history[1], history[2]);
+  });
+  for (auto& total : solid.work) archive(total);
+}
+
 /// The one statement of the format, for writing and for reading.
 template <class Archive>
 void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto& checkpoint) {
@@ -208,6 +228,10 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
     for (auto& half : entry.points)
       archive(half.mean.normal, half.mean.shear, half.jump.normal, half.jump.shear, half.rebound);
   });
+  if (version < 7) return;
+  archive(folder.overlap.anywhere.place.z, folder.overlap.in_slit.place.z);
+  archive(folder.peaks.traction.place.z, folder.peaks.strain.place.z, folder.peaks.turn.place.z);
+  visit_solid(archive, state.solid);
 }
 
 /// The readers that went with formats 1 and 2 dropped some groups and labels, so the same file may now have another
@@ -275,12 +299,23 @@ bool extras_fit(const dynamics::State& state, const Problem& problem) {
       conserves(problem) ? std::ranges::equal(state.half_steps, state.cohesive, {}, &dynamics::FacetHalfSteps::facet,
                                               &dynamics::CohesiveElement::facet)
                          : state.half_steps.empty();
-  return half_steps_fit && state.substepping.count >= 1 &&
-         state.substepping.count <= dynamics::SubsteppedEngine::kMostSubsteps &&
+  return half_steps_fit &&
          std::ssize(state.bulk) == std::int64_t{state_width(problem)} * problem.mesh.element_count() &&
          std::ssize(state.unbalanced) == (problem.local_damping > 0 ? state.nodes.count : 0) &&
          is_none_or(state.added_work, count_sites(problem)) && state.dashpots.size() == problem.dashpots.size() &&
          std::ranges::all_of(state.wet_facets, is_known);
+}
+
+bool solid_fits(const dynamics::State& state, const Problem& problem) {
+  const dynamics::SolidState& solid = state.solid;
+  const std::int64_t cracks = std::ssize(state.cohesive), nodes = state.nodes.count;
+  return std::ssize(solid.displacement) == nodes && std::ssize(solid.velocity) == nodes &&
+         std::ssize(solid.unbalanced) == (problem.local_damping > 0 ? nodes : 0) &&
+         std::ssize(solid.middle_history) == (problem.order == 2 ? cracks : 0) &&
+         std::ssize(solid.couples) ==
+             (dynamics::strength_variety(problem).has_couples ? points_per_facet(problem) * cracks : 0) &&
+         solid.obstacles.size() == problem.obstacles.size() && solid.held.size() == problem.dashpots.size() &&
+         std::ssize(state.bulk) == std::int64_t{solids::stored_width(problem)} * problem.element_count();
 }
 
 /// Numbers the nodes, and tells whether every id and count fits the problem.
@@ -304,10 +339,12 @@ bool attach(dynamics::State& state, const Model& model) {
     if (last.kind != contact::PairKind::kObstacle && !is_point(last.target_side, last.target_place)) return false;
   }
   if (!state.thermal_work.empty() && std::ssize(state.thermal_work) != problem.mesh.element_count()) return false;
-  state.nodes = label_nodes(problem.facets, problem.order, dynamics::cut_facets(problem, state.cohesive));
-  return state.step >= 0 && state.step <= model.steps && std::ssize(state.displacement) == state.nodes.count &&
-         std::ssize(state.velocity) == state.nodes.count && state.obstacles.size() == problem.obstacles.size() &&
-         extras_fit(state, problem);
+  if (state.step < 0 || state.step > model.steps) return false;
+  if (state.substepping.count < 1 || state.substepping.count > dynamics::SubsteppedEngine::kMostSubsteps) return false;
+  state.nodes = label_nodes(problem, dynamics::cut_facets(problem, state.cohesive));
+  if (problem.is_solid()) return solid_fits(state, problem);
+  return std::ssize(state.displacement) == state.nodes.count && std::ssize(state.velocity) == state.nodes.count &&
+         state.obstacles.size() == problem.obstacles.size() && extras_fit(state, problem);
 }
 
 }  // namespace
@@ -392,7 +429,10 @@ void keep_first_defaults(CaseSource& source, const std::filesystem::path& folder
   };
   if (!is_given("model", "contact") && saved["model.contact"] != R"("all")")
     apply_override(source.root, "model.contact=crack_faces");
-  if (is_given("mesh", "geometry") && !is_given("mesh", "pattern") && saved["mesh.pattern"] != R"("irregular")")
+  // From format 7 on, only a solid has no pattern.
+  const bool is_solid = version >= 7 && !saved.contains("mesh.pattern");
+  if (is_given("mesh", "geometry") && !is_solid && !is_given("mesh", "pattern") &&
+      saved["mesh.pattern"] != R"("irregular")")
     apply_override(source.root, "mesh.pattern=gmsh");
 }
 

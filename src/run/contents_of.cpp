@@ -4,6 +4,7 @@
 #include "outputs/file_names.hpp"
 #include "outputs/json.hpp"
 #include "src/results/heat_frames.hpp"
+#include "src/results/named_columns.hpp"
 
 namespace cleave {
 
@@ -11,11 +12,10 @@ Contents contents_of(const Model& model, const RunResult& result, Kept kept) {
   Contents contents;
   if (kept == Kept::kNothing) return contents;
   const Frame& last = result.last_frame;
-  if (model.stages.mechanics()) contents.texts = fracture_tables(last.cracks, result.fragments);
+  if (model.stages.mechanics()) contents.texts = fracture_tables(last, result.fragments);
   contents.texts[file_names::kSummary] = summary_json(result.summary);
-  contents.texts[file_names::kHistory] =
-      HistoryColumns{result.named_columns, extra_energy_terms(model.extra_energies)}.csv(result.history);
-  if (kept == Kept::kTables || last.points.empty()) return contents;
+  contents.texts[file_names::kHistory] = history_columns(model).csv(result.history);
+  if (kept == Kept::kTables || last.node_count() == 0) return contents;
   if (model.stages.mechanics()) {
     contents.body = bulk_grid(last);
     contents.cracks = crack_grid(last);

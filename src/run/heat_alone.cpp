@@ -69,7 +69,7 @@ class HeatRun {
     if (reserved_) {
       reserved_.reset();
       folder_.emplace(options_.output, options_.overwrite ? ResultFolder::Mode::kOverwrite : ResultFolder::Mode::kNew,
-                      result_.named_columns);
+                      HistoryColumns{result_.named_columns});
       folder_->write_case(model_.resolved_case);
     }
     Frame& view = result_.last_frame;

@@ -83,7 +83,7 @@ void RecordedRun::start() {
   std::optional<ResultFolder> folder;
   if (!options_.output.empty()) {
     folder.emplace(options_.output, options_.overwrite ? ResultFolder::Mode::kOverwrite : ResultFolder::Mode::kNew,
-                   column_names(model_), extra_energy_terms(model_.extra_energies));
+                   history_columns(model_));
   }
   recorder_.emplace(*simulation_, std::move(folder), Stopwatch{options_.started});
 }
@@ -92,8 +92,7 @@ void RecordedRun::resume() {
   if (!model_.stages.time)
     throw InputError({}, "--resume", "only a case with [time] keeps a checkpoint", "Run it again with --overwrite");
   require_memory(memory_need(model_, options_.target.schedule), options_.target);
-  ResultFolder folder(options_.output, ResultFolder::Mode::kResume, column_names(model_),
-                      extra_energy_terms(model_.extra_energies));
+  ResultFolder folder(options_.output, ResultFolder::Mode::kResume, history_columns(model_));
   Checkpoint checkpoint =
       decode_checkpoint(folder.read_checkpoint(), model_, options_.output / file_names::kCheckpoint);
   simulation_.emplace(model_, checkpoint.simulation, options_.target, StageWatcher{options_.on_status, options_.stop});

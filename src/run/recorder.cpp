@@ -42,8 +42,7 @@ Recorder::Recorder(Simulation& simulation, ResultFolder folder, const FolderReco
         "made. The state is exact. To keep every digit, open a copy.";
     if (!text.ends_with('\n'))
       warning += " Its last row had no line end, so check that its last number was not cut short.";
-    return respell_history(text, file,
-                           history_csv_header(column_names(model_), extra_energy_terms(model_.extra_energies)));
+    return respell_history(text, file, history_columns(model_).header());
   };
   result_.history = folder_->rewind(static_cast<int>(written.frames), written.history_rows, respell);
   if (!warning.empty()) result_.closing_warnings.push_back(warning);
@@ -79,7 +78,6 @@ void Recorder::add_frame(const std::function<std::future<Frame>()>& observe) {
   add_history();
   if (simulation_.instability()) return;
   ++written_.frames;
-  has_frame_ = true;
   writer_.post(
       [this, frame = std::move(frame)]() mutable {
         const ThreadLimit threads(threads_beside_stepping());
@@ -179,14 +177,14 @@ std::int64_t Recorder::make_room_for_snapshot() {
   writer_.wait_until_it_holds_at_most(kMostWaitingBytes);
   return_freed_memory_if_large();
   output_seconds_ += watch.seconds();
-  return std::max(kMostWaitingBytes / kMostWaiting, kBytesPerElement * model_.problem.mesh.element_count() +
+  return std::max(kMostWaitingBytes / kMostWaiting, kBytesPerElement * model_.problem.element_count() +
                                                         kBytesPerCrack * simulation_.reading().row.cracks.inserted);
 }
 
 /// The gaps between a large mesh's arrays would add a sixth to the peak of the host's memory.
 void Recorder::return_freed_memory_if_large() const {
   constexpr ElementId kLarge = 200'000;
-  if (model_.problem.mesh.element_count() > kLarge) return_freed_memory();
+  if (model_.problem.element_count() > kLarge) return_freed_memory();
 }
 
 /// Once the next snapshot has proved stable, and before its frame is built.
@@ -212,9 +210,9 @@ void Recorder::summarize(Step steps_taken) {
   summary.cracks = last.row.cracks;
   summary.probes = last.probes;
   summary.gauges = gauge_readings(model_, last.row.named);
-  summary.elements = model_.problem.mesh.element_count();
+  summary.elements = model_.problem.element_count();
   summary.nodes_initial = model_.advice.nodes;
-  summary.nodes = std::max(summary.nodes_initial, std::ssize(result_.last_frame.points));
+  summary.nodes = std::max(summary.nodes_initial, static_cast<std::int64_t>(result_.last_frame.node_count()));
   summary.colors = simulation_.colors();
   summary.substeps = simulation_.substeps();
   summary.time_step = model_.stages.time ? simulation_.problem().time_step : 0;
@@ -239,10 +237,10 @@ void Recorder::judge_result() {
     std::ranges::move(overlap_.warnings(model_.problem, overlap.area), std::back_inserter(warnings));
   // No compression gives a Green strain beyond a half. A body that is pulled further collapses sideways.
   if (most_crushed_ > 0 && peaks_.strain.value <= 0.5) {
-    warnings.push_back(
-        fmt::format("{} elements were crushed to under 58% of their area, where the elastic law collapses, so the "
-                    "result there is not physical. Check the units of young and of the loads, or {}load less.",
-                    most_crushed_, model_.stages.time ? "end earlier, or " : ""));
+    warnings.push_back(fmt::format(
+        "{} elements were crushed to under 58% of their {}, where the elastic law collapses, so the "
+        "result there is not physical. Check the units of young and of the loads, or {}load less.",
+        most_crushed_, problem.is_solid() ? "volume" : "area", model_.stages.time ? "end earlier, or " : ""));
   } else if (auto warning = peaks_.warning(problem)) {
     warnings.push_back(std::move(*warning));
   }

@@ -58,7 +58,6 @@ class Recorder {
   Cadence checkpoints_{0};
   Step first_step_ = 0;
   std::size_t rows_taken_ = 0;
-  bool has_frame_ = false;
   bool keeps_frames_whole_ = false;
   std::int64_t most_crushed_ = 0;  // in any frame
   OverlapWatch overlap_;           // these four are the background thread's until it is done

@@ -50,7 +50,7 @@ Simulation::Simulation(const Model& model, const SavedSimulation* saved, const T
   for (std::size_t k = 0; k < record_.stages.size(); ++k)
     record_.stages[k].seconds = k < early_.stages.size() ? early_.stages[k].seconds : 0;
   if (saved == nullptr && !early_.state) early_.state = dynamics::initial_state(problem_);
-  if (saved == nullptr) hold_absorbing_edges(model, problem_, *early_.state);
+  if (saved == nullptr) hold_absorbing_edges(model, problem_, target_, *early_.state);
   engine_ = std::make_unique<dynamics::SubsteppedEngine>(problem_, model.advice.stable.step,
                                                          saved != nullptr ? saved->state : *early_.state, target_);
   early_.state.reset();
@@ -155,9 +155,8 @@ void Simulation::take_events(bool may_be_a_row) {
   }
   substeps_ = engine_->substeps();
   if (engine_->collapsed() == kNone || step_ > model_.steps) return;
-  const Vec2 place = problem_.mesh.centroid(engine_->collapsed());
-  instability_ = fmt::format("the element that began at ({:g}, {:g}) has been pressed flat or turned inside out",
-                             place.x, place.y);
+  instability_ = fmt::format("the element that began at {} has been pressed flat or turned inside out",
+                             place_text(problem_, centroid_of(problem_, engine_->collapsed())));
   has_collapsed_ = true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/dynamics/geometry.hpp"
 #include "src/input/text.hpp"
 #include "topology/connectivity.hpp"
 
@@ -24,15 +25,15 @@ Steering::Steering(Model& model) {
       channels_[k].groups = on->second;
   }
   for (const Support& support : problem.supports) channels_[support.boundary].has_effect |= support.value != 0;
-  for (const NodalLoad& load : problem.loads) channels_[load.boundary].has_effect |= load.force != Vec2{};
+  for (const NodalLoad& load : problem.loads) channels_[load.boundary].has_effect |= load.force != Vec3{};
   for (const PressureLoad& load : problem.pressures)
-    channels_[load.boundary].has_effect |= load.pressure != std::array<double, 3>{};
+    channels_[load.boundary].has_effect |= load.pressure != decltype(load.pressure){};
   find_ties(problem);
 
   for (std::size_t k = 0; k < problem.obstacles.size(); ++k) {
     Obstacle& obstacle = problem.obstacles[k];
     rewire(model.obstacle_names[k], obstacle.amplitude);
-    channels_.back().has_effect = obstacle.mass == 0 && obstacle.velocity != Vec2{};
+    channels_.back().has_effect = obstacle.mass == 0 && obstacle.velocity != Vec3{};
   }
 }
 
@@ -78,10 +79,9 @@ void Steering::find_ties(const Problem& problem) {
   std::vector<Support> supports = problem.supports;
   std::erase_if(supports, [](const Support& support) { return support.value == 0; });
   if (supports.empty()) return;
-  const Labels nodes = label_nodes(problem.facets, problem.order, notched_facets(problem));
+  const Labels nodes = label_nodes(problem, notched_facets(problem));
   const auto motion = [&](const Support& support) {
-    return std::pair(nodes.of[nodes_per_element(problem.order) * support.at.element + support.at.node],
-                     support.component);
+    return std::pair(nodes.of[place_of(problem, support.at)], support.component);
   };
   std::ranges::sort(supports, {}, motion);
   for (auto one = supports.begin(); one != supports.end(); ++one) {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "topology/core/random.hpp"
-#include "topology/core/vec2.hpp"
+#include "topology/core/vec3.hpp"
 
 namespace cleave {
 
@@ -18,6 +18,12 @@ class Hasher {
   void add(Vec2 value) {
     add(value.x);
     add(value.y);
+  }
+
+  template <Spatial V>
+  void add(V value) {
+    add(xy_of(value));
+    add(value.z);
   }
 
   [[nodiscard]] std::uint64_t value() const { return state_; }

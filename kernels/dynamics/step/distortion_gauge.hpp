@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstring>
 
 #include "topology/core/ids.hpp"
@@ -18,7 +19,7 @@ struct DistortionGauge {
   template <class Vectors, class Measure>
   CLEAVE_HD void add(ElementId element, const Vectors& u, Vectors velocity, const Measure& measure) const {
     CLEAVE_UNROLL
-    for (std::size_t k = 0; k < u.size(); ++k) velocity[k] = mul_add(horizon, velocity[k], u[k]);
+    for (std::size_t k = 0; k < std::tuple_size_v<Vectors>; ++k) velocity[k] = mul_add(horizon, velocity[k], u[k]);
     // Straight on, a fast element would seem to turn inside out. The law will stop it first.
     constexpr double kMostGrowth = 16;
     const double now = measure(u);

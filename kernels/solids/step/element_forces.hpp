@@ -29,7 +29,7 @@ CLEAVE_HD NodeVectors<kOrder> exert_stress(const StepView<X>& s, ElementId eleme
 template <int kOrder, class X>
 CLEAVE_HD void store_forces(const StepView<X>& s, ElementId element, const NodeVectors<kOrder>& forces) {
   CLEAVE_UNROLL
-  for (int k = 0; k < element_nodes(kOrder); ++k) s.elements.forces[element_nodes(kOrder) * element + k] = forces[k];
+  for (int k = 0; k < kNodesOf<kOrder>; ++k) s.elements.forces[element_nodes(kOrder) * element + k] = forces[k];
 }
 
 /// For a body that is_merely_elastic.
@@ -43,7 +43,7 @@ struct ElasticForces {
     PointTensors<kOrder> tensors =
         point_gradients<kOrder>(shape, s.template at_nodes<kOrder>(s.nodes.displacement, element));
     CLEAVE_UNROLL
-    for (int k = 0; k < gauss_points(kOrder); ++k) {
+    for (int k = 0; k < kPointsOf<kOrder>; ++k) {
       const Symmetric3 strain = strain_in(tensors[k], kFinite), stress = hooke_stress(lame, strain);
       energy += 0.5 / gauss_points(kOrder) * shape.volume * stress.contract(strain);
       tensors[k] = nominal_of(stress, tensors[k], kFinite);

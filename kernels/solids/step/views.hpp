@@ -143,7 +143,7 @@ struct StepView {
   [[nodiscard]] CLEAVE_HD NodeVectors<kOrder> at_nodes(const View<Vec3, X>& field, ElementId element) const {
     NodeVectors<kOrder> values;
     CLEAVE_UNROLL
-    for (int k = 0; k < element_nodes(kOrder); ++k)
+    for (int k = 0; k < kNodesOf<kOrder>; ++k)
       values[k] = field[mesh.element_to_nodes[element_nodes(kOrder) * element + k]];
     return values;
   }

@@ -20,7 +20,7 @@ void require_surface(const Draft& draft, const Entry& key, const HeatPart& part)
   }
   if (!part.buried) return;
   key.refuse(
-      fmt::format("the selected facet at {} lies inside the body", place_in(draft, *part.buried)),
+      fmt::format("the selected facet at {} lies inside the body", draft.place(*part.buried)),
       draft.solid ? "Select the outer surface, or use heat.source" : "Cut it with a [[notch]], or use heat.source");
 }
 
@@ -80,14 +80,14 @@ void note_rival_temperatures(Draft& draft, const heat::Problem& heat) {
     if (contested.empty()) continue;
     draft.note(*tables[boundary.boundary].find("temperature"),
                fmt::format("it overrules {} at {}, the first at {}", in_quotes(draft.model.boundary_names[rival]),
-                           count_of(std::ssize(contested), "node"), place_in(draft, heat.points[contested[0]])));
+                           count_of(std::ssize(contested), "node"), draft.place(heat.points[contested[0]])));
   }
 }
 
 }  // namespace
 
 void read_heat_boundaries(Draft& draft, heat::Problem& heat) {
-  const Variables of_face = draft.solid ? Variables::kSolidFace : Variables::kFacet;
+  const Variables of_face = draft.facet_variables();
   for (int index = -1; const Entry& table : draft.root.tables("boundary")) {
     ++index;
     const auto temperature = table.find("temperature");

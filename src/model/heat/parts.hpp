@@ -20,21 +20,11 @@ HeatPart select_on_plane(Draft& draft, const Entry& table);
 void place_heat_on_solid(Draft& draft, heat::Problem& heat);
 HeatPart select_on_solid(Draft& draft, const Entry& table);
 
-/// Reads the rest of a [mesh] whose file holds a solid.
-void adopt_solid(Draft& draft, SolidMesh mesh, const Entry& source);
-
 /// As select_elements, on a solid.
 std::vector<ElementId> select_cells(Draft& draft, const Entry& table);
 
 void read_heat_boundaries(Draft& draft, heat::Problem& heat);
 
 heat::Coefficient read_coefficient(const Entry& entry, Variables variables, const Range& range = kAnyNumber);
-
-inline Sample sample_at(Vec3 position, Vec3 normal = {}) {
-  return {.position = {position.x, position.y}, .normal = {normal.x, normal.y}, .z = position.z, .normal_z = normal.z};
-}
-
-/// "(1, 2)", or with its z on a solid.
-std::string place_in(const Draft& draft, Vec3 point);
 
 }  // namespace cleave

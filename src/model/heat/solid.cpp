@@ -14,38 +14,13 @@ namespace {
 /// How far outside its cell a probe may lie, in cell heights: a point on a curved surface misses the flat faces.
 constexpr double kProbeReach = 0.25;
 
-std::string fingerprint(const SolidMesh& mesh) {
-  Fingerprint hash;
-  const auto add_all = [&](const auto& numbers) {
-    hash.add(numbers.size());
-    for (const auto number : numbers) hash.add(static_cast<std::uint64_t>(number));
-  };
-  for (const Vec3& point : mesh.points) add_all(std::bit_cast<std::array<std::uint64_t, 3>>(point));
-  for (const SolidCell& cell : mesh.cells) add_all(cell.corner);
-  for (const Group& group : mesh.groups) {
-    hash.add(group.name);
-    add_all(group.points);
-    add_all(group.elements);
-  }
-  for (const CellArray& array : mesh.cell_arrays) add_all(array.values);
-  return hash.text();
-}
-
-Vec3 read_point(const Entry& entry) {
-  const auto items = entry.value().is<Value::List>() ? entry.items() : std::vector<Entry>{};
-  if (items.size() != 3) {
-    entry.refuse(fmt::format("{} is not a list of three values", entry.shown()), "On a solid, write it as [x, y, z]");
-  }
-  return {items[0].number(), items[1].number(), items[2].number()};
-}
-
 [[noreturn]] void refuse_empty(const Draft& draft, const Entry& table, std::string_view items) {
   const auto [low, high] = box_around(draft.solid->points);
   table.find("where")
       .value_or(table.find("on").value_or(table))
-      .refuse(fmt::format("the selection is empty: it matches no {}", items),
-              fmt::format("The mesh spans {} to {}. {}", place_in(draft, low), place_in(draft, high),
-                          draft.groups->inventory()));
+      .refuse(
+          fmt::format("the selection is empty: it matches no {}", items),
+          fmt::format("The mesh spans {} to {}. {}", draft.place(low), draft.place(high), draft.groups->inventory()));
 }
 
 SiteId nearest_site(const SolidMesh& mesh, Vec3 target) {
@@ -93,10 +68,10 @@ void read_solid_probes(Draft& draft, heat::Problem& heat) {
   const SolidMesh& mesh = *draft.solid;
   const auto tables = draft.root.tables("probe");
   if (tables.empty()) return;
-  draft.model.probe_names = draft.names.claim(draft.root, "probe");
+  if (!draft.model.stages.mechanics()) draft.model.probe_names = draft.names.claim(draft.root, "probe");
   std::vector<Vec3> targets;
   targets.reserve(tables.size());
-  for (const Entry& table : tables) targets.push_back(read_point(table.require("at", "[0.5, 0.5, 0.5]")));
+  for (const Entry& table : tables) targets.push_back(draft.vector(table.require("at", "[0.5, 0.5, 0.5]")));
   std::vector<Located> found(tables.size());
   for (const SolidCell& cell : mesh.cells) {
     const Vec3 middle = middle_of(mesh.points, cell.corners());
@@ -109,11 +84,10 @@ void read_solid_probes(Draft& draft, heat::Problem& heat) {
   for (std::size_t k = 0; k < tables.size(); ++k) {
     const Entry at = *tables[k].find("at");
     if (found[k].weights.empty()) {
-      at.refuse(
-          fmt::format("{} is outside the body", place_in(draft, targets[k])),
-          "Move it inside; the nearest node is at " + place_in(draft, mesh.points[nearest_site(mesh, targets[k])]));
+      at.refuse(fmt::format("{} is outside the body", draft.place(targets[k])),
+                "Move it inside; the nearest node is at " + draft.place(mesh.points[nearest_site(mesh, targets[k])]));
     }
-    if (found[k].least < -1e-6)
+    if (found[k].least < -1e-6 && !draft.model.stages.mechanics())
       draft.note(at, "the point lies just outside the mesh, so the probe sits on its surface");
     heat.probes.push_back(std::move(found[k].weights));
   }
@@ -121,13 +95,13 @@ void read_solid_probes(Draft& draft, heat::Problem& heat) {
 
 HeatPart nearest_solid_node(Draft& draft, const Entry& at) {
   const SolidMesh& mesh = *draft.solid;
-  const Vec3 target = read_point(at);
+  const Vec3 target = draft.vector(at);
   const SiteId site = nearest_site(mesh, target);
   const auto cell = std::ranges::find_if(
       mesh.cells, [&](const SolidCell& each) { return std::ranges::count(each.corner, site) > 0; });
   if (norm(mesh.points[site] - target) > 2 * norm(mesh.points[site] - middle_of(mesh.points, cell->corners()))) {
     draft.warn(at, fmt::format("the nearest node, at {}, is over an element away. Check the point's units",
-                               place_in(draft, mesh.points[site])));
+                               draft.place(mesh.points[site])));
   }
   return {.sites = {site}};
 }
@@ -161,33 +135,6 @@ Named named_by(Draft& draft, const Entry& table) {
 }
 
 }  // namespace
-
-void adopt_solid(Draft& draft, SolidMesh mesh, const Entry& source) {
-  const Entry table = *draft.root.find("mesh");
-  source.value().fingerprint = fingerprint(mesh);
-  if (const Entry order = table.get_or("order", std::int64_t{1}); order.integer(1, 2) == 2) {
-    order.refuse("a solid's tetrahedra and prisms are linear", "Use order = 1, or remove the key");
-  }
-  const Entry scale = table.get_or("scale", 1.0);
-  const double factor = read_scale(scale);
-  for (Vec3& point : mesh.points) {
-    point = factor * point;
-    if (norm(point) > kMaxCoordinate) scale.refuse("it makes a coordinate larger than 1e50", "Use a smaller factor");
-  }
-  table.refuse_unread("a solid");
-  if (const auto notch = draft.root.find("notch"))
-    notch->refuse("a solid cannot be notched", "Leave the gap in its mesh");
-  for (std::string& note : mesh.notes) draft.model.advice.notes.push_back(std::move(note));
-  draft.model.advice.nodes = std::ssize(mesh.points);
-  draft.model.advice.pieces = mesh.pieces;
-
-  Mesh& parts = draft.problem.mesh;  // which has no points and no triangles
-  parts.groups = std::move(mesh.groups);
-  parts.cell_arrays = std::move(mesh.cell_arrays);
-  for (Group& group : parts.groups) group.edges.clear();
-  draft.groups.emplace(parts, draft.problem.facets, 3);
-  draft.solid = std::make_unique<SolidMesh>(std::move(mesh));
-}
 
 void place_heat_on_solid(Draft& draft, heat::Problem& heat) {
   const SolidMesh& mesh = *draft.solid;

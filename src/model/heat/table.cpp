@@ -77,7 +77,7 @@ void check_first_step(const Draft& draft, const Entry& table, const heat::Proble
     const bool has_any = surfaces.range()[0] <= surfaces.range()[1];
     table.refuse(has_any ? fmt::format("the piece with the node at {} has no temperature and no film, so its steady "
                                        "temperature is not determined",
-                                       place_in(draft, heat.points[site]))
+                                       draft.place(heat.points[site]))
                          : "no boundary gives a temperature or a film, so the steady temperature is not determined",
                  "Add a [[boundary]] with one, or give end and step to follow the heat in time");
   }
@@ -123,7 +123,7 @@ void advise_on_default_initial(Draft& draft, const Entry& table, const heat::Pro
 }
 
 void advise_on_heat(Draft& draft, const Entry& table, const heat::Problem& heat) {
-  if (!draft.solid && std::ranges::count(draft.problem.facet_to_law, kNotch) > 0) {
+  if (std::ranges::count(draft.problem.facet_to_law, kNotch) > 0) {
     draft.note(table, "heat crosses a notch, as it does a crack. For a gap that insulates, leave a slit in the mesh");
   }
   const auto [low, high] = std::ranges::minmax(heat.initial);
@@ -142,11 +142,11 @@ void advise_on_heat(Draft& draft, const Entry& table, const heat::Problem& heat)
                            draft.model.advice.pieces));
   }
   constexpr const char* kNoMechanics = "it has no effect on heat alone. Add [time] or [static] for mechanics";
-  if (draft.problem.gravity != Vec2{}) draft.warn(*draft.root.find("model")->find("gravity"), kNoMechanics);
+  if (draft.problem.gravity != Vec3{}) draft.warn(*draft.root.find("model")->find("gravity"), kNoMechanics);
   for (const char* name : {"cohesive", "obstacle", "initial", "model"}) {
     const auto unused = draft.root.find(name);
     if (!unused || (name == std::string_view("model") && !draft.solid)) continue;
-    draft.warn(*unused, draft.solid ? "it has no effect on a solid" : kNoMechanics);
+    draft.warn(*unused, kNoMechanics);
   }
 }
 
@@ -162,10 +162,6 @@ heat::Coefficient read_coefficient(const Entry& entry, Variables variables, cons
     return expression.at(sample);
   };
   return {0, formula, expression.uses_temperature(), expression.uses_time()};
-}
-
-std::string place_in(const Draft& draft, Vec3 point) {
-  return fmt::format("({:g}, {:g}{})", point.x, point.y, draft.solid ? fmt::format(", {:g}", point.z) : "");
 }
 
 void read_heat_table(Draft& draft) {

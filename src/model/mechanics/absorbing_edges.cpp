@@ -6,12 +6,20 @@
 
 #include "kernels/dynamics/bulk.hpp"
 #include "kernels/dynamics/engine/state.hpp"
+#include "kernels/solids/bulk.hpp"
 #include "src/model/selection/selection.hpp"
 
 namespace cleave {
 namespace {
 
-ElementNode node_on(Face face, int point) { return {face.element, facet_node(face.side, 0, point)}; }
+Symmetric3 impedance_of(const Problem& problem, Face face) {
+  const std::int32_t index = problem.constants_index(face.element);
+  const double density = problem.inertial_density(face.element);
+  const Vec3 normal = side_shape(problem, face.element, face.side).normal;
+  if (problem.is_solid()) return solids::solid_impedance(solids::stiffness_of(problem, index), density, normal);
+  const auto [xx, yy, xy] = impedance(in_plane(stiffness_at(problem, index), problem.plane), density, xy_of(normal));
+  return {{xx, yy, 0}, {xy, 0, 0}};
+}
 
 /// Lysmer and Kuhlemeyer's (1969): each face resists as the ground beyond would resist a plane wave that leaves
 /// head-on.
@@ -19,30 +27,29 @@ void add_dashpots(Draft& draft, const std::vector<AbsorbingFace>& faces) {
   Problem& problem = draft.problem;
   std::map<NodeId, std::size_t> node_to_dashpot;
   for (const auto& [face, boundary] : faces) {
-    const Stiffness stiffness = stiffness_at(problem, problem.constants_index(face.element));
-    const auto [xx, yy, xy] = impedance(in_plane(stiffness, problem.plane), problem.inertial_density(face.element),
-                                        side_sample(problem.mesh, face.element, face.side).normal);
-    for (int point = 0; point < points_per_facet(problem.order); ++point) {
+    const Symmetric3 per_area = impedance_of(problem, face);
+    for (int point = 0; point < points_per_facet(problem); ++point) {
       const auto [entry, is_new] =
-          node_to_dashpot.try_emplace(draft.node_of(node_on(face, point)), problem.dashpots.size());
-      if (is_new) problem.dashpots.push_back({node_on(face, point), boundary, {}});
-      Symmetric2<double>& sum = problem.dashpots[entry->second].resistance;
-      const double area = area_at(problem, face, point);
-      sum = {sum.xx + area * xx, sum.yy + area * yy, sum.xy + area * xy};
+          node_to_dashpot.try_emplace(draft.node_of(node_on(problem, face, point)), problem.dashpots.size());
+      if (is_new) problem.dashpots.push_back({node_on(problem, face, point), boundary, {}});
+      Symmetric3& sum = problem.dashpots[entry->second].resistance;
+      sum = sum + area_at(problem, face, point) * per_area;
     }
   }
 }
 
 /// The ground goes on beyond the edge, so a crack that cut through it would free a piece that is not free.
 void keep_cracks_off(Problem& problem, const std::vector<AbsorbingFace>& faces) {
-  std::vector<bool> is_on_edge(problem.mesh.points.size());
+  std::vector<bool> is_on_edge(count_corners(problem));
+  const auto corner = [&](Face face, int point) { return site_of(problem, node_on(problem, face, point)); };
   for (const auto& [face, boundary] : faces) {
-    for (int end = 0; end < 2; ++end) is_on_edge[problem.mesh.triangles[face.element][node_on(face, end).node]] = true;
+    for (int point = 0; point < problem.dimension(); ++point) is_on_edge[corner(face, point)] = true;
   }
-  for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
-    const auto [start, end] = facet_corners(problem.mesh, problem.facets.list[facet]);
-    if (problem.facet_to_law[facet] >= 0 && (is_on_edge[start] || is_on_edge[end]))
-      problem.facet_to_law[facet] = kUnbreakable;
+  for (FacetId id = 0; id < problem.facets.count(); ++id) {
+    const Facet& facet = problem.facets.list[id];
+    for (int point = 0; point < problem.dimension() && problem.facet_to_law[id] >= 0; ++point) {
+      if (is_on_edge[corner({facet.element[0], facet.side[0]}, point)]) problem.facet_to_law[id] = kUnbreakable;
+    }
   }
 }
 
@@ -61,12 +68,28 @@ std::set<Face> loaded_at_first(const Draft& draft, const std::vector<AbsorbingFa
     if (acts(load.boundary)) nodes.emplace(load.at.element, load.at.node);
   }
   for (const auto& [face, boundary] : faces) {
-    const auto is_loaded = [&, side = face](int point) {
-      return nodes.contains({side.element, node_on(side, point).node});
-    };
-    if (is_loaded(0) && is_loaded(1) && (draft.problem.order == 1 || is_loaded(2))) loaded.insert(face);
+    bool is_loaded = true;
+    for (int point = 0; point < points_per_facet(draft.problem); ++point)
+      is_loaded &= nodes.contains({face.element, side_node(draft.problem, face.side, point)});
+    if (is_loaded) loaded.insert(face);
   }
   return loaded;
+}
+
+/// The initial stress is linear over each element.
+Vec3 initial_traction(const Problem& problem, Face face, int point) {
+  const Vec3 normal = side_shape(problem, face.element, face.side).normal;
+  if (problem.is_solid()) {
+    const auto end = [&](int k) {
+      return problem.solid_stress[face.element][solids::edge_end(solids::side_node(face.side, point), k)];
+    };
+    return (0.5 * (end(0) + end(1))).matrix() * normal;
+  }
+  const auto traction = [&](int turns) {
+    return in_plane(problem.initial_stress[face.element].at[(face.side + turns) % 3]) * xy_of(normal);
+  };
+  // The middles of the triangle's other sides span half of this one.
+  return in_space(traction(0) + (point == 2 ? 0.0 : point == 1 ? 1.0 : -1.0) * (traction(1) - traction(2)));
 }
 
 /// The ground beyond bears the initial stress, unless the case says what it bears.
@@ -75,16 +98,10 @@ void add_ground_loads(Draft& draft, const std::vector<AbsorbingFace>& faces) {
   const std::set<Face> loaded = loaded_at_first(draft, faces);
   for (const auto& [face, boundary] : faces) {
     if (loaded.contains(face)) continue;
-    const Vec2 normal = side_sample(problem.mesh, face.element, face.side).normal;
-    const auto traction = [&, at = face](int turns) {
-      return in_plane(problem.initial_stress[at.element].at[(at.side + turns) % 3]) * normal;
-    };
-    // The stress is linear over the element, and the middles of its other sides span half of this one.
-    const Vec2 half_rise = traction(1) - traction(2);
-    for (int point = 0; point < points_per_facet(problem.order); ++point) {
-      const Vec2 here = traction(0) + (point == 2 ? 0.0 : point == 1 ? 1.0 : -1.0) * half_rise;
+    for (int point = 0; point < points_per_facet(problem); ++point) {
       draft.model.static_conditions.ground_loads.push_back(
-          {node_on(face, point), boundary, area_at(problem, face, point) * here});
+          {node_on(problem, face, point), boundary,
+           area_at(problem, face, point) * initial_traction(problem, face, point)});
     }
   }
 }
@@ -99,7 +116,7 @@ void add_absorbing_edges(Draft& draft, std::vector<AbsorbingFace> faces) {
   std::ranges::stable_sort(faces, {}, &AbsorbingFace::boundary);
   add_dashpots(draft, faces);
   keep_cracks_off(draft.problem, faces);
-  if (!draft.problem.initial_stress.empty()) add_ground_loads(draft, faces);
+  if (draft.problem.has_initial_stress()) add_ground_loads(draft, faces);
 }
 
 }  // namespace cleave

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "kernels/dynamics/bulk.hpp"
+#include "kernels/solids/bulk.hpp"
 #include "src/model/plane/coarse_mesh.hpp"
 #include "src/model/plane/initial_stress.hpp"
 #include "src/model/plane/lattice.hpp"
+#include "src/model/solid/solid_mesh.hpp"
 
 namespace cleave {
 namespace {
@@ -92,22 +94,42 @@ void check_yield_units(Draft& draft) {
   }
 }
 
+/// A solid at the start, before supports. `at_rest` gives it a displacement if the case does not.
+solids::Deformation initial_deformation(const Draft& draft, std::vector<Vec3>& at_rest) {
+  if (draft.initial_displacement.empty()) at_rest.resize(draft.nodes.count);
+  return {draft.nodes.of, at_rest.empty() ? draft.initial_displacement : at_rest};
+}
+
+bool starts_stressed(const Draft& draft) {
+  return !draft.model.stages.statics && (!draft.initial_displacement.empty() || draft.problem.has_initial_stress());
+}
+
+Overload solid_overload(const Draft& draft) {
+  if (!starts_stressed(draft)) return {};
+  std::vector<Vec3> at_rest;
+  const std::vector<float> shares = solids::shares_of_strength(draft.problem, initial_deformation(draft, at_rest));
+  const auto worst = std::ranges::max_element(shares);
+  return {std::ranges::count_if(shares, [](float share) { return share >= 1; }),
+          static_cast<FacetId>(worst - shares.begin()), *worst};
+}
+
 /// With [static], that stage checks its own result.
 void check_initial_yield(Draft& draft) {
   const Problem& problem = draft.problem;
-  if (draft.model.stages.statics || (draft.initial_displacement.empty() && problem.initial_stress.empty())) return;
+  if (!starts_stressed(draft)) return;
+  std::vector<Vec3> at_rest;
   const std::vector<ElementId> yielding =
-      yielding_elements(problem, [&](ElementNode at) { return draft.displacement_of(at); });
+      problem.is_solid() ? solids::yielding_elements(problem, initial_deformation(draft, at_rest))
+                         : yielding_elements(problem, [&](ElementNode at) { return xy_of(draft.displacement_of(at)); });
   if (yielding.empty()) return;
-  const Vec2 place = problem.mesh.centroid(yielding.front());
   draft.warn(
       *draft.root.find("initial"),
-      fmt::format(
-          "the initial stress lies outside the yield surface in {} elements, as at ({:g}, {:g}), so it drops at the "
-          "first step. Lower it, or raise the strength{}",
-          yielding.size(), place.x, place.y,
-          problem.initial_stress.empty() || problem.plane == Plane::kStress ? ""
-                                                                            : "; a fourth value of stress sets zz"));
+      fmt::format("the initial stress lies outside the yield surface in {} elements, as at {}, so it drops at the "
+                  "first step. Lower it, or raise the strength{}",
+                  yielding.size(), draft.place(centroid_of(problem, yielding.front())),
+                  problem.initial_stress.empty() || problem.plane == Plane::kStress
+                      ? ""
+                      : "; a fourth value of stress sets zz"));
 }
 
 void check_length_units(Draft& draft) {
@@ -134,14 +156,14 @@ void check_cracking(Draft& draft) {
                "[] above the first table");
     return;
   }
-  check_zone_resolution(draft);
-  if (const Overload overload = initial_overload(draft); overload.facets > 0) {
-    const Vec2 middle = facet_middle(draft.problem.mesh, draft.problem.facets.list[overload.worst]);
-    draft.warn(
-        *draft.root.find("initial"),
-        fmt::format("the initial stress already exceeds the strength of {} facets, {:.3g} times at ({:g}, {:g}), so "
-                    "they crack at the first step. Use a smaller displacement or a greater strength",
-                    overload.facets, overload.worst_ratio, middle.x, middle.y));
+  if (!draft.problem.is_solid()) check_zone_resolution(draft);
+  if (const Overload overload = draft.problem.is_solid() ? solid_overload(draft) : initial_overload(draft);
+      overload.facets > 0) {
+    draft.warn(*draft.root.find("initial"),
+               fmt::format("the initial stress already exceeds the strength of {} facets, {:.3g} times at {}, so "
+                           "they crack at the first step. Use a smaller displacement or a greater strength",
+                           overload.facets, overload.worst_ratio,
+                           draft.place(facet_shape(draft.problem, overload.worst).middle)));
   }
   if (draft.problem.check_every >= draft.model.steps && draft.problem.check_every > 1) {
     draft.warn(*draft.root.find("time")->find("check_every"),
@@ -156,7 +178,7 @@ void advise(Draft& draft) {
   Advice& advice = draft.model.advice;
   for (const Material& material : problem.materials) advice.wave_speeds.push_back(wave_speeds(material, problem.plane));
   advice.nodes = draft.nodes.count;
-  advice.pieces = label_pieces(problem.facets, notched_facets(problem)).count;
+  advice.pieces = label_pieces(problem, notched_facets(problem)).count;
   if (advice.pieces > 1 && problem.contact.is_general) {
     draft.note(*draft.root.find("mesh"),
                fmt::format("the mesh has {} pieces, which can collide but are not joined. If they "
@@ -169,7 +191,7 @@ void advise(Draft& draft) {
                            advice.pieces));
   }
   check_cracking(draft);
-  check_alignment(draft);
+  problem.is_solid() ? advise_on_solid_mesh(draft) : check_alignment(draft);
   check_material_units(draft);
   check_strength_units(draft);
   check_yield_units(draft);

@@ -10,59 +10,53 @@
 namespace cleave {
 namespace {
 
+const char* facets_word(const Draft& draft) { return draft.problem.is_solid() ? "faces" : "lines"; }
+
 void require_surface(const Draft& draft, const Entry& load, const BoundaryPart& part) {
   if (part.faces.empty()) {
-    load.refuse("it acts on facets, and the selection has only nodes", "Select a group of lines, or use force");
+    load.refuse("it acts on facets, and the selection has only nodes",
+                fmt::format("Select a group of {}, or use force", facets_word(draft)));
   }
   if (part.buried_facet == kNone) return;
-  const Vec2 middle = facet_middle(draft.problem.mesh, draft.problem.facets.list[part.buried_facet]);
-  load.refuse(fmt::format("the selected facet at ({:g}, {:g}) lies inside the body", middle.x, middle.y),
+  load.refuse(fmt::format("the selected facet at {} lies inside the body",
+                          draft.place(facet_shape(draft.problem, part.buried_facet).middle)),
               "Cut it with a [[notch]] to load its two faces, or use force");
-}
-
-/// At a face's start (0), end (1) or middle (2), with its outward normal.
-Sample face_sample(const Mesh& mesh, Face face, int point) {
-  return {mesh.node_position(face.element, facet_node(face.side, 0, point)),
-          side_sample(mesh, face.element, face.side).normal};
 }
 
 void add_traction(Draft& draft, const Entry& entry, const BoundaryPart& part, int boundary) {
   Problem& problem = draft.problem;
-  const auto components = entry.pair("[0, 1e6]");
-  const Expression x(components[0], Variables::kFacet);
-  const Expression y(components[1], Variables::kFacet);
+  const VectorFormula traction(draft.components(entry, "[0, 1e6]"), draft.facet_variables());
   require_surface(draft, entry, part);
   for (const Face face : part.faces) {
-    for (int point = 0; point < points_per_facet(problem.order); ++point) {
-      const Sample sample = face_sample(problem.mesh, face, point);
-      const double area = area_at(problem, face, point);
+    const Vec3 normal = side_shape(problem, face.element, face.side).normal;
+    for (int point = 0; point < points_per_facet(problem); ++point) {
+      const ElementNode at = node_on(problem, face, point);
       problem.loads.push_back(
-          {{face.element, facet_node(face.side, 0, point)}, boundary, area * Vec2{x.at(sample), y.at(sample)}});
+          {at, boundary, area_at(problem, face, point) * traction(position_of(problem, at), normal)});
     }
   }
 }
 
 void add_pressure(Draft& draft, const Entry& entry, const BoundaryPart& part, int boundary) {
-  const Expression pressure(entry, Variables::kFacet);
+  Problem& problem = draft.problem;
+  const Expression pressure(entry, draft.facet_variables());
   require_surface(draft, entry, part);
   for (const Face face : part.faces) {
+    const Vec3 normal = side_shape(problem, face.element, face.side).normal;
     PressureLoad load{face.element, face.side, boundary};
-    for (int point = 0; point < 3; ++point)
-      load.pressure[point] = pressure.at(face_sample(draft.problem.mesh, face, point));
-    draft.problem.pressures.push_back(load);
+    for (int point = 0; point < std::max(points_per_facet(problem), 3); ++point)
+      load.pressure[point] = pressure.at(sample_at(position_of(problem, node_on(problem, face, point)), normal));
+    problem.pressures.push_back(load);
   }
 }
 
 /// Shared by mass among a node's elements, so that the total stays, and all copies accelerate alike, if it splits.
 void add_force(Draft& draft, const Entry& entry, const BoundaryPart& part, int boundary) {
-  const auto components = entry.pair("[0, -100]");
-  const Expression x(components[0], Variables::kPosition);
-  const Expression y(components[1], Variables::kPosition);
+  const VectorFormula formula(draft.components(entry, "[0, -100]"), Variables::kPosition);
   draft.require_thickness(entry);
-  Vec2 total{};
+  Vec3 total{};
   for (const auto& site : part.sites) {
-    const Sample sample{draft.problem.mesh.node_position(site[0].element, site[0].node)};
-    const Vec2 force{x.at(sample), y.at(sample)};
+    const Vec3 force = formula(position_of(draft.problem, site[0]));
     double mass = 0;
     for (const ElementNode at : site) mass += draft.lumped_mass(at);
     for (const ElementNode at : site)
@@ -70,8 +64,9 @@ void add_force(Draft& draft, const Entry& entry, const BoundaryPart& part, int b
     total += force;
   }
   if (part.sites.size() > 1) {
-    draft.note(entry,
-               fmt::format("it acts on each of {} nodes, [{:g}, {:g}] in all", part.sites.size(), total.x, total.y));
+    const std::string sum = draft.place(total);
+    draft.note(entry, fmt::format("it acts on each of {} nodes, [{}] in all", part.sites.size(),
+                                  sum.substr(1, sum.size() - 2)));
   }
 }
 
@@ -81,6 +76,7 @@ std::optional<Entry> if_true(const Entry& table, std::string_view key) {
 }
 
 void let_pressure_enter(Draft& draft, const Entry& table, const Entry& entry, int boundary) {
+  if (draft.problem.is_solid()) entry.refuse("a pressure cannot enter the cracks of a solid", "Remove this key");
   const auto pressure = table.find("pressure");
   if (!pressure) entry.refuse("the boundary has no pressure", "Add pressure, or remove this key");
   if (!draft.model.stages.time) draft.warn(entry, "it has no effect without [time]");
@@ -100,10 +96,11 @@ void read_absorbing(Draft& draft, const Entry& table, const BoundaryPart& part, 
                                  "Give the loads or supports a [[boundary]] of their own");
   if (if_true(table, "fixed")) draft.warn(*entry, "it has no effect on an edge that is fixed. Remove one of the two");
   const auto is_inside = [&](Face face) {
-    return draft.problem.facets.list[draft.problem.facets.element_to_facets[face.element][face.side]].interior();
+    return draft.problem.facets.list[facets_of(draft.problem, face.element)[face.side]].interior();
   };
   if (part.faces.empty() || part.buried_facet != kNone || std::ranges::any_of(part.faces, is_inside))
-    entry->refuse("only facets on the mesh's boundary can absorb", "Select a group of lines there, or use where");
+    entry->refuse("only facets on the mesh's boundary can absorb",
+                  fmt::format("Select a group of {} there, or use where", facets_word(draft)));
   for (const Face face : part.faces) faces.push_back({face, boundary});
 }
 
@@ -121,8 +118,8 @@ bool read_loads(Draft& draft, const Entry& table, const BoundaryPart& part, int 
 bool is_for_heat_alone(const Entry& table) {
   const auto has = [&](const char* key) { return table.has(key); };
   return std::ranges::any_of(std::array{"temperature", "flux", "film"}, has) &&
-         std::ranges::none_of(std::array{"fixed", "displacement_x", "displacement_y", "velocity_x", "velocity_y",
-                                         "traction", "pressure", "force", "absorbing"},
+         std::ranges::none_of(std::array{"fixed", "displacement_x", "displacement_y", "displacement_z", "velocity_x",
+                                         "velocity_y", "velocity_z", "traction", "pressure", "force", "absorbing"},
                               has);
 }
 
@@ -160,14 +157,14 @@ void read_boundaries(Draft& draft) {
 
 void lift_added_mass(Draft& draft) {
   Problem& problem = draft.problem;
-  if (problem.scaled_density.empty() || problem.gravity == Vec2{}) return;
+  if (problem.scaled_density.empty() || problem.gravity == Vec3{}) return;
   const auto boundary = static_cast<int>(problem.boundaries.size());
   problem.boundaries.emplace_back();
   draft.model.boundary_names.emplace_back("least_step_lift");
   draft.model.static_conditions.amplitudes.emplace_back();
-  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
+  for (ElementId element = 0; element < problem.element_count(); ++element) {
     const double share = 1 - problem.constants_of(element).density / problem.scaled_density[element];
-    for (int node = 0; share > 0 && node < nodes_per_element(problem.order); ++node)
+    for (int node = 0; share > 0 && node < nodes_per_element(problem); ++node)
       problem.loads.push_back(
           {{element, node}, boundary, -share * draft.lumped_mass({element, node}) * problem.gravity});
   }

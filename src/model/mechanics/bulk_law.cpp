@@ -68,9 +68,9 @@ void require_fitting_model(const Draft& draft, const Entry& entry, const BulkDes
                  R"(Set kinematics = "finite" under [model], or use law = "elastic")");
   }
   if (law.yields && problem.order == 1 && problem.plane == Plane::kStrain) {
-    entry.refuse(
-        fmt::format("{} cannot use three-node triangles in plane strain, since they lock in plastic flow", law.name),
-        "Set order = 2 under [mesh]");
+    entry.refuse(fmt::format("{} cannot use {}, since they lock in plastic flow", law.name,
+                             problem.is_solid() ? "four-node tetrahedra" : "three-node triangles in plane strain"),
+                 "Set order = 2 under [mesh]");
   }
   if (law.heats && draft.model.heat) {
     entry.refuse(fmt::format("{} keeps a temperature of its own, and cannot take that of [heat]", law.table),

@@ -66,7 +66,7 @@ CohesiveLaw read_law(const Entry& table) {
 void pin_interfaces(Draft& draft, const FacetSelection& selection, std::int16_t law) {
   const Problem& problem = draft.problem;
   const auto is_filled = [&](ElementId element) {
-    return std::ranges::all_of(problem.facets.element_to_facets[element], [&](FacetId side) {
+    return std::ranges::all_of(facets_of(problem, element), [&](FacetId side) {
       const std::int16_t side_law = problem.facet_to_law[side];
       return side_law == law || side_law == kNotch || !problem.facets.list[side].interior();
     });
@@ -74,7 +74,7 @@ void pin_interfaces(Draft& draft, const FacetSelection& selection, std::int16_t 
   for (const FacetId id : selection.facets) {
     const Facet& facet = problem.facets.list[id];
     if (selection.is_interface || (!is_filled(facet.element[0]) && !is_filled(facet.element[1]))) {
-      draft.pinned.push_back(facet_corners(problem.mesh, facet));
+      draft.pin(id);
     }
   }
 }
@@ -82,7 +82,7 @@ void pin_interfaces(Draft& draft, const FacetSelection& selection, std::int16_t 
 /// The random factor on a facet's two strengths.
 class Scatter {
  public:
-  explicit Scatter(const Entry& table) {
+  Scatter(const Entry& table, int dimension) {
     if (const auto scatter = table.find("scatter"); !scatter || scatter->number() != 0) {
       for (const char* rival : {"weibull_modulus", "weibull_length"})
         static_cast<void>(table.one_of({"scatter", rival}));
@@ -91,19 +91,20 @@ class Scatter {
     if (!table.has("weibull_modulus") && !table.has("weibull_length")) return;
     modulus_ =
         table.require("weibull_modulus", "10").number({0.5, kMaxMagnitude, "Use 0.5 or more; ceramics have 5 to 20"});
-    length_ = table.require("weibull_length", "1e-3").number(kPositive);
+    size_ = table.require("weibull_length", "1e-3").number(kPositive);
+    if (dimension == 3) size_ *= size_;
   }
 
-  [[nodiscard]] double factor(double uniform, double facet_length) const {
+  [[nodiscard]] double factor(double uniform, double facet_size) const {
     if (modulus_ == 0) return 1 + spread_ * (2 * uniform - 1);
-    // Inverts P = 1 - exp(-(L / L0) factor^m): a longer facet holds more flaws, and so a weaker one.
-    return portable::pow(-portable::log(1 - uniform) * (length_ / facet_length), 1 / modulus_);
+    // Inverts P = 1 - exp(-(L / L0) factor^m): a larger facet holds more flaws, and so a weaker one.
+    return portable::pow(-portable::log(1 - uniform) * (size_ / facet_size), 1 / modulus_);
   }
 
  private:
   double spread_ = 0;
   double modulus_ = 0;  // 0: uniform
-  double length_ = 0;
+  double size_ = 0;     // a length, or in a solid its square
 };
 
 struct StrengthField {
@@ -113,12 +114,12 @@ struct StrengthField {
   Scatter scatter;
 };
 
-StrengthField read_strength_field(const Entry& table) {
+StrengthField read_strength_field(const Draft& draft, const Entry& table) {
   const Entry strength = table.require("strength", "129.6e6");
-  return {{strength, Variables::kFacet, kPositive},
-          {table.get_or("shear_strength", strength.value().content), Variables::kFacet, kPositive},
-          {table.require("fracture_energy", "352"), Variables::kFacet, kPositive},
-          Scatter(table)};
+  return {{strength, draft.facet_variables(), kPositive},
+          {table.get_or("shear_strength", strength.value().content), draft.facet_variables(), kPositive},
+          {table.require("fracture_energy", "352"), draft.facet_variables(), kPositive},
+          Scatter(table, draft.dimension())};
 }
 
 /// Rice's estimate, pi E' G / (8 strength^2), with the softer side's modulus.
@@ -140,10 +141,25 @@ void read_cohesive_laws(Draft& draft) {
   for (const Entry& table : draft.root.tables("cohesive")) {
     const auto law = static_cast<std::int16_t>(problem.laws.size());
     problem.laws.push_back(read_law(table));
-    const FacetSelection selection = select_interior_facets(draft, table, {1, 2});
+    const FacetSelection selection = select_interior_facets(draft, table, {draft.dimension() - 1, draft.dimension()});
     for (const FacetId facet : selection.facets) problem.facet_to_law[facet] = law;
     if (jitter && jitter->number() > 0) pin_interfaces(draft, selection, law);
   }
+}
+
+void warn_of_coarse_zone(Draft& draft, const std::string& cure) {
+  const Advice& advice = draft.model.advice;
+  const Vec3 worst = facet_shape(draft.problem, advice.coarsest_facet).middle;
+  const char* const toughness = advice.cohesive_zone_elements < 1
+                                    ? " Where it spans under one, a mesh so coarse can make the body several times too "
+                                      "tough, so that cracks start late or never."
+                                    : "";
+  draft.warn(*draft.root.find("cohesive"),
+             fmt::format("the cohesive zone, {:.3g} long, spans only {:.2g} elements, so the crack pattern depends on "
+                         "the mesh.{} {:.3g}% of the facets that may crack are too long, the worst at {}. {}",
+                         advice.cohesive_zone_length, std::min(advice.cohesive_zone_elements, 2.9), toughness,
+                         100 * static_cast<double>(advice.coarse_facets) / static_cast<double>(advice.crackable_facets),
+                         draft.place(worst), cure));
 }
 
 void draw_strengths(Draft& draft) {
@@ -154,24 +170,23 @@ void draw_strengths(Draft& draft) {
   if (tables.empty()) return;
   std::vector<StrengthField> fields;
   fields.reserve(tables.size());
-  for (const Entry& table : tables) fields.push_back(read_strength_field(table));
+  for (const Entry& table : tables) fields.push_back(read_strength_field(draft, table));
 
   std::vector<bool> is_used(tables.size());
   problem.facet_strength = large_vector<FacetStrength>(problem.facets.list.size());
-  const auto locate = [&](FacetId id) {
-    if (problem.facet_to_law[id] < 0) return std::pair<Sample, double>();
-    const Facet& facet = problem.facets.list[id];
-    return std::pair(facet_sample(problem.mesh, facet), norm(facet_vector(problem.mesh, facet)));
+  const auto shape_of = [&](FacetId id) {
+    return problem.facet_to_law[id] < 0 ? SideShape{} : facet_shape(problem, id);
   };
-  for_each_prepared(problem.facets.count(), locate, [&](FacetId id, const std::pair<Sample, double>& located) {
+  for_each_prepared(problem.facets.count(), shape_of, [&](FacetId id, const SideShape& shape) {
     const std::int16_t law = problem.facet_to_law[id];
     if (law < 0) return;
     is_used[law] = true;
     const Facet& facet = problem.facets.list[id];
     const StrengthField& field = fields[law];
-    const auto& [sample, length] = located;
+    const Sample sample = sample_of(shape);
+    const double length = shape.longest_edge;
     const FacetStrength nominal{field.normal.at(sample), field.shear.at(sample), field.energy.at(sample)};
-    const double factor = field.scatter.factor(uniform_draw(seed, id), length);
+    const double factor = field.scatter.factor(uniform_draw(seed, id), shape.size);
     problem.facet_strength[id] = {factor * nominal.normal, factor * nominal.shear, nominal.fracture_energy};
 
     // A law that starts more steeply has its peak load set by that slope, and not by its long tail.

@@ -11,13 +11,13 @@ constexpr double kDeepestAtStart = 0.08;
 void read_roles(Draft& draft, const std::vector<Entry>& tables) {
   if (std::ranges::none_of(tables, [](const Entry& table) { return table.has("between"); })) return;
   std::vector<ContactRoles>& roles = draft.problem.contact.element_to_roles;
-  roles.resize(draft.problem.mesh.triangles.size());
+  roles.resize(draft.problem.element_count());
   std::uint64_t bit = 1;
   for (const Entry& table : tables) {
     if (const auto between = table.find("between")) {
       const auto sides = between->pair(R"(["platen", "rock"])");
       for (int k = 0; k < 2; ++k) {
-        for (const Group* group : draft.groups->match(sides[k], {2})) {
+        for (const Group* group : draft.groups->match(sides[k], {draft.dimension()})) {
           for (const ElementId element : group->elements)
             (k == 0 ? roles[element].first : roles[element].second) |= bit;
         }
@@ -74,7 +74,7 @@ void refuse_initial_overlap(const Draft& draft) {
     if (!facet.interior()) is_outer[facet.element[0]] = true;
   }
   const auto place = [&](ElementId element, int node) {
-    return problem.mesh.node_position(element, node) + draft.displacement_of({element, node});
+    return problem.mesh.node_position(element, node) + xy_of(draft.displacement_of({element, node}));
   };
   const Labels pieces = label_pieces(problem.facets, std::vector<bool>(problem.facets.list.size()));
   // A piece may lie wholly within another, where no outline crosses.
@@ -118,6 +118,9 @@ void read_contact(Draft& draft) {
   }
   read_roles(draft, tables);
   warn_of_joined_groups(draft, tables);
+  if (draft.problem.is_solid() && contact.is_on())
+    draft.root.find("model")->find("contact")->refuse("a solid has contact only between a crack's own faces",
+                                                      R"(Set contact = "crack_faces" under [model])");
   if (contact.is_general) refuse_initial_overlap(draft);
 }
 

@@ -31,18 +31,18 @@ std::vector<LoadReach> trace_loads(const Draft& draft) {
   if (problem.loads.empty() && problem.pressures.empty()) return {};
   const std::vector<std::uint8_t> held = always_held(draft);
   std::vector<LoadReach> reaches(problem.boundaries.size());
-  const auto add = [&](int boundary, ElementNode at, Vec2 force) {
+  const auto add = [&](int boundary, ElementNode at, Vec3 force) {
     LoadReach& reach = reaches[boundary];
-    for (int component = 0; component < 2; ++component) {
+    for (int component = 0; component < 3; ++component) {
       if (std::abs(force[component]) <= 1e-9 * norm(force)) continue;
       reach = {reach.first_loaded.value_or(at), reach.is_felt || (held[draft.node_of(at)] >> component & 1) == 0};
     }
   };
   for (const NodalLoad& load : problem.loads) add(load.boundary, load.at, load.force);
   for (const PressureLoad& load : problem.pressures) {
-    const Vec2 normal = side_sample(problem.mesh, load.element, load.side).normal;
-    for (int point = 0; point < points_per_facet(problem.order); ++point)
-      add(load.boundary, {load.element, facet_node(load.side, 0, point)}, load.pressure[point] * normal);
+    const Vec3 normal = side_shape(problem, load.element, load.side).normal;
+    for (int point = 0; point < points_per_facet(problem); ++point)
+      add(load.boundary, {load.element, side_node(problem, load.side, point)}, load.pressure[point] * normal);
   }
   return reaches;
 }
@@ -50,9 +50,9 @@ std::vector<LoadReach> trace_loads(const Draft& draft) {
 /// By anything but a boundary's loads.
 bool is_otherwise_driven(const Draft& draft) {
   const Problem& problem = draft.problem;
-  return draft.has_initial_field || problem.gravity != Vec2{} || draft.is_strained_by_heat() ||
+  return draft.has_initial_field || problem.gravity != Vec3{} || draft.is_strained_by_heat() ||
          std::ranges::any_of(problem.supports, [](const Support& support) { return support.value != 0; }) ||
-         std::ranges::any_of(problem.obstacles, [](const Obstacle& obstacle) { return obstacle.velocity != Vec2{}; });
+         std::ranges::any_of(problem.obstacles, [](const Obstacle& obstacle) { return obstacle.velocity != Vec3{}; });
 }
 
 }  // namespace
@@ -65,10 +65,10 @@ void check_loading(Draft& draft) {
   for (std::size_t k = 0; k < reaches.size(); ++k) {
     const auto& [loaded, is_felt] = reaches[k];
     if (!loaded || is_felt) continue;
-    const Vec2 place = draft.problem.mesh.node_position(loaded->element, loaded->node);
-    draft.warn(tables[k], fmt::format("its load acts only where supports hold the body, as at ({:g}, {:g}), so {}. "
+    draft.warn(tables[k], fmt::format("its load acts only where supports hold the body, as at {}, so {}. "
                                       "Load another part, or free that component",
-                                      place.x, place.y, is_idle ? "nothing loads the body" : "it moves nothing"));
+                                      draft.place(position_of(draft.problem, *loaded)),
+                                      is_idle ? "nothing loads the body" : "it moves nothing"));
     has_told = true;
   }
   // [static] has its own warning, which also knows of ramps.

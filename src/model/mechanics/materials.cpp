@@ -12,7 +12,7 @@ namespace cleave {
 namespace {
 
 /// Which cases need a property.
-enum class Need { kIsotropy, kOrthotropy, kMass, kHeat, kStoredHeat, kThermalStress };
+enum class Need { kIsotropy, kOrthotropy, kSolidOrthotropy, kMass, kHeat, kStoredHeat, kThermalStress };
 
 /// A number of the elastic material, or else a coefficient of the heat's.
 struct Property {
@@ -26,11 +26,13 @@ struct Property {
 };
 
 constexpr Range kPoisson{-1 + 1e-9, 0.5 - 1e-9, "Use a value above -1 and below 0.5, such as 0.3"};
-constexpr std::array<Property, 7> kProperties{{
+constexpr std::array<Property, 9> kProperties{{
     {"young", Need::kIsotropy, &Material::young, nullptr, kPositive, "3.24e9", &LocalConstants::young},
     {"poisson", Need::kIsotropy, &Material::poisson, nullptr, kPoisson, "0.3", &LocalConstants::poisson},
     {"density", Need::kMass, &Material::density, nullptr, kPositive, "1190", &LocalConstants::density},
     {"angle", Need::kOrthotropy, &Material::angle, nullptr, kAnyNumber, "30", &LocalConstants::angle},
+    {"angle_2", Need::kSolidOrthotropy, &Material::tilt, nullptr, kAnyNumber, "30", &LocalConstants::tilt},
+    {"angle_3", Need::kSolidOrthotropy, &Material::spin, nullptr, kAnyNumber, "30", &LocalConstants::spin},
     {"conductivity", Need::kHeat, nullptr, &heat::Material::conductivity, kPositive, "31"},
     {"heat_capacity", Need::kStoredHeat, nullptr, &heat::Material::heat_capacity, kPositive, "880"},
     {"expansion", Need::kThermalStress, &Material::expansion, nullptr, kAnyNumber, "7.5e-6"},
@@ -42,9 +44,14 @@ bool is_needed(const Draft& draft, Need need, bool is_orthotropic = false) {
   const bool stores_heat = heat && (!heat->is_steady() || heat->has_convection());
   if (need == Need::kIsotropy || need == Need::kOrthotropy)
     return mechanics && is_orthotropic == (need == Need::kOrthotropy);
+  if (need == Need::kSolidOrthotropy) return is_orthotropic && draft.problem.is_solid();
   if (need == Need::kMass) return mechanics || stores_heat;
   if (need == Need::kStoredHeat) return stores_heat;
   return heat && (need == Need::kHeat || mechanics);
+}
+
+bool is_angle(const Property& property) {
+  return property.need == Need::kOrthotropy || property.need == Need::kSolidOrthotropy;
 }
 
 /// A constant that varies from place to place.
@@ -67,6 +74,18 @@ struct Substance {
       entry.refuse("it cannot be given with orthotropic", "Keep one of the two");
     if (property.need == Need::kOrthotropy && !elastic.orthotropy)
       entry.refuse("it has no effect on an isotropic material", "Remove it, or give orthotropic");
+    if (property.need == Need::kOrthotropy && draft.problem.is_solid() && entry.value().is<Value::List>()) {
+      // The properties of Bunge's three angles follow each other.
+      if (entry.value().items.size() != 3)
+        entry.refuse(fmt::format("{} is not a list of three values", entry.shown()),
+                     "Give Bunge's three Euler angles, in degrees");
+      for (const Property* angle = &property; const Entry& item : entry.items()) read_value(draft, *angle++, item);
+    } else {
+      read_value(draft, property, entry);
+    }
+  }
+
+  void read_value(const Draft& draft, const Property& property, const Entry& entry) {
     if (property.member == nullptr) {
       heat.*property.coefficient = read_coefficient(entry, Variables::kProperty, property.range);
     } else if (property.local == nullptr || !entry.value().is<std::string>() ||
@@ -112,7 +131,7 @@ void grade_materials(Problem& problem, const Gradings& gradings) {
     graded[element] = problem.constants_of(element);
     ++counts[material];
     for (const auto& [property, formula] : gradings[material]) {
-      graded[element].*property->local = formula.at({problem.mesh.centroid(element)});
+      graded[element].*property->local = formula.at(sample_at(centroid_of(problem, element)));
       double& mean = problem.materials[material].*property->member;
       mean += (graded[element].*property->local - mean) / counts[material];
     }
@@ -125,14 +144,14 @@ void grade_materials(Problem& problem, const Gradings& gradings) {
 }
 
 std::vector<ElementId> select_for_material(Draft& draft, const Entry& table) {
-  return draft.solid ? select_cells(draft, table) : select_elements(draft, table);
+  return draft.solid && !draft.problem.is_solid() ? select_cells(draft, table) : select_elements(draft, table);
 }
 
 void read_single_material(Draft& draft, const Entry& table, Gradings& gradings) {
   const int kind = read_bulk_kind(draft, table);
   Substance substance = begin_substance(table);
   for (const Property& property : kProperties) {
-    if (table.has(property.key) || (substance.needs(draft, property) && property.need != Need::kOrthotropy))
+    if (table.has(property.key) || (substance.needs(draft, property) && !is_angle(property)))
       substance.read(draft, property, table.require(property.key, property.example));
   }
   substance.elastic.law = read_bulk_keys(table, kind);
@@ -180,7 +199,7 @@ TableColumns find_columns(Draft& draft, const Entry& table, const Spreadsheet& s
       columns.properties.push_back(&property);
     } else if (shared) {
       columns.shared.read(draft, property, *shared);
-    } else if (needed && property.need != Need::kOrthotropy) {
+    } else if (needed && !is_angle(property)) {
       std::vector<std::string> found = names;
       for (std::string& name : found) name = in_quotes(name);
       throw InputError(
@@ -239,7 +258,7 @@ void read_material_table(Draft& draft, const Entry& table, Gradings& gradings) {
       throw InputError(sheet.location(row), "group", "the cell is empty",
                        "Name a group, or remove a row of units or notes");
     }
-    const auto groups = draft.groups->match(name, {draft.solid ? 3 : 2}, sheet.location(row), "group");
+    const auto groups = draft.groups->match(name, {draft.dimension()}, sheet.location(row), "group");
     if (const auto [first, is_new] = first_lines.emplace(name, row.line); !is_new) {
       throw InputError(sheet.location(row), "group",
                        fmt::format("{} already has a row, on line {}", in_quotes(name), first->second), "Remove one");
@@ -257,6 +276,7 @@ void read_material_table(Draft& draft, const Entry& table, Gradings& gradings) {
     const Material& material = substance.elastic;
     hash.add(fmt::format("{} {} {} {}", name, material.young, material.poisson, material.density));
     if (material.orthotropy) hash.add(fmt::format("{}", material.angle));
+    if (material.orthotropy && problem.is_solid()) hash.add(fmt::format("{} {}", material.tilt, material.spin));
     for (const std::size_t key : columns.law_keys) hash.add(fmt::format("{}", material.law.parameters[key]));
     if (!draft.model.heat) continue;
     hash.add(fmt::format("{} {} {}", substance.heat.conductivity.constant, substance.heat.heat_capacity.constant,
@@ -270,12 +290,11 @@ void require_material_everywhere(const Draft& draft) {
   const auto bare = std::ranges::find(materials, kNone);
   if (bare == materials.end()) return;
   const auto first = static_cast<ElementId>(bare - materials.begin());
-  const Vec2 flat = draft.solid ? Vec2{} : draft.problem.mesh.centroid(first);
-  const Vec3 middle =
-      draft.solid ? middle_of(draft.solid->points, draft.solid->cells[first].corners()) : Vec3{flat.x, flat.y, 0};
+  const Vec3 middle = draft.solid ? middle_of(draft.solid->points, draft.solid->cells[first].corners())
+                                  : centroid_of(draft.problem, first);
   draft.root.find("material")
       ->refuse(fmt::format("{} of {} elements have no material, the first at {}", std::ranges::count(materials, kNone),
-                           materials.size(), place_in(draft, middle)),
+                           materials.size(), draft.place(middle)),
                "Start with a [[material]] that has no selection, or cover every group. " + draft.groups->inventory());
 }
 
@@ -288,7 +307,7 @@ void read_materials(Draft& draft) {
                                                           ? "Add one, with young, poisson and density"
                                                           : "Add one, with conductivity, heat_capacity and density");
   Problem& problem = draft.problem;
-  problem.element_to_material.assign(draft.solid ? draft.solid->cells.size() : problem.mesh.triangles.size(), kNone);
+  problem.element_to_material.assign(draft.solid ? draft.solid->cells.size() : problem.element_count(), kNone);
   std::vector<std::size_t> material_to_table;
   Gradings gradings;
   for (std::size_t k = 0; k < tables.size(); ++k) {

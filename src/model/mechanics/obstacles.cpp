@@ -13,7 +13,7 @@ namespace {
 constexpr double kLeastMassInNodes = 10;
 
 struct Node {
-  Vec2 position;  // at the start
+  Vec3 position;  // at the start
   double mass = 0;
   double element_size = 0;
 };
@@ -21,45 +21,53 @@ struct Node {
 std::vector<Node> starting_nodes(const Draft& draft) {
   const Problem& problem = draft.problem;
   std::vector<Node> nodes(draft.nodes.count);
-  for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
-    for (int k = 0; k < nodes_per_element(problem.order); ++k) {
+  for (ElementId element = 0; element < problem.element_count(); ++element) {
+    for (int k = 0; k < nodes_per_element(problem); ++k) {
       Node& node = nodes[draft.node_of({element, k})];
-      node.position = problem.mesh.node_position(element, k) + draft.displacement_of({element, k});
+      node.position = position_of(problem, {element, k}) + draft.displacement_of({element, k});
       node.mass += draft.lumped_mass({element, k});
-      node.element_size = std::sqrt(problem.mesh.area(element));
+      node.element_size = width_of(problem, element);
     }
   }
   return nodes;
 }
 
-bool covers(const Draft& draft, const std::vector<Node>& nodes, Vec2 point) {
-  for (ElementId element = 0; element < draft.problem.mesh.element_count(); ++element) {
+bool covers(const Draft& draft, const std::vector<Node>& nodes, Vec3 point) {
+  for (ElementId element = 0; element < draft.problem.element_count(); ++element) {
     const auto corner = [&](int k) { return nodes[draft.node_of({element, k})].position - point; };
-    if (cross(corner(0), corner(1)) >= 0 && cross(corner(1), corner(2)) >= 0 && cross(corner(2), corner(0)) >= 0)
-      return true;
+    // The size of the part that the point cuts off at that side, roughly.
+    const auto part_at = [&](int side) {
+      const auto end = [&](int k) { return corner(side_node(draft.problem, side, k)); };
+      return draft.problem.is_solid() ? dot(cross(end(0), end(1)), end(2)) : cross(end(0), end(1)).z;
+    };
+    int side = 0;
+    while (side < corners_per_element(draft.problem) && part_at(side) >= 0) ++side;
+    if (side == corners_per_element(draft.problem)) return true;
   }
   return false;
 }
 
 void check_start(Draft& draft, const Entry& table, const Obstacle& obstacle, const std::vector<Node>& nodes) {
   const bool is_wall = obstacle.shape == Obstacle::Shape::kWall;
+  const std::string shape = table.find("shape")->text();
   const Node deepest =
       std::ranges::min(nodes, {}, [&](const Node& node) { return obstacle_gap(obstacle, node.position); });
   const double depth = -obstacle_gap(obstacle, deepest.position);
   // The allowance is for a body that is drawn to touch, with rounded coordinates.
   if (depth > 1e-6 * deepest.element_size) {
-    table.refuse(fmt::format("the body starts inside this obstacle: its node at ({:g}, {:g}) is {:g} deep",
-                             deepest.position.x, deepest.position.y, depth),
+    table.refuse(fmt::format("the body starts inside this obstacle: its node at {} is {:g} deep",
+                             draft.place(deepest.position), depth),
                  is_wall ? "Move the wall back, and check that its normal points toward the body"
-                         : "Move the circle away, or make it smaller");
+                         : fmt::format("Move the {} away, or make it smaller", shape));
   }
   if (!is_wall && covers(draft, nodes, obstacle.point)) {
-    table.refuse("the body starts inside this obstacle: the circle lies within an element", "Move it off the body");
+    table.refuse(fmt::format("the body starts inside this obstacle: the {} lies within an element", shape),
+                 "Move it off the body");
   }
   if (!is_wall && obstacle.radius < 1.5 * deepest.element_size / draft.problem.order) {
-    draft.warn(table,
-               "the circle is small beside the nearest elements, and only nodes touch it, so it may pass between them. "
-               "Use a finer mesh there");
+    draft.warn(table, fmt::format("the {} is small beside the nearest elements, and only nodes touch it, so it may "
+                                  "pass between them. Use a finer mesh there",
+                                  shape));
   }
 }
 
@@ -81,23 +89,32 @@ void check_mass(const Entry& entry, const Obstacle& obstacle, const std::vector<
                fmt::format("Use a mass of {:.3g} or more, or a finer mesh, and check model.thickness", 1.01 * least));
 }
 
-Obstacle read_shape(const Entry& table) {
-  if (table.require("shape", "\"wall\"").choice({"wall", "circle"}) == "circle") {
-    return {.shape = Obstacle::Shape::kRound,
-            .point = table.require("center", "[0, 0.01]").vector(),
-            .radius = table.require("radius", "0.005").number(kPositive)};
-  }
-  const Vec2 point = table.require("point", "[0, 0]").vector();
-  const Entry entry = table.require("normal", "[0, 1]");
-  const Vec2 normal = entry.vector();
-  const double length = norm(normal);
-  if (!kPositive.holds(length)) entry.refuse("it has no direction", "Point it toward the body, as in [0, 1]");
-  return {.shape = Obstacle::Shape::kWall, .point = point, .normal = {normal.x / length, normal.y / length}};
+Vec3 read_direction(const Draft& draft, const Entry& table, const char* key, const char* cure) {
+  const Vec3 direction = draft.vector(table, key, "[0, 1]");
+  const double length = norm(direction);
+  if (!kPositive.holds(length))
+    table.find(key)->refuse("it has no direction",
+                            fmt::format("{}, as in {}", cure, draft.dimension() == 3 ? "[0, 0, 1]" : "[0, 1]"));
+  return {direction.x / length, direction.y / length, direction.z / length};
+}
+
+Obstacle read_shape(const Draft& draft, const Entry& table) {
+  using Words = std::vector<std::string>;
+  const std::string shape =
+      table.require("shape", "\"wall\"")
+          .choice(draft.problem.is_solid() ? Words{"wall", "sphere", "cylinder"} : Words{"wall", "circle"});
+  if (shape == "wall")
+    return {.point = draft.vector(table, "point", "[0, 0]"),
+            .normal = read_direction(draft, table, "normal", "Point it toward the body")};
+  return {.shape = Obstacle::Shape::kRound,
+          .point = draft.vector(table, "center", "[0, 0.01]"),
+          .normal = shape == "cylinder" ? read_direction(draft, table, "axis", "Point it along the cylinder") : Vec3{},
+          .radius = table.require("radius", "0.005").number(kPositive)};
 }
 
 Obstacle read_obstacle(Draft& draft, const Entry& table) {
-  Obstacle obstacle = read_shape(table);
-  obstacle.velocity = table.vector_or_zero("velocity");
+  Obstacle obstacle = read_shape(draft, table);
+  obstacle.velocity = draft.vector_or_zero(table, "velocity");
   obstacle.friction = table.get_or("friction", 0.0).number(kNotNegative);
   if (const auto mass = table.find("mass")) {
     obstacle.mass =
@@ -106,10 +123,10 @@ Obstacle read_obstacle(Draft& draft, const Entry& table) {
   }
   if (const auto amplitude = table.find("amplitude")) {
     if (obstacle.mass > 0) amplitude->refuse("an obstacle with a mass moves freely", "Remove amplitude or mass");
-    if (obstacle.velocity == Vec2{}) amplitude->refuse("it scales a velocity of zero", "Add a velocity, or remove it");
+    if (obstacle.velocity == Vec3{}) amplitude->refuse("it scales a velocity of zero", "Add a velocity, or remove it");
     obstacle.amplitude = read_drive(draft, table).amplitude;
   }
-  table.refuse_unread(obstacle.shape == Obstacle::Shape::kWall ? "a wall" : "a circle");
+  table.refuse_unread("a " + table.find("shape")->text());
   return obstacle;
 }
 

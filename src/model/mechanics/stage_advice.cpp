@@ -39,7 +39,7 @@ void advise_on_stages(Draft& draft) {
     if (model.heat) check_replay(draft, *model.heat);
   } else {
     model.advice.nodes = draft.nodes.count;
-    model.advice.pieces = label_pieces(draft.problem.facets, notched_facets(draft.problem)).count;
+    model.advice.pieces = label_pieces(draft.problem, notched_facets(draft.problem)).count;
   }
 }
 

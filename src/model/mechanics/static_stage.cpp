@@ -63,7 +63,7 @@ void warn_of_idle_keys(Draft& draft) {
   }
   const std::vector<Entry> boundaries = draft.root.tables("boundary");
   for (std::size_t k = 0; k < boundaries.size(); ++k) {
-    for (const char* key : {"velocity_x", "velocity_y"})
+    for (const char* key : {"velocity_x", "velocity_y", "velocity_z"})
       warn_of(boundaries[k], key, "without [time] it only holds the nodes. To move them, give a displacement");
     if (draft.model.static_conditions.amplitudes[k] == 0.0) {
       draft.warn(*boundaries[k].find("amplitude"),
@@ -81,7 +81,14 @@ void read_static(Draft& draft) {
   const std::string& solver = draft.model.static_settings.solver;
   if (draft.model.static_settings.viscous && solver != "relaxation" && solver != "auto")
     table->find("damping")->refuse(fmt::format("this key has no effect on the {} solver", solver), "Remove it");
-  check_supports(draft, *table);
+  if (!draft.problem.is_solid()) {
+    check_supports(draft, *table);
+  } else if (solver != "relaxation" && solver != "auto") {
+    table->find("solver")->refuse(fmt::format("the {} solver cannot take a solid", solver),
+                                  R"(Use "relaxation" or "auto")");
+  } else if (draft.model.static_settings.viscous) {
+    table->find("damping")->refuse("a solid relaxes with kinetic damping only", "Remove this key");
+  }
   if (!draft.model.stages.time) warn_of_idle_keys(draft);
   for (const Entry& obstacle : draft.root.tables("obstacle")) {
     if (obstacle.has("mass"))

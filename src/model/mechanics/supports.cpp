@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "src/input/expression.hpp"
+#include "src/input/text.hpp"
 #include "src/model/amplitude.hpp"
 
 namespace cleave {
@@ -14,8 +15,8 @@ namespace {
 
 /// Two formulas for one value may differ by this share of it.
 constexpr double kRoundOff = 1e-12;
-constexpr std::array<std::array<const char*, 2>, 2> kKeys{
-    {{"velocity_x", "velocity_y"}, {"displacement_x", "displacement_y"}}};
+constexpr std::array<std::array<const char*, 3>, 2> kKeys{
+    {{"velocity_x", "velocity_y", "velocity_z"}, {"displacement_x", "displacement_y", "displacement_z"}}};
 
 const char* key_of(const Support& support) { return kKeys[support.is_displacement ? 1 : 0][support.component]; }
 
@@ -28,7 +29,7 @@ void add_supports(Problem& problem, const BoundaryPart& part, Support support, c
   const std::size_t first = problem.supports.size();
   double largest = 0;
   for (const auto& site : part.sites) {
-    if (value != nullptr) support.value = value->at({problem.mesh.node_position(site[0].element, site[0].node)});
+    if (value != nullptr) support.value = value->at(sample_at(position_of(problem, site[0])));
     largest = larger(largest, std::abs(support.value));
     for (const ElementNode at : site) {
       support.at = at;
@@ -93,18 +94,18 @@ class Reconciler {
       later.value = earlier.value;
       return;
     }
-    const Vec2 position = draft_->problem.mesh.node_position(later.at.element, later.at.node);
+    const std::string place = draft_->place(position_of(draft_->problem, later.at));
     source_of(tables_[later.boundary], later)
         .refuse(
-            fmt::format("conflicting supports on the node at ({:g}, {:g}): {} sets {} = {:g}, and {} sets {} = {:g}{}",
-                        position.x, position.y, title(earlier), key_of(earlier), earlier.value, title(later),
-                        key_of(later), later.value, same_amplitude ? "" : " with another amplitude"),
+            fmt::format("conflicting supports on the node at {}: {} sets {} = {:g}, and {} sets {} = {:g}{}", place,
+                        title(earlier), key_of(earlier), earlier.value, title(later), key_of(later), later.value,
+                        same_amplitude ? "" : " with another amplitude"),
             "Make them agree there, leave that node's facet out of one with where, or part them in time with during");
   }
 
   void warn_of_jumps() const {
     double largest = 0;
-    for (const Vec2 displacement : draft_->initial_displacement) largest = larger(largest, norm(displacement));
+    for (const Vec3 displacement : draft_->initial_displacement) largest = larger(largest, norm(displacement));
     std::vector<bool> is_warned(tables_.size());
     for (const Support& support : draft_->problem.supports) {
       const Drive& drive = drive_of(support);
@@ -113,16 +114,15 @@ class Reconciler {
       const double initial = draft_->displacement_of(support.at)[support.component];
       if (std::abs(held - initial) <= 1e-9 * larger(largest, std::abs(support.value))) continue;
       is_warned[support.boundary] = true;
-      const Vec2 position = draft_->problem.mesh.node_position(support.at.element, support.at.node);
+      const std::string place = draft_->place(position_of(draft_->problem, support.at));
       const std::string cure =
           initial == 0
               ? "Ramp it up with an amplitude, or give [initial] a displacement that matches"
               : fmt::format("To hold the nodes where [initial] puts them, use {} = 0", kKeys[0][support.component]);
-      draft_->warn(
-          source_of(tables_[support.boundary], support),
-          fmt::format("at ({:g}, {:g}) it overrules an initial displacement of {:g} with {:g}, which strains the "
-                      "elements there at once. {}",
-                      position.x, position.y, initial, held, cure));
+      draft_->warn(source_of(tables_[support.boundary], support),
+                   fmt::format("at {} it overrules an initial displacement of {:g} with {:g}, which strains the "
+                               "elements there at once. {}",
+                               place, initial, held, cure));
     }
   }
 
@@ -159,7 +159,7 @@ class Reconciler {
 bool read_supports(Draft& draft, const Entry& table, const BoundaryPart& part, int boundary) {
   const bool is_fixed = table.has("fixed") && table.find("fixed")->flag();
   bool has_support = table.has("fixed");
-  for (int component = 0; component < 2; ++component) {
+  for (int component = 0; component < draft.dimension(); ++component) {
     const std::string_view key = table.one_of({kKeys[1][component], kKeys[0][component]});
     const Support support{.boundary = boundary, .component = component, .is_displacement = key != kKeys[0][component]};
     if (key.empty()) {
@@ -168,8 +168,13 @@ bool read_supports(Draft& draft, const Entry& table, const BoundaryPart& part, i
     }
     const Entry entry = *table.find(key);
     if (is_fixed) {
-      entry.refuse("it conflicts with fixed = true, which holds both components",
-                   fmt::format("Replace fixed with {} = 0", kKeys[1][1 - component]));
+      std::vector<std::string> others;
+      for (int other = 0; other < draft.dimension(); ++other) {
+        if (other != component) others.push_back(fmt::format("{} = 0", kKeys[1][other]));
+      }
+      entry.refuse(
+          fmt::format("it conflicts with fixed = true, which holds {} components", others.size() > 1 ? "all" : "both"),
+          "Replace fixed with " + listed(others, "and"));
     }
     const Expression value(entry, Variables::kPosition);
     add_supports(draft.problem, part, support, &value);

@@ -88,19 +88,7 @@ std::string coarseness_cure(const Draft& draft) {
 }  // namespace
 
 void check_zone_resolution(Draft& draft) {
-  const Advice& advice = draft.model.advice;
-  if (advice.coarse_facets == 0) return;
-  const Vec2 worst = facet_middle(draft.problem.mesh, draft.problem.facets.list[advice.coarsest_facet]);
-  const char* const toughness = advice.cohesive_zone_elements < 1
-                                    ? " Where it spans under one, a mesh so coarse can make the body several times too "
-                                      "tough, so that cracks start late or never."
-                                    : "";
-  draft.warn(*draft.root.find("cohesive"),
-             fmt::format("the cohesive zone, {:.3g} long, spans only {:.2g} elements, so the crack pattern depends on "
-                         "the mesh.{} {:.3g}% of the facets that may crack are too long, the worst at ({:g}, {:g}). {}",
-                         advice.cohesive_zone_length, std::min(advice.cohesive_zone_elements, 2.9), toughness,
-                         100 * static_cast<double>(advice.coarse_facets) / static_cast<double>(advice.crackable_facets),
-                         worst.x, worst.y, coarseness_cure(draft)));
+  if (draft.model.advice.coarse_facets > 0) warn_of_coarse_zone(draft, coarseness_cure(draft));
 }
 
 }  // namespace cleave

@@ -13,7 +13,7 @@ std::array<Mat2, 3> side_stresses(const Draft& draft, const Bulk& bulk, ElementI
   const Lame<double> lame = lame_of(problem, element);
   return visit_formulation(problem.order, problem.kinematics == Kinematics::kFinite, [&]<class F>(F /*formulation*/) {
     NodalVectors<F::kOrder> u;
-    for (int k = 0; k < F::kNodes; ++k) u[k] = draft.displacement_of({element, k});
+    for (int k = 0; k < F::kNodes; ++k) u[k] = xy_of(draft.displacement_of({element, k}));
     std::array<Mat2, 3> stresses = side_gradients<F::kOrder>(shape_of(problem.mesh, element), u);
     if (!bulk.materials.empty()) {
       ElementState state = bulk.state_of(element);
@@ -71,7 +71,7 @@ Overload initial_overload(const Draft& draft) {
                [&](ElementId element) { near_sides[element] = sides_near_strength(draft, bulk, element); });
   std::vector<FacetId> near_facets;
   for (FacetId id = 0; id < problem.facets.count(); ++id) {
-    const auto& [element, side] = problem.facets.list[id];
+    const auto& [element, side, twist] = problem.facets.list[id];
     if (problem.facet_to_law[id] >= 0 &&
         ((near_sides[element[0]] >> side[0] | near_sides[element[1]] >> side[1]) & 1) != 0)
       near_facets.push_back(id);

@@ -3,6 +3,7 @@
 #include "meshes/cell_labels.hpp"
 #include "meshes/reshape.hpp"
 #include "src/model/draft.hpp"
+#include "src/model/solid/solid_mesh.hpp"
 
 namespace cleave {
 namespace {
@@ -39,6 +40,10 @@ void jitter_mesh(Draft& draft) {
   const double fraction = table.get_or("jitter", 0.0).number({0, 0.5, "Use a fraction from 0 to 0.5, such as 0.2"});
   const std::uint64_t seed = read_mesh_seed(table);
   if (fraction == 0) return;
+  if (draft.problem.is_solid()) {
+    jitter_solid(draft, fraction, seed);
+    return;
+  }
   Problem& problem = draft.problem;
   for (const Facet& facet : problem.facets.list) {
     const auto material = [&](int side) { return problem.element_to_material[facet.element[side]]; };

@@ -14,33 +14,17 @@
 #include "meshes/reshape.hpp"
 #include "src/input/text.hpp"
 #include "src/model/draft.hpp"
-#include "src/model/heat/parts.hpp"
 #include "src/model/plane/embedded_lines.hpp"
-#include "topology/exec/host_memory.hpp"
+#include "src/model/solid/solid_mesh.hpp"
 
 namespace cleave {
 namespace {
 
 constexpr double kModelBytesPerElement = 150;
 
-/// Refuses a mesh that could not even be set up, before the attempt gets the process killed. The solver has its own,
-/// closer check for the run.
 void check_size(double triangles, const Entry& cause, double bytes_each = kModelBytesPerElement) {
-  if (!(triangles <= kMaxElements)) {
-    cause.refuse(
-        fmt::format("the mesh would have {:.10g} triangles, over the limit of {}", std::ceil(triangles), kMaxElements),
-        "Use a coarser mesh");
-  }
-  const auto memory = static_cast<double>(free_host_bytes());
-  if (triangles * bytes_each <= memory) return;
-  throw MeshTooLarge(
-      cause.remark(fmt::format("{:.0f} triangles need {:.1f} GB of memory for the model alone, and {:.1f} GB "
-                               "are free",
-                               triangles, triangles * bytes_each / 1e9, memory / 1e9)),
-      "Use a coarser mesh, or a machine with more memory");
+  check_mesh_size(triangles, 2, cause, bytes_each);
 }
-
-constexpr Range kLength{1e-40, 1e40, "Use a positive length, from 1e-40 to 1e40"};
 
 std::array<int, 2> read_cells(const Entry& table, int least_first, const char* example) {
   const Entry cells = table.require("cells", example);
@@ -57,16 +41,6 @@ double read_element_size(const Entry& table, double inner, double outer) {
   const double equilateral_area = std::numbers::sqrt3 / 4 * size * size;
   check_size(std::numbers::pi * (outer - inner) * (outer + inner) / equilateral_area, entry);
   return size;
-}
-
-/// The generators know no case file, so their errors get its line and key here.
-template <class Generator, class... Arguments>
-Mesh generate(const Entry& table, Generator generator, const Arguments&... arguments) {
-  try {
-    return generator(arguments...);
-  } catch (const InputError& error) {
-    table.refuse(error.what(), "");
-  }
 }
 
 Mesh irregular_rectangle(const Draft& draft, const Entry& table, Vec2 size) {
@@ -176,14 +150,10 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   std::optional<double> element_size;
   if (source == "geometry" && table.has("element_size")) element_size = table.find("element_size")->number(kLength);
 
-  PlaneOrSolid read;
-  if (draft.model.stages.mechanics()) {
-    read = source == "file" ? read_mesh(path, options) : mesh_geometry(path, element_size, options);
-  } else {
-    read = source == "file" ? read_plane_or_solid(path, options) : mesh_plane_or_solid(path, element_size, options);
-  }
+  PlaneOrSolid read =
+      source == "file" ? read_plane_or_solid(path, options) : mesh_plane_or_solid(path, element_size, options);
   if (auto* solid = std::get_if<SolidMesh>(&read)) {
-    adopt_solid(draft, std::move(*solid), entry);
+    adopt_solid(draft, std::move(*solid), entry, "a solid");
     return {};
   }
   auto& file = std::get<MeshFile>(read);
@@ -195,11 +165,10 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
 
 /// Likewise.
 Mesh mesh_from_memory(Draft& draft, const Entry& table) {
-  PlaneOrSolid checked = check_given_mesh(*std::exchange(draft.given_mesh, std::nullopt),
-                                          draft.model.stages.mechanics() ? MeshKind::kPlane : MeshKind::kSolid,
+  PlaneOrSolid checked = check_given_mesh(*std::exchange(draft.given_mesh, std::nullopt), MeshKind::kSolid,
                                           {.split_quads = table.get_or("split_quads", false).flag()});
   if (auto* solid = std::get_if<SolidMesh>(&checked)) {
-    adopt_solid(draft, std::move(*solid), table);
+    adopt_solid(draft, std::move(*solid), table, "a solid");
     return {};
   }
   auto& file = std::get<MeshFile>(checked);
@@ -238,7 +207,12 @@ void read_mesh_table(Draft& draft) {
   Problem& problem = draft.problem;
   std::string subject = source == "file" ? "a mesh file" : "a geometry file";
   if (source == "generate") {
-    const std::string shape = table.find(source)->choice({"rectangle", "ring", "disc"});
+    const std::string shape = table.find(source)->choice({"rectangle", "ring", "disc", "box", "cylinder", "sphere"});
+    if (shape == "box" || shape == "cylinder" || shape == "sphere") {
+      static_cast<void>(read_pattern(draft, table));
+      adopt_solid(draft, generated_solid(table, shape), table, "a generated " + shape);
+      return;
+    }
     problem.mesh = generated_mesh(draft, table, shape);
     subject = "a generated " + shape + (table.has("embed") && table.has("cells") ? " of cells" : "");
     if (const auto split = table.find("split_quads"); split && split->flag()) {
@@ -247,7 +221,7 @@ void read_mesh_table(Draft& draft) {
   } else {
     if (source.empty()) subject = "a mesh in memory";
     Mesh mesh = source.empty() ? mesh_from_memory(draft, table) : mesh_from_file(draft, table, source);
-    if (draft.solid) return;
+    if (draft.dimension() == 3) return;
     problem.mesh = std::move(mesh);
   }
 

@@ -15,11 +15,13 @@ struct Face {
   bool operator==(const Face&) const = default;
 };
 
-/// The undeformed area that a face's start (0), end (1) or middle (2) stands for.
+/// The undeformed area that one of a face's points stands for.
 inline double area_at(const Problem& problem, Face face, int point) {
-  const Vec2 run =
-      problem.mesh.corner(face.element, next_corner(face.side)) - problem.mesh.corner(face.element, face.side);
-  return facet_point_weight(problem.order, point) * norm(run) * problem.thickness;
+  return point_weight(problem, point) * side_shape(problem, face.element, face.side).size * problem.thickness;
+}
+
+inline ElementNode node_on(const Problem& problem, Face face, int point) {
+  return {face.element, side_node(problem, face.side, point)};
 }
 
 /// What a [[boundary]] acts on.
@@ -31,9 +33,6 @@ struct BoundaryPart {
   /// For each selected node of the uncut mesh, the element nodes through which it is held or loaded.
   std::vector<std::vector<ElementNode>> sites;
 };
-
-/// Numbers the nodes of the uncut mesh: its corner points, then a middle for each facet.
-SiteId site_of(const Problem& problem, ElementNode at);
 
 /// Reads a table's `on`, `where` and `at`. Refuses a selection that is empty.
 BoundaryPart select_boundary(Draft& draft, const Entry& table);

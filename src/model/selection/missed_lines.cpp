@@ -30,7 +30,7 @@ bool has_gap(const Problem& problem, const std::vector<FacetId>& facets, const s
 
 std::string how_to_embed(const Draft& draft) {
   const Entry table = *draft.root.find("mesh");
-  if (!table.has("size") || !table.has("element_size")) return "";
+  if (draft.problem.is_solid() || !table.has("size") || !table.has("element_size")) return "";
   return "An irregular rectangle has facets along a line only if mesh.embed lists it, as [[[x0, y0], [x1, y1]]]. ";
 }
 

@@ -18,20 +18,21 @@ std::vector<std::int32_t> all_ids(std::int32_t count) {
   return ids;
 }
 
-/// The lines of line groups, and the facets with both sides in one group of triangles.
+/// Those of groups of facets, and those with both sides in one group of elements.
 std::vector<FacetId> facets_in(Draft& draft, const std::vector<const Group*>& groups) {
-  const Facets& facets = draft.problem.facets;
+  const Problem& problem = draft.problem;
   std::vector<FacetId> chosen;
-  std::vector<bool> is_member(facets.element_to_facets.size());
+  std::vector<bool> is_member(problem.element_count());
   for (const Group* group : groups) {
-    if (group->dimension == 1) {
-      const auto& lines = draft.groups->facets_of(*group);
-      chosen.insert(chosen.end(), lines.begin(), lines.end());
+    if (group->dimension < problem.dimension()) {
+      const auto& own = draft.groups->facets_of(*group);
+      chosen.insert(chosen.end(), own.begin(), own.end());
+      continue;
     }
     for (const ElementId element : group->elements) is_member[element] = true;
     for (const ElementId element : group->elements) {
-      for (const FacetId facet : facets.element_to_facets[element]) {
-        const auto [lower, upper] = facets.list[facet].element;
+      for (const FacetId facet : facets_of(problem, element)) {
+        const auto [lower, upper] = problem.facets.list[facet].element;
         if (lower == element && upper != kNone && is_member[upper]) chosen.push_back(facet);
       }
     }
@@ -44,8 +45,8 @@ std::vector<FacetId> facets_in(Draft& draft, const std::vector<const Group*>& gr
 using Memberships = Buckets<const Group*>;
 
 Memberships memberships(Draft& draft, const Entry& patterns) {
-  const auto groups = draft.groups->match(patterns, {2});
-  return sort_into_buckets<const Group*>(draft.problem.mesh.triangles.size(), [&](auto put) {
+  const auto groups = draft.groups->match(patterns, {draft.dimension()});
+  return sort_into_buckets<const Group*>(draft.problem.element_count(), [&](auto put) {
     for (const Group* group : groups) {
       for (const ElementId element : group->elements) put(element, group);
     }
@@ -74,37 +75,30 @@ void keep_between(Draft& draft, const Entry& between, std::vector<FacetId>& face
 
 }  // namespace
 
-Sample side_sample(const Mesh& mesh, ElementId element, int side) {
-  const Vec2 outward = turn_right(mesh.corner(element, next_corner(side)) - mesh.corner(element, side));
-  const double length = norm(outward);
-  return {mesh.node_position(element, 3 + side), {outward.x / length, outward.y / length}};
-}
-
 void refuse_empty_selection(const Draft& draft, const Entry& table, std::string_view items, std::string_view why) {
-  const auto& points = draft.problem.mesh.points;
-  const auto [left, right] = std::ranges::minmax(points, {}, &Vec2::x);
-  const auto [bottom, top] = std::ranges::minmax(points, {}, &Vec2::y);
+  const auto [low, high] = box_of(draft.problem);
+  const std::string depth = draft.problem.is_solid() ? fmt::format(" and z = {:g} to {:g}", low.z, high.z) : "";
   Entry culprit = table;
   for (const char* key : {"on", "between", "where"}) culprit = table.find(key).value_or(culprit);
   culprit.refuse(fmt::format("the selection is empty: it matches no {}", items),
-                 fmt::format("{}The mesh spans x = {:g} to {:g} and y = {:g} to {:g}. {}", why, left.x, right.x,
-                             bottom.y, top.y, draft.groups->inventory()));
+                 fmt::format("{}The mesh spans x = {:g} to {:g} and y = {:g} to {:g}{}. {}", why, low.x, high.x, low.y,
+                             high.y, depth, draft.groups->inventory()));
 }
 
 std::vector<ElementId> select_elements(Draft& draft, const Entry& table) {
-  const Mesh& mesh = draft.problem.mesh;
+  const Problem& problem = draft.problem;
   std::vector<ElementId> elements;
   if (const auto on = table.find("on")) {
-    for (const Group* group : draft.groups->match(*on, {2})) {
+    for (const Group* group : draft.groups->match(*on, {draft.dimension()})) {
       elements.insert(elements.end(), group->elements.begin(), group->elements.end());
     }
     make_distinct(elements);
   } else {
-    elements = all_ids(mesh.element_count());
+    elements = all_ids(problem.element_count());
   }
   if (const auto where = table.find("where")) {
     const Expression test(*where, Variables::kPosition);
-    std::erase_if(elements, [&](ElementId element) { return test.at({mesh.centroid(element)}) == 0; });
+    std::erase_if(elements, [&](ElementId element) { return test.at(sample_at(centroid_of(problem, element))) == 0; });
   }
   if (elements.empty()) refuse_empty_selection(draft, table, "element");
   return elements;
@@ -115,8 +109,9 @@ FacetSelection select_interior_facets(Draft& draft, const Entry& table, const Di
   FacetSelection selection;
   if (const auto on = table.find("on")) {
     const auto groups = draft.groups->match(*on, dimensions);
-    selection = {facets_in(draft, groups),
-                 std::ranges::all_of(groups, [](const Group* group) { return group->dimension == 1; })};
+    selection = {facets_in(draft, groups), std::ranges::all_of(groups, [&](const Group* group) {
+                   return group->dimension < problem.dimension();
+                 })};
   } else {
     selection.facets = all_ids(problem.facets.count());
   }
@@ -128,9 +123,9 @@ FacetSelection select_interior_facets(Draft& draft, const Entry& table, const Di
     selection.is_interface = true;
   }
   if (const auto where = table.find("where")) {
-    const Expression test(*where, Variables::kFacet);
+    const Expression test(*where, draft.facet_variables());
     std::erase_if(selection.facets,
-                  [&](FacetId facet) { return test.at(facet_sample(problem.mesh, problem.facets.list[facet])) == 0; });
+                  [&](FacetId facet) { return test.at(sample_of(facet_shape(problem, facet))) == 0; });
     warn_of_scattered_facets(draft, *where, selection.facets);
   }
   if (selection.facets.empty()) {

@@ -13,18 +13,13 @@ std::vector<ElementId> select_elements(Draft& draft, const Entry& table);
 
 struct FacetSelection {
   std::vector<FacetId> facets;
-  bool is_interface = false;  // chosen by `between`, or as grouped lines
+  bool is_interface = false;  // chosen by `between`, or as grouped facets
 };
 
 /// Among the interior facets that no notch has cut. Also reads `between`.
 FacetSelection select_interior_facets(Draft& draft, const Entry& table, const Dimensions& dimensions);
 
-/// The middle of one side of an element, and the unit normal that leaves the element there.
-Sample side_sample(const Mesh& mesh, ElementId element, int side);
-
-inline Sample facet_sample(const Mesh& mesh, const Facet& facet) {
-  return side_sample(mesh, facet.element[0], facet.side[0]);
-}
+inline Sample sample_of(const SideShape& side) { return sample_at(side.middle, side.normal); }
 
 /// `why` may say what the selection cannot reach.
 [[noreturn]] void refuse_empty_selection(const Draft& draft, const Entry& table, std::string_view items,

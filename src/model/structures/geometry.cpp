@@ -12,8 +12,6 @@
 namespace cleave::structures {
 namespace {
 
-constexpr Range kLength{1e-40, 1e40, "Use a positive length, from 1e-40 to 1e40"};
-
 /// Refuses a mesh that could not even be set up, before the attempt gets the process killed.
 void check_size(double items, const Entry& cause) {
   if (!(items <= kMaxElements)) {

@@ -16,8 +16,8 @@ namespace cleave {
 namespace {
 
 std::string describe_elements(const Model& model) {
-  return fmt::format("{} (T{}), {}, {}", readable_count(model.problem.mesh.element_count(), "element"),
-                     nodes_per_element(model.problem.order), readable_count(model.advice.nodes, "node"),
+  return fmt::format("{} (T{}), {}, {}", readable_count(model.problem.element_count(), "element"),
+                     nodes_per_element(model.problem), readable_count(model.advice.nodes, "node"),
                      readable_count(model.advice.pieces, "piece"));
 }
 
@@ -35,8 +35,8 @@ std::string describe_wave_speeds(const Advice& advice) {
 
 std::string describe_stable_step(const Model& model) {
   const StableStep& stable = model.advice.stable;
-  const Vec2 place = model.problem.mesh.centroid(stable.element);
-  return fmt::format("{:.4g}, set by element {} at ({:.4g}, {:.4g})", stable.step, stable.element, place.x, place.y);
+  return fmt::format("{:.4g}, set by element {} at {}", stable.step, stable.element,
+                     place_text(model.problem, centroid_of(model.problem, stable.element), 4));
 }
 
 std::string describe_cracking(const Advice& advice) {
@@ -98,7 +98,8 @@ void add_static_to_plan(const Model& model, Plan& plan) {
 
 bool may_factor(const Model& model) {
   const auto is_direct = [&](std::string_view solver) {
-    return solver == "cholesky" || solver == "gauss" || (solver == "auto" && !model.stages.time);
+    return solver == "cholesky" || solver == "gauss" ||
+           (solver == "auto" && !model.stages.time && !model.problem.is_solid());
   };
   return (model.stages.statics && is_direct(model.static_settings.solver)) ||
          (model.heat && is_direct(algebra::solver_name(model.heat->solver)));
@@ -119,7 +120,7 @@ std::string describe_last_row(const RunResult& result) {
     const std::string& column = result.named_columns[k];
     const std::string name = column.substr(0, column.rfind('.')) + ' ';
     const std::string quantity = column.substr(name.size());
-    if (quantity == "vx" || quantity == "vy") continue;
+    if (quantity == "vx" || quantity == "vy" || quantity == "vz") continue;
     if (lines.empty() || lines.back().first != name) lines.emplace_back(name, "");
     std::string& values = lines.back().second;
     values += fmt::format("{}{} {:.5g}", values.empty() ? "" : ", ", quantity, result.history.back().named[k]);
@@ -138,8 +139,10 @@ void add_time_to_plan(const Model& model, Plan& plan) {
       "time", fmt::format("{} of {:.4g}, to {:.4g}", readable_count(model.steps, "step"), step, model.steps * step));
   plan.lines += labelled("cracks", describe_cracking(advice));
   if (advice.crackable_facets > 0) {
-    plan.lines += labelled("alignment", fmt::format("{:.2f} in all, and {:.2f} by neighborhoods; a lattice has 1",
-                                                    advice.alignment, advice.local_alignment));
+    plan.lines += labelled("alignment", model.problem.is_solid()
+                                            ? fmt::format("{:.2f}; a box of cells has 0.57", advice.alignment)
+                                            : fmt::format("{:.2f} in all, and {:.2f} by neighborhoods; a lattice has 1",
+                                                          advice.alignment, advice.local_alignment));
   }
   auto wave_speeds = nlohmann::ordered_json::array();
   for (const auto& [pressure, shear, rayleigh] : advice.wave_speeds)
@@ -200,7 +203,7 @@ class PlaneAnalysis final : public Analysis {
     const Problem& problem = model_.problem;
     const MemoryNeed need = memory_need(model_, target.schedule);
     Plan plan{.lines = labelled("mesh", describe_elements(model_)),
-              .json = {{"elements", problem.mesh.element_count()},
+              .json = {{"elements", problem.element_count()},
                        {"order", problem.order},
                        {"nodes_initial", model_.advice.nodes},
                        {"pieces", model_.advice.pieces}},

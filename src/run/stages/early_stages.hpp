@@ -48,7 +48,7 @@ StageSummary heat_summary(const heat::Report& report, double seconds);
 void run_static_stage(const Model& model, const StageWatcher& watcher, const Target& target, EarlyResults& early);
 
 /// Gives each dashpot the force that keeps its node at rest under the stress at the start.
-void hold_absorbing_edges(const Model& model, const Problem& problem, dynamics::State& start);
+void hold_absorbing_edges(const Model& model, const Problem& problem, const Target& target, dynamics::State& start);
 
 void report_static_progress(const StageWatcher& watcher, std::int64_t iterations, double residual);
 

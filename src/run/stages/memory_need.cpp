@@ -6,6 +6,8 @@
 
 #include "kernels/dynamics/bulk.hpp"
 #include "kernels/dynamics/engine/footprint.hpp"
+#include "kernels/solids/bulk.hpp"
+#include "kernels/solids/engine/footprint.hpp"
 #include "src/solvers/heat/solve.hpp"
 #include "topology/exec/host_memory.hpp"
 
@@ -22,11 +24,18 @@ void require(std::int64_t need, std::int64_t available, const char* memory, cons
 }  // namespace
 
 MemoryNeed memory_need(const Problem& problem, Schedule schedule) {
-  const std::int64_t elements = problem.mesh.element_count();
-  const std::int64_t incidences = nodes_per_element(problem.order) * elements;
+  const std::int64_t elements = problem.element_count();
+  const std::int64_t incidences = nodes_per_element(problem) * elements;
   const std::int64_t sites = count_sites(problem);
   const std::int64_t cracks = std::ranges::count_if(problem.facet_to_law, [](int law) { return law >= 0; });
-  const std::int64_t nodes = std::min(incidences, sites + points_per_facet(problem.order) * cracks);
+  const std::int64_t nodes = std::min(incidences, sites + points_per_facet(problem) * cracks);
+  if (problem.is_solid()) {
+    // A frame, the next snapshot, the maps between the numberings, and the side forces that show how near it is to
+    // cracking.
+    const std::int64_t stored = 24 * solids::stored_width(problem) + (may_distort(problem) ? 250 : 0);
+    return {solids::solver_footprint(problem, schedule),
+            16 * incidences + 240 * nodes + (problem.order == 2 ? 550 : 400) * cracks + (stored + 150) * elements};
+  }
   // A frame on its way to the disk: its nodes' ids, motion, positions and stresses, and its cracks as state and as
   // cells. Beside it stand the maps between the numberings and the next snapshot.
   const std::int64_t frame = 4 * incidences + 16 * elements + 120 * nodes + 230 * cracks;
@@ -43,11 +52,14 @@ Step replay_stride(const heat::Problem& heat) {
 
 MemoryNeed memory_need(const Model& model, Schedule schedule) {
   MemoryNeed need = model.stages.mechanics() ? memory_need(model.problem, schedule) : MemoryNeed{};
-  if (model.stages.statics) {
+  if (model.stages.statics && model.problem.is_solid()) {
+    need.host +=
+        1000 * std::int64_t{model.problem.element_count()};  // two more copies of the problem, and the weight as loads
+  } else if (model.stages.statics) {
     // For each element: its share of the matrix and the solver's copy, of the assembler's table and of the solver's
     // vectors; and on the host the pattern, two more copies of the problem, and Newton's vectors.
     const bool is_quadratic = model.problem.order == 2;
-    const std::int64_t elements = model.problem.mesh.element_count();
+    const std::int64_t elements = model.problem.element_count();
     const std::int64_t matrix =
         model.static_settings.solver == "relaxation" ? 0 : (is_quadratic ? 4300 : 900) * elements;
     need = {std::max(need.solver, matrix), std::max(need.host, (is_quadratic ? 1100 : 550) * elements)};

@@ -22,9 +22,9 @@ Problem with_fictitious_masses(const StaticBody& body) {
   problem.probes.clear();
 
   NodeField weight(body.nodes.count);
-  for (NodeId node = 0; node < body.nodes.count; ++node) weight[node] = body.mass[node] * problem.gravity;
+  for (NodeId node = 0; node < body.nodes.count; ++node) weight[node] = body.mass[node] * xy_of(problem.gravity);
   add_node_loads(body, weight, problem);
-  problem.gravity = {0, 0};
+  problem.gravity = {};
   return problem;
 }
 
@@ -35,7 +35,8 @@ void add_node_loads(const StaticBody& body, const NodeField& forces, Problem& pr
   for (ElementId element = 0; element < problem.mesh.element_count(); ++element) {
     for (int k = 0; k < nodes_per_element(problem.order); ++k) {
       const NodeId node = body.node_of({element, k});
-      if (!is_done[node] && forces[node] != Vec2{0, 0}) problem.loads.push_back({{element, k}, boundary, forces[node]});
+      if (!is_done[node] && forces[node] != Vec2{0, 0})
+        problem.loads.push_back({{element, k}, boundary, in_space(forces[node])});
       is_done[node] = true;
     }
   }

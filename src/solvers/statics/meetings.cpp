@@ -9,9 +9,9 @@ namespace {
 /// On the straight way between two points, which may lead right through a circle.
 double least_gap(const Obstacle& obstacle, Vec2 from, Vec2 to) {
   const Vec2 way = to - from;
-  const double along = dot(obstacle.point - from, way);
+  const double along = dot(xy_of(obstacle.point) - from, way);
   const bool passes_center = obstacle.shape == Obstacle::Shape::kRound && along > 0 && along < dot(way, way);
-  return obstacle_gap(obstacle, passes_center ? from + along / dot(way, way) * way : to);
+  return obstacle_gap(obstacle, in_space(passes_center ? from + along / dot(way, way) * way : to));
 }
 
 struct Borders {
@@ -73,7 +73,7 @@ std::optional<Vec2> node_in_obstacle(const StaticBody& body, const NodeField& u)
   for (const Obstacle& obstacle : body.problem.obstacles) {
     for (NodeId node = 0; node < body.nodes.count; ++node) {
       const Vec2 place = body.position[node];
-      const double allowed = smaller(0, obstacle_gap(obstacle, place + body.start[node]));
+      const double allowed = smaller(0, obstacle_gap(obstacle, in_space(place + body.start[node])));
       const double rounding = 1e-14 * (norm(place) + norm(obstacle.point)) + 1e-8 * norm(u[node]);
       if (least_gap(obstacle, place + body.start[node], place + u[node]) < allowed - rounding) return place;
     }

@@ -6,7 +6,7 @@
 #include "kernels/dynamics/stable_step.hpp"
 #include "src/solvers/statics/equilibrium.hpp"
 #include "src/solvers/statics/fictitious_problem.hpp"
-#include "topology/core/random.hpp"
+#include "src/solvers/statics/kinetic_damping.hpp"
 
 namespace cleave::statics {
 namespace {
@@ -163,33 +163,16 @@ class Relaxation {
         advance(std::llround(
             std::clamp(4 / (problem_.damping * problem_.time_step), 1.0 * kFewestStepsBetweenChecks, 1e6)));
       } else {
-        damp_kinetically(std::max<std::int64_t>(kFewestStepsBetweenChecks, found_.iterations / 20));
+        damping_.run(*engine_, std::max<std::int64_t>(kFewestStepsBetweenChecks, found_.iterations / 20),
+                     found_.iterations, [&](std::int64_t steps) { advance(steps); });
       }
-    }
-  }
-
-  /// Up to the first halt after `steps`, or for twice as many. The energy is looked at less often as a swing goes on.
-  void damp_kinetically(std::int64_t steps) {
-    for (const std::int64_t first = found_.iterations; found_.iterations < first + 2 * steps;) {
-      // Halts at even intervals would never stop a fast mode that keeps time with them.
-      advance(std::llround((3 + (engine_->step() - swing_.began) / 6.0) * uniform_draw(1, found_.iterations)));
-      engine_->advance_measured();
-      ++found_.iterations;
-      const double energy = engine_->take_events().measurements.back().sums[dynamics::kKineticSum];
-      if (energy > swing_.energy) {
-        swing_.energy = energy;
-        continue;
-      }
-      engine_->halt();
-      swing_ = {engine_->step(), 0};
-      if (found_.iterations >= first + steps) return;
     }
   }
 
   /// Finds the forces out of balance from the acceleration of one step, which has those of obstacles in it. Returns the
   /// norm of the part that only accelerates loose pieces, and is left out of the residual.
   double check() {
-    if (engine_->step() == 0) swing_ = {};
+    if (engine_->step() == 0) damping_ = {};
     engine_->advance(1);  // so that the next is not a first step, whose kick is half
     dynamics::State before = engine_->state().get();
     engine_->advance(1);
@@ -221,7 +204,7 @@ class Relaxation {
     problem_.boundaries = plain.boundaries;
     add_node_loads(body_, relief_, problem_);
     start_engine();
-    swing_ = {};
+    damping_ = {};
   }
 
   /// By Rayleigh's quotient of the motion since the last check.
@@ -251,10 +234,7 @@ class Relaxation {
   std::vector<double> mass_;
   NodeField relief_;                   // loads that cancel the drift
   NodeField velocity_, left_, drift_;  // at the last check
-  struct {
-    Step began = 0;
-    double energy = 0;
-  } swing_;
+  KineticDamping damping_;
   Equilibrium found_;
 };
 

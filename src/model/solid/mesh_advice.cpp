@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include "meshes/solid/alignment.hpp"
+#include "src/model/solid/solid_mesh.hpp"
+
+namespace cleave {
+namespace {
+
+std::string finer_solid(const Draft& draft, const Entry& table) {
+  const double excess = Advice::kResolvedZone / draft.model.advice.cohesive_zone_elements;
+  const std::string edges =
+      fmt::format("edges of at most {:.2g} where cracks run",
+                  0.95 * draft.shortest_coarse_zone / Advice::kResolvedZone / table.find("scale")->number());
+  const double times = table.has("cells") ? std::ceil(excess) : 1.05 * excess;
+  const double elements = times * times * times * draft.problem.element_count();
+  if (!(elements <= solids::kMaxTetrahedra))
+    return fmt::format(
+        "A uniform mesh with 3 or more would pass the limit on tetrahedra. Check the units of strength and "
+        "fracture_energy, or grade a mesh to {}",
+        edges);
+  const std::string count = elements < 1e6 ? fmt::format("{:.0f} thousand", std::ceil(elements / 1e3))
+                                           : fmt::format("{:.1f} million", elements / 1e6);
+  if (const auto cells = table.find("cells")) {
+    const auto along = [&](int axis) {
+      return times * static_cast<double>(cells->items()[axis].integer(1, solids::kMaxTetrahedra));
+    };
+    return fmt::format("For 3 or more elements, set mesh.cells = [{:.0f}, {:.0f}, {:.0f}] (about {} tetrahedra)",
+                       along(0), along(1), along(2), count);
+  }
+  if (const auto size = table.find("element_size"))
+    return fmt::format("For 3 or more elements, set mesh.element_size = {:.2g} (about {} tetrahedra)",
+                       size->number() / times, count);
+  return fmt::format("For 3 or more elements, grade the mesh to {}, in its own unit", edges);
+}
+
+void check_face_alignment(Draft& draft, const Entry& table) {
+  const Problem& problem = draft.problem;
+  const auto may_crack = [&](FacetId id) { return problem.facet_to_law[id] >= 0; };
+  // A sample says as much of a large mesh. Its stride has no factor of 2 or 3, so it meets every face of a lattice's
+  // cell.
+  const auto stride = static_cast<FacetId>(2 * (draft.model.advice.crackable_facets / 1'000'000) * 3 + 1);
+  std::vector<Vec3> faces;
+  std::int64_t with_a_choice = 0;
+  for (FacetId id = 0; id < problem.facets.count(); id += stride) {
+    if (!may_crack(id)) continue;
+    const Facet& facet = problem.facets.list[id];
+    faces.push_back(solids::area_vector(problem.solid.side_corners(facet.element[0], facet.side[0])));
+    with_a_choice += std::ranges::all_of(facets_of(problem, facet.element[0]), may_crack) ? 1 : 0;
+  }
+  const double alignment = draft.model.advice.alignment = draft.model.advice.local_alignment = face_alignment(faces);
+  // On planes and interfaces a crack has no way to choose. Thin irregular bars come to nearly 0.4.
+  if (4 * with_a_choice < std::ssize(faces) ||
+      alignment <= larger(0.45, 4 / std::sqrt(static_cast<double>(faces.size()))))
+    return;
+  draft.warn(table, fmt::format("the mesh is a lattice, or nearly: its alignment is {:.2f}. Its planes steer the "
+                                "cracks, and can make the body too strong. {}",
+                                alignment,
+                                table.has("cells") ? "For an irregular mesh, give element_size in place of cells"
+                                                   : "Mesh it again by Delaunay's method"));
+}
+
+}  // namespace
+
+void advise_on_solid_mesh(Draft& draft) {
+  const Entry table = *draft.root.find("mesh");
+  if (draft.model.advice.coarse_facets > 0) warn_of_coarse_zone(draft, finer_solid(draft, table));
+  if (draft.model.advice.crackable_facets > 0) check_face_alignment(draft, table);
+}
+
+}  // namespace cleave
