@@ -17,12 +17,12 @@
 namespace cleave {
 namespace {
 
-constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
+constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
 
 void add_cell(std::string& text, std::int64_t count) { fmt::format_to(std::back_inserter(text), "{},", count); }
 
 void add_cell(std::string& text, double value) {
-  fmt::format_to(std::back_inserter(text), "{},", std::isnan(value) ? kNone : value);  // never "-nan"
+  fmt::format_to(std::back_inserter(text), "{},", std::isnan(value) ? kNoNumber : value);  // never "-nan"
 }
 
 template <class... Numbers>
@@ -86,8 +86,9 @@ std::string HistoryColumns::lines(std::span<const HistoryRow> rows) const {
     add_cell(text, row.time);
     for (const EnergyTerm& term : kEnergyTerms) add_cell(text, row.energy.*term.value);
     add_cells(text, cracks.inserted, cracks.broken, dimension == 3 ? cracks.area : cracks.length);
-    for (const double bound : cracks.extent.value_or(std::array{kNone, kNone, kNone, kNone})) add_cell(text, bound);
-    for (int k = 0; k < 2 && dimension == 3; ++k) add_cell(text, cracks.extent ? cracks.extent_z[k] : kNone);
+    for (const double bound : cracks.extent.value_or(std::array{kNoNumber, kNoNumber, kNoNumber, kNoNumber}))
+      add_cell(text, bound);
+    for (int k = 0; k < 2 && dimension == 3; ++k) add_cell(text, cracks.extent ? cracks.extent_z[k] : kNoNumber);
     add_cell(text, cracks.fragments);
     for (const double value : row.named) add_cell(text, value);
     for (const EnergyTerm& term : energies) add_cell(text, row.energy.*term.value);
