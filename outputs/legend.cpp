@@ -34,6 +34,12 @@ class LegendSheet {
     for (const auto& [from, to] : lettering.strokes) draw_line(ink_, view_, {start + from, start + to}, 1.6, 1);
   }
 
+  /// From a point, along a vector whose y runs upward.
+  void stroke(int column, int row, Vec2 along) {
+    const Vec2 start{column + 0.5, view_.height - row + 0.5};
+    draw_line(ink_, view_, {start, start + along}, 1.6, 1);
+  }
+
   void fill(int left, int top, int width, int height, const Rgb& color) {
     for (int row = top; row < top + height; ++row)
       std::fill_n(&paper_[view_.index(left, view_.height - 1 - row)], width, color);
@@ -57,7 +63,7 @@ class LegendSheet {
 
 void draw_color_bar(LegendSheet& sheet, const ColorScale& colors) {
   const auto [low, high] = colors.range;
-  sheet.write(colors.quantity(), kSideMargin, kTitleRow);
+  sheet.write(colors.title(), kSideMargin, kTitleRow);
   sheet.fill(kSideMargin - 1, kBarRow - 1, kColorBarWidth + 2, kBarHeight + 2, kOutlineColor);
   for (int column = 0; column < kColorBarWidth; ++column) {
     const Rgb color = colors.color_of(low + (high - low) * column / (kColorBarWidth - 1));
@@ -76,7 +82,7 @@ void draw_color_bar(LegendSheet& sheet, const ColorScale& colors) {
   };
   sheet.write(short_number(low, digits), tick(low), kNumberRow);
   sheet.write(short_number(high, digits), tick(high) + 4, kNumberRow, 1);
-  const double between = !colors.is_temperature && std::min(-low, high) > 0.22 * (high - low) ? 0 : (low + high) / 2;
+  const double between = colors.is_stress() && std::min(-low, high) > 0.22 * (high - low) ? 0 : (low + high) / 2;
   sheet.write(short_number(between, digits), tick(between) + 2, kNumberRow, 0.5);
 }
 
@@ -87,6 +93,16 @@ void draw_scale_bar(LegendSheet& sheet, double pixels_per_length, int right) {
   sheet.write("length", right - 0.5 * pixels, kTitleRow, 0.5);
   sheet.fill(right - pixels, kBarRow + 5, pixels, 6, kCrackColor);
   sheet.write(short_number(length), right - 0.5 * pixels, kNumberRow, 0.5);
+}
+
+void draw_axes(LegendSheet& sheet, const std::array<Vec2, 3>& axes, int column) {
+  constexpr int kOriginRow = 60;
+  constexpr double kArm = 34, kLabelGap = 12;
+  for (int axis = 0; axis < 3; ++axis) {
+    sheet.stroke(column, kOriginRow, kArm * axes[axis]);
+    const Vec2 label = (kArm + kLabelGap / norm(axes[axis])) * axes[axis];
+    sheet.write({"xyz"[axis]}, column + label.x + 2, kOriginRow + 5 - static_cast<int>(label.y), 0.5);
+  }
 }
 
 }  // namespace
@@ -121,6 +137,7 @@ Image draw_legend(const Legend& legend, int width) {
   LegendSheet sheet(width, baseline + kSideMargin);
   if (legend.colors) draw_color_bar(sheet, *legend.colors);
   if (legend.pixels_per_length) draw_scale_bar(sheet, *legend.pixels_per_length, width - kSideMargin);
+  if (legend.axes) draw_axes(sheet, *legend.axes, width - kSideMargin - kLongestScaleBar - 90);
   for (std::size_t k = 0; k < places.size(); ++k) {
     const Legend::Note& note = legend.notes[k];
     const auto [left, row] = places[k];

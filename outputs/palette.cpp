@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <vector>
 
 #include "outputs/raster.hpp"
@@ -25,22 +26,34 @@ ValueRange robust_range(const BodyRaster& body, const std::vector<float>& values
   return {std::min(in_order(left_out), 0.0), std::max(in_order(std::ssize(samples) - 1 - left_out), 0.0)};
 }
 
+std::span<const Rgb> ramp_of(ColorScale::Quantity quantity) {
+  if (quantity == ColorScale::Quantity::kPlasticStrain) return kSpeedColors;
+  return quantity == ColorScale::Quantity::kBreakingTime ? kTimeColors : kStressColors;
+}
+
 }  // namespace
+
+const char* ColorScale::title() const {
+  constexpr std::array kTitles{"largest principal stress", "temperature", "equivalent plastic strain",
+                               "time of breaking"};
+  return kTitles[static_cast<int>(quantity)];
+}
 
 Rgb ColorScale::color_of(double value) const {
   if (!std::isfinite(value)) return kNotFiniteColor;
   const double reach = std::max(-range.low, range.high);
-  const ValueRange spanned = is_temperature ? range : ValueRange{-reach, reach};
-  const float place = spanned.place_of(std::clamp(value, range.low, range.high)) * (kStressColors.size() - 1);
-  const std::size_t below = std::min(static_cast<std::size_t>(place), kStressColors.size() - 2);
-  return mix(kStressColors[below], kStressColors[below + 1], place - static_cast<float>(below));
+  const ValueRange spanned = is_stress() ? ValueRange{-reach, reach} : range;
+  const std::span<const Rgb> ramp = ramp_of(quantity);
+  const float place = spanned.place_of(std::clamp(value, range.low, range.high)) * static_cast<float>(ramp.size() - 1);
+  const std::size_t below = std::min(static_cast<std::size_t>(place), ramp.size() - 2);
+  return mix(ramp[below], ramp[below + 1], place - static_cast<float>(below));
 }
 
 ColorScale shading_scale(const Frame& frame, const BodyRaster& body) {
   if (!frame.principal_stress.empty() || frame.temperature.empty()) return {robust_range(body, body.shading)};
   // A temperature has no singular points, and its zero means nothing.
   const auto [low, high] = std::ranges::minmax(frame.temperature);
-  return {.range = {low, std::max(high, low + 1e-4 * std::abs(low))}, .is_temperature = true};
+  return {{low, std::max(high, low + 1e-4 * std::abs(low))}, ColorScale::Quantity::kTemperature};
 }
 
 ValueRange speed_range(const BodyRaster& body) { return robust_range(body, body.speed); }

@@ -15,6 +15,9 @@ using Rgb = std::array<float, 3>;
 inline constexpr std::array<Rgb, 5> kStressColors{
     {{108, 163, 212}, {184, 219, 235}, {240, 238, 230}, {250, 182, 104}, {217, 72, 48}}};
 inline constexpr std::array<Rgb, 4> kSpeedColors{{{240, 238, 230}, {170, 216, 214}, {104, 164, 216}, {104, 98, 196}}};
+/// From the first facet that broke to the last. None is near the notches' purple.
+inline constexpr std::array<Rgb, 5> kTimeColors{
+    {{222, 62, 48}, {250, 156, 66}, {248, 226, 120}, {116, 204, 164}, {72, 146, 222}}};
 /// For fragments and materials.
 inline constexpr std::array<Rgb, 11> kPieceColors{{{158, 196, 228},
                                                    {250, 196, 138},
@@ -53,13 +56,17 @@ struct ValueRange {
   }
 };
 
-/// Colors a stress or a temperature.
+/// Gives colors to the values of a quantity.
 struct ColorScale {
-  ValueRange range;
-  bool is_temperature = false;  // else zero is neutral, and equal tension and compression are equally strong
+  /// Zero stress is neutral, and equal tension and compression are equally strong. The others span their colors.
+  enum class Quantity { kStress, kTemperature, kPlasticStrain, kBreakingTime };
 
+  ValueRange range;
+  Quantity quantity = Quantity::kStress;
+
+  [[nodiscard]] bool is_stress() const { return quantity == Quantity::kStress; }
   [[nodiscard]] Rgb color_of(double value) const;
-  [[nodiscard]] const char* quantity() const { return is_temperature ? "temperature" : "largest principal stress"; }
+  [[nodiscard]] const char* title() const;
 };
 
 struct BodyRaster;

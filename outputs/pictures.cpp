@@ -1,15 +1,14 @@
 #include "outputs/pictures.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
 
+#include "outputs/caption.hpp"
 #include "outputs/lines.hpp"
 #include "outputs/raster.hpp"
-#include "topology/core/parallel.hpp"
+#include "outputs/solid/solid_pictures.hpp"
 
 namespace cleave {
 namespace {
@@ -152,25 +151,17 @@ void paint_row(const Scene& scene, const std::optional<ColorTable>& colors, cons
 }
 
 std::vector<Legend::Note> scene_notes(const Scene& scene, LastStage stage, bool by_fragment) {
-  const auto& [pose, view, fine, body] = scene;
-  std::vector<Legend::Note> notes;
-  if (pose.magnification > 1) {
-    notes.push_back({fmt::format("displacements magnified {} times", short_number(pose.magnification, 6))});
-  } else if (stage != LastStage::kHeat) {
-    notes.push_back({pose.is_deformed() ? "true displacements" : "undeformed"});
-  }
-  if (stage == LastStage::kTime || pose.frame.time > 0) notes.push_back({"t = " + short_number(pose.frame.time, 4)});
-  const double stretch = std::max(view.scale.y / view.scale.x, view.scale.x / view.scale.y);
-  if (stretch > 1.01) {
-    notes.push_back(
-        {fmt::format("{} stretched {} times", view.scale.y > view.scale.x ? 'y' : 'x', short_number(stretch))});
-  }
-  if (by_fragment) notes.push_back({"a color for each fragment"});
-  if (body.unseen > 0) notes.push_back({short_number(100 * body.unseen) + "% of the body is out of view"});
-  if (scene.has_overlap()) notes.push_back({"overlap", kOverlapColor});
-  if (pose.is_deformed() && !pose.frame.obstacles.empty()) notes.push_back({"obstacle", kObstacleColor});
-  if (!pose.frame.notches.empty()) notes.push_back({"notch", kNotchColor});
-  return notes;
+  const Pose& pose = scene.pose;
+  const Caption caption{.stage = stage,
+                        .time = pose.frame.time,
+                        .magnification = pose.magnification,
+                        .scale = scene.view.scale,
+                        .unseen = scene.body.unseen,
+                        .is_by_fragment = by_fragment,
+                        .has_overlap = scene.has_overlap(),
+                        .has_obstacles = pose.is_deformed() && !pose.frame.obstacles.empty(),
+                        .has_notches = !pose.frame.notches.empty()};
+  return caption.notes();
 }
 
 Picture paint_scene(const Scene& scene, std::optional<ColorScale> colors, LastStage stage) {
@@ -178,34 +169,25 @@ Picture paint_scene(const Scene& scene, std::optional<ColorScale> colors, LastSt
   const LineRaster lines = rasterize_lines(scene.pose, view, scene.pose.is_deformed() ? 1.3 : 2.2);
   Legend legend = scene.pose.frame.points.empty() ? Legend{.notes = {{"the run stopped before any frame was kept"}}}
                                                   : Legend{colors, view.scale.x, scene_notes(scene, stage, !colors)};
-  Image image = draw_legend(legend, view.width);
   const std::optional<ColorTable> table(colors);
-  const int legend_rows = image.height;
-  image.height += view.height;
-  image.bytes.resize(image.bytes.size() + 3 * view.pixels());
-  parallel_for(view.height, 8, [&](int row) {
-    paint_row(scene, table, lines, row, &image.bytes[3 * view.index(0, legend_rows + row)]);
-  });
-  return {std::move(image), view, std::move(legend)};
-}
-
-/// A round factor that brings the largest displacement to at most a twentieth of the body, or 1 if it shows as it is.
-double visible_magnification(const Frame& frame) {
-  const double factor = 0.05 * bounds_of(frame.points).longest_side() / largest_displacement(frame);
-  return factor >= 5 && factor < 1e12 ? round_length(factor) : 1;  // beyond that it is round-off
+  return paint_above(std::move(legend), view,
+                     [&](int row, std::uint8_t* bytes) { paint_row(scene, table, lines, row, bytes); });
 }
 
 }  // namespace
 
 Picture draw_cracks(const Frame& frame, LastStage stage) {
+  if (frame.solid && frame.node_count() > 0) return render::draw_cracks_inside(frame, stage);
   const Scene scene = make_scene({frame});
   return paint_scene(scene, is_shattered(scene) ? std::nullopt : std::optional(shading_scale(frame, scene.body)),
                      stage);
 }
 
 Picture draw_deformed(const Frame& frame, LastStage stage) {
+  if (frame.solid && frame.node_count() > 0) return render::draw_fragments_apart(frame, stage);
   const auto paint = [&](const Scene& scene) { return paint_scene(scene, shading_scale(frame, scene.body), stage); };
-  const double factor = stage == LastStage::kStatic && frame.obstacles.empty() ? visible_magnification(frame) : 1;
+  const bool may_magnify = stage == LastStage::kStatic && frame.obstacles.empty();
+  const double factor = may_magnify ? visible_magnification(frame, bounds_of(frame.points).longest_side()) : 1;
   if (factor > 1) {
     const Scene magnified = make_scene({frame, factor});
     if (!magnified.has_overlap() && magnified.body.unseen == 0) return paint(magnified);

@@ -6,7 +6,7 @@
 #include "outputs/snapshot.hpp"
 #include "outputs/viewport.hpp"
 
-// The pictures of a run's last state.
+// The pictures of a run's last state. solid/solid_pictures.hpp says what those of a solid show.
 
 namespace cleave {
 

@@ -2,66 +2,47 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 #include <vector>
+
+#include "outputs/body_samples.hpp"
 
 namespace cleave {
 namespace {
 
-struct BodySample {
-  Vec2 at;
-  double weight;
-};
-
-std::vector<BodySample> sample_body(const Pose& pose) {
+std::vector<BodySample<Vec2>> sample_body(const Pose& pose) {
   constexpr std::int32_t kEnoughElements = 4000;
   const std::int32_t stride = pose.element_count() / kEnoughElements + 1;
-  std::vector<BodySample> samples;
+  std::vector<BodySample<Vec2>> samples;
   for (std::int32_t element = 0; element < pose.element_count(); element += stride) {
-    const BodySample sample{pose.position(pose.nodes_of(element)[0]), pose.weight(element)};
+    const BodySample<Vec2> sample{pose.position(pose.nodes_of(element)[0]), pose.weight(element)};
     if (std::isfinite(sample.at.x + sample.at.y + sample.weight)) samples.push_back(sample);
   }
   return samples;
 }
 
-/// The value that `share` of the body's area does not exceed.
-template <class ValueAt>
-double area_quantile(const std::vector<BodySample>& samples, double share, ValueAt value_at) {
-  std::vector<std::pair<double, double>> sorted;
-  sorted.reserve(samples.size());
-  double left = 0;
-  for (const BodySample& sample : samples) {
-    sorted.emplace_back(value_at(sample.at), sample.weight);
-    left += share * sample.weight;
-  }
-  std::ranges::sort(sorted);
-  for (const auto& [value, weight] : sorted) {
-    left -= weight;
-    if (left <= 0) return value;
-  }
-  return sorted.back().first;
-}
-
-}  // namespace
-
-double largest_displacement(const Frame& frame) {
+template <class Vector>
+double longest_of(const std::vector<Vector>& vectors) {
   double largest_squared = 0;
-  for (const Vec2 displacement : frame.displacement) {
-    const double squared = dot(displacement, displacement);
+  for (const Vector vector : vectors) {
+    const double squared = dot(vector, vector);
     if (!std::isfinite(squared)) return Bounds::kFar;
     largest_squared = std::max(largest_squared, squared);
   }
   return std::sqrt(largest_squared);
 }
 
+}  // namespace
+
+double largest_displacement(const Frame& frame) {
+  return frame.solid ? longest_of(frame.solid->displacement) : longest_of(frame.displacement);
+}
+
 Bounds main_bounds(const Pose& pose) {
   const Bounds undeformed = bounds_of(pose.frame.points);
-  const std::vector<BodySample> samples = sample_body(pose);
+  const std::vector<BodySample<Vec2>> samples = sample_body(pose);
   if (samples.empty()) return undeformed;
-  const Vec2 middle{area_quantile(samples, 0.5, [](Vec2 at) { return at.x; }),
-                    area_quantile(samples, 0.5, [](Vec2 at) { return at.y; })};
-  const double most_within = area_quantile(samples, 0.75, [&](Vec2 at) { return norm(at - middle); });
-  const double reach = std::max(1.5 * undeformed.longest_side(), 2 * most_within);
+  const Vec2 middle = body_middle(samples);
+  const double reach = std::max(1.5 * undeformed.longest_side(), body_reach(samples, middle));
   const Bounds limit{middle - Vec2{reach, reach}, middle + Vec2{reach, reach}};
   Bounds bounds;
   for (std::int32_t node = 0; node < std::ssize(pose.frame.points); ++node) {

@@ -7,6 +7,14 @@
 
 namespace cleave {
 
+/// Whether an instability has pulled an edge far longer than it was. Each such edge would take a whole picture's time
+/// to draw. One that is not a number is torn too.
+template <class Vector>
+bool is_torn(Vector before, Vector now) {
+  constexpr double kMostStretch = 10;
+  return !(dot(now, now) <= kMostStretch * kMostStretch * dot(before, before));
+}
+
 /// A frame's body as a picture places it.
 struct Pose {
   const Frame& frame;
@@ -26,12 +34,8 @@ struct Pose {
     const Vec2 first = frame.points[nodes[0]];
     return std::abs(cross(frame.points[nodes[1]] - first, frame.points[nodes[2]] - first));
   }
-  /// False once an instability has torn two nodes apart. Each such side would take a whole picture's time to draw.
   [[nodiscard]] bool can_draw(std::int32_t from, std::int32_t to) const {
-    constexpr double kMostStretch = 10;
-    const Vec2 now = position(to) - position(from);
-    const Vec2 before = frame.points[to] - frame.points[from];
-    return dot(now, now) <= kMostStretch * kMostStretch * dot(before, before);
+    return !is_torn(frame.points[to] - frame.points[from], position(to) - position(from));
   }
 };
 

@@ -5,18 +5,16 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "outputs/lines.hpp"
 #include "outputs/palette.hpp"
 #include "outputs/png.hpp"
-#include "outputs/raster.hpp"
+#include "outputs/sketch.hpp"
+#include "outputs/solid/surface.hpp"
 #include "outputs/text_fields.hpp"
 
 namespace cleave {
 namespace {
 
 using PreviewJson = nlohmann::ordered_json;
-
-constexpr PictureSize kPreviewSize{.longest_side = 1100, .area = 2e5, .margin = 2};
 
 /// What both pictures of a frame share.
 struct PreviewScales {
@@ -42,22 +40,22 @@ std::uint8_t value_level(ValueRange range, int levels, float value) {
 
 PreviewJson box_json(const Bounds& box) { return {box.low.x, box.low.y, box.high.x, box.high.y}; }
 
-PreviewJson layers_json(const Pose& pose, const Viewport& view, const BodyRaster& body, const PreviewScales& scales) {
-  const LineRaster lines = rasterize_lines(pose, view, pose.is_deformed() ? 0.9 : 1.4);
+PreviewJson layers_json(const Sketch& sketch, const PreviewScales& scales, int line_levels) {
+  const auto& [view, body, lines] = sketch;
   const int layers = body.speed.empty() ? 2 : body.plastic_strain.empty() ? 4 : 5;
   Image image{view.width, layers * view.height, 1, std::vector<std::uint8_t>(layers * view.pixels())};
   for (int row = 0; row < view.height; ++row) {
     for (int column = 0; column < view.width; ++column) {
       const std::size_t pixel = view.index(column, row);
       const auto layer = [&](int from_top) -> std::uint8_t& {
-        return image.bytes[(layers - 1 - from_top) * view.pixels() + pixel];
+        return image.bytes[(layers - 1 - from_top) * sketch.view.pixels() + pixel];
       };
       const bool is_inside = body.fragment[pixel] != BodyRaster::kOutside;
       const float notch = lines.notches[pixel];
       float crack = lines.cracks[pixel];
       if (is_inside && crack == 0 && is_between_fragments(body, view, column, row)) crack = 0.5F;
-      layer(1) = nearest_byte(Preview::kLineLevels * std::max(notch, crack)) + (notch > crack ? Preview::kNotch : 0) +
-                 Preview::kOverlap * body.overlap[pixel];
+      layer(1) = nearest_byte(static_cast<float>(line_levels) * std::max(notch, crack)) +
+                 (notch > crack ? Preview::kNotch : 0) + Preview::kOverlap * body.overlap[pixel];
       if (!is_inside) continue;
       layer(0) = value_level(scales.shading, Preview::kShadingLevels, body.shading[pixel]);
       if (layers == 2) continue;
@@ -66,39 +64,52 @@ PreviewJson layers_json(const Pose& pose, const Viewport& view, const BodyRaster
       if (layers == 5) layer(4) = value_level(scales.plastic_strain, Preview::kSpeedLevels, body.plastic_strain[pixel]);
     }
   }
-  return {{"box", box_json(view.bounds())},
-          {"unseen", body.unseen},
-          {"layers", layers},
-          {"png", encode_base64(encode_png(image))}};
+  PreviewJson json{{"box", box_json(view.bounds())},
+                   {"unseen", body.unseen},
+                   {"layers", layers},
+                   {"png", encode_base64(encode_png(image))}};
+  if (line_levels != Preview::kLineLevels) json["lineLevels"] = line_levels;
+  return json;
+}
+
+Sketch sketch_plane(const Pose& pose, const Bounds& bounds) {
+  const Viewport view = fit_viewport(bounds, PreviewSketches::kSize);
+  return {view, rasterize_body(pose, view, !pose.frame.displacement.empty()),
+          rasterize_lines(pose, view, pose.is_deformed() ? 0.9 : 1.4)};
+}
+
+PreviewSketches sketch_plane_preview(const Frame& frame) {
+  PreviewSketches sketches{sketch_plane({frame}, bounds_of(frame.points))};
+  if (frame.displacement.empty()) return sketches;
+  const Pose deformed{frame, 1};
+  const Bounds bounds = main_bounds(deformed);
+  sketches.scene = with_surroundings(bounds, frame);
+  if (sketches.shows_motion(frame)) sketches.deformed = sketch_plane(deformed, bounds);
+  return sketches;
 }
 
 }  // namespace
 
 Preview draw_preview(const Frame& frame) {
-  const bool moves = !frame.displacement.empty();
-  const Pose undeformed{frame};
-  const Viewport view = fit_viewport(bounds_of(frame.points), kPreviewSize);
-  const BodyRaster body = rasterize_body(undeformed, view, moves);
+  const auto [undeformed, scene, deformed, axes] =
+      frame.solid && frame.node_count() > 0 ? render::sketch_preview(frame) : sketch_plane_preview(frame);
+  const int line_levels = frame.solid ? Preview::kSolidLineLevels : Preview::kLineLevels;
+  const BodyRaster& body = undeformed.body;
   const PreviewScales scales{shading_scale(frame, body).range, speed_range(body), plastic_strain_range(body),
                              steady_fragment_colors(frame)};
   PreviewJson json{{"time", frame.time},
                    {"shading", {scales.shading.low, scales.shading.high, Preview::kShadingLevels}},
-                   {"undeformed", layers_json(undeformed, view, body, scales)}};
-  if (!moves) return {frame.time, json.dump()};
+                   {"undeformed", layers_json(undeformed, scales, line_levels)}};
+  for (int k = 0; axes && k < 3; ++k) json["axes"].push_back({(*axes)[k].x, (*axes)[k].y});
+  if (!scene) return {frame.time, json.dump()};
 
-  const Pose deformed{frame, 1};
-  const Bounds bounds = main_bounds(deformed);
   json["speed"] = {scales.speed.low, scales.speed.high, Preview::kSpeedLevels};
   if (!body.plastic_strain.empty()) json["plasticStrain"] = {0, scales.plastic_strain.high, Preview::kSpeedLevels};
   json["materials"] = frame.material.empty() ? 0 : std::ranges::max(frame.material) + 1;
-  json["scene"] = box_json(with_surroundings(bounds, frame));
+  json["scene"] = box_json(*scene);
   for (const auto& [point, normal, radius] : frame.obstacles)
     json["obstacles"].push_back({point.x, point.y, normal.x, normal.y, radius});
-  constexpr double kLeastVisibleShift = 0.25;  // pixels
-  if (largest_displacement(frame) * std::max(view.scale.x, view.scale.y) > kLeastVisibleShift) {
-    const Viewport moved = fit_viewport(bounds, kPreviewSize);
-    json["deformed"] = layers_json(deformed, moved, rasterize_body(deformed, moved, true), scales);
-  }
+  if (deformed) json["deformed"] = layers_json(*deformed, scales, line_levels);
   return {frame.time, json.dump()};
 }
 

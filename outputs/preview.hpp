@@ -20,10 +20,14 @@ namespace cleave {
 /// - speed: as the shading;
 /// - pieces: the place in kPieceColors of the fragment, plus 16 times that of the material;
 /// - plastic strain, only with a range `plasticStrain`: as the shading.
+///
+/// A solid's boxes lie in the plane of its picture, and `axes` has where its x, y and z point there. Its lines also
+/// hold its shade and its obstacles, and have as many levels as its pictures' `lineLevels` says.
 struct Preview {
   static constexpr int kShadingLevels = 64;
   static constexpr int kSpeedLevels = 32;
   static constexpr int kLineLevels = 15;
+  static constexpr int kSolidLineLevels = 40;
   static constexpr int kOverlap = 64;
   static constexpr int kNotch = 128;
 
