@@ -6,6 +6,7 @@ const named = (curves, ...names) => curves.filter((curve) => names.includes(curv
 const isEverNonzero = (curve) => curve.y.some((value) => value !== 0);
 
 const isHeat = data.lastStage === "heat";
+const isSolid = named(data.census, "area").length > 0;
 
 const timeCursors = [];
 function addTimeChart(section, title, curves) {
@@ -31,12 +32,13 @@ function showCracksAndFragments() {
   if (named(data.census, "inserted").some(isEverNonzero)) {
     addTimeChart(section, "Cohesive elements and fragments", named(data.census, "inserted", "broken", "fragments"));
     addTimeChart(section, "Length of broken facets", named(data.census, "length"));
+    addTimeChart(section, "Area of broken facets", named(data.census, "area"));
     addTimeChart(section, "Broken facets, tensile and shear", data.modes.filter((curve) => curve.x.length > 0));
     addTimeChart(section, "Speed of the longest crack", [data.speed]);
   }
   const sizes = data.sizes;
   if (sizes.reduce((count, size) => count + size.count, 0) < 2) return;
-  const xLabel = "diameter of the equal circle";
+  const xLabel = `diameter of the equal ${isSolid ? "sphere" : "circle"}`;
   addHistogram(section, "Fragments by size", sizes, xLabel);
   const x = [sizes[0].from, ...sizes.map((size) => size.to)];
   addLineChart(section, "Fraction up to a size", [
@@ -47,14 +49,13 @@ function showCracksAndFragments() {
 
 // A column such as "tip.ux" goes on the chart of tip's displacement.
 function showNamedColumns() {
-  const quantities = new Map([["fx", "force on the body"], ["fy", "force on the body"], ["ux", "displacement"],
-                              ["uy", "displacement"], ["vx", "velocity"], ["vy", "velocity"], ["sxx", "stress"],
-                              ["syy", "stress"], ["sxy", "stress"], ["temperature", "temperature"],
-                              ["opening", "gauge"], ["slip", "gauge"], ["heat_flow", "heat flow into the body"]]);
+  const quantities = [[/^f[xyz]$/, "force on the body"], [/^u[xyz]$/, "displacement"], [/^v[xyz]$/, "velocity"],
+                      [/^s[xyz]{2}$/, "stress"], [/^temperature$/, "temperature"], [/^(opening|slip)$/, "gauge"],
+                      [/^heat_flow$/, "heat flow into the body"]];
   const charts = new Map();
   for (const curve of data.named) {
     const dot = curve.name.lastIndexOf(".");
-    const quantity = dot >= 0 && quantities.get(curve.name.slice(dot + 1));
+    const quantity = dot >= 0 && quantities.find(([ending]) => ending.test(curve.name.slice(dot + 1)))?.[1];
     const title = quantity ? `${curve.name.slice(0, dot)}: ${quantity}` : curve.name;
     charts.set(title, [...(charts.get(title) ?? []), curve]);
   }
@@ -68,7 +69,7 @@ function showNamedColumns() {
 // One row of history makes no chart.
 function showValues(section) {
   const list = section.appendChild(document.createElement("dl"));
-  for (const {name, y} of data.named.filter((curve) => !/\.v[xy]$/.test(curve.name))) {
+  for (const {name, y} of data.named.filter((curve) => !/\.v[xyz]$/.test(curve.name))) {
     const item = list.appendChild(document.createElement("div"));
     item.appendChild(document.createElement("dt")).textContent = name;
     item.appendChild(document.createElement("dd")).textContent = formatNumber(y[0], 6);

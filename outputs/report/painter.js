@@ -52,7 +52,7 @@ function colorPicture(picture, layer, colorOfLevel, palette) {
   for (let at = 0; at < pixels.length; at += 4) {
     const line = lines[at];
     const ink = line & palette.notchFlag ? palette.notch : palette.crack;
-    let opacity = line % palette.overlapFlag / palette.lineLevels;
+    let opacity = line % palette.overlapFlag / (picture.lineLevels ?? palette.lineLevels);
     let color = ink;
     if (inside[at]) {
       color = line & palette.overlapFlag ? palette.overlap : colorOfLevel[levels[at]];
@@ -102,9 +102,24 @@ function paintScaleBar(context, view, palette) {
   context.fillText(`length ${formatNumber(length)}`, view.width - pixels - 8, view.height + 20);
 }
 
+// Where a solid's x, y and z point, in the lower left corner.
+function paintAxes(context, axes, view, palette) {
+  const [left, top, arm] = [30, view.height - 6, 26];
+  const ink = cssColor(palette.crack);
+  Object.assign(context, {fillStyle: ink, strokeStyle: ink, font: "13px system-ui, sans-serif", textAlign: "center"});
+  axes.forEach(([x, y], axis) => {
+    context.beginPath();
+    context.moveTo(left, top);
+    context.lineTo(left + arm * x, top - arm * y);
+    context.stroke();
+    const reach = arm + 9 / Math.hypot(x, y);
+    context.fillText("xyz"[axis], left + reach * x, top - reach * y + 4);
+  });
+}
+
 // The canvas takes its height from `steadyBox`, so that the page stays still, and shows `box`. Returns the scale of y
 // over that of x.
-function paintScene(canvas, {body, bodyBox, box, steadyBox, obstacles, hasLengths}, palette) {
+function paintScene(canvas, {body, bodyBox, box, steadyBox, obstacles, axes, hasLengths}, palette) {
   const [mostHeight, scaleBarHeight] = [560, 26];
   canvas.style.width = "100%";
   const width = canvas.clientWidth || 800;
@@ -125,5 +140,6 @@ function paintScene(canvas, {body, bodyBox, box, steadyBox, obstacles, hasLength
   context.drawImage(body, left, top, right - left, bottom - top);
   context.clearRect(0, height, width, scaleBarHeight);
   if (hasLengths) paintScaleBar(context, view, palette);
+  if (axes) paintAxes(context, axes, view, palette);
   return scale[1] / scale[0];
 }

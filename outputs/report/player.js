@@ -41,9 +41,10 @@ function addSwitch(group, names, onChange) {
 function fillKeys(find, previews, palette) {
   const addLine = (color, name) => addLegendEntry(find("#line-key"), "span", color, name);
   addLine(cssColor(palette.crack), "broken");
-  addLine(cssColor(palette.crack, 0.35), "damaged");
+  const isPlane = !previews[0].axes;
+  if (isPlane) addLine(cssColor(palette.crack, 0.35), "damaged");
   addLine(cssColor(palette.notch), "notch");
-  addLine(cssColor(palette.overlap), "overlap").className = "area";
+  if (isPlane) addLine(cssColor(palette.overlap), "overlap").className = "area";
   if (previews.some((preview) => preview.obstacles)) addLine(cssColor(palette.obstacle), "obstacle").className = "area";
   const materials = Math.max(...previews.map((preview) => preview.materials ?? 0));
   const colors = palette.pieces.length;
@@ -139,6 +140,7 @@ async function startPlayer(section, {previews, palette, lastStage}, onTime) {
       box: (isDeformed && follow.checked && preview.scene) || steadyBox,
       steadyBox,
       obstacles: (isDeformed && preview.obstacles) || [],
+      axes: preview.axes,
       hasLengths: Boolean(knownBox),
     }, palette);
     const notes = pictureNotes(picture, stretch);

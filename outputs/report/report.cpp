@@ -61,12 +61,14 @@ std::string history_json(const ReportContent& content) {
   const std::string energy = json_list(kAllEnergyTerms, [&](const EnergyTerm& term) {
     return curve(term.name, [&](const HistoryRow& row) { return row.energy.*term.value; });
   });
+  const bool is_solid = content.summary.dimension == 3;
   const std::string census =
       fmt::format("[{},{},{},{}]",
                   curve("inserted", [](const HistoryRow& row) { return static_cast<double>(row.cracks.inserted); }),
                   curve("broken", [](const HistoryRow& row) { return static_cast<double>(row.cracks.broken); }),
                   curve("fragments", [](const HistoryRow& row) { return static_cast<double>(row.cracks.fragments); }),
-                  curve("length", [](const HistoryRow& row) { return row.cracks.length; }));
+                  curve(is_solid ? "area" : "length",
+                        [&](const HistoryRow& row) { return is_solid ? row.cracks.area : row.cracks.length; }));
   const auto shown = content.named_columns.first(std::min(content.named_columns.size(), kMostNamedCurves));
   const std::size_t named_points = std::min(kMostNamedPoints / (shown.size() + 1), kMostPoints);
   const std::string named = json_list(shown, [&](const std::string& name) {
@@ -173,6 +175,16 @@ std::string columns_left_out_html(std::size_t columns) {
                      kMostNamedCurves, readable_count(static_cast<std::int64_t>(columns)));
 }
 
+/// The player shows a solid's fragments where they are, which may be too close to tell them apart.
+std::string fragments_picture_html(const ReportContent& content) {
+  const Summary& summary = content.summary;
+  if (summary.dimension != 3 || summary.last_stage != LastStage::kTime || summary.cracks.broken == 0) return "";
+  return fmt::format(R"(<section><h2>The pieces at the end</h2><img alt="The deformed body at the end of the run" )"
+                     R"(style="display:block;margin:auto;max-width:100%;max-height:720px" )"
+                     R"(src="data:image/png;base64,{}"></section>)",
+                     encode_base64(content.deformed_png));
+}
+
 std::string share_row_html(std::string_view name, double seconds, double whole, std::string_view more_cells = "") {
   const double percent = seconds > 0 && whole > 0 ? std::min(100 * seconds / whole, 100.0) : 0;
   return fmt::format(R"(<tr><th>{0}</th><td class="share"><i style="width:{1:.1f}%"></i></td><td>{1:.1f}%</td>)"
@@ -246,6 +258,7 @@ std::string report_html(const ReportContent& content) {
   const std::string sections =
       fill_in(report_assets::kPage, {{"timings", timings_html(summary)},
                                      {"picture", encode_base64(png)},
+                                     {"fragments_picture", fragments_picture_html(content)},
                                      {"left_out", columns_left_out_html(content.named_columns.size())},
                                      {"notes", notes_html(summary)}});
   return framed_page(summary, {facts_html(summary), sections, data_json(content), report_assets::kScript});
