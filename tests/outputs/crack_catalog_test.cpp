@@ -11,7 +11,7 @@ TEST(CracksCsv, HasTheBrokenFacetsInTheOrderOfTime) {
       {.ends = {{{0, 0}, {4, 3}}}, .strength = 9, .inserted_at = 1, .broken_at = 7, .energy = 2, .mode = 0.75},
       {.ends = {{{0, 0}, {1, 0}}}, .inserted_at = 1},
       {.ends = {{{1, 2}, {1, 0}}}, .strength = 8, .inserted_at = 2, .broken_at = 3, .energy = 6, .mode = 0.25}};
-  EXPECT_THAT(text_lines(cracks_csv(cracks)),
+  EXPECT_THAT(text_lines(cracks_csv({.cracks = cracks})),
               ElementsAre("inserted_at,broken_at,x,y,nx,ny,length,strength,energy,mode,shear",
                           "2,3,1,1,1,0,2,8,6,0.25,0", "1,7,2,1.5,-0.6,0.8,5,9,2,0.75,1"));
 }

@@ -4,8 +4,8 @@
 namespace cleave {
 namespace {
 
-std::vector<EnergyTerm> two_extra_terms() {
-  return extra_energy_terms(std::vector<std::string>{"local_damping", "plastic"});
+HistoryColumns columns_with_extra_terms() {
+  return {sample_columns(), extra_energy_terms(std::vector<std::string>{"local_damping", "plastic"})};
 }
 
 HistoryRow row_with_extra_terms() {
@@ -18,16 +18,15 @@ HistoryRow row_with_extra_terms() {
 TEST(ExtraEnergies, EndEachRowSoThatNoOtherColumnMoves) {
   const std::vector rows{row_with_extra_terms()};
   const auto followed_by = [](std::string line, const char* more) { return line.insert(line.size() - 1, more); };
-  EXPECT_EQ(history_csv_header(sample_columns(), two_extra_terms()),
-            followed_by(history_csv_header(sample_columns()), ",plastic,local_damping"));
-  EXPECT_EQ(history_csv_rows(rows, two_extra_terms()), followed_by(history_csv_rows(rows), ",0.25,7"));
+  const HistoryColumns plain{sample_columns()}, extended = columns_with_extra_terms();
+  EXPECT_EQ(extended.header(), followed_by(plain.header(), ",plastic,local_damping"));
+  EXPECT_EQ(extended.lines(rows), followed_by(plain.lines(rows), ",0.25,7"));
 }
 
 TEST(ExtraEnergies, AreReadBackOnAResumeAndCharted) {
   const ScratchFolder scratch;
-  ResultFolder(scratch.path(), Mode::kNew, sample_columns(), two_extra_terms())
-      .add_history(std::vector{row_with_extra_terms()});
-  ResultFolder results(scratch.path(), Mode::kResume, sample_columns(), two_extra_terms());
+  ResultFolder(scratch.path(), Mode::kNew, columns_with_extra_terms()).add_history(std::vector{row_with_extra_terms()});
+  ResultFolder results(scratch.path(), Mode::kResume, columns_with_extra_terms());
   const Energy energy = results.rewind(0, 1).at(0).energy;
   EXPECT_EQ(energy.plastic, 0.25);
   EXPECT_EQ(energy.local_damping, 7);

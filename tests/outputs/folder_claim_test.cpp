@@ -9,7 +9,7 @@ namespace cleave {
 namespace {
 
 void leave_earlier_run(const std::filesystem::path& folder) {
-  ResultFolder results(folder, Mode::kNew, sample_columns());
+  ResultFolder results(folder, Mode::kNew, {sample_columns()});
   results.write_case("title = 'first'\n");
   add_steps(results, 0, 2);
   write_checkpoint(results, "state");
@@ -17,7 +17,7 @@ void leave_earlier_run(const std::filesystem::path& folder) {
 }
 
 auto opening(const std::filesystem::path& folder, Mode mode) {
-  return [=] { const ResultFolder results(folder, mode, sample_columns()); };
+  return [=] { const ResultFolder results(folder, mode, {sample_columns()}); };
 }
 
 TEST(FolderClaim, ARunLeavesTheDocumentedFilesAndNoDrafts) {
@@ -123,7 +123,7 @@ TEST(LockedMarker, IsOpenedOnlyOnce) {
   // Like events in a row are merged, so closings are watched too.
   if (inotify_add_watch(watch.number(), (scratch / file_names::kMarker).c_str(), IN_OPEN | IN_CLOSE) < 0)
     GTEST_SKIP() << "no inotify";
-  ResultFolder results(scratch.path(), Mode::kOverwrite, sample_columns());
+  ResultFolder results(scratch.path(), Mode::kOverwrite, {sample_columns()});
   results.write_case("title = 'second'\n");
   write_checkpoint(results, "state");
   std::array<char, 4096> events{};

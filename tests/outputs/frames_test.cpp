@@ -1,32 +1,9 @@
-#include <vtkCellData.h>
-#include <vtkDataArray.h>
-#include <vtkNew.h>
-#include <vtkPointData.h>
-#include <vtkSmartPointer.h>
-#include <vtkUnstructuredGrid.h>
-#include <vtkXMLUnstructuredGridReader.h>
-
 #include "outputs/frame_series.hpp"
 #include "outputs/vtu.hpp"
-#include "tests/outputs/samples.hpp"
+#include "tests/outputs/readers.hpp"
 
 namespace cleave {
 namespace {
-
-vtkSmartPointer<vtkUnstructuredGrid> read_grid(const std::filesystem::path& path) {
-  const vtkNew<vtkXMLUnstructuredGridReader> reader;
-  reader->SetFileName(path.c_str());
-  reader->Update();
-  EXPECT_EQ(reader->GetErrorCode(), 0);
-  return reader->GetOutput();
-}
-
-std::vector<double> tuple_at(vtkDataArray* array, vtkIdType index) {
-  if (array == nullptr) return {};
-  std::vector<double> tuple(array->GetNumberOfComponents());
-  array->GetTuple(index, tuple.data());
-  return tuple;
-}
 
 void expect_same_nodes(vtkUnstructuredGrid& grid, const Frame& frame) {
   ASSERT_EQ(grid.GetNumberOfPoints(), frame.points.size());

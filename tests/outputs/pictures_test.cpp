@@ -1,16 +1,12 @@
 #include "outputs/pictures.hpp"
 
-#include <vtkImageData.h>
-#include <vtkNew.h>
-#include <vtkPNGReader.h>
-
 #include <cmath>
 #include <numbers>
 
 #include "outputs/lettering.hpp"
 #include "outputs/lines.hpp"
 #include "outputs/raster.hpp"
-#include "tests/outputs/samples.hpp"
+#include "tests/outputs/readers.hpp"
 #include "topology/core/parallel.hpp"
 
 namespace cleave {
@@ -18,22 +14,7 @@ namespace {
 
 constexpr PictureSize kTestPicture{.longest_side = 400, .area = 1e6, .margin = 4};
 
-/// At a point of the plane.
-Rgb color_at(const Picture& picture, Vec2 point) {
-  const Vec2 at = picture.view.to_pixels(point);
-  const int legend_rows = picture.image.height - picture.view.height;
-  const std::size_t pixel = picture.view.index(static_cast<int>(at.x), legend_rows + static_cast<int>(at.y));
-  const auto channel = [&](int k) { return static_cast<float>(picture.image.bytes.at(3 * pixel + k)); };
-  return {channel(0), channel(1), channel(2)};
-}
-
 Viewport test_view(const Frame& frame) { return fit_viewport(bounds_of(frame.points), kTestPicture); }
-
-std::string notes_of(const Picture& picture) {
-  std::string text;
-  for (const Legend::Note& note : picture.legend.notes) text += note.text + ';';
-  return text;
-}
 
 constexpr Rgb kNeutral = kStressColors[2];
 
@@ -175,7 +156,7 @@ TEST(ColorScale, ZeroStressIsNeutralWhateverTheRange) {
     EXPECT_EQ(ColorScale{range}.color_of(0), kNeutral);
   EXPECT_EQ((ColorScale{{-5, 10}}.color_of(-5)), kStressColors[1]);  // half as strong as the tension
   EXPECT_EQ((ColorScale{{-5, 10}}.color_of(5)), kStressColors[3]);
-  EXPECT_EQ((ColorScale{.range = {290, 300}, .is_temperature = true}.color_of(290)), kStressColors[0]);
+  EXPECT_EQ((ColorScale{{290, 300}, ColorScale::Quantity::kTemperature}.color_of(290)), kStressColors[0]);
 }
 
 TEST(Legend, TheScaleBarIsARoundLengthAtThePicturesScale) {

@@ -1,41 +1,11 @@
 #include "outputs/preview.hpp"
 
-#include <vtkBase64Utilities.h>
-#include <vtkImageData.h>
-#include <vtkNew.h>
-#include <vtkPNGReader.h>
-
 #include <nlohmann/json.hpp>
 
-#include "tests/outputs/samples.hpp"
+#include "tests/outputs/readers.hpp"
 
 namespace cleave {
 namespace {
-
-nlohmann::json preview_of(const Frame& frame) { return nlohmann::json::parse(draw_preview(frame).json); }
-
-/// Each layer's level at a point of the plane, found as the player finds it.
-std::vector<int> levels_at(const nlohmann::json& picture, Vec2 point) {
-  const std::string text = picture.at("png");
-  std::vector<unsigned char> png(text.size());
-  png.resize(vtkBase64Utilities::DecodeSafely(reinterpret_cast<const unsigned char*>(text.data()), text.size(),
-                                              png.data(), png.size()));
-  ScratchFolder scratch;
-  scratch.write("preview.png", std::string(png.begin(), png.end()));
-  const vtkNew<vtkPNGReader> reader;
-  reader->SetFileName((scratch / "preview.png").c_str());
-  reader->Update();
-  vtkImageData* image = reader->GetOutput();
-  const std::array<double, 4> box = picture.at("box");
-  const int layers = picture.at("layers");
-  const int height = image->GetDimensions()[1] / layers;
-  const int column = static_cast<int>((point.x - box[0]) / (box[2] - box[0]) * image->GetDimensions()[0]);
-  const int row = static_cast<int>((point.y - box[1]) / (box[3] - box[1]) * height);
-  std::vector<int> levels;
-  for (int layer = layers - 1; layer >= 0; --layer)
-    levels.push_back(*static_cast<std::uint8_t*>(image->GetScalarPointer(column, layer * height + row, 0)));
-  return levels;
-}
 
 TEST(Preview, HasALayerOfPlasticStrainOnlyWhereSomethingCanYield) {
   Frame frame = sample_frame(0);
@@ -93,11 +63,11 @@ TEST(Preview, HoldsNoMoreThanCanBeSeen) {
 TEST(Preview, ThoseOfAnEarlierReleaseStayInAResumedReport) {
   ScratchFolder scratch;
   {
-    ResultFolder results(scratch.path(), Mode::kNew, sample_columns());
+    ResultFolder results(scratch.path(), Mode::kNew, {sample_columns()});
     add_steps(results, 0, 3);
   }
   scratch.write("frames/frames.log", "0 0 -1 7 iVBORw0K\n1 1e-07 0 1 </script>\n2 2e-07 {\"time\":\n");
-  ResultFolder results(scratch.path(), Mode::kResume, sample_columns());
+  ResultFolder results(scratch.path(), Mode::kResume, {sample_columns()});
   results.rewind(3, 3);
   add_steps(results, 3, 4);
   results.finish({}, {}, {});

@@ -4,18 +4,14 @@
 #include <nlohmann/json.hpp>
 
 #include "outputs/report/curves.hpp"
-#include "tests/outputs/samples.hpp"
+#include "tests/outputs/readers.hpp"
 
 namespace cleave {
 namespace {
 
-nlohmann::json report_data(const std::string& page) {
-  return nlohmann::json::parse(texts_between(page, "id=\"data\">", "</script>").at(0));
-}
-
 TEST(Report, HoldsTheRunAndRefersToNothingOutside) {
   const ScratchFolder scratch;
-  ResultFolder results(scratch.path(), Mode::kNew, sample_columns());
+  ResultFolder results(scratch.path(), Mode::kNew, {sample_columns()});
   add_steps(results, 0, 3);
   results.finish({.status = "interrupted",
                   .elements = 1234567,

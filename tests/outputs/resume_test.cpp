@@ -64,7 +64,7 @@ TEST(Resume, GivesTheFilesOfAnUnbrokenRun) {
   const ScratchFolder scratch;
   constexpr int kSteps = 70;  // the first attempt gets far enough to thin out the previews, which the rewind undoes
   for (const char* name : {"unbroken", "resumed"}) {
-    ResultFolder results(scratch / name, Mode::kNew, sample_columns());
+    ResultFolder results(scratch / name, Mode::kNew, {sample_columns()});
     results.write_case("case");
     add_steps(results, 0, 5);
     write_checkpoint(results, std::string("a\0b", 3));
@@ -73,7 +73,7 @@ TEST(Resume, GivesTheFilesOfAnUnbrokenRun) {
     finish_at(results, end);
   }
   const auto before = folder_contents(scratch / "resumed");
-  ResultFolder results(scratch / "resumed", Mode::kResume, sample_columns());
+  ResultFolder results(scratch / "resumed", Mode::kResume, {sample_columns()});
   EXPECT_EQ(results.read_checkpoint(), std::string("a\0b", 3));
   EXPECT_TRUE(folder_contents(scratch / "resumed") == before);
 
@@ -92,7 +92,7 @@ TEST(Resume, GivesTheFilesOfAnUnbrokenRun) {
 
 TEST(Resume, RecoversFromAKillInTheMiddleOfAnyFile) {
   const auto run = [](const std::filesystem::path& folder, bool resume) {
-    ResultFolder results(folder, resume ? Mode::kResume : Mode::kNew, sample_columns());
+    ResultFolder results(folder, resume ? Mode::kResume : Mode::kNew, {sample_columns()});
     int step = 0;
     if (resume) {
       const std::string checkpoint = results.read_checkpoint();
@@ -128,7 +128,7 @@ TEST(Resume, RecoversFromAKillInTheMiddleOfAnyFile) {
 
 TEST(Resume, AFullDiskIsNamedAndHarmsNothing) {
   const ScratchFolder scratch;
-  ResultFolder results(scratch.path(), Mode::kNew, sample_columns());
+  ResultFolder results(scratch.path(), Mode::kNew, {sample_columns()});
   add_steps(results, 0, 2);
   write_checkpoint(results, "whole");
   const auto before = folder_contents(scratch.path());
@@ -153,11 +153,11 @@ TEST(Resume, AFullDiskIsNamedAndHarmsNothing) {
 TEST(Resume, GoesOnWithoutFramesThatWereDeletedToMakeRoom) {
   const ScratchFolder scratch;
   {
-    ResultFolder results(scratch.path(), Mode::kNew, sample_columns());
+    ResultFolder results(scratch.path(), Mode::kNew, {sample_columns()});
     add_steps(results, 0, 2);
   }
   std::filesystem::remove(scratch / "frames/bulk_00000.vtu");
-  ResultFolder results(scratch.path(), Mode::kResume, sample_columns());
+  ResultFolder results(scratch.path(), Mode::kResume, {sample_columns()});
   results.rewind(2, 2);
   add_steps(results, 2, 3);
   EXPECT_THAT(listed_frame_files(scratch.path()), ElementsAre("frames/bulk_00001.vtu", "frames/cracks_00001.vtu",
@@ -172,15 +172,15 @@ TEST(Resume, RefusesWhatItCannotContinueAndChangesNothing) {
               ThrowsMessage<InputError>(HasSubstr(": holds no checkpoint to resume from.")));
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
   {
-    ResultFolder results(scratch.path(), Mode::kNew, sample_columns());
+    ResultFolder results(scratch.path(), Mode::kNew, {sample_columns()});
     add_steps(results, 0, 3);
   }
   const std::string history = file_text(scratch / "history.csv");
   scratch.write("history.csv", history.substr(0, history.size() - 2));  // what is left of the last number still parses
   const auto before = folder_contents(scratch.path());
-  EXPECT_THAT([&] { ResultFolder(scratch.path(), Mode::kResume, sample_columns()).rewind(1, 3); },
+  EXPECT_THAT([&] { ResultFolder(scratch.path(), Mode::kResume, {sample_columns()}).rewind(1, 3); },
               ThrowsMessage<InputError>(HasSubstr("history.csv: has 2 whole rows where the checkpoint needs 3.")));
-  EXPECT_THAT([&] { ResultFolder(scratch.path(), Mode::kResume, {"top.fy"}).rewind(1, 1); },
+  EXPECT_THAT([&] { ResultFolder(scratch.path(), Mode::kResume, {.named = {"top.fy"}}).rewind(1, 1); },
               ThrowsMessage<InputError>(HasSubstr("history.csv:1: has other columns than this case.")));
   EXPECT_TRUE(folder_contents(scratch.path()) == before);
 }

@@ -19,11 +19,12 @@ Fragment disc_fragment(double diameter) {
 
 TEST(HistoryCsv, HasEachValueUnderItsName) {
   const HistoryRow row{0.5, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, {13, 14, 15, {{16, 17, 18, 19}}, 20}, {21, 22}};
-  EXPECT_EQ(history_csv_header(sample_columns()),
+  EXPECT_EQ(HistoryColumns{sample_columns()}.header(),
             "time,initial,external,strain,kinetic,fracture,cohesive,contact,friction,damping,thermal,numerical,error,"
             "cohesive_inserted,cohesive_broken,crack_length,crack_xmin,crack_xmax,crack_ymin,crack_ymax,fragments,"
             "top.fy,tip.ux\n");
-  EXPECT_EQ(history_csv_rows({&row, 1}), "0.5,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22\n");
+  EXPECT_EQ(HistoryColumns{sample_columns()}.lines({&row, 1}),
+            "0.5,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22\n");
 }
 
 TEST(HistoryCsv, NumbersReadBackToTheBit) {
@@ -33,7 +34,8 @@ TEST(HistoryCsv, NumbersReadBackToTheBit) {
     const auto value = std::bit_cast<double>(random());
     if (!std::isnan(value)) row.named.push_back(value);
   }
-  const auto back = parse_history_csv_row(text_lines(history_csv_rows({&row, 1})).at(0), row.named.size());
+  const HistoryColumns columns{std::vector<std::string>(row.named.size())};
+  const auto back = columns.parse(text_lines(columns.lines({&row, 1})).at(0));
   ASSERT_TRUE(back);
   EXPECT_TRUE(back->named == row.named);
   EXPECT_TRUE(std::signbit(back->named[0]));
@@ -41,7 +43,7 @@ TEST(HistoryCsv, NumbersReadBackToTheBit) {
 
 TEST(HistoryCsv, NamesStayTextInASpreadsheet) {
   const std::vector<std::string> names{"=1+1.fx", "-x.fx", " @a", "a,b", "say \"x\"", "two\nlines", "é.ux"};
-  EXPECT_THAT(history_csv_header(names),
+  EXPECT_THAT(HistoryColumns{names}.header(),
               testing::EndsWith(",fragments,'=1+1.fx,'-x.fx,' @a,\"a,b\",\"say \"\"x\"\"\",\"two\nlines\",é.ux\n"));
 }
 
@@ -56,14 +58,14 @@ TEST(Results, IgnoreTheGlobalLocale) {
   for (const char* name : {"comma", "classic"}) {
     const std::locale& classic = std::locale::classic();
     std::locale::global(name == std::string("comma") ? std::locale(classic, new DecimalComma) : classic);
-    ResultFolder results(scratch / name, Mode::kNew, sample_columns());
+    ResultFolder results(scratch / name, Mode::kNew, {sample_columns()});
     add_steps(results, 0, 2);
   }
   EXPECT_TRUE(folder_contents(scratch / "comma") == folder_contents(scratch / "classic"));
 }
 
 TEST(FragmentsCsv, GivesTheDiameterOfTheEqualCircle) {
-  const Fragment fragment{3, 40, std::numbers::pi, 5, {6, 7}, {8, 9}, -NAN};
+  const Fragment fragment{3, 40, std::numbers::pi, 5, {6, 7}, {8, 9}, {0, 0, -NAN}};
   EXPECT_EQ(fragments_csv({&fragment, 1}),
             "id,elements,area,diameter,mass,centroid_x,centroid_y,velocity_x,velocity_y,spin\n"
             "3,40,3.141592653589793,2,5,6,7,8,9,nan\n");
@@ -117,6 +119,7 @@ TEST(SummaryJson, HasEachValueUnderItsKey) {
                         23,
                         24,
                         {{"mouth", 25, 26}},
+                        2,
                         Unconverged{27, 28}};
   EXPECT_EQ(nlohmann::json::parse(summary_json(summary)), nlohmann::json::parse(R"({
     "title": "t", "version": "1.0", "device": "cpu", "schedule": "tiled", "status": "finished", "threads": 2,
