@@ -1,0 +1,1 @@
+"""The scenes of tools/paraview_view.py."""
