@@ -13,6 +13,7 @@ class CellType(NamedTuple):
 
 CELL_TYPES = {
     "tetra": CellType(nodes=4, dimension=3, order=1, shape=5, vtk=10),
+    "tetra10": CellType(nodes=10, dimension=3, order=2, shape=5, vtk=24),
     "wedge": CellType(nodes=6, dimension=3, order=1, shape=6, vtk=13),
     "triangle": CellType(nodes=3, dimension=2, order=1, shape=3, vtk=5),
     "triangle6": CellType(nodes=6, dimension=2, order=2, shape=3, vtk=22),

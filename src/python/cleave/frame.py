@@ -31,19 +31,21 @@ class Grid(TypedDict):
 class Frame:
     """The body at one time, with the fields of a frame's file. Its arrays are copies, since nodes split.
 
-    Each field is an attribute, and an item of `point_data` or `cell_data`. In a plane, vectors have two columns.
+    Each field is an attribute, and an item of `point_data` or `cell_data`. Vectors have two columns in a plane, and
+    three in a solid.
 
     Attributes:
         time: That of the simulation.
         points: Where the nodes were before the body deformed. A node that has split is listed once for each side.
         blocks: The nodes of the cells, by meshio's name for their kind.
-        cracks: A frame of the cohesive elements, each a line with its `damage`, `opening` and `slip`; or None.
+        cracks: A frame of the cohesive elements, with their `damage`, `opening` and `slip`; or None. Each is a line, or
+            in a solid a triangle.
     """
 
     displacement: Reals
     velocity: Reals
     stress: Reals
-    """Cauchy's, at each node: xx, yy, zz, xy."""
+    """Cauchy's, at each node: xx, yy, zz, xy, and in a solid yz, xz."""
     principal_stress: Reals
     temperature: Reals
     plastic_strain: Reals
@@ -53,7 +55,7 @@ class Frame:
 
     def __init__(self, grid: Grid, cracks: Grid | None = None, *, is_plane: bool = True) -> None:
         kinds, firsts = np.unique(grid["cell_types"], return_index=True)
-        names = [NAME_OF_VTK_TYPE[kind] for kind in kinds[np.argsort(firsts)]] or ["line"]
+        names = [NAME_OF_VTK_TYPE[kind] for kind in kinds[np.argsort(firsts)]] or ["line" if is_plane else "triangle"]
         is_plane = is_plane and all(CELL_TYPES[name].dimension < 3 for name in names)
         chosen = {name: np.flatnonzero(grid["cell_types"] == CELL_TYPES[name].vtk) for name in names}
         order = np.concatenate(list(chosen.values()))
@@ -76,11 +78,11 @@ class Frame:
             name: values[order].astype(np.int64 if name in _LABELS else float)
             for name, values in grid["cell_data"].items()
         }
-        self.cracks = None if cracks is None else Frame(cracks)
+        self.cracks = None if cracks is None else Frame(cracks, is_plane=is_plane)
 
     @property
     def cells(self) -> Integers:
-        """The cells of the highest dimension, if they are of one kind. A six-node triangle lists its corners first."""
+        """The cells of the highest dimension, if they are of one kind. A quadratic cell lists its corners first."""
         return main_block(self.blocks)
 
     def _field(self, name: str) -> Array:
