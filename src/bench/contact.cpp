@@ -94,7 +94,7 @@ ContactBenchmark benchmark_contact(const Target& target, int blocks) {
 
   // Held by their platens and left to ring, far under their strength.
   for (Support& support : problem.supports) support.value = 0;
-  problem.initial_velocity = {{[](Vec2 place) { return Vec2{0, 1e-5 * (1 - place.y / 32)}; }}};
+  problem.initial_velocity = {{[](Vec3 place) { return Vec3{0, 1e-5 * (1 - place.y / 32), 0}; }}};
   for (const bool is_general : {true, false}) {
     problem.contact.is_general = is_general;
     const auto engine = dynamics::make_engine(problem, dynamics::initial_state(problem), target);

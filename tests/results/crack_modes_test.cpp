@@ -33,7 +33,7 @@ TEST_P(SofteningRun, HasTheSameBitsAndModesOnEveryTarget) {
     SCOPED_TRACE(label(target));
     const RunResult run = run_model(model, {.target = target});
     expect_same_bits(run, reference);
-    EXPECT_TRUE(cracks_csv(run.last_frame.cracks) == cracks_csv(reference.last_frame.cracks));
+    EXPECT_TRUE(cracks_csv(run.last_frame) == cracks_csv(reference.last_frame));
   }
 }
 

@@ -19,8 +19,8 @@ TEST(SpareFrame, GivesTheClosingTablesAndPicturesOfTheWholeFrame) {
   ASSERT_GT(run.summary.cracks.broken, 0);
   const Frame& whole = run.last_frame;
   const Frame restored = SpareFrame(whole).restore(model.problem.mesh);
-  EXPECT_TRUE(fracture_tables(restored.cracks, measure_fragments(model.problem, restored)) ==
-              fracture_tables(whole.cracks, run.fragments));
+  EXPECT_TRUE(fracture_tables(restored, measure_fragments(model.problem, restored)) ==
+              fracture_tables(whole, run.fragments));
   EXPECT_TRUE(draw_cracks(restored).image.bytes == draw_cracks(whole).image.bytes);
   EXPECT_TRUE(draw_deformed(restored).image.bytes == draw_deformed(whole).image.bytes);
   EXPECT_TRUE(draw_preview(restored).json == draw_preview(whole).json);

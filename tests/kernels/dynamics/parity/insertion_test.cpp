@@ -56,8 +56,8 @@ Problem random_problem(std::uint32_t seed) {
     problem.facet_to_law.push_back(unbreakable ? kUnbreakable : draw == 1 ? kNotch : std::int16_t{0});
   }
   problem.facet_strength.assign(problem.facets.count(), {1e6, 1e6, 100});
-  problem.initial_displacement = {{[](Vec2 p) { return Vec2{1e-5 * p.y, 1e-6 * p.x * p.x}; }}};
-  problem.initial_velocity = {{[](Vec2 p) { return Vec2{3 + p.x * p.y * p.y, 2 + p.x + p.y * p.y}; }}};
+  problem.initial_displacement = {{[](Vec3 p) { return Vec3{1e-5 * p.y, 1e-6 * p.x * p.x}; }}};
+  problem.initial_velocity = {{[](Vec3 p) { return Vec3{3 + p.x * p.y * p.y, 2 + p.x + p.y * p.y}; }}};
   return problem;
 }
 
