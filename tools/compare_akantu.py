@@ -25,6 +25,7 @@ from validation.runs import Run, read_vtu
 
 # Akantu's default is 0, which lets crack faces pass through each other. cleave has no penalty.
 PENALTY = 1e14
+SOLID_PENALTY = 1e15
 # Akantu allocates in every step, and runs a fifth faster if the C library keeps freed memory.
 KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 
@@ -36,6 +37,7 @@ class Comparison:
     center_line_only: bool = False
     gripped: bool = True  # held in y along its top and bottom
     overrides: tuple[str, ...] = ()
+    is_solid: bool = False  # of four-node tetrahedra
 
 
 COMPARISONS = {
@@ -47,12 +49,15 @@ COMPARISONS = {
         gripped=False,
         overrides=("cohesive.scatter=0", "mesh.jitter=0.2", "time.step=6e-10"),
     ),
+    "expanding_cube": Comparison(
+        "expanding_cube", 1, gripped=False, overrides=("cohesive.scatter=0", "time.step=6e-10"), is_solid=True
+    ),
 }
 
 
 @dataclass
 class Outcome:
-    """Energies are per unit of thickness."""
+    """Energies of a plane body are per unit of thickness."""
 
     version: str
     elements: int
@@ -97,7 +102,7 @@ def run_cleave(program: Path, comparison: Comparison, folder: Path, *overrides: 
         command += ["--set", override]
     cpu_seconds, peak_bytes = measured(command, {})
     run = Run(folder)
-    thickness = case_value(folder, "thickness")
+    thickness = 1 if comparison.is_solid else case_value(folder, "thickness")
     return Outcome(
         version=run.summary["version"],
         elements=run.summary["elements"],
@@ -131,19 +136,20 @@ def akantu_model(comparison: Comparison, start: Path, penalty: float) -> tuple[A
     )
     akantu.parseInput(str(materials))
     frame = read_vtu(start / "frames" / "bulk_00000.vtu")
-    points = numpy.reshape(frame["Points"], (-1, 3))[:, :2]
-    triangles = numpy.reshape(frame["connectivity"], (-1, 6))
-    displacement = numpy.reshape(frame["displacement"], (-1, 3))[:, :2]
-    velocity = numpy.reshape(frame["velocity"], (-1, 3))[:, :2]
+    dimension, nodes, kind = (3, 4, akantu._tetrahedron_4) if comparison.is_solid else (2, 6, akantu._triangle_6)
+    points, displacement, velocity = (
+        numpy.reshape(frame[name], (-1, 3))[:, :dimension] for name in ("Points", "displacement", "velocity")
+    )
+    elements = numpy.reshape(frame["connectivity"], (-1, nodes))
     del frame
 
-    mesh = akantu.Mesh(2)
-    mesh.addConnectivityType(akantu._triangle_6)
+    mesh = akantu.Mesh(dimension)
+    mesh.addConnectivityType(kind)
     accessor = akantu.MeshAccessor(mesh)
     accessor.resizeNodes(len(points))
-    accessor.resizeConnectivity(len(triangles), akantu._triangle_6)
+    accessor.resizeConnectivity(len(elements), kind)
     mesh.getNodes()[:] = points
-    mesh.getConnectivity(akantu._triangle_6)[:] = triangles
+    mesh.getConnectivity(kind)[:] = elements
     accessor.makeReady()
 
     bottom, top = points[:, 1].min(), points[:, 1].max()
@@ -172,12 +178,14 @@ def step_akantu(comparison: Comparison, start: Path, steps: int, penalty: float)
         model.solveStep()
     seconds = time.perf_counter() - began
 
-    # A cohesive element has two quadrature points, and its third node is the middle of its facet.
-    damage = model.getMaterial("cracks").getInternalReal("damage")(akantu._cohesive_2d_6).reshape(-1, 2)
-    broken = mesh.getConnectivity(akantu._cohesive_2d_6)[(damage >= 1).all(axis=1)]
+    # In the plane, a cohesive element's third node is the middle of its facet.
+    kind = akantu._cohesive_3d_6 if comparison.is_solid else akantu._cohesive_2d_6
+    cracks = mesh.getConnectivity(kind)
+    damage = model.getMaterial("cracks").getInternalReal("damage")(kind).reshape(len(cracks), -1)
+    broken = cracks[(damage >= 1).all(axis=1)]
     return Outcome(
         version=akantu.__version__,
-        elements=len(mesh.getConnectivity(akantu._triangle_6)),
+        elements=len(mesh.getConnectivity(akantu._tetrahedron_4 if comparison.is_solid else akantu._triangle_6)),
         steps=steps,
         checks_every=comparison.akantu_checks_every,
         stepping_seconds=seconds,
@@ -212,7 +220,7 @@ def figures(outcome: Outcome) -> dict[str, float]:
         "cohesive elements": outcome.inserted,
         "broken": outcome.broken,
         "crack tip, mm": 1e3 * outcome.tip,
-        "strain energy, J/m": outcome.strain,
+        "strain energy, J or J/m": outcome.strain,
         "kinetic": outcome.kinetic,
         "fracture": outcome.fracture,
         "other crack terms": outcome.other,
@@ -221,15 +229,18 @@ def figures(outcome: Outcome) -> dict[str, float]:
 
 
 def print_table(name: str, ours: Outcome, theirs: Outcome) -> None:
-    print(f"{name}: {ours.elements:,} T6 elements, {ours.steps:,} steps, one thread")
+    element = "T4" if COMPARISONS[name].is_solid else "T6"
+    print(f"{name}: {ours.elements:,} {element} elements, {ours.steps:,} steps, one thread")
     print(f"{'':26}{'cleave ' + ours.version:>20}{'Akantu ' + theirs.version:>20}{'ratio':>10}")
     for (label, one), other in zip(figures(ours).items(), figures(theirs).values(), strict=True):
         print(f"{label:26}{one:20.5g}{other:20.5g}" + (f"{one / other:10.4g}" if other != 0 else ""))
     print(flush=True)
 
 
-def compare(name: str, program: Path, steps: int | None, penalty: float) -> None:
+def compare(name: str, program: Path, steps: int | None, penalty: float | None) -> None:
     comparison = COMPARISONS[name]
+    if penalty is None:
+        penalty = SOLID_PENALTY if comparison.is_solid else PENALTY
     with tempfile.TemporaryDirectory() as scratch:
         start = Path(scratch) / "start"
         run_cleave(program, comparison, start, "output.frames=1", "time.end=2e-8")
@@ -243,7 +254,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(COMPARISONS)} (default: all)")
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "cleave", help="default: build/cleave")
     parser.add_argument("--steps", type=int, help="stop after this many (default: each case's end)")
-    parser.add_argument("--penalty", type=float, default=PENALTY, help=f"Akantu's, in Pa/m (default: {PENALTY:g})")
+    parser.add_argument("--penalty", type=float, help=f"Akantu's, in Pa/m (default: {PENALTY:g}, or {SOLID_PENALTY:g} in a solid)")
     parser.add_argument("--akantu-from", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     for name in options.cases:
@@ -251,7 +262,7 @@ def main() -> None:
             parser.error(f"there is no comparison {name}. Choose from {', '.join(COMPARISONS)}")
     if options.steps is not None and options.steps < 1:
         parser.error("--steps must be at least 1")
-    if not 0 <= options.penalty < float("inf"):
+    if options.penalty is not None and not 0 <= options.penalty < float("inf"):
         parser.error("--penalty must be a finite number, and not negative")
     if importlib.util.find_spec("akantu") is None:
         parser.error("this Python has no Akantu. See --help for how to install it")

@@ -12,6 +12,7 @@ struct Settings {
   int scale = 1;
   int largest = std::numeric_limits<int>::max();  // problems of more unknowns are left out
   bool finite_kinematics = false;
+  int solid_order = 0;  // of the tetrahedra that take the place of triangles, or 0
 };
 
 /// One set of figures, for programs and for people.
@@ -27,6 +28,8 @@ struct Benchmark {
   int max_scale;
   Figures (*measure)(const Settings& settings, const Target& target);
 };
+
+inline constexpr int kMaxSolidScale = 22;
 
 // Each has a file in figures/.
 Figures measure_step(const Settings& settings, const Target& target);

@@ -28,7 +28,10 @@ end = 1e-6
 
 /// What the roofline allows a step to move for each element: for its two nodes u and v in and out and a mass, then
 /// six node ids and four gradients.
-constexpr double kRooflineBytes = 200;
+constexpr int kRooflineBytes = 200;
+
+/// The same for a T4 and a T10: their forces out and in, three lists of ids, and their share of the nodes.
+constexpr std::array kSolidRooflineBytes{270, 760};
 
 Model checked_model(const std::string& text, const Target& target) {
   Model model = parse_model(text + std::string(kPmma), "benchmark");
@@ -67,7 +70,7 @@ std::vector<std::uint8_t> random_batches(const Facets& facets, int batches, std:
   return facet_to_batch;
 }
 
-StepBenchmark benchmark_step(const Target& wish, int scale, bool finite_kinematics) {
+StepBenchmark benchmark_step(const Target& wish, int scale, bool finite_kinematics, int solid_order) {
   const Target target = resolve_target(wish);
   // Stretched and left to ring, well under its strength: no value is zero and nothing cracks.
   constexpr std::string_view kStrip = R"toml(
@@ -82,14 +85,31 @@ contact = "crack_faces"
 displacement = ["1e-3 * (x - 8e-3)", "2e-3 * (y - 2e-3)"]
 velocity = ["100 * (y - 2e-3)", "50 * (x - 8e-3)"]
 )toml";
+  constexpr std::string_view kCube = R"toml(
+[mesh]
+generate = "box"
+size = [4e-3, 4e-3, 4e-3]
+cells = [{0}, {0}, {0}]
+order = {1}
+[model]
+kinematics = "{2}"
+contact = "crack_faces"
+[initial]
+displacement = ["1e-3 * (x - 2e-3)", "2e-3 * (y - 2e-3)", "-1e-3 * (z - 2e-3)"]
+velocity = ["100 * (y - 2e-3)", "50 * (z - 2e-3)", "70 * (x - 2e-3)"]
+)toml";
+  const char* const kinematics = finite_kinematics ? "finite" : "small";
   const Model model = checked_model(
-      fmt::format(kStrip, std::int64_t{192} * scale, std::int64_t{48} * scale, finite_kinematics ? "finite" : "small"),
+      solid_order > 0 ? fmt::format(kCube, 12 * scale, solid_order, kinematics)
+                      : fmt::format(kStrip, std::int64_t{192} * scale, std::int64_t{48} * scale, kinematics),
       target);
-  StepBenchmark result{.elements = model.problem.mesh.element_count(),
-                       .copy_bytes_per_second = measure_copy_rate(target)};
+  StepBenchmark result{.elements = model.problem.element_count(),
+                       .copy_bytes_per_second = measure_copy_rate(target),
+                       .roofline_bytes = solid_order > 0 ? kSolidRooflineBytes.at(solid_order - 1) : kRooflineBytes};
   const auto engine = dynamics::make_engine(model.problem, dynamics::initial_state(model.problem), target);
   result.element_steps_per_second = static_cast<double>(result.elements) / median_step_seconds(*engine);
-  result.roofline_fraction = result.element_steps_per_second * kRooflineBytes / result.copy_bytes_per_second;
+  result.roofline_fraction = result.element_steps_per_second * result.roofline_bytes / result.copy_bytes_per_second;
+  result.device_bytes = static_cast<double>(engine->usage().peak_bytes()) / static_cast<double>(result.elements);
   CLEAVE_EXPECT(engine->take_events().inserted.empty());
   return result;
 }

@@ -16,11 +16,14 @@ struct StepBenchmark {
   std::int64_t elements = 0;
   double element_steps_per_second = 0;
   double copy_bytes_per_second = 0;  // read plus written, measured in the same process
-  double roofline_fraction = 0;      // the rate x 200 bytes / the copy rate
+  double roofline_fraction = 0;      // the rate x those bytes / the copy rate
+  int roofline_bytes = 0;            // that an element-step must move
+  double device_bytes = 0;           // for each element, with room for a crack on every facet
 };
 
-/// Steps the intact strip of 36,864 x scale^2 elements, checking for cracks every step.
-StepBenchmark benchmark_step(const Target& wish, int scale, bool finite_kinematics = false);
+/// Steps the intact strip of 36,864 x scale^2 elements, checking for cracks every step. With a `solid_order` it
+/// is a cube of 10,368 x scale^3 tetrahedra.
+StepBenchmark benchmark_step(const Target& wish, int scale, bool finite_kinematics = false, int solid_order = 0);
 
 struct InsertionBenchmark {
   std::int64_t elements = 0, nodes_initial = 0, nodes = 0, cohesive_inserted = 0;

@@ -14,8 +14,16 @@ struct Setting {
   std::vector<std::string> overrides;
 };
 
-std::vector<Setting> plate_settings() {
-  const std::string wall = "obstacle=[{ shape = 'wall', point = [0, -1], normal = [0, 1] }]";
+std::vector<std::string> size_of_body(int scale, int solid_order) {
+  if (solid_order == 0)
+    return {fmt::format("mesh.cells=[{0}, {0}]", 64 * scale), fmt::format("mesh.size=[{0}e-3, {0}e-3]", 5 * scale)};
+  return {fmt::format("mesh.cells=[{0}, {0}, {0}]", 11 * scale),
+          fmt::format("mesh.size=[{0}e-4, {0}e-4, {0}e-4]", 11 * scale), fmt::format("mesh.order={}", solid_order)};
+}
+
+std::vector<Setting> shattering_settings(bool is_solid) {
+  const std::string wall =
+      fmt::format("obstacle=[{{ shape = 'wall', point = [0, -1{0}], normal = [0, 1{0}] }}]", is_solid ? ", 0" : "");
   return {{"plain", {}},
           {"history", {"output.history=500"}},
           {"wall", {wall}},
@@ -26,15 +34,17 @@ std::vector<Setting> plate_settings() {
 
 }  // namespace
 
-FragmentationBenchmark benchmark_fragmentation(const Target& target, int scale) {
+FragmentationBenchmark benchmark_fragmentation(const Target& target, int scale, int solid_order) {
   // A run looks in several times a second, which also puts the split sites in order.
   constexpr Step kStretch = 100;
   FragmentationBenchmark result;
-  for (auto [name, overrides] : plate_settings()) {
-    overrides.insert(overrides.begin(), {fmt::format("mesh.cells=[{0}, {0}]", 64 * scale),
-                                         fmt::format("mesh.size=[{0}e-3, {0}e-3]", 5 * scale), "output.history=10"});
-    const Model model = build_model(load_case_source("expanding_plate", overrides));
-    result.elements = model.problem.mesh.element_count();
+  for (const auto& [name, own] : shattering_settings(solid_order > 0)) {
+    std::vector<std::string> overrides = size_of_body(scale, solid_order);
+    overrides.emplace_back("output.history=10");
+    overrides.insert(overrides.end(), own.begin(), own.end());
+    const Model model =
+        build_model(load_case_source(solid_order > 0 ? "expanding_cube" : "expanding_plate", overrides));
+    result.elements = model.problem.element_count();
     Simulation simulation(model, target);
     const Stopwatch watch;
     while (!simulation.is_at_end()) simulation.advance(kStretch);

@@ -20,7 +20,8 @@ struct FragmentationBenchmark {
   std::vector<FragmentationRun> runs;
 };
 
-/// Whole runs of the expanding plate, `scale` times as wide, in several settings.
-FragmentationBenchmark benchmark_fragmentation(const Target& target, int scale);
+/// Whole runs of the expanding plate, `scale` times as wide, in several settings. With a `solid_order` they are of the
+/// expanding cube.
+FragmentationBenchmark benchmark_fragmentation(const Target& target, int scale, int solid_order = 0);
 
 }  // namespace cleave::bench

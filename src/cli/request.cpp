@@ -125,8 +125,9 @@ void add_bench_flags(Flags& flags) {
   add_json_flag(flags);
   add_target_flags(flags);
   auto add = flags.add_options();
-  add("scale", takes("N"), "multiply the elements by N squared (default: 1)");
+  add("scale", takes("N"), "multiply the elements by N squared, or in a solid cubed (default: 1)");
   add("largest", takes("N"), "where there are several sizes, leave out those of over N unknowns");
+  add("element", takes("T6|T4|T10"), "for 'step' and 'fragmentation': T4 and T10 take a cube (default: T6)");
   add("kinematics", takes("small|finite"), "for 'step' only (default: small)");
 }
 
@@ -151,6 +152,10 @@ Request read_bench(const Arguments& arguments) {
            benchmark.measure == bench::measure_insertion ? "has no mechanics" : "has no choice of kinematics",
            "Leave the flag out");
   }
+  if (benchmark.measure != bench::measure_step && benchmark.measure != bench::measure_fragmentation)
+    refuse("element", "has no choice of element", "Leave the flag out");
+  const auto element = arguments.choice("element", {"T6", "T4", "T10"});
+  const int solid_order = element == "T4" ? 1 : element == "T10" ? 2 : 0;
   if (benchmark.max_scale == 0) {
     refuse("scale", "has fixed sizes", "Use --largest to leave the larger ones out");
   } else {
@@ -160,9 +165,12 @@ Request read_bench(const Arguments& arguments) {
   return BenchRequest{
       .benchmark = &benchmark,
       .target = read_target(arguments),
-      .settings = {.scale = arguments.whole_number("scale", 1, benchmark.max_scale).value_or(1),
+      .settings = {.scale =
+                       arguments.whole_number("scale", 1, solid_order > 0 ? bench::kMaxSolidScale : benchmark.max_scale)
+                           .value_or(1),
                    .largest = arguments.whole_number("largest", 1, kAnySize).value_or(kAnySize),
-                   .finite_kinematics = arguments.choice("kinematics", {"small", "finite"}) == "finite"},
+                   .finite_kinematics = arguments.choice("kinematics", {"small", "finite"}) == "finite",
+                   .solid_order = solid_order},
       .json = arguments.has("json")};
 }
 

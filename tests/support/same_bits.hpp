@@ -15,10 +15,10 @@ inline std::string exact_text(const HistoryRow& row) {
   const CrackCensus& c = row.cracks;
   return fmt::format(
       "time {} initial {} external {} strain {} kinetic {} fracture {} cohesive {} contact {} friction {} damping {} "
-      "thermal {} numerical {} error {} inserted {} broken {} length {} extent {} fragments {} named {}",
+      "thermal {} numerical {} error {} inserted {} broken {} length {} area {} extent {} fragments {} named {}",
       row.time, e.initial, e.external, e.strain, e.kinetic, e.fracture, e.cohesive, e.contact, e.friction, e.damping,
-      e.thermal, e.numerical, e.error, c.inserted, c.broken, c.length, c.extent.value_or(std::array<double, 4>{}),
-      c.fragments, row.named);
+      e.thermal, e.numerical, e.error, c.inserted, c.broken, c.length, c.area,
+      c.extent.value_or(std::array<double, 4>{}), c.fragments, row.named);
 }
 
 /// Reports the first row that differs, which is nearest to the cause.

@@ -8,7 +8,7 @@
 namespace cleave::bench {
 
 Figures measure_fragmentation(const Settings& settings, const Target& target) {
-  const FragmentationBenchmark result = benchmark_fragmentation(target, settings.scale);
+  const FragmentationBenchmark result = benchmark_fragmentation(target, settings.scale, settings.solid_order);
   Figures figures{{{"elements", result.elements}}, labelled("elements", readable_count(result.elements))};
   for (const FragmentationRun& run : result.runs) {
     figures.json[run.name] = {{"element_steps_per_second", run.element_steps_per_second},
