@@ -35,7 +35,7 @@ CLEAVE_HD Vec2 change_of(const StepView<X>& s, const ContactView<X>& c, std::int
 
 /// It also books the cohesive points, and selects the faces that have moved a driven node. An item for each face, so
 /// that a GPU's lanes are all at corners, or all at middles.
-template <class X>
+template <class X, bool kConserving>
 struct MoveNodes {
   static constexpr int kResidentBlocks = 6;
   StepView<X> s;
@@ -99,7 +99,14 @@ struct MoveNodes {
       power.cohesive.after +=
           mul_add(positive_part(force.normal), rate.normal, (force.shear - force.friction) * rate.shear);
       power.friction.after += force.friction * rate.shear;
+      if constexpr (kConserving) mark_pushed(attachment.index);
     }
+  }
+
+  CLEAVE_HD void mark_pushed(std::int64_t index) const {
+    const auto facet = static_cast<FacetId>(index / s.cohesive.points);
+    if (s.cohesive.facet_to_law[facet] >= 0)
+      atomic_or(s.cohesive.status[facet].marks, CohesiveStatus::kPushed << index % s.cohesive.points);
   }
 };
 

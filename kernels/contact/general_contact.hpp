@@ -60,9 +60,7 @@ class GeneralContact {
     const ContactView<X> c = view();
     if (has_pairs()) {
       const Extent constraints = listed(c.counters->constraints, constraints_.size());
-      exec_.for_each("contact_start", constraints, StartConstraints<X>{s, c});
-      exec_.iterate("contact_iterations", constraints, Jacobi<X>{c, s.clock.kick});
-      exec_.sum("contact_nodes", faces(1), MoveNodes<X>{s, c}, c.sums);
+      s.cohesive.conserves() ? solve_and_move<true>(s, constraints) : solve_and_move<false>(s, constraints);
       exec_.sum("contact_work", constraints, BookConstraints<X>{s, c}, c.sums);
       if (const bool all = BookOtherForces<X>::concerns_all(s); all || s.drives.site_count > 0) {
         const Extent points = all ? faces(order_ + 1) : selected_faces(order_ + 1);
@@ -151,6 +149,14 @@ class GeneralContact {
             rules_.read(),
             rules_.size(),
             roles_.read()};
+  }
+
+  template <bool kConserving>
+  void solve_and_move(const StepView<X>& s, Extent constraints) {
+    const ContactView<X> c = view();
+    exec_.for_each("contact_start", constraints, StartConstraints<X, kConserving>{s, c});
+    exec_.iterate("contact_iterations", constraints, Jacobi<X>{c, s.clock.kick});
+    exec_.sum("contact_nodes", faces(1), MoveNodes<X, kConserving>{s, c}, c.sums);
   }
 
   void find_constraints(const StepView<X>& next) {

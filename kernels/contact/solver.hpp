@@ -87,7 +87,7 @@ CLEAVE_HD void share_out(const ContactView<X>& c, double kick, const Constraint&
 }
 
 /// Once the sites have found their velocities. An item for each constraint.
-template <class X>
+template <class X, bool kConserving>
 struct StartConstraints {
   static constexpr int kResidentBlocks = 6;
   StepView<X> s;
@@ -121,6 +121,10 @@ struct StartConstraints {
   [[nodiscard]] CLEAVE_HD bool start(Constraint& constraint) const {
     const OutlineView<X>& outline = c.outline;
     if (constraint.pair.kind() == PairKind::kStop && !aim_stop(constraint)) return false;
+    if constexpr (kConserving) {
+      if (constraint.pair.kind() == PairKind::kStop)
+        constraint.gap += kConservingPlay * outline.face_at(constraint.pair.point).size;
+    }
     const Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[outline.nodes[k]]; });
     if (constraint.pair.kind() == PairKind::kObstacle) {
       const auto obstacle = dynamics::approach(s, constraint.pair.target(), outline.position(constraint.pair.point));

@@ -53,6 +53,7 @@ struct CohesiveStatus {
     kReleased = 1U << 6,   // its faces have slid apart, and no longer touch node to node
     kFree = 1U << 9,       // general contact has taken its faces over
     kSoftened = 1U << 12,  // a free point's Secants::softening in the last step: one flag here, and one three bits up
+    kPushed = kSoftened,   // in the conserving step instead: general contact moved one of its nodes in the last step
   };
 
   std::uint32_t marks;

@@ -20,6 +20,10 @@ struct HalfStep {
 struct HalfStepLoad {
   HalfStep last;
   FacetVector aim;  // the next mean, were it to carry nothing
+  /// The next mean with which its traction would do no work on the nodes. It differs from the last one by whatever has
+  /// changed the jump unseen: a turn of the facet, general contact, or what the iterations left.
+  FacetVector idle;
+  double floor;  // of the next mean's opening; not positive
   double compliance, friction;
 };
 
@@ -46,19 +50,39 @@ struct MeanOpening {
   bool touches;
 };
 
-/// Faces that would overlap stop, and part again in the next step with the energy that this took.
+/// The positive root of x^2 = aim x + push. Its slope by `aim` is for a `push` that falls by `from` times that change.
+CLEAVE_HD MeanOpening positive_root(double aim, double push, double from) {
+  const double root = std::sqrt(mul_add(aim, aim, 4 * push));
+  if (!(root > 0)) return {0, 0, true};
+  const double mean = aim > 0 ? 0.5 * (aim + root) : 2 * push / (root - aim);
+  return {mean, (mean - from) / root, true};
+}
+
+/// Closing faces stop at their floor, and part again in the next step with the energy that this took. The law has no
+/// stiffness while they overlap.
 CLEAVE_HD MeanOpening mean_opening(const HalfStepLoad& load, double give) {
-  const double aim = give * load.aim.normal;
-  if (load.last.rebound > 0) {
-    // The positive root of x^2 = aim x + push.
-    const double push = 0.5 * give * load.compliance * load.last.rebound;
-    const double root = std::sqrt(mul_add(aim, aim, 4 * push));
-    if (!(root > 0)) return {0, 0, true};
-    const double mean = aim > 0 ? 0.5 * (aim + root) : 2 * push / (root - aim);
-    return {mean, give * mean / root, true};
+  const double last = load.last.mean.normal, aim = load.aim.normal;
+  const double push = 0.5 * load.compliance * load.last.rebound;
+  const double first_give = last < 0 ? 1 : give;
+  MeanOpening opening{mul_add(first_give - 1, last, first_give * aim), first_give, false};
+  if (push > 0) {
+    const MeanOpening rise = positive_root(opening.mean - last, first_give * push, 0);
+    opening = {last + rise.mean, first_give * rise.slope, true};
+  } else if (opening.mean < 0) {
+    if (first_give == 0) return {0, 0, true};
+    const double mean = opening.mean / first_give;
+    return mean < load.floor ? MeanOpening{load.floor, 0, true} : MeanOpening{mean, 1, false};
   }
-  const double mean = mul_add(give - 1, load.last.mean.normal, aim);
-  return mean < 0 ? MeanOpening{0, 0, true} : MeanOpening{mean, give, false};
+  if (last >= 0 || opening.mean <= 0) return opening;
+  // They leave their overlap within this step.
+  const MeanOpening open = positive_root(give * (aim + last), give * positive_part(push - aim * last), last);
+  return {open.mean, give * open.slope, opening.touches};
+}
+
+/// The law's part of the normal traction, with the `inertia` of `respond`.
+CLEAVE_HD double traction_by_law(double last, double next, double give, double inertia) {
+  const double open = positive_part(next);
+  return inertia * (1 / give - 1) * (last >= 0 ? last + open : open > 0 ? open * open / (open - last) : 0);
 }
 
 CLEAVE_HD HalfStepResponse respond(const HalfStepLoad& load, FacetVector give) {
@@ -69,14 +93,17 @@ CLEAVE_HD HalfStepResponse respond(const HalfStepLoad& load, FacetVector give) {
   response.mean.normal = opening.mean;
   response.traction.normal = inertia * (load.aim.normal - opening.mean);
   if (opening.touches) {
-    const double by_law = give.normal > 0 ? inertia * (1 / give.normal - 1) * (last.normal + opening.mean) : 0;
-    response.contact_traction = response.traction.normal - by_law;
-    if (give.normal >= kLeastGiveToRebound) response.rebound = positive_part(-response.contact_traction * last.normal);
+    response.contact_traction =
+        response.traction.normal - (give.normal > 0 ? traction_by_law(last.normal, opening.mean, give.normal, inertia)
+                                                    : positive_part(response.traction.normal));
+    if (give.normal >= kLeastGiveToRebound && load.last.rebound == 0)
+      response.rebound = positive_part(-response.contact_traction) * positive_part(load.idle.normal);
   }
 
   const double limit = load.friction * positive_part(-response.traction.normal);
   if (limit > 0) {
-    const double to_stick = inertia * (load.aim.shear - (give.shear > 0 ? last.shear / give.shear : 0));
+    const double aim_to_stick = give.shear > 0 ? mul_add(1 - give.shear, last.shear, load.idle.shear) / give.shear : 0;
+    const double to_stick = inertia * (load.aim.shear - aim_to_stick);
     response.friction_traction = clamped(to_stick, -limit, limit);
     if (std::fabs(to_stick) < limit) {
       response.yielding.y.y = 0;

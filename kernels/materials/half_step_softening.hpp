@@ -44,7 +44,7 @@ CLEAVE_HD FacetVector soften_along(FacetVector weight, const FacetLaw& law, cons
   const double rest_give = weight.normal > 0 ? give.normal : give.shear;
   if (rest_give == 1) return give;
   const auto part_of = [&](FacetVector mean) {
-    return FacetVector{weight.normal > 0 ? mean.normal : 0, weight.shear > 0 ? mean.shear : 0};
+    return FacetVector{weight.normal > 0 ? positive_part(mean.normal) : 0, weight.shear > 0 ? mean.shear : 0};
   };
   const auto square_of = [&](FacetVector part) {
     return mul_add(weight.normal * part.normal, part.normal, weight.shear * part.shear * part.shear);

@@ -21,6 +21,24 @@ struct IterationPlan<ConservingPoint> {
   static CLEAVE_HD bool wants_solve(const ConservingPoint& /*point*/, int /*iteration*/) { return true; }
 };
 
+/// All but its aim. Contact and friction count from the idle mean, since undoing a change of the jump that they had no
+/// part in would create energy. So an overlap is held, and is not pushed out.
+CLEAVE_HD HalfStepLoad load_of(const ConservingPoint& point, HalfStep last) {
+  FacetVector idle{0.5 * (last.jump.normal + point.jump.normal - point.old_change.normal),
+                   0.5 * (last.jump.shear + point.jump.shear - point.old_change.shear)};
+  // Holding the iterations' slightest errors too would let them add up.
+  if (idle.normal < 0 && idle.normal > -0.1 * point.compliance * point.tolerance) idle.normal = 0;
+  // Closed faces hold none of the law's energy, so their mean is free to move. A stiff point's must not open.
+  if (last.mean.normal <= 0 || idle.normal < 0)
+    last.mean.normal = point.give.normal >= kLeastGiveToRebound ? idle.normal : smaller(idle.normal, 0);
+  double floor = smaller(idle.normal, 0);
+  // A push that goes on while general contact parts the faces does work that nothing has paid for. So they give way by
+  // twice as much, which soon leaves the load to general contact if it can take that.
+  if ((point.labels[0].marks & CohesiveStatus::kPushed) != 0)
+    floor -= positive_part(point.jump.normal - last.jump.normal);
+  return {last, {}, idle, floor, point.compliance, point.friction};
+}
+
 template <class X>
 CLEAVE_HD void prepare_point(const StepView<X>& s, const PointInputs<double>& inputs, const PointEnds<double>& ends,
                              ConservingPoint& point) {
@@ -39,11 +57,7 @@ CLEAVE_HD void prepare_point(const StepView<X>& s, const PointInputs<double>& in
     });
     point.give = give_at_rest(point.spring, point.compliance);
   }
-  const HalfStep last = s.cohesive.half_steps[s.cohesive.index(spoke.facet(), spoke.point())];
-  point.load = {last, {}, point.compliance, point.friction};
-  // An overlap stays if it comes from a turn of the facet, as in the damped step, or from a push of general contact.
-  if ((s.elements.finite || point.is_free) && point.jump.normal < 0)
-    point.jump.normal = larger(point.jump.normal, last.jump.normal - point.compliance * point.tolerance);
+  point.load = load_of(point, s.cohesive.half_steps[s.cohesive.index(spoke.facet(), spoke.point())]);
 }
 
 CLEAVE_HD_OUTLINED LawResponse respond_by_law(const ConservingPoint& point, const HalfStepLoad& load, double dt) {
@@ -116,7 +130,7 @@ CLEAVE_HD PointPower<double> finish_point(const StepView<X>& s, const Conserving
   // These two count by whole steps, since closed faces may rattle within one. Contact loses what it will not give back.
   power.friction.after = point.area * point.friction_traction * (old_rate.shear + rate.shear);
   const double stopping = 0.5 * s.clock.dt * response.contact_traction * (old_rate.normal + rate.normal);
-  // Some of the closing that the law saw may have been a turn of the facet, which did no work.
+  // The iterations may have left the nodes short of what the law saw.
   const double rebound = smaller(response.rebound, positive_part(stopping));
   power.contact.after = 2 / s.clock.dt * point.area * (stopping + last.rebound - rebound);
   power.cohesive.after -= power.contact.after + power.friction.after;
@@ -124,6 +138,8 @@ CLEAVE_HD PointPower<double> finish_point(const StepView<X>& s, const Conserving
   s.cohesive.half_steps[s.cohesive.index(label.spoke.facet(), label.spoke.point())] = {
       response.mean, {2 * response.mean.normal - last.jump.normal, 2 * response.mean.shear - last.jump.shear}, rebound};
   record_traction(s, point);
+  if ((label.marks & CohesiveStatus::kPushed) != 0)
+    atomic_clear(s.cohesive.status[label.spoke.facet()].marks, CohesiveStatus::kPushed << label.spoke.point());
   if (!point.last.softens) return power;
   // By the path that softened_give has paid for.
   const double ratio = CohesiveLaws::visit(label.law, [&](auto law) { return law.stiffness_ratio(point.facet_law); });
