@@ -23,8 +23,7 @@ inline constexpr double kDeepest = 0.1;  // a node that lies deeper behind a fac
 inline constexpr double kUnmended = 1e-4;
 
 /// In the conserving step a crack's faces sink in this far before contact or a stop acts. So those that lie opposite
-/// are left to their cohesive points, which let them rebound, and most points have failed before contact moves their
-/// nodes.
+/// are left to their cohesive points, which let them rebound, and most points fail before contact moves their nodes.
 inline constexpr double kConservingPlay = 0.02;
 
 /// To mend an overlap, a constraint pushes harder by at most this share.

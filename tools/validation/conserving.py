@@ -27,6 +27,7 @@ def conserving_step(run: Runner) -> Iterator[Figure]:
         ("the same with PPR", "expanding_plate", (*COARSE_PLATE, "cohesive.law=ppr"), 0.5),
         ("the same, finite, with general contact", "expanding_plate", (*COARSE_PLATE, FINITE), 0.5),
         ("`crushed_block`, which has friction", "crushed_block", (), 0.5),
+        ("the same, finite, with general contact", "crushed_block", (FINITE,), 0.5),
         ("`disc_impact`", "disc_impact", (), None),
     )
     for index, (label, case, overrides, limit) in enumerate(rows):
@@ -38,5 +39,5 @@ def conserving_step(run: Runner) -> Iterator[Figure]:
         if limit is None:
             yield Figure(label, ours)
         else:
-            is_known_miss = case == "notched_bar" and FINITE in overrides
+            is_known_miss = case == "crushed_block" and FINITE in overrides
             yield Figure(label, ours, f"under {limit:g}", "", conserving < limit, is_known_miss)

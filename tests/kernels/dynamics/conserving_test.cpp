@@ -1,6 +1,8 @@
 #include "kernels/dynamics/backends/make_engine.hpp"
+#include "kernels/materials/half_step.hpp"
 #include "tests/kernels/dynamics/balance.hpp"
 #include "tests/kernels/dynamics/block.hpp"
+#include "tests/support/draws.hpp"
 #include "tests/support/targets.hpp"
 #include "topology/cutting/cut_mesh.hpp"
 
@@ -10,6 +12,38 @@ namespace {
 constexpr const char* kConserving = "model.cohesive_step=conserving";
 
 double lost_share(const Energy& energy) { return (energy.numerical + energy.contact) / energy.initial; }
+
+TEST(HalfStep, WorksJustWhatThePointStoresOrFrictionTakesWhetherItIsOpenClosedOrOverlaps) {
+  Draws draws(1);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const FacetVector last{draws.one_of({0, 1, 1}) * draws.between(-1, 1), draws.between(-1, 1)};
+    const double rebound = draws.one_of({0.0, draws.between(0, 2)});
+    const double give = draws.one_of({1.0, draws.between(kLeastGiveToRebound, 1)});
+    const HalfStepLoad load{.last = {last, {}, rebound},
+                            .aim = {draws.between(-3, 3), draws.between(-3, 3)},
+                            .idle = last,
+                            .floor = smaller(last.normal, 0),
+                            .compliance = 0.7,
+                            .friction = draws.one_of({0.0, 0.5})};
+    const HalfStepResponse next = respond(load, {give, give});
+    const auto held = [&](FacetVector mean) { return 2 * (1 / give - 1) / load.compliance * squared_opening(mean, 1); };
+    const double slip = next.mean.shear - last.shear;
+    ASSERT_NEAR(next.traction.normal * (next.mean.normal - last.normal) + next.traction.shear * slip,
+                held(next.mean) - held(last) + next.rebound - rebound + next.friction_traction * slip, 1e-12);
+    ASSERT_GE(next.friction_traction * slip, -1e-12);
+    ASSERT_GE(next.mean.normal, load.floor);
+  }
+}
+
+TEST(ConservingStep, ACoarseBarInFiniteKinematicsLosesUnderHalfAPercent) {
+  for (const char* contact : {"model.contact=crack_faces", "model.contact=all"}) {
+    const Settings coarse{"mesh.cells=[96,24]", "time.step=auto", "output.frames=0", "model.kinematics=finite"};
+    const BlockRun run =
+        run_on_one_core(build_model(load_case_source("notched_bar", coarse + Settings{kConserving, contact})));
+    EXPECT_GT(run.summary.energy.fracture, 0.3 * run.summary.energy.initial) << contact;
+    EXPECT_LT(lost_share(run.summary.energy), 5e-3) << contact;
+  }
+}
 
 /// A plate of 8 x 8 cells, each four times as large as in the built-in case, which shatters at the automatic step.
 BlockRun coarse_plate(const Settings& settings) {

@@ -124,32 +124,31 @@ TEST_P(LedgerUnder, ClosesAndCreatesNothing) {
   EXPECT_GE(broken_bodies, kCases / 2) << "the loading is too gentle to test the cracks";
 }
 
-/// Its faces turn while they slide under pressure with no friction, and the conserving step creates 0.1% of its energy.
-constexpr int kKnownMiss = 51;
-
-TEST(ConservingStep, WarnsWhereTurningFacesCreateEnergyAndAShorterStepCuresThat) {
-  const Ordeal sheared = ordeals(1)[4];
-  const Settings settings =
-      random_settings(kKnownMiss) + Settings{"model.cohesive_step=conserving", "model.contact=crack_faces"};
-  const BlockRun run = run_on_one_core(square_under(sheared, settings));
-  EXPECT_EQ(
-      std::ranges::count_if(run.summary.warnings,
-                            [](const std::string& text) { return text.starts_with("cracks and contacts took less"); }),
-      1);
-  const Settings shorter{fmt::format("time.step={}", run.summary.time_step / 4)};
-  expect_balanced(run_on_one_core(square_under(sheared, settings + shorter)).history, 0.002);
+void expect_conserving_step_creates_nothing(const Ordeal& ordeal, const Settings& settings) {
+  const BlockRun run = expect_balanced_or_cured(ordeal, settings + Settings{"model.cohesive_step=conserving"});
+  SCOPED_TRACE(testing::PrintToString(settings));
+  EXPECT_GT(run.summary.cracks.inserted, 0);
+  check_rows(run.history, [](const Energy& energy, double put_in) {
+    ASSERT_GE(energy.numerical + energy.contact + energy.friction, -1e-4 * put_in);
+  });
 }
 
-// General contact is left out: docs/conserving_step.md says what it can create under pressure.
-TEST_P(LedgerUnder, TheConservingStepClosesAndCreatesNothing) {
+TEST_P(LedgerUnder, TheConservingStepClosesAndCreatesUnderAHundredthOfAPercent) {
   constexpr int kCases = 12;
   for (int seed = kCases * GetParam(); seed < kCases * (GetParam() + 1); ++seed) {
-    const Settings settings =
-        random_settings(seed) + Settings{"model.cohesive_step=conserving", "model.contact=crack_faces"};
-    if (seed == kKnownMiss) continue;
-    const BlockRun run = expect_balanced_or_cured(ordeals(1)[GetParam()], settings);
-    EXPECT_GT(run.summary.cracks.inserted, 0) << testing::PrintToString(settings);
+    const Settings settings = random_settings(seed);
+    expect_conserving_step_creates_nothing(ordeals(1)[GetParam()], settings + Settings{"model.contact=crack_faces"});
+    if (std::ranges::count(settings, "model.kinematics=finite") > 0)
+      expect_conserving_step_creates_nothing(ordeals(1)[GetParam()], settings);
   }
+}
+
+// In the first five, general contact and stops push on nodes that cohesive points still hold. In the last two, rings
+// with high friction do not settle.
+TEST(ConservingStep, CreatesNothingWhereOtherForcesChangeAJump) {
+  const std::vector<Ordeal> all = ordeals(1);
+  for (const int seed : {12, 39, 78, 84, 222, 65, 210})
+    expect_conserving_step_creates_nothing(all[seed % all.size()], random_settings(seed));
 }
 
 TEST_P(LedgerUnder, CreatesNothingThoughAllOfItCracksAtOnce) {
