@@ -55,11 +55,11 @@ BlockRun coarse_plate(const Settings& settings) {
 
 class ConservingPlate : public testing::TestWithParam<Settings> {};
 
-TEST_P(ConservingPlate, LosesUnderHalfAPercentAndCreatesUnderAHundredth) {
+TEST_P(ConservingPlate, LosesUnderAFifthOfAPercentAndCreatesUnderAHundredth) {
   const BlockRun run = coarse_plate(GetParam() + Settings{kConserving});
   EXPECT_GT(run.summary.cracks.fragments, 4);
   check_rows(run.history, [](const Energy& energy, double /*put_in*/) {
-    ASSERT_LT(lost_share(energy), 5e-3);
+    ASSERT_LT(lost_share(energy), 2e-3);
     ASSERT_GT(lost_share(energy), -1e-4);
   });
   EXPECT_GT(lost_share(coarse_plate(GetParam()).summary.energy), 1e-2) << "the damped step would pass too";
@@ -127,7 +127,7 @@ TEST(Waves, CrossUndamagedCohesiveElements) {
 
 TEST(Waves, CrossDamagedFacetsInTheConservingStep) {
   for (const double damage : {1e-4, 1e-3, 0.01, 0.1})
-    EXPECT_NEAR(wave_loss("conserving", damage, 0.2), 0, 5e-3) << damage;
+    EXPECT_NEAR(wave_loss("conserving", damage, 0.2), 0, 1e-3) << damage;
   EXPECT_GT(wave_loss("damped", 0.1, 0.2), 0.5);
 }
 
