@@ -64,17 +64,18 @@ TEST(SolidCracks, APlaneThatIsShearedPeaksAtItsStrengthAndTakesItsEnergy) {
   }
 }
 
+// Without the damping, the faces squeal.
 TEST(SolidCracks, BrokenFacesRubAsCoulombSays) {
   const RunResult pressed = run_solid(
       of_order(1) + across_one_plane("linear") +
       Keys{
           "mesh.size=[0.2, 1, 1]", "cohesive.where=abs(x - 0.1) < 1e-9", "cohesive.friction=0.4",
-          "initial.displacement=['-0.02 * x', 0, 0]", "time.end=30",
+          "initial.displacement=['-0.02 * x', 0, 0]", "time.end=30", "model.damping=20",
           "boundary=[{ on = 'left', fixed = true }, "
           "{ on = 'right', velocity_x = 0, displacement_y = 0.09, displacement_z = 0.12, amplitude = '(t / 30)^3' }]"});
   EXPECT_EQ(pressed.summary.cracks.broken, 2);
-  EXPECT_NEAR(last_in(pressed, "right.fy"), 0.6 * 0.4 * 2, 0.01);
-  EXPECT_NEAR(last_in(pressed, "right.fz"), 0.8 * 0.4 * 2, 0.01);
+  EXPECT_NEAR(last_in(pressed, "left.fy"), -0.6 * 0.4 * 2, 1e-5);
+  EXPECT_NEAR(last_in(pressed, "left.fz"), -0.8 * 0.4 * 2, 1e-5);
 }
 
 /// In % of their energy, over 2,500 steps.
@@ -134,7 +135,7 @@ TEST(SolidCracks, TheHistoryCountsTheFragmentsThatEachFrameHas) {
                   "cohesive=[{ strength = 0.1, fracture_energy = 1e-3, scatter = 0.3 }]",
                   "time.step=0.005",
                   "output.history_interval=0.05",
-                  "initial.velocity=['0.4 * x', '0.3 * y', '0.2 * z']"};
+                  "initial.velocity=['0.8 * x', '0.6 * y', '0.4 * z']"};
   const RunResult whole = run_solid(keys);
   EXPECT_GT(whole.summary.cracks.fragments, 20);
   for (const int row : {4, 6, 8, 12, 20}) {
