@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernels/materials/cohesive_point.hpp"
+#include "kernels/math/spatial_lanes.hpp"
 #include "topology/solid/tet_mesh.hpp"
 
 // The cohesive element of a solid.
@@ -24,15 +25,21 @@ struct Marks {
   }
 };
 
-struct alignas(32) CrackPose {
-  Vec3 normal;  // from face 0 to face 1
-  double area;  // undeformed
+template <class Real>
+struct alignas(32) BasicCrackPose {
+  using Vector = VectorOf<Real>;
 
-  [[nodiscard]] CLEAVE_HD Vec3 along(Vec3 vector) const { return mul_add(-dot(vector, normal), normal, vector); }
+  Vector normal;  // from face 0 to face 1
+  Real area;      // undeformed
+
+  [[nodiscard]] CLEAVE_HD Vector along(Vector vector) const { return mul_add(-dot(vector, normal), normal, vector); }
 
   /// As the laws see it: they ask only for the size of the slip.
-  [[nodiscard]] CLEAVE_HD FacetVector resolve(Vec3 vector) const { return {dot(vector, normal), norm(along(vector))}; }
+  [[nodiscard]] CLEAVE_HD FacetComponents<Real> resolve(Vector vector) const {
+    return {dot(vector, normal), norm(along(vector))};
+  }
 };
+using CrackPose = BasicCrackPose<double>;
 
 struct FacetCorners {
   std::array<Vec3, 3> undeformed;

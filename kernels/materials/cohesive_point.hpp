@@ -100,10 +100,12 @@ struct PointEnergy {
 };
 
 /// What one update of a point's history has spent for good, per unit area.
-struct Spending {
-  double before, after;  // in all
-  double slip_share;     // of the difference
+template <class Real>
+struct BasicSpending {
+  Real before, after;  // in all
+  Real slip_share;     // of the difference
 };
+using Spending = BasicSpending<double>;
 
 /// The stress criterion, with `traction` in the facet's frame.
 CLEAVE_HD bool reaches_strength(FacetVector traction, const FacetStrength& strength, double friction) {

@@ -6,9 +6,11 @@
 namespace cleave {
 
 /// The share of the squared_opening which is the slip's.
-CLEAVE_HD double slip_share(FacetVector jump, double weight) {
-  const double slip = weight * jump.shear * jump.shear;
-  return slip > 0 ? slip / squared_opening(jump, weight) : 0;
+template <class Real>
+CLEAVE_HD Real slip_share(FacetComponents<Real> jump, std::type_identity_t<Real> weight) {
+  const Real slip = weight * jump.shear * jump.shear;
+  if (!any_lane(slip > 0)) return 0;
+  return choose(slip > 0, slip / squared_opening(jump, weight), 0);
 }
 
 /// A point that unloads to the origin from the effective traction `bound`, at the effective opening `peak`.
@@ -30,6 +32,12 @@ CLEAVE_HD Spring<Real> spring_at(const EffectivePeak<Real>& point, Real complian
   return {{secant, shear_bound * (1 / shear_reach)}, {reach, shear_reach}, point.opening_weight * ratio * ratio};
 }
 
+/// The share of its secants that is left to a point past its peak, if its two reaches are equal.
+template <class Real>
+CLEAVE_HD Real share_past_peak(const Spring<Real>& spring, Real squared_free_opening) {
+  return spring.reach.normal / square_root(squared_free_opening);
+}
+
 /// Past the peak both reaches grow by what the opening gains, g, and a^2 / (1 + g / p)^2 + b^2 / (1 + g / q)^2 = 1. One
 /// over the square root of the left side is concave and nearly straight in g, so Newton's steps from below rise to the
 /// root and never pass it.
@@ -38,7 +46,7 @@ CLEAVE_HD Secants effective_secants(const Spring<double>& spring, FacetVector fr
   const auto [p, q] = spring.reach;
   if (spring.is_within_reach(free)) return {spring.secant.normal, spring.secant.shear, 0};
   if (!(p < q || p > q)) {  // a form that a compiler can settle
-    const double share = p / std::sqrt(squared_opening(free, spring.slip_weight));
+    const double share = share_past_peak(spring, squared_opening(free, spring.slip_weight));
     return {share * spring.secant.normal, share * spring.secant.shear, 1};
   }
   const double a2 = positive_part(free.normal) * positive_part(free.normal);

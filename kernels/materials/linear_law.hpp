@@ -11,7 +11,7 @@ struct LinearLaw {
   /// With either key, another struct takes the steps: see law_to_step.
   static LawDescription describe() { return {"linear", {{"shear_fracture_energy"}, {"opening_rate"}}}; }
 
-  /// This and `recoverable` also serve several points at once, since most have this law.
+  /// The templates also serve several points at once, since most have this law.
   template <class Real>
   static CLEAVE_HD EffectivePeak<Real> peak_of(const BasicStrength<Real>& strength, Real peak) {
     const Real last = final_opening(strength);
@@ -25,6 +25,20 @@ struct LinearLaw {
     return 0.5 * point.bound * squared * (1 / choose(point.peak > 0, point.peak, 1));
   }
 
+  template <class Real>
+  static CLEAVE_HD BasicSpending<Real> advance_peak(const BasicStrength<Real>& strength, Real& peak,
+                                                    FacetComponents<Real> jump) {
+    const Real before = 0.5 * strength.normal * peak;
+    const Real weight = shear_weight(strength);
+    peak = smaller(larger(peak, square_root(squared_opening(jump, weight))), final_opening(strength));
+    return {before, 0.5 * strength.normal * peak, slip_share(jump, weight)};
+  }
+
+  template <class Real>
+  static CLEAVE_HD Real final_opening(const BasicStrength<Real>& strength) {
+    return 2 * strength.fracture_energy / strength.normal;
+  }
+
   static CLEAVE_HD Spring<double> prepare_step(const FacetLaw& law, const History& history, double compliance) {
     return spring_at(peak_of(law.strength, history[0]), compliance);
   }
@@ -35,10 +49,7 @@ struct LinearLaw {
 
   static CLEAVE_HD Spending update_history(const FacetLaw& law, History& history, int /*softening*/, FacetVector jump,
                                            double /*dt*/) {
-    const double before = 0.5 * law.strength.normal * history[0];
-    const double weight = shear_weight(law.strength);
-    history[0] = smaller(larger(history[0], std::sqrt(squared_opening(jump, weight))), final_opening(law.strength));
-    return {before, 0.5 * law.strength.normal * history[0], slip_share(jump, weight)};
+    return advance_peak(law.strength, history[0], jump);
   }
 
   static CLEAVE_HD PointEnergy energy(const FacetLaw& law, const History& history, FacetVector jump) {
@@ -52,11 +63,6 @@ struct LinearLaw {
   static CLEAVE_HD double stiffness_ratio(const FacetLaw& law) { return shear_weight(law.strength); }
 
  private:
-  template <class Real>
-  static CLEAVE_HD Real final_opening(const BasicStrength<Real>& strength) {
-    return 2 * strength.fracture_energy / strength.normal;
-  }
-
   template <class Real>
   static CLEAVE_HD Real shear_weight(const BasicStrength<Real>& strength) {
     if (!any_lane(strength.shear < strength.normal || strength.shear > strength.normal)) return 1;

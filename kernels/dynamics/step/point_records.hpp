@@ -67,7 +67,7 @@ CLEAVE_HD void advance_damage(const StepView<X>& s, const PointLabel& label, int
     return kind.damage(law, history) >= 1;
   });
   s.cohesive.store(spoke.facet(), spoke.point(), history);
-  const std::int32_t slip = slip_units(spending, law.strength, facet_point_weight(s.mesh.order, spoke.point()));
+  const std::int32_t slip = slip_units(spending, law.strength, facet_point_weight(s.mesh.order, spoke.point()))[0];
   if (slip != 0) atomic_add(s.cohesive.slip_energy[spoke.facet()], slip);
   if (failed) mark_point(s, spoke, CohesiveStatus::kFailed);
 }

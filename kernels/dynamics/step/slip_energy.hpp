@@ -9,16 +9,23 @@ namespace cleave::dynamics {
 
 /// What a point has spent per area, in units of 2^-20 of the fracture energy. Past 2,000 times that energy the count
 /// stops, since it would overflow. `weight` is the point's share of the facet.
-CLEAVE_HD double spent_units(double spent, const FacetStrength& strength, double weight) {
+template <class Real>
+CLEAVE_HD Real spent_units(Real spent, const BasicStrength<Real>& strength, std::type_identity_t<Real> weight) {
   return weight * 0x1p20 * smaller(spent / strength.fracture_energy, 2000);
 }
 
 /// A difference of two rounded totals, since a slow crack spends under one unit in a step.
-CLEAVE_HD std::int32_t slip_units(const Spending& spending, const FacetStrength& strength, double weight) {
-  const auto units = [&](double spent) {
-    return static_cast<std::int32_t>(spent_units(spent, strength, weight * spending.slip_share));
-  };
-  return units(spending.after) - units(spending.before);
+template <class Real>
+CLEAVE_HD PerLane<std::int32_t, Real> slip_units(const BasicSpending<Real>& spending,
+                                                 const BasicStrength<Real>& strength,
+                                                 std::type_identity_t<Real> weight) {
+  const Real after = spent_units(spending.after, strength, weight * spending.slip_share);
+  const Real before = spent_units(spending.before, strength, weight * spending.slip_share);
+  PerLane<std::int32_t, Real> units;
+  for_all_lanes<Real>([&](int lane) {
+    units[lane] = static_cast<std::int32_t>(in_lane(after, lane)) - static_cast<std::int32_t>(in_lane(before, lane));
+  });
+  return units;
 }
 
 }  // namespace cleave::dynamics

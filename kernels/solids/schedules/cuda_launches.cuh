@@ -64,6 +64,8 @@ __global__ __launch_bounds__(3 * kSitesInBlock) static void plain_sites_kernel(
 
 /// Some lanes of a warp, whose other teams keep step with it.
 struct WarpTeam {
+  using Real = double;
+
   int lane, lanes;
   unsigned members;
 
@@ -100,7 +102,7 @@ __global__ __launch_bounds__(kWarpThreads, 16) void listed_sites_kernel(const __
   const WorkList<CudaExec>& list = s.sites.listed[plan.size];
   const std::int32_t count = *list.count;
   for (auto first = static_cast<std::int32_t>(blockIdx.x * teams); first < count; first += gridDim.x * teams)
-    SiteUpdate(s, first + own < count ? list.items[first + own] : kNone, team, SiteRoom::within(space, plan.most))
+    SiteUpdate(s, first + own < count ? list.items[first + own] : kNone, team, SiteRoom<double>::within(space, plan.most))
         .run();
 }
 
@@ -117,7 +119,7 @@ class CudaLaunches {
       TeamPlan plan{
           size, kLanes[size],
           std::min((extents[size].count + teams - 1) / teams, kBlocksPerMultiprocessor * exec.multiprocessors()),
-          extents[size], SiteRoom::doubles(extents[size], has_obstacles)};
+          extents[size], SiteRoom<double>::size(extents[size], has_obstacles)};
       const std::size_t bytes = teams * plan.doubles * sizeof(double);
       if (bytes > kMostSharedBytes) {
         plan.blocks = std::clamp(static_cast<int>(kMostGlobalBytes / bytes), 1, plan.blocks);

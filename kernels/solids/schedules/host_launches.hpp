@@ -2,14 +2,18 @@
 
 #include <vector>
 
+#include "kernels/math/spatial_packs.hpp"
 #include "kernels/solids/step/element_forces.hpp"
 #include "kernels/solids/step/site_update.hpp"
 
 namespace cleave::solids {
 
-/// The team of a CPU. The checking back end runs backward, which shows whatever a GPU's threads would race for.
+/// The team of a CPU. The checking back end takes one point at a time and runs backward, which shows whatever a GPU's
+/// threads would race for.
 template <bool kBackward>
 struct LoneThread {
+  using Real = std::conditional_t<kBackward, double, Pack4>;
+
   template <class Visit>
   static void each(int first, int end, const Visit& visit) {
     for (int k = first; k < end; ++k) visit(kBackward ? first + end - 1 - k : k);
@@ -40,9 +44,11 @@ class HostLaunches {
       if (s.sites.kind[site] == dynamics::kPlainSite) return;
       const Star star = Star::of(s.mesh, site);
       const SiteExtent extent{star.valence, star.spokes};
-      thread_local std::vector<double> space;
-      space.resize(std::max(space.size(), SiteRoom::doubles(extent, s.drives.obstacle_count > 0)));
-      SiteUpdate(s, site, LoneThread<X::kChecksBounds>{}, SiteRoom::within(space.data(), extent)).run();
+      using Team = LoneThread<X::kChecksBounds>;
+      using Room = SiteRoom<typename Team::Real>;
+      thread_local std::vector<typename Team::Real> space;
+      space.resize(std::max(space.size(), Room::size(extent, s.drives.obstacle_count > 0)));
+      SiteUpdate(s, site, Team{}, Room::within(space.data(), extent)).run();
     });
   }
 

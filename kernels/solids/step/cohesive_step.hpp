@@ -6,181 +6,314 @@
 #include "kernels/solids/step/crack_poses.hpp"
 
 // The damped cohesive step of docs/theory.md, for a point in space. The laws see only the size of its slip, and its
-// shear traction lies along the free slip.
+// shear traction lies along the free slip. A `Real` has one point, or on a CPU several of one phase in its lanes.
 
 namespace cleave::solids {
 
-/// Iterations end once no traction changes by more than this share of its facet's strength. The plane's tolerance would
-/// absorb faint waves here.
-inline constexpr double kSweepTolerance = 1e-5;
+/// Iterations end once no traction changes by more than a share of its facet's strength. A point that is still nearly
+/// rigid has the smaller one, or faint waves would sink into it.
+inline constexpr double kSweepTolerance = 1e-3, kRigidTolerance = 1e-5, kNearlyRigid = 0.999;
 
-/// It has an odd number of doubles, so that a GPU's threads find theirs in different banks of shared memory.
-struct CohesivePoint {
-  Vec3 normal;
-  Vec3 jump;      // the second copy's displacement less the first's
-  Vec3 traction;  // on the first
-  Vec3 friction_traction;
-  Spring<double> spring;
-  double area;
-  double compliance, contact_stiffness;
-  double tolerance;
-  double friction;
-  double recoverable;  // by its law, in a measured step
-  Spoke spoke;         // with the leaders for its slots
+struct PointLabel {
+  FacetId facet;
+  Slot slot[2];  // the leaders of its two fans
   std::uint16_t phase_end;
+  std::uint8_t point : 3, softening : 2;
   std::int8_t law;
-  std::uint8_t softening;
-  bool carries, has_law;
 };
-static_assert(sizeof(CohesivePoint) % 16 == 8);
+
+template <class Real>
+struct CohesivePoint {
+  using Vector = VectorOf<Real>;
+
+  Vector normal;
+  Vector jump;      // the second copy's displacement less the first's
+  Vector traction;  // on the first
+  Vector friction_traction;
+  Spring<Real> spring;
+  Real area;
+  Real compliance, contact_stiffness;
+  Real tolerance;
+  Real friction;
+  Real recoverable;  // by its law, in a measured step
+  PerLane<PointLabel, Real> labels;
+  MaskOf<Real> carries, has_law, softens;
+  MaskOf<Real> is_radial;  // it has the linear law and equal reaches, so it softens in all lanes at once
+};
+// With an odd number of doubles, a GPU's threads find theirs in different banks of shared memory.
+static_assert(sizeof(CohesivePoint<double>) % 16 == 8);
+
+/// The copies that some points join.
+template <class Real>
+struct PointEnds {
+  PerLane<Copy*, Real> copies[2];
+
+  [[nodiscard]] CLEAVE_HD Copy& of(int face, int lane) const { return *copies[face][lane]; }
+
+  [[nodiscard]] CLEAVE_HD Motion<Real> motion(int face) const {
+    return SpatialLanes<Real>::template rows<Motion>([&](int lane) -> const Motion<double>& { return of(face, lane); });
+  }
+
+  /// The second's `vector_of(copy)` less the first's.
+  template <class VectorOfCopy>
+  [[nodiscard]] CLEAVE_HD VectorOf<Real> difference(const VectorOfCopy& vector_of) const {
+    return SpatialLanes<Real>::vectors([&](int lane) -> const Vec3& { return vector_of(of(1, lane)); }) -
+           SpatialLanes<Real>::vectors([&](int lane) -> const Vec3& { return vector_of(of(0, lane)); });
+  }
+
+  /// With `force` on the first, and its opposite on the second. Only a site that `is_driven` can have supports.
+  CLEAVE_HD void push(MaskOf<Real> mask, VectorOf<Real> force, const Motion<Real> (&motions)[2], bool is_driven) const {
+    if constexpr (LaneTraits<Real>::kCount > 1) {
+      if (!is_driven) {
+        CLEAVE_UNROLL
+        for (int face = 0; face < 2; ++face) {
+          const auto& [velocity, mobility] = motions[face];
+          SpatialLanes<Real>::store_rows(
+              choose(mask, mul_add(mobility, face == 0 ? force : -force, velocity), velocity), mobility,
+              [&](int lane) -> Motion<double>& { return of(face, lane); });
+        }
+        return;
+      }
+    }
+    for_each_lane(mask, [&](int lane) {
+      of(0, lane).push(in_lane(force, lane));
+      of(1, lane).push(-in_lane(force, lane));
+    });
+  }
+};
 
 /// The points of one facet lie at different sites. The thread whose mark completes it breaks it.
 template <class X>
-CLEAVE_HD void mark_point(const StepView<X>& s, Spoke spoke, std::uint32_t mark) {
-  CohesiveStatus& status = s.cracks.status[spoke.facet()];
-  const std::uint32_t before = atomic_or(status.marks, mark << spoke.point());
-  if (Marks::is_broken(before, s.cracks.points) || !Marks::is_broken(before | mark << spoke.point(), s.cracks.points))
+CLEAVE_HD void mark_point(const StepView<X>& s, PointLabel label, std::uint32_t mark) {
+  CohesiveStatus& status = s.cracks.status[label.facet];
+  const std::uint32_t before = atomic_or(status.marks, mark << label.point);
+  if (Marks::is_broken(before, s.cracks.points) || !Marks::is_broken(before | mark << label.point, s.cracks.points))
     return;
   status.broken_at = *s.clock.step + 1;
-  s.cracks.broken.push(spoke.facet());
+  s.cracks.broken.push(label.facet);
+}
+
+template <class Real, class X>
+CLEAVE_HD BasicStrength<Real> strength_of(const StepView<X>& s, const CohesivePoint<Real>& point) {
+  const auto [normal, shear, energy] = SpatialLanes<Real>::vectors([&](int lane) {
+    const FacetStrength& strength = s.cracks.strength[point.labels[lane].facet];
+    return Vec3{strength.normal, strength.shear, strength.fracture_energy};
+  });
+  return {normal, shear, energy};
+}
+
+/// The history of the linear law.
+template <class X>
+CLEAVE_HD double& peak_of(const StepView<X>& s, PointLabel label) {
+  return s.cracks.history[s.cracks.index(label.facet, label.point) * s.cracks.history_width];
+}
+
+template <class Real, class X>
+CLEAVE_HD Real weight_of(const StepView<X>& s, const CohesivePoint<Real>& point) {
+  if (s.mesh.order == 1) return point_weight(1, 0);
+  return from_lanes<Real>([&](int lane) { return point_weight(2, point.labels[lane].point); });
 }
 
 /// A turn of the facet makes faces that have slipped overlap, by less than their slip. Pushing that out would create
 /// energy, so only the rest is pushed out, which the iterations have left.
-CLEAVE_HD void limit_overlap(CohesivePoint& point, FacetVector& jump) {
-  const double least = smaller(-point.compliance * point.tolerance, jump.normal + jump.shear);
-  if (!(jump.normal < least)) return;
-  point.jump = mul_add(least - jump.normal, point.normal, point.jump);
-  jump.normal = least;
+template <class Real>
+CLEAVE_HD void limit_overlap(CohesivePoint<Real>& point, FacetComponents<Real>& jump) {
+  const Real least = smaller(-point.compliance * point.tolerance, jump.normal + jump.shear);
+  const MaskOf<Real> is_deeper = jump.normal < least;
+  point.jump = choose(is_deeper, mul_add(least - jump.normal, point.normal, point.jump), point.jump);
+  jump.normal = choose(is_deeper, least, jump.normal);
 }
 
-/// `point` must have its spoke. This leaves it with no traction.
-template <class X>
-CLEAVE_HD void prepare_point(const StepView<X>& s, const Copy& first, const Copy& second, CohesivePoint& point) {
-  const FacetId id = point.spoke.facet();
-  const int at = point.spoke.point();
-  const std::uint32_t marks = atomic_peek(s.cracks.status[id].marks) >> at;
-  point.carries = (marks & Marks::kReleased) == 0;
-  point.has_law = (marks & Marks::kFailed) == 0;
-  if (!point.carries) return;
-
-  const CrackPose pose = s.cracks.pose[id];
-  const FacetLaw law = s.cracks.law_of(id);
-  const History history = s.cracks.history_of(id, at);
-  point.normal = pose.normal;
-  point.jump = s.nodes.displacement[second.node] - s.nodes.displacement[first.node];
-  FacetVector jump = pose.resolve(point.jump);
-  // That is about half an edge.
-  if (!point.has_law && jump.shear * jump.shear > 0.5 * pose.area) {
-    release_point(s, id, at);
-    point.carries = false;
-    return;
-  }
-  point.traction = point.friction_traction = {0, 0, 0};
-  point.area = point_weight(s.mesh.order, at) * pose.area;
-  point.compliance = s.clock.dt * point.area * (first.mobility + second.mobility);
-  point.contact_stiffness = 1 / point.compliance;
-  point.tolerance = kSweepTolerance * law.strength.normal;
-  point.friction = law.shared->friction;
-  point.law = static_cast<std::int8_t>(law.shared->kind);
-  point.softening = 0;
-  if (s.elements.finite) limit_overlap(point, jump);
-
-  constexpr double kEndless = std::numeric_limits<double>::infinity();
-  point.spring = {{0, 0}, {kEndless, kEndless}, 1};
+template <class Real, class X>
+CLEAVE_HD void prepare_law(const StepView<X>& s, const BasicStrength<Real>& strength, FacetComponents<Real> jump,
+                           CohesivePoint<Real>& point) {
+  const MaskOf<Real> is_linear = has_flag(
+      from_lanes<Real>([&](int lane) -> std::uint32_t { return point.labels[lane].law == kLinearKind ? 1 : 0; }), 1);
+  Spring<Real> spring{{0, 0}, {0, 0}, 0};
   point.recoverable = 0;
-  if (!point.has_law) return;
-  CohesiveLaws::visit(point.law, [&](auto kind) {
-    point.spring = kind.prepare_step(law, history, point.compliance);
-    if (s.clock.measuring) point.recoverable = kind.energy(law, history, jump).recoverable;
+  if (any_lane(point.has_law && is_linear)) {
+    const EffectivePeak<Real> peak =
+        LinearLaw::peak_of(strength, from_lanes<Real>([&](int lane) { return peak_of(s, point.labels[lane]); }));
+    spring = spring_at(peak, point.compliance);
+    if (s.clock.measuring) point.recoverable = LinearLaw::recoverable(peak, jump);
+  }
+  for_each_lane(point.has_law && !is_linear, [&](int lane) {
+    const PointLabel label = point.labels[lane];
+    const FacetLaw law = s.cracks.law_of(label.facet);
+    const History history = s.cracks.history_of(label.facet, label.point);
+    CohesiveLaws::visit(label.law, [&](auto kind) {
+      set_lane(spring, lane, kind.prepare_step(law, history, in_lane(point.compliance, lane)));
+      if (s.clock.measuring)
+        set_lane(point.recoverable, lane, kind.energy(law, history, in_lane(jump, lane)).recoverable);
+    });
   });
+  const Real endless = std::numeric_limits<double>::infinity();
+  point.spring = {choose(point.has_law, spring.secant, {0, 0}), choose(point.has_law, spring.reach, {endless, endless}),
+                  choose(point.has_law, spring.slip_weight, 1)};
+  point.is_radial = is_linear && spring.reach.normal == spring.reach.shear;
+}
+
+/// `point` must have its labels, but for their laws. This leaves it with no traction. Lanes from `count` on are idle.
+template <class Real, class X>
+CLEAVE_HD void prepare_point(const StepView<X>& s, const PointEnds<Real>& ends, int count, CohesivePoint<Real>& point) {
+  const FlagsOf<Real> marks = from_lanes<Real>([&](int lane) -> std::uint32_t {
+    const PointLabel& label = point.labels[lane];
+    return lane < count ? atomic_peek(s.cracks.status[label.facet].marks) >> label.point : ~0U;
+  });
+  point.carries = !has_flag(marks, Marks::kReleased);
+  point.has_law = !has_flag(marks, Marks::kFailed);
+  if (!any_lane(point.carries)) return;
+
+  const auto pose = SpatialLanes<Real>::template rows<BasicCrackPose>(
+      [&](int lane) -> const CrackPose& { return s.cracks.pose[point.labels[lane].facet]; });
+  point.normal = pose.normal;
+  point.jump = ends.difference([&](const Copy& copy) -> const Vec3& { return s.nodes.displacement[copy.node]; });
+  FacetComponents<Real> jump = pose.resolve(point.jump);
+  // That is about half an edge.
+  const MaskOf<Real> slides_off = point.carries && !point.has_law && jump.shear * jump.shear > 0.5 * pose.area;
+  for_each_lane(slides_off, [&](int lane) { release_point(s, point.labels[lane].facet, point.labels[lane].point); });
+  point.carries = point.carries && !slides_off;
+
+  const BasicStrength<Real> strength = strength_of(s, point);
+  point.friction = from_lanes<Real>([&](int lane) {
+    const CohesiveLaw& law = *s.cracks.law_of(point.labels[lane].facet).shared;
+    point.labels[lane].law = static_cast<std::int8_t>(law.kind);
+    return law.friction;
+  });
+  point.traction = point.friction_traction = {0, 0, 0};
+  point.softens = false;
+  point.area = weight_of(s, point) * pose.area;
+  point.compliance = s.clock.dt * point.area * from_lanes<Real>([&](int lane) {
+                       return ends.of(0, lane).mobility + ends.of(1, lane).mobility;
+                     });
+  point.contact_stiffness = 1 / point.compliance;
+  point.tolerance = kSweepTolerance * strength.normal;
+  if (s.elements.finite) limit_overlap(point, jump);
+  prepare_law(s, strength, jump, point);
+  const Real stiffness = smaller(point.spring.secant.normal, point.spring.secant.shear) * point.compliance;
+  point.tolerance = choose(stiffness > kNearlyRigid, kRigidTolerance * strength.normal, point.tolerance);
+
   // Supports have overruled a point whose copies they both hold.
-  if ((first.held & second.held) == Copy::kHeldFast && (marks & Marks::kSetAside) == 0)
-    mark_point(s, point.spoke, Marks::kSetAside);
+  if (s.drives.restraints.empty()) return;
+  for_each_lane(point.has_law && !has_flag(marks, Marks::kSetAside), [&](int lane) {
+    if ((ends.of(0, lane).held & ends.of(1, lane).held) == Copy::kHeldFast)
+      mark_point(s, point.labels[lane], Marks::kSetAside);
+  });
+}
+
+template <class Real>
+CLEAVE_HD FacetComponents<Real> find_secants(CohesivePoint<Real>& point, Real opening, Real squared_slip) {
+  const Spring<Real>& spring = point.spring;
+  const Real squared = mul_add(spring.slip_weight, squared_slip, positive_part(opening) * positive_part(opening));
+  const MaskOf<Real> softens = point.softens = squared > spring.reach.normal * spring.reach.normal;
+  const Real share =
+      any_lane(softens && point.is_radial) ? choose(softens, share_past_peak(spring, squared), 1) : Real{1};
+  FacetComponents<Real> secants{share * spring.secant.normal, share * spring.secant.shear};
+  for_each_lane(softens && !point.is_radial, [&](int lane) {
+    const Secants found = CohesiveLaws::visit(point.labels[lane].law, [&](auto law) {
+      return law.secants(in_lane(spring, lane), {in_lane(opening, lane), std::sqrt(in_lane(squared_slip, lane))});
+    });
+    set_lane(secants, lane, {found.normal, found.shear});
+    point.labels[lane].softening = found.softening;
+  });
+  return secants;
 }
 
 /// Gives the point the traction that its law has for the jump which that very traction leaves. Where supports take some
 /// of its compliance, it takes several visits to get there. True if the traction has changed noticeably.
-CLEAVE_HD bool visit_point(double dt, CohesivePoint& point, Copy& first, Copy& second) {
-  const Vec3 normal = point.normal, before = point.traction;
-  const Vec3 free = mul_add(point.compliance, before, mul_add(dt, second.velocity - first.velocity, point.jump));
-  const double opening = dot(free, normal);
-  const Vec3 slip = mul_add(-opening, normal, free);
+template <class Real>
+CLEAVE_HD bool visit_point(double dt, CohesivePoint<Real>& point, const PointEnds<Real>& ends, bool is_driven) {
+  using Vector = VectorOf<Real>;
+  const Motion<Real> motions[2]{ends.motion(0), ends.motion(1)};
+  const Vector normal = point.normal, before = point.traction;
+  const Vector free =
+      mul_add(point.compliance, before, mul_add(dt, motions[1].velocity - motions[0].velocity, point.jump));
+  const Real opening = dot(free, normal);
+  const Vector slip = mul_add(-opening, normal, free);
 
-  const Spring<double>& spring = point.spring;
-  Secants secants{spring.secant.normal, spring.secant.shear, 0};
-  const double open_part = positive_part(opening), squared_slip = dot(slip, slip);
-  if (mul_add(spring.slip_weight, squared_slip, open_part * open_part) > spring.reach.normal * spring.reach.normal) {
-    secants = CohesiveLaws::visit(point.law, [&](auto law) {
-      return law.secants(spring, {opening, std::sqrt(squared_slip)});
-    });
-  }
-  point.softening = static_cast<std::uint8_t>(secants.softening);
-  const double tension = (opening > 0 ? secants.normal : point.contact_stiffness) * opening;
-  Vec3 traction = mul_add(tension, normal, secants.shear * slip);
-  if (point.friction > 0) {
-    const Vec3 to_stick =
-        mul_add(point.contact_stiffness, slip - CrackPose{normal}.along(point.jump), -secants.shear * slip);
-    point.friction_traction = limited_to(to_stick, point.friction * positive_part(-tension));
-    traction += point.friction_traction;
+  const FacetComponents<Real> secants = find_secants(point, opening, dot(slip, slip));
+  const Real tension = choose(opening > 0, secants.normal, point.contact_stiffness) * opening;
+  Vector traction = mul_add(tension, normal, secants.shear * slip);
+  if (const MaskOf<Real> rubs = point.friction > 0; any_lane(rubs)) {
+    const Vector to_stick =
+        mul_add(point.contact_stiffness, slip - BasicCrackPose<Real>{normal}.along(point.jump), -secants.shear * slip);
+    const Vector drag = limited_to<Real>(to_stick, point.friction * positive_part(-tension));
+    point.friction_traction = choose(rubs, drag, {0, 0, 0});
+    traction = choose(rubs, traction + drag, traction);
   }
 
   point.traction = traction;
-  const Vec3 change = traction - before;
-  first.push(point.area * change);
-  second.push(-point.area * change);
-  return dot(change, change) > point.tolerance * point.tolerance;
+  const Vector change = traction - before;
+  ends.push(point.carries, point.area * change, motions, is_driven);
+  return any_lane(point.carries && dot(change, change) > point.tolerance * point.tolerance);
 }
 
 /// Lets the law remember a jump that the point has reached.
-template <class X>
-CLEAVE_HD void advance_damage(const StepView<X>& s, const CohesivePoint& point, FacetVector jump) {
-  const FacetId id = point.spoke.facet();
-  const FacetLaw law = s.cracks.law_of(id);
-  History history = s.cracks.history_of(id, point.spoke.point());
-  Spending spending{};
-  const bool failed = CohesiveLaws::visit(point.law, [&](auto kind) {
-    spending = kind.update_history(law, history, point.softening, jump, s.clock.dt);
-    return kind.damage(law, history) >= 1;
+template <class Real, class X>
+CLEAVE_HD void advance_damage(const StepView<X>& s, const CohesivePoint<Real>& point, FacetComponents<Real> jump) {
+  const BasicStrength<Real> strength = strength_of(s, point);
+  const Real weight = weight_of(s, point);
+  const auto book = [&](int lane, std::int32_t slip, bool has_failed) {
+    if (slip != 0) atomic_add(s.cracks.slip_energy[point.labels[lane].facet], slip);
+    if (has_failed) mark_point(s, point.labels[lane], Marks::kFailed);
+  };
+  if (any_lane(point.softens && point.is_radial)) {
+    Real peak = from_lanes<Real>([&](int lane) { return peak_of(s, point.labels[lane]); });
+    const auto slips = dynamics::slip_units(LinearLaw::advance_peak(strength, peak, jump), strength, weight);
+    const MaskOf<Real> has_failed = LinearLaw::final_opening(strength) <= peak;
+    for_each_lane(point.softens && point.is_radial, [&](int lane) {
+      peak_of(s, point.labels[lane]) = in_lane(peak, lane);
+      book(lane, slips[lane], in_lane(has_failed, lane));
+    });
+  }
+  for_each_lane(point.softens && !point.is_radial, [&](int lane) {
+    const PointLabel label = point.labels[lane];
+    if (label.softening == 0) return;
+    const FacetLaw law = s.cracks.law_of(label.facet);
+    History history = s.cracks.history_of(label.facet, label.point);
+    Spending spending{};
+    const bool has_failed = CohesiveLaws::visit(label.law, [&](auto kind) {
+      spending = kind.update_history(law, history, label.softening, in_lane(jump, lane), s.clock.dt);
+      return kind.damage(law, history) >= 1;
+    });
+    s.cracks.store(label.facet, label.point, history);
+    book(lane, dynamics::slip_units(spending, law.strength, in_lane(weight, lane))[0], has_failed);
   });
-  s.cracks.store(id, point.spoke.point(), history);
-  const std::int32_t slip =
-      dynamics::slip_units(spending, law.strength, point_weight(s.mesh.order, point.spoke.point()));
-  if (slip != 0) atomic_add(s.cracks.slip_energy[id], slip);
-  if (failed) mark_point(s, point.spoke, Marks::kFailed);
 }
 
-struct PointTerms {
-  dynamics::PointPower<double> power;
-  double recoverable;  // as dynamics::recoverable_energy has it
-};
+/// The two halves of its cohesive, contact and friction power, and what dynamics::recoverable_energy is in the plane.
+inline constexpr int kPointTerms = 7;
 
-/// After the iterations.
-template <class X>
-CLEAVE_HD PointTerms finish_point(const StepView<X>& s, const CohesivePoint& point, const Copy& first,
-                                  const Copy& second) {
-  PointTerms terms{};
-  if (!point.carries) return terms;
-  const CrackPose pose{point.normal};
-  const Vec3 old_rate = second.old_velocity - first.old_velocity, rate = second.velocity - first.velocity;
-  const double tension = dot(point.traction, pose.normal), opening = dot(point.jump, pose.normal);
-  const Vec3 pressure = smaller(tension, 0) * pose.normal;
-  const Vec3 by_law = point.has_law ? point.traction - pressure - point.friction_traction : Vec3{0, 0, 0};
-  terms.power.cohesive.add(point.area * by_law, old_rate, rate);
-  terms.power.contact.add(point.area * pressure, old_rate, rate);
-  if (point.friction > 0) terms.power.friction.add(point.area * point.friction_traction, old_rate, rate);
+/// After the iterations. What it returns holds only in the lanes that carry.
+template <class Real, class X>
+CLEAVE_HD std::array<Real, kPointTerms> finish_point(const StepView<X>& s, const CohesivePoint<Real>& point,
+                                                     const PointEnds<Real>& ends) {
+  using Vector = VectorOf<Real>;
+  const BasicCrackPose<Real> pose{point.normal};
+  const Vector old_rate = ends.difference([](const Copy& copy) -> const Vec3& { return copy.old_velocity; });
+  const Vector rate = ends.motion(1).velocity - ends.motion(0).velocity;
+  const Real tension = dot(point.traction, pose.normal), opening = dot(point.jump, pose.normal);
+  const Vector pressure = smaller(tension, 0) * pose.normal;
+  const Vector by_law = choose(point.has_law, point.traction - pressure - point.friction_traction, {0, 0, 0});
 
-  const std::int64_t index = s.cracks.index(point.spoke.facet(), point.spoke.point());
+  const auto index = [&](int lane) { return s.cracks.index(point.labels[lane].facet, point.labels[lane].point); };
+  Real recoverable = 0;
   if (s.clock.measuring) {
-    s.cracks.traction[index] = static_cast<float>(norm(point.traction));
-    const Vec3 open_jump = mul_add(-smaller(opening, 0), pose.normal, point.jump);
-    if (point.has_law) terms.recoverable = point.area * smaller(point.recoverable, 0.5 * dot(by_law, open_jump));
+    const Real size = norm(point.traction);
+    for_each_lane(point.carries,
+                  [&](int lane) { s.cracks.traction[index(lane)] = static_cast<float>(in_lane(size, lane)); });
+    const Vector open_jump = mul_add(-smaller(opening, 0), pose.normal, point.jump);
+    recoverable = choose(point.has_law, point.area * smaller(point.recoverable, 0.5 * dot(by_law, open_jump)), 0);
   }
-  if (!s.cracks.couple.empty())
-    s.cracks.couple[index] =
-        point.area * (positive_part(tension) * pose.along(point.jump) - opening * pose.along(by_law));
-  if (point.softening != 0) advance_damage(s, point, pose.resolve(mul_add(s.clock.dt, rate, point.jump)));
-  return terms;
+  if (!s.cracks.couple.empty()) {
+    const Vector couple = point.area * (positive_part(tension) * pose.along(point.jump) - opening * pose.along(by_law));
+    for_each_lane(point.carries, [&](int lane) { s.cracks.couple[index(lane)] = in_lane(couple, lane); });
+  }
+  if (any_lane(point.softens)) advance_damage(s, point, pose.resolve(mul_add(s.clock.dt, rate, point.jump)));
+
+  const Vector cohesion = point.area * by_law, push = point.area * pressure, drag = point.area * point.friction_traction;
+  return {dot(cohesion, old_rate), dot(cohesion, rate), dot(push, old_rate), dot(push, rate),
+          dot(drag, old_rate),     dot(drag, rate),     recoverable};
 }
 
 }  // namespace cleave::solids

@@ -7,10 +7,15 @@
 
 namespace cleave::solids {
 
-struct Copy {
-  Vec3 velocity, old_velocity;
+template <class Real>
+struct Motion {
+  VectorOf<Real> velocity;
+  Real mobility;  // the velocity that a unit force gives it
+};
+
+struct Copy : Motion<double> {
+  Vec3 old_velocity;
   Vec3 reaction;          // of its supports, so far
-  double mobility;        // the velocity that a unit force gives it
   std::uint16_t held;     // a bit for each component that a support prescribes
   std::uint16_t touches;  // how many obstacles are near
   NodeId node;            // kNone at a slot that leads no fan
@@ -111,9 +116,11 @@ CLEAVE_HD void find_touches(const StepView<X>& s, Vec3 position, Copy& copy, Tou
 }
 
 /// No longer than `limit`.
-CLEAVE_HD Vec3 limited_to(Vec3 vector, double limit) {
-  const double squared = dot(vector, vector);
-  return squared > limit * limit ? limit / std::sqrt(squared) * vector : vector;
+template <class Real>
+CLEAVE_HD VectorOf<Real> limited_to(VectorOf<Real> vector, Real limit) {
+  const Real squared = dot(vector, vector);
+  const MaskOf<Real> is_longer = squared > limit * limit;
+  return any_lane(is_longer) ? choose(is_longer, limit / square_root(squared) * vector, vector) : vector;
 }
 
 /// One Gauss-Seidel visit, with Coulomb friction. True if the force changed noticeably.

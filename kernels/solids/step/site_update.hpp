@@ -1,5 +1,7 @@
 #pragma once
 
+#include <new>
+
 #include "kernels/solids/step/cohesive_step.hpp"
 
 // Moves the copies of a site that is split or driven, by Gauss-Seidel iterations over its cohesive points and
@@ -7,6 +9,7 @@
 //
 // A `Team` is the threads that share the site, which on a CPU is just one. It has:
 //
+//   Real                      a double, or a vector of them
 //   each(first, end, visit)   visit(k) for each k, in any order, and then waits for all. `first` is its first thread's
 //   any(flag)                 over its threads
 //   anywhere(flag)            over all the teams that work in step with it. They must all make the same calls
@@ -15,11 +18,13 @@ namespace cleave::solids {
 
 inline constexpr int kMostSweeps = 16;
 
-// Once a point or a copy is finished, its place holds its terms of the ledger.
-inline constexpr int kPointTerms = sizeof(PointTerms) / sizeof(double), kNodeTerms = sizeof(NodeTerms) / sizeof(double);
+inline constexpr int kNodeTerms = sizeof(NodeTerms) / sizeof(double);
 
+// Once a point or a copy is finished, its place holds its terms of the ledger. The points in the lanes of a `Real` are
+// all at the place of the first.
+template <class Real>
 union PointPlace {
-  CohesivePoint point;
+  CohesivePoint<Real> point;
   std::array<double, kPointTerms> terms;
 };
 
@@ -29,33 +34,39 @@ union CopyPlace {
 };
 
 /// A team's working space.
+template <class Real>
 struct SiteRoom {
+  PointPlace<Real>* points;  // for each link
+  CopyPlace* copies;         // for each slot
   std::array<double, kPointTerms + kNodeTerms>* sums;
-  PointPlace* points;  // for each link
-  CopyPlace* copies;   // for each slot
-  Touches* touches;    // likewise, if there are obstacles
+  Touches* touches;  // for each slot, if there are obstacles
 
-  static CLEAVE_HD std::size_t doubles(SiteExtent most, bool has_obstacles) {
+  /// In units of a `Real`.
+  static CLEAVE_HD std::size_t size(SiteExtent most, bool has_obstacles) {
     const std::size_t for_each_slot = sizeof(CopyPlace) + (has_obstacles ? sizeof(Touches) : 0);
-    return (sizeof(*sums) + most.spokes * sizeof(PointPlace) + most.valence * for_each_slot) / sizeof(double);
+    return (most.spokes * sizeof(*points) + most.valence * for_each_slot + sizeof(*sums) - 1) / sizeof(Real) + 1;
   }
 
-  static CLEAVE_HD SiteRoom within(double* space, SiteExtent most) {
-    auto* const sums = reinterpret_cast<decltype(SiteRoom::sums)>(space);
-    auto* const points = reinterpret_cast<PointPlace*>(sums + 1);
+  static CLEAVE_HD SiteRoom within(Real* space, SiteExtent most) {
+    auto* const points = reinterpret_cast<PointPlace<Real>*>(space);
     auto* const copies = reinterpret_cast<CopyPlace*>(points + most.spokes);
-    return {sums, points, copies, reinterpret_cast<Touches*>(copies + most.valence)};
+    auto* const sums = reinterpret_cast<decltype(SiteRoom::sums)>(copies + most.valence);
+    return {points, copies, sums, reinterpret_cast<Touches*>(sums + 1)};
   }
 };
 
 template <class X, class Team>
 class SiteUpdate {
+  using Real = Team::Real;
+  static constexpr int kLanes = LaneTraits<Real>::kCount;
+
  public:
   /// A team whose `site` is kNone only keeps step with the others.
-  CLEAVE_HD SiteUpdate(const StepView<X>& s, SiteId site, Team team, SiteRoom room) : s_(s), team_(team), room_(room) {
+  CLEAVE_HD SiteUpdate(const StepView<X>& s, SiteId site, Team team, SiteRoom<Real> room) : s_(s), team_(team), room_(room) {
     if (site == kNone) return;
     star_ = Star::of(s.mesh, site);
     is_split_ = (s.sites.kind[site] & dynamics::kSplitSite) != 0;
+    is_driven_ = !s.drives.restraints.empty() && s.drives.first_restraint[site] < s.drives.first_restraint[site + 1];
     slots_ = is_split_ ? star_.valence : 1;
     links_ = is_split_ ? s.mesh.link_counts[site] : 0;
   }
@@ -66,16 +77,11 @@ class SiteUpdate {
       apply_restraint(s_, restraint, sample, own);
     });
     const bool touches = s_.drives.obstacle_count > 0 && approach_obstacles();
-    team_.each(0, links_, [&](int k) { prepare(k); });
+    for_each_point([&](int k) { prepare(k); });
 
     const bool is_unsettled = settle(touches);
 
-    team_.each(0, links_, [&](int k) {
-      const CohesivePoint& point = room_.points[k].point;
-      const auto [power, recoverable] = finish_point(s_, point, copy(point.spoke.slot[0]), copy(point.spoke.slot[1]));
-      room_.points[k].terms = {power.cohesive.before, power.cohesive.after, power.contact.before, power.contact.after,
-                               power.friction.before, power.friction.after, recoverable};
-    });
+    for_each_point([&](int k) { finish(k); });
     dynamics::SitePower power{};  // the first thread's
     for_each_restraint([&](const Restraint& restraint, const DriveSample& /*sample*/, Copy& own) {
       book_restraint(s_, restraint, own, power.external);
@@ -91,23 +97,23 @@ class SiteUpdate {
 
   CLEAVE_HD void kick(int slot) const {
     if (leader_of(s_.mesh, star_, slot) != slot) {
-      room_.copies[slot].copy = {.node = kNone};
+      new (&room_.copies[slot].copy) Copy;
+      copy(slot).touches = 0;
+      copy(slot).node = kNone;
       return;
     }
     const NodeId node = star_.node(slot);
     const Vec3 old_velocity = s_.nodes.velocity[node];
     const double inverse_mass = s_.nodes.inverse_mass[node];
-    room_.copies[slot].copy = {.velocity = kicked(s_.clock, old_velocity, take_force(s_, star_, slot), inverse_mass),
-                               .old_velocity = old_velocity,
-                               .mobility = s_.clock.kick * inverse_mass,
-                               .node = node};
+    const Vec3 velocity = kicked(s_.clock, old_velocity, take_force(s_, star_, slot), inverse_mass);
+    room_.copies[slot].copy = {{velocity, s_.clock.kick * inverse_mass}, old_velocity, {0, 0, 0}, 0, 0, node};
   }
 
   /// Calls `visit(restraint, sample, copy)` for those that act in this step, in the first thread.
   template <class Visit>
   CLEAVE_HD void for_each_restraint(const Visit& visit) const {
     if (s_.drives.restraints.empty()) return;
-    team_.each(0, slots_ > 0 ? 1 : 0, [&](int /*first*/) {
+    team_.each(0, is_driven_ ? 1 : 0, [&](int /*first*/) {
       for (std::int32_t k = s_.drives.first_restraint[star_.site]; k < s_.drives.first_restraint[star_.site + 1]; ++k) {
         const Restraint restraint = s_.drives.restraints[k];
         const DriveSample sample = s_.drives.sample(*s_.clock.step, restraint.boundary);
@@ -128,12 +134,71 @@ class SiteUpdate {
     return team_.any(touches);
   }
 
+  /// How many links from `k` on share a `Real`.
+  [[nodiscard]] CLEAVE_HD int lanes_at(int k) const {
+    if constexpr (kLanes == 1) return 1;
+    const int left = s_.mesh.links[star_.first_spoke + k].phase_end - k;
+    return left < kLanes ? left : kLanes;
+  }
+
+  /// Calls `visit(k)` for each place that holds points.
+  template <class Visit>
+  CLEAVE_HD void for_each_point(const Visit& visit) const {
+    if constexpr (kLanes == 1) {
+      team_.each(0, links_, visit);
+    } else {
+      for (int k = 0; k < links_; k += lanes_at(k)) visit(k);
+    }
+  }
+
+  /// The same, if it is `wanted`, with no two phases at once.
+  template <class Visit>
+  CLEAVE_HD void in_phases(bool wanted, const Visit& visit) const {
+    if constexpr (kLanes == 1) {
+      for (int first = wanted ? 0 : links_; team_.anywhere(first < links_);) {
+        const int end = first < links_ ? room_.points[first].point.labels[0].phase_end : links_;
+        team_.each(first, end, visit);
+        first = end;
+      }
+    } else if (wanted) {
+      for_each_point(visit);
+    }
+  }
+
+  [[nodiscard]] CLEAVE_HD PointEnds<Real> ends_of(const CohesivePoint<Real>& point) const {
+    PointEnds<Real> ends;
+    for_all_lanes<Real>([&](int lane) {
+      ends.copies[0][lane] = &copy(point.labels[lane].slot[0]);
+      ends.copies[1][lane] = &copy(point.labels[lane].slot[1]);
+    });
+    return ends;
+  }
+
+  /// An idle lane repeats the first.
   CLEAVE_HD void prepare(int k) const {
-    const Link link = s_.mesh.links[star_.first_spoke + k];
-    CohesivePoint point{.spoke = s_.mesh.spokes[star_.first_spoke + link.spoke], .phase_end = link.phase_end};
-    for (Slot& slot : point.spoke.slot) slot = s_.mesh.leaders[star_.first_incidence + slot];
-    prepare_point(s_, copy(point.spoke.slot[0]), copy(point.spoke.slot[1]), point);
-    room_.points[k].point = point;
+    const int count = lanes_at(k);
+    CohesivePoint<Real>& point = *new (&room_.points[k].point) CohesivePoint<Real>;
+    for_all_lanes<Real>([&](int lane) {
+      const Link link = s_.mesh.links[star_.first_spoke + k + (lane < count ? lane : 0)];
+      const Spoke spoke = s_.mesh.spokes[star_.first_spoke + link.spoke];
+      const auto leader = [&](int face) { return s_.mesh.leaders[star_.first_incidence + spoke.slot[face]]; };
+      point.labels[lane] = {
+          spoke.facet(), {leader(0), leader(1)}, link.phase_end, static_cast<std::uint8_t>(spoke.point())};
+    });
+    prepare_point(s_, ends_of(point), count, point);
+  }
+
+  CLEAVE_HD void finish(int k) const {
+    const CohesivePoint<Real>& point = room_.points[k].point;
+    const MaskOf<Real> carries = point.carries;
+    std::array<Real, kPointTerms> terms =
+        any_lane(carries) ? finish_point(s_, point, ends_of(point)) : std::array<Real, kPointTerms>{0, 0, 0, 0, 0, 0, 0};
+    CLEAVE_UNROLL
+    for (int term = 0; term < kPointTerms; ++term) terms[term] = choose(carries, terms[term], 0);
+    for (int lane = 0; lane < lanes_at(k); ++lane) {
+      CLEAVE_UNROLL
+      for (int term = 0; term < kPointTerms; ++term) room_.points[k + lane].terms[term] = in_lane(terms[term], lane);
+    }
   }
 
   /// True if it stops at the cap.
@@ -142,15 +207,10 @@ class SiteUpdate {
     CLEAVE_NO_UNROLL
     for (int sweep = 0; sweep < kMostSweeps && team_.anywhere(is_unsettled); ++sweep) {
       bool is_notable = false;
-      for (int first = is_unsettled ? 0 : links_; team_.anywhere(first < links_);) {
-        const int end = first < links_ ? room_.points[first].point.phase_end : links_;
-        team_.each(first, end, [&](int k) {
-          CohesivePoint& point = room_.points[k].point;
-          if (point.carries)
-            is_notable |= visit_point(s_.clock.dt, point, copy(point.spoke.slot[0]), copy(point.spoke.slot[1]));
-        });
-        first = end;
-      }
+      in_phases(is_unsettled, [&](int k) {
+        CohesivePoint<Real>& point = room_.points[k].point;
+        if (any_lane(point.carries)) is_notable |= visit_point(s_.clock.dt, point, ends_of(point), is_driven_);
+      });
       if (s_.drives.obstacle_count > 0) {
         team_.each(0, is_unsettled && touches ? slots_ : 0, [&](int slot) {
           for (int k = 0; k < copy(slot).touches; ++k)
@@ -209,9 +269,9 @@ class SiteUpdate {
 
   const StepView<X>& s_;
   Team team_;
-  SiteRoom room_;
+  SiteRoom<Real> room_;
   Star star_;
-  bool is_split_ = false;
+  bool is_split_ = false, is_driven_ = false;
   int slots_ = 0, links_ = 0;
 };
 
