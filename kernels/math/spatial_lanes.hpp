@@ -23,6 +23,13 @@ struct SpatialLanes<double> {
   static CLEAVE_HD Row<double> rows(const At& at) {
     return at(0);
   }
+
+  /// Stores the first three numbers of a row, whose fourth is as it was.
+  template <class At>
+  static CLEAVE_HD void store_vectors(Vec3 vector, double /*fourth*/, const At& at) {
+    [[maybe_unused]] auto& [stored, fourth] = at(0);
+    stored = vector;
+  }
 };
 
 template <class Real>

@@ -47,7 +47,7 @@ struct SpatialLanes<Pack4> {
 
   /// Where other lanes have the place of the first, its row stays.
   template <class At>
-  static void store_rows(const PackedVec3& vector, const Pack4& number, const At& at) {
+  static void store_vectors(const PackedVec3& vector, const Pack4& number, const At& at) {
     simd::Lanes4 stored[4];
     simd::transpose({vector.x.lanes, vector.y.lanes, vector.z.lanes, number.lanes}, stored);
     CLEAVE_UNROLL

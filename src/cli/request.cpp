@@ -154,8 +154,8 @@ Request read_bench(const Arguments& arguments) {
   }
   if (benchmark.measure != bench::measure_step && benchmark.measure != bench::measure_fragmentation)
     refuse("element", "has no choice of element", "Leave the flag out");
-  const auto element = arguments.choice("element", {"T6", "T4", "T10"});
-  const int solid_order = element == "T4" ? 1 : element == "T10" ? 2 : 0;
+  const auto element = arguments.choice("element", {"t6", "t4", "t10"});
+  const int solid_order = element == "t4" ? 1 : element == "t10" ? 2 : 0;
   if (benchmark.max_scale == 0) {
     refuse("scale", "has fixed sizes", "Use --largest to leave the larger ones out");
   } else {

@@ -1,5 +1,7 @@
 #include "src/results/crack_tally.hpp"
 
+#include "topology/core/prepared_loop.hpp"
+
 namespace cleave {
 
 CrackTally::CrackTally(const Problem& problem) : problem_(problem), outline_(problem.mesh.points.size()) {
@@ -23,7 +25,11 @@ void CrackTally::add(const dynamics::Events& events) {
 
 const CrackCensus& CrackTally::at(Step step) {
   for (; !inserted_.empty() && inserted_.front().step <= step; inserted_.pop_front()) ++census_.inserted;
-  for (; !broken_.empty() && broken_.front().event.step <= step; broken_.pop_front()) count(broken_.front());
+  const auto due = std::ranges::partition_point(broken_, [&](const Break& own) { return own.event.step <= step; });
+  for_each_prepared(
+      due - broken_.begin(), [&](std::int64_t k) { return facet_shape(problem_, broken_[k].event.facet); },
+      [&](std::int64_t k, const SideShape& shape) { count(broken_[k], shape); });
+  broken_.erase(broken_.begin(), due);
   return census_;
 }
 
@@ -49,8 +55,7 @@ void CrackTally::add_in_solid(std::span<const dynamics::CrackEvent> broken) {
   }
 }
 
-void CrackTally::count(const Break& broken) {
-  const SideShape shape = facet_shape(problem_, broken.event.facet);
+void CrackTally::count(const Break& broken, const SideShape& shape) {
   const auto [x, y, z] = shape.middle;
   const auto [left, right, bottom, top] = census_.extent.value_or(std::array{x, x, y, y});
   const auto [back, front] = census_.extent ? census_.extent_z : std::array{z, z};

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "kernels/dynamics/engine/engine.hpp"
+#include "kernels/dynamics/geometry.hpp"
 #include "outputs/snapshot.hpp"
 #include "topology/core/disjoint_sets.hpp"
 
@@ -27,7 +28,7 @@ class CrackTally {
 
   void add_in_plane(std::span<const dynamics::CrackEvent> broken);
   void add_in_solid(std::span<const dynamics::CrackEvent> broken);
-  void count(const Break& broken);
+  void count(const Break& broken, const SideShape& shape);
 
   const Problem& problem_;
   DisjointSets outline_;       // of a plane body: corners joined by the boundary, notches and broken facets

@@ -123,12 +123,12 @@ Observation canonical_observation(const std::shared_ptr<const Numbering>& number
   return {renumber(*numbering, std::move(state), order), reordered(std::exchange(traction, {}), order)};
 }
 
-std::vector<CrackEvent> canonical_events(const Numbering& numbering, std::vector<CrackEvent> events) {
+std::vector<CrackEvent> canonical_events(const std::vector<FacetId>& facet_to_input, std::vector<CrackEvent> events) {
   if (events.empty()) return events;
   const auto [first, last] = std::ranges::minmax(events, {}, &CrackEvent::step);
   const bool are_sparse = last.step - first.step > std::ssize(events);
-  if (!are_sparse) events = reordered(events, input_order(events, &CrackEvent::facet, numbering.facet_to_input));
-  for (CrackEvent& event : events) event.facet = numbering.facet_to_input[event.facet];
+  if (!are_sparse) events = reordered(events, input_order(events, &CrackEvent::facet, facet_to_input));
+  for (CrackEvent& event : events) event.facet = facet_to_input[event.facet];
   if (are_sparse) {
     std::ranges::sort(events, {}, [](const CrackEvent& event) { return std::pair(event.step, event.facet); });
     return events;

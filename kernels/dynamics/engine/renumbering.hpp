@@ -57,7 +57,7 @@ Observation canonical_observation(const std::shared_ptr<const Numbering>& number
                                   std::vector<Vec2> next_velocity, std::vector<std::array<float, 3>> traction);
 
 /// In order of step, and then of the input's facets.
-std::vector<CrackEvent> canonical_events(const Numbering& numbering, std::vector<CrackEvent> events);
+std::vector<CrackEvent> canonical_events(const std::vector<FacetId>& facet_to_input, std::vector<CrackEvent> events);
 
 template <class Entry>
 std::vector<Entry> with_solver_facets(const Numbering& numbering, std::vector<Entry> entries) {

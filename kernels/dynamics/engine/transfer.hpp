@@ -239,7 +239,7 @@ class Transfer {
   std::vector<CrackEvent> fetch_events(bool broken, std::int32_t first, std::int32_t end, const Numbering& numbering) {
     std::vector<CrackEvent> events;
     staging_.gather(first, end - first, transfer::ReadEvent<X>{body_.view(0), broken}, events);
-    return canonical_events(numbering, std::move(events));
+    return canonical_events(numbering.facet_to_input, std::move(events));
   }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/engine/engine.hpp"
+#include "kernels/dynamics/engine/renumbering.hpp"
 #include "kernels/solids/engine/body.hpp"
 #include "kernels/solids/step/insertion.hpp"
 #include "topology/core/permutation.hpp"
@@ -199,9 +200,7 @@ class Transfer {
   std::vector<dynamics::CrackEvent> fetch_events(bool broken, std::int32_t first, std::int32_t end) {
     std::vector<dynamics::CrackEvent> events;
     staging_.gather(first, end - first, ReadEvent<X>{body_.view(), broken}, events);
-    for (dynamics::CrackEvent& event : events) event.facet = numbering_.facet_to_input[event.facet];
-    std::ranges::sort(events, {}, [](const dynamics::CrackEvent& event) { return std::pair(event.step, event.facet); });
-    return events;
+    return dynamics::canonical_events(numbering_.facet_to_input, std::move(events));
   }
 
  private:

@@ -87,47 +87,56 @@ struct TeamPlan {
   SiteExtent most;
   std::size_t doubles;  // of each team's room
   double* space;        // for those, unless they fit shared memory
+  Touches* touches;     // few sites need theirs, so they take none of it
 };
 
+/// Shared memory lets no more warps than this work on the corners of a body.
+inline constexpr int kSiteWarps = 12;
+
+/// Each warp takes the next sites of the list as it comes free.
 template <bool kShared>
-__global__ __launch_bounds__(kWarpThreads, 16) void listed_sites_kernel(const __grid_constant__ StepView<CudaExec> s,
-                                                                        TeamPlan plan) {
+__global__ __launch_bounds__(kWarpThreads, kSiteWarps) void listed_sites_kernel(
+    const __grid_constant__ StepView<CudaExec> s, TeamPlan plan) {
   extern __shared__ double shared_space[];
   await_earlier_launches();
   const int teams = kWarpThreads / plan.lanes, own = static_cast<int>(threadIdx.x) / plan.lanes;
   const WarpTeam team{static_cast<int>(threadIdx.x) % plan.lanes, plan.lanes,
                       ~0U >> (kWarpThreads - plan.lanes) << own * plan.lanes};
-  double* const space =
-      kShared ? shared_space + own * plan.doubles : plan.space + (blockIdx.x * teams + own) * plan.doubles;
+  const auto place = static_cast<std::int32_t>(blockIdx.x * teams + own);
+  const auto room =
+      SiteRoom<double>::within(kShared ? shared_space + own * plan.doubles : plan.space + place * plan.doubles,
+                               plan.most, plan.touches + std::int64_t{place} * plan.most.valence);
   const WorkList<CudaExec>& list = s.sites.listed[plan.size];
   const std::int32_t count = *list.count;
-  for (auto first = static_cast<std::int32_t>(blockIdx.x * teams); first < count; first += gridDim.x * teams)
-    SiteUpdate(s, first + own < count ? list.items[first + own] : kNone, team, SiteRoom<double>::within(space, plan.most))
-        .run();
+  for (std::int32_t first = place - own; first < count;) {
+    const std::int32_t ticket = threadIdx.x == 0 ? atomic_add(s.counters->dealt[plan.size], teams) : 0;
+    SiteUpdate(s, first + own < count ? list.items[first + own] : kNone, team, room).run();
+    first = static_cast<std::int32_t>(gridDim.x) * teams + __shfl_sync(~0U, ticket, 0);
+  }
 }
 
 class CudaLaunches {
  public:
   CudaLaunches(CudaExec& exec, const std::array<SiteExtent, kSiteSizes>& extents, bool has_obstacles) : exec_(exec) {
     constexpr std::array<int, kSiteSizes> kLanes{4, 16, 32, 32};
-    constexpr std::size_t kMostSharedBytes = 48 << 10, kMostGlobalBytes = 64 << 20;
-    constexpr int kBlocksPerMultiprocessor = 32;
-    std::size_t global_doubles = 0;
+    constexpr std::size_t kMostSharedBytes = 48 << 10, kMostGlobalBytes = 32 << 20;
+    std::size_t doubles = 0, touches = 0;
     for (int size = 0; size < kSiteSizes; ++size) {
-      if (extents[size].count == 0) continue;
+      const SiteExtent most = extents[size];
+      if (most.count == 0) continue;
       const int teams = kWarpThreads / kLanes[size];
-      TeamPlan plan{
-          size, kLanes[size],
-          std::min((extents[size].count + teams - 1) / teams, kBlocksPerMultiprocessor * exec.multiprocessors()),
-          extents[size], SiteRoom<double>::size(extents[size], has_obstacles)};
+      TeamPlan plan{size, kLanes[size], std::min((most.count + teams - 1) / teams, kSiteWarps * exec.multiprocessors()),
+                    most, SiteRoom<double>::size(most)};
       const std::size_t bytes = teams * plan.doubles * sizeof(double);
-      if (bytes > kMostSharedBytes) {
-        plan.blocks = std::clamp(static_cast<int>(kMostGlobalBytes / bytes), 1, plan.blocks);
-        global_doubles = std::max(global_doubles, plan.blocks * teams * plan.doubles);
-      }
-      plans_.emplace_back(plan, bytes > kMostSharedBytes ? 0 : bytes);
+      const bool is_shared = bytes <= kMostSharedBytes;
+      if (!is_shared) plan.blocks = std::clamp(static_cast<int>(kMostGlobalBytes / bytes), 1, plan.blocks);
+      const std::size_t rooms = std::size_t{1} * plan.blocks * teams;
+      if (!is_shared) doubles = std::max(doubles, rooms * plan.doubles);
+      if (has_obstacles) touches = std::max(touches, rooms * most.valence);
+      plans_.emplace_back(plan, is_shared ? bytes : 0);
     }
-    space_ = {exec, global_doubles};
+    space_ = {exec, doubles};
+    touches_ = {exec, touches};
   }
 
   template <int kOrder, bool kFinite>
@@ -147,6 +156,7 @@ class CudaLaunches {
   void advance_listed_sites(const StepView<CudaExec>& s) {
     for (auto [plan, shared_bytes] : plans_) {
       plan.space = space_.data();
+      plan.touches = touches_.data();
       exec_.launch("listed_sites", shared_bytes > 0 ? listed_sites_kernel<true> : listed_sites_kernel<false>,
                    {plan.blocks, kWarpThreads, shared_bytes}, s, plan);
     }
@@ -156,6 +166,7 @@ class CudaLaunches {
   CudaExec& exec_;
   std::vector<std::pair<TeamPlan, std::size_t>> plans_;  // each with the shared memory of a block
   Array<double, CudaExec> space_;
+  Array<Touches, CudaExec> touches_;
 };
 
 }  // namespace cleave::solids

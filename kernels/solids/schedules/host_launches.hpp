@@ -47,8 +47,10 @@ class HostLaunches {
       using Team = LoneThread<X::kChecksBounds>;
       using Room = SiteRoom<typename Team::Real>;
       thread_local std::vector<typename Team::Real> space;
-      space.resize(std::max(space.size(), Room::size(extent, s.drives.obstacle_count > 0)));
-      SiteUpdate(s, site, Team{}, Room::within(space.data(), extent)).run();
+      thread_local std::vector<Touches> touches;
+      space.resize(std::max(space.size(), Room::size(extent)));
+      touches.resize(std::max<std::size_t>(touches.size(), extent.valence));
+      SiteUpdate(s, site, Team{}, Room::within(space.data(), extent, touches.data())).run();
     });
   }
 

@@ -63,22 +63,18 @@ struct PointEnds {
 
   /// With `force` on the first, and its opposite on the second. Only a site that `is_driven` can have supports.
   CLEAVE_HD void push(MaskOf<Real> mask, VectorOf<Real> force, const Motion<Real> (&motions)[2], bool is_driven) const {
-    if constexpr (LaneTraits<Real>::kCount > 1) {
-      if (!is_driven) {
-        CLEAVE_UNROLL
-        for (int face = 0; face < 2; ++face) {
-          const auto& [velocity, mobility] = motions[face];
-          SpatialLanes<Real>::store_rows(
-              choose(mask, mul_add(mobility, face == 0 ? force : -force, velocity), velocity), mobility,
-              [&](int lane) -> Motion<double>& { return of(face, lane); });
-        }
-        return;
-      }
+    if (is_driven) {
+      return for_each_lane(mask, [&](int lane) {
+        of(0, lane).push(in_lane(force, lane));
+        of(1, lane).push(-in_lane(force, lane));
+      });
     }
-    for_each_lane(mask, [&](int lane) {
-      of(0, lane).push(in_lane(force, lane));
-      of(1, lane).push(-in_lane(force, lane));
-    });
+    CLEAVE_UNROLL
+    for (int face = 0; face < 2; ++face) {
+      const auto& [velocity, mobility] = motions[face];
+      SpatialLanes<Real>::store_vectors(choose(mask, mul_add(mobility, face == 0 ? force : -force, velocity), velocity),
+                                        mobility, [&](int lane) -> Motion<double>& { return of(face, lane); });
+    }
   }
 };
 

@@ -81,6 +81,7 @@ struct EndStep {
     ++counters->step;
     counters->rows += measuring ? 1 : 0;
     counters->flagged = counters->stale = 0;
+    counters->dealt = {};
     counters->solves += counters->split_before;
     counters->split_before = counters->split;
   }

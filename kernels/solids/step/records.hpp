@@ -78,6 +78,7 @@ struct Counters {
   std::int32_t rows, flagged, stale, inserted, broken;
   std::int32_t split, split_before;  // how many sites are, and were as this step began
   std::array<std::int32_t, kSiteSizes> listed;
+  std::array<std::int32_t, kSiteSizes> dealt;  // of those, to a GPU's warps in this step
   std::int64_t solves;
   std::array<std::int64_t, kTallies> unconverged;
 };

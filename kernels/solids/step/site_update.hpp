@@ -41,17 +41,15 @@ struct SiteRoom {
   std::array<double, kPointTerms + kNodeTerms>* sums;
   Touches* touches;  // for each slot, if there are obstacles
 
-  /// In units of a `Real`.
-  static CLEAVE_HD std::size_t size(SiteExtent most, bool has_obstacles) {
-    const std::size_t for_each_slot = sizeof(CopyPlace) + (has_obstacles ? sizeof(Touches) : 0);
-    return (most.spokes * sizeof(*points) + most.valence * for_each_slot + sizeof(*sums) - 1) / sizeof(Real) + 1;
+  /// In units of a `Real`, without the touches.
+  static CLEAVE_HD std::size_t size(SiteExtent most) {
+    return (most.spokes * sizeof(*points) + most.valence * sizeof(*copies) + sizeof(*sums) - 1) / sizeof(Real) + 1;
   }
 
-  static CLEAVE_HD SiteRoom within(Real* space, SiteExtent most) {
+  static CLEAVE_HD SiteRoom within(Real* space, SiteExtent most, Touches* touches) {
     auto* const points = reinterpret_cast<PointPlace<Real>*>(space);
     auto* const copies = reinterpret_cast<CopyPlace*>(points + most.spokes);
-    auto* const sums = reinterpret_cast<decltype(SiteRoom::sums)>(copies + most.valence);
-    return {points, copies, sums, reinterpret_cast<Touches*>(sums + 1)};
+    return {points, copies, reinterpret_cast<decltype(SiteRoom::sums)>(copies + most.valence), touches};
   }
 };
 
