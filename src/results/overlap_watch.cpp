@@ -4,20 +4,35 @@
 
 #include <algorithm>
 
+#include "kernels/dynamics/geometry.hpp"
 #include "kernels/elements/cohesive_facet.hpp"
 #include "topology/core/prepared_loop.hpp"
-#include "topology/overlap.hpp"
+#include "topology/solid/tet_overlap.hpp"
 
 namespace cleave {
 namespace {
 
+/// In the plane its volume is an area.
+using FoundOverlap = solids::TetOverlap;
+
 /// Past this depth, elements with no free side may be overlapped too.
 constexpr double kShallow = 0.2;
 
+NodeId node_in(const Frame& frame, ElementId element, int k) {
+  return frame.element_to_nodes[std::size_t{1} * frame.nodes_per_element * element + k];
+}
+
 PlacedMesh placed_mesh(const Problem& problem, const Frame& frame) {
   return {problem.mesh, problem.order, [&frame](ElementId element, int k) {
-            const NodeId node = frame.element_to_nodes[std::size_t{1} * frame.nodes_per_element * element + k];
+            const NodeId node = node_in(frame, element, k);
             return frame.points[node] + frame.displacement[node];
+          }};
+}
+
+solids::PlacedTets placed_tets(const Problem& problem, const Frame& frame) {
+  return {problem.solid, problem.order, [&frame](ElementId element, int k) {
+            const NodeId node = node_in(frame, element, k);
+            return frame.solid->points[node] + frame.solid->displacement[node];
           }};
 }
 
@@ -26,13 +41,14 @@ std::vector<bool> with_free_sides(const Problem& problem, const Frame& frame) {
   const auto is_joined = [&](FacetId id) {
     const Facet& facet = problem.facets.list[id];
     const auto node = [&](int face, int point) {
-      return frame.element_to_nodes[std::size_t{1} * frame.nodes_per_element * facet.element[face] +
-                                    facet_node(facet.side[face], face, point)];
+      return node_in(frame, facet.element[face],
+                     frame.solid ? solids::facet_node(facet, face, point) : facet_node(facet.side[face], face, point));
     };
-    return facet.interior() && node(0, 0) == node(1, 0) && node(0, 1) == node(1, 1) &&
-           node(0, problem.order) == node(1, problem.order);
+    bool joined = facet.interior();
+    for (int point = 0; joined && point < points_per_facet(problem); ++point) joined = node(0, point) == node(1, point);
+    return joined;
   };
-  std::vector<bool> is_free(problem.mesh.triangles.size());
+  std::vector<bool> is_free(problem.element_count());
   for_each_prepared(problem.facets.count(), is_joined, [&](FacetId id, bool joined) {
     if (joined) return;
     const Facet& facet = problem.facets.list[id];
@@ -47,7 +63,7 @@ std::vector<bool> bordering_slits(const Problem& problem) {
   std::vector<bool> borders;
   for (FacetId id = 0; id < problem.facets.count(); ++id) {
     if (problem.facet_to_law[id] != kNotch || problem.contact.closes(id)) continue;
-    borders.resize(problem.mesh.triangles.size());
+    borders.resize(problem.element_count());
     for (const ElementId element : problem.facets.list[id].element) borders[element] = true;
   }
   return borders;
@@ -55,28 +71,51 @@ std::vector<bool> bordering_slits(const Problem& problem) {
 
 /// In mean edges, but nothing for an element with a corner on a wide slit, since it may reach into that gap.
 DepthScale outside_wide_slits(const Model& model) {
-  const Mesh& mesh = model.problem.mesh;
-  if (model.wide_slits.empty()) return in_mean_edges(mesh);
-  std::vector<bool> is_on_slit(mesh.points.size());
+  const Problem& problem = model.problem;
+  DepthScale scale = problem.is_solid() ? in_mean_edges(problem.solid) : in_mean_edges(problem.mesh);
+  if (model.wide_slits.empty()) return scale;
+  std::vector<bool> is_on_slit(count_corners(problem));
   for (const WideSlit& slit : model.wide_slits) {
-    for (const SiteId corner : facet_corners(mesh, model.problem.facets.list[slit.facet])) is_on_slit[corner] = true;
+    const Facet& facet = problem.facets.list[slit.facet];
+    for (int point = 0; point < problem.dimension(); ++point)
+      is_on_slit[site_of(problem, {facet.element[0], side_node(problem, facet.side[0], point)})] = true;
   }
-  return [&mesh, is_on_slit, scale = in_mean_edges(mesh)](ElementId a, ElementId b, double move) {
-    const auto touches = [&](ElementId element) {
-      return std::ranges::any_of(mesh.triangles[element], [&](SiteId corner) { return is_on_slit[corner]; });
-    };
-    return touches(a) || touches(b) ? 0 : scale(a, b, move);
+  return [&problem, is_on_slit, scale](ElementId a, ElementId b, double move) {
+    for (int k = 0; k < corners_per_element(problem); ++k) {
+      if (is_on_slit[site_of(problem, {a, k})] || is_on_slit[site_of(problem, {b, k})]) return 0.0;
+    }
+    return scale(a, b, move);
   };
 }
 
+FoundOverlap overlap_among(const Model& model, const Frame& frame, const std::vector<bool>& chosen) {
+  if (frame.solid) return measure_overlap(placed_tets(model.problem, frame), chosen, outside_wide_slits(model));
+  const auto [depth, place, area] =
+      measure_overlap(placed_mesh(model.problem, frame), chosen, outside_wide_slits(model));
+  return {depth, in_space(place), area};
+}
+
 /// How much further than its width the faces of a slit have closed, in lengths of the facet.
-Overlap closure_beyond_width(const PlacedMesh& placed, const Facet& facet, double width) {
+FoundOverlap closure_beyond_width(const PlacedMesh& placed, const Facet& facet, double width) {
   const auto place = [&](int face, int point) {
     return placed.place(facet.element[face], facet_node(facet.side[face], face, point));
   };
   const FacetFrame frame = facet_pose(place(0, 1) - place(0, 0)).frame;
   const auto closure = [&](int point) { return frame.resolve(place(0, point) - place(1, point)).normal; };
-  return {(larger(closure(0), closure(1)) - width) / norm(facet_vector(placed.mesh, facet)), place(0, 0)};
+  return {(larger(closure(0), closure(1)) - width) / norm(facet_vector(placed.mesh, facet)), in_space(place(0, 0))};
+}
+
+/// The same in a solid, in the facet's longest edges.
+FoundOverlap closure_beyond_width(const Problem& problem, const Frame& frame, FacetId id, double width) {
+  const solids::PlacedTets placed = placed_tets(problem, frame);
+  const Facet& facet = problem.facets.list[id];
+  const auto place = [&](int face, int point) {
+    return placed.place(facet.element[face], solids::facet_node(facet, face, point));
+  };
+  const Vec3 outward = solids::area_vector({place(0, 0), place(0, 1), place(0, 2)});
+  const auto closure = [&](int point) { return dot(place(0, point) - place(1, point), outward) / norm(outward); };
+  return {(std::max({closure(0), closure(1), closure(2)}) - width) / facet_shape(problem, id).longest_edge,
+          place(0, 0)};
 }
 
 /// About the largest in the frame.
@@ -84,41 +123,45 @@ double peak_strain(const Problem& problem, const Frame& frame) {
   double stress = 0;
   for (const Stress& own : frame.stress)
     stress = std::max({stress, std::abs(own.xx), std::abs(own.yy), std::abs(own.xy)});
+  if (frame.solid) {
+    for (const auto& [xx, yy, zz, xy, yz, xz] : frame.solid->stress)
+      stress = std::max({stress, std::abs(xx), std::abs(yy), std::abs(zz), std::abs(xy), std::abs(yz), std::abs(xz)});
+  }
   return stress / std::ranges::max(problem.materials, {}, &Material::young).young;
 }
 
-void keep_if_deeper(const Overlap& overlap, double time, DeepestOverlap& deepest) {
-  if (overlap.depth > deepest.depth) deepest = {overlap.depth, time, in_space(overlap.place)};
+void keep_if_deeper(const FoundOverlap& overlap, double time, DeepestOverlap& deepest) {
+  if (overlap.depth > deepest.depth) deepest = {overlap.depth, time, overlap.place};
 }
 
 void keep_deepest_in_slits(const Model& model, const Frame& frame, DeepestOverlap& deepest) {
   const Problem& problem = model.problem;
-  const PlacedMesh placed = placed_mesh(problem, frame);
-  for (const auto [facet, width] : model.wide_slits)
-    keep_if_deeper(closure_beyond_width(placed, problem.facets.list[facet], width), frame.time, deepest);
+  for (const auto [facet, width] : model.wide_slits) {
+    keep_if_deeper(frame.solid ? closure_beyond_width(problem, frame, facet, width)
+                               : closure_beyond_width(placed_mesh(problem, frame), problem.facets.list[facet], width),
+                   frame.time, deepest);
+  }
   const std::vector<bool> borders_slit = bordering_slits(problem);
   if (borders_slit.empty()) return;
   // A slit that closes by as much as the elements strain should have carried a pressure like theirs.
-  const Overlap overlap = measure_overlap(placed, borders_slit, outside_wide_slits(model));
+  const FoundOverlap overlap = overlap_among(model, frame, borders_slit);
   if (overlap.depth > 0 && overlap.depth > smaller(1e-3, 0.5 * peak_strain(problem, frame)))
     keep_if_deeper(overlap, frame.time, deepest);
 }
 
-std::string describe(const DeepestOverlap& deepest) {
-  return fmt::format("by {:.2g} of an edge at ({:g}, {:g}) at t = {:.4g}", deepest.depth, deepest.place.x,
-                     deepest.place.y, deepest.time);
+std::string describe(const Problem& problem, const DeepestOverlap& deepest) {
+  return fmt::format("by {:.2g} of an edge at {} at t = {:.4g}", deepest.depth, place_text(problem, deepest.place),
+                     deepest.time);
 }
 
 }  // namespace
 
 void OverlapWatch::add(const Model& model, const Frame& frame) {
-  if (frame.solid) return;
   measure_among(model, frame, with_free_sides(model.problem, frame));
   keep_deepest_in_slits(model, frame, in_slit);
 }
 
 double OverlapWatch::finish(const Model& model, const Frame& frame) {
-  if (frame.solid) return 0;
   const Problem& problem = model.problem;
   keep_deepest_in_slits(model, frame, in_slit);
   // Without contact, a piece may have gone wholly into another between two frames.
@@ -131,7 +174,8 @@ double OverlapWatch::finish(const Model& model, const Frame& frame) {
   if (!needs_wider_look() || 2 * count_left_out() > std::ssize(chosen)) measure_among(model, frame, chosen);
   if (!needs_wider_look()) return 0;
   if (anywhere.depth < kShallow) {
-    chosen = with_those_near(placed_mesh(problem, frame), chosen);
+    chosen = frame.solid ? with_those_near(placed_tets(problem, frame), chosen)
+                         : with_those_near(placed_mesh(problem, frame), chosen);
     const double area = measure_among(model, frame, chosen);
     if (anywhere.depth < kShallow || count_left_out() == 0) return area;
   }
@@ -139,9 +183,9 @@ double OverlapWatch::finish(const Model& model, const Frame& frame) {
 }
 
 double OverlapWatch::measure_among(const Model& model, const Frame& frame, const std::vector<bool>& chosen) {
-  const Overlap overlap = measure_overlap(placed_mesh(model.problem, frame), chosen, outside_wide_slits(model));
+  const FoundOverlap overlap = overlap_among(model, frame, chosen);
   keep_if_deeper(overlap, frame.time, anywhere);
-  return overlap.area;
+  return overlap.volume;
 }
 
 std::vector<std::string> OverlapWatch::warnings(const Problem& problem, double area) const {
@@ -150,13 +194,13 @@ std::vector<std::string> OverlapWatch::warnings(const Problem& problem, double a
     found.push_back(fmt::format(
         "the faces of a notch passed through each other {}. If it is a closed flaw, give its [[notch]] contact = true. "
         "If it is an open cut, give it its width.",
-        describe(in_slit)));
+        describe(problem, in_slit)));
   }
   // A few percent of an edge is a crack's slip. Without contact, so is a lone corner a little way into its neighbor.
   const bool is_slight = anywhere.depth < (problem.contact.is_general || area > 1e-3 ? 0.1 : 0.4) && area < 0.05;
   if (is_slight || in_slit.depth > smaller(0.5 * anywhere.depth, kShallow)) return found;
-  const std::string fact =
-      fmt::format("{}, and {:.2g}% of the body lies on other elements at the end", describe(anywhere), 100 * area);
+  const std::string fact = fmt::format("{}, and {:.2g}% of the body lies on other elements at the end",
+                                       describe(problem, anywhere), 100 * area);
   if (problem.contact.is_general) {
     found.push_back(fmt::format(
         "pieces overlapped in spite of contact, {}. Look there for supports or obstacles that leave them no room, or "

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "src/model/draft.hpp"
-#include "topology/overlap.hpp"
+#include "topology/solid/tet_overlap.hpp"
 
 namespace cleave {
 namespace {
@@ -65,33 +65,50 @@ void warn_of_joined_groups(Draft& draft, const std::vector<Entry>& tables) {
   }
 }
 
-/// Two meshes of one curve cut across each other by a few percent of an edge. Contact holds such an overlap, but could
-/// not tell a deeper one from a body that lies on the far side of a face.
-void refuse_initial_overlap(const Draft& draft) {
+double shortest_edge_of(const Problem& problem, ElementId element) {
+  double shortest = HUGE_VAL;
+  for (int a = 0; a < corners_per_element(problem); ++a) {
+    for (int b = 0; b < a; ++b)
+      shortest = smaller(shortest, norm(position_of(problem, {element, a}) - position_of(problem, {element, b})));
+  }
+  return shortest;
+}
+
+/// Its depth, in shortest edges, and its place.
+std::pair<double, Vec3> initial_overlap(const Draft& draft) {
   const Problem& problem = draft.problem;
-  std::vector<bool> is_outer(problem.mesh.triangles.size());
+  std::vector<bool> is_outer(problem.element_count());
   for (const Facet& facet : problem.facets.list) {
     if (!facet.interior()) is_outer[facet.element[0]] = true;
   }
-  const auto place = [&](ElementId element, int node) {
-    return problem.mesh.node_position(element, node) + xy_of(draft.displacement_of({element, node}));
-  };
-  const Labels pieces = label_pieces(problem.facets, std::vector<bool>(problem.facets.list.size()));
   // A piece may lie wholly within another, where no outline crosses.
-  if (pieces.count > 1) is_outer.assign(is_outer.size(), true);
-  const auto shortest_edge = [&](ElementId element) {
-    const auto edge = [&](int k) {
-      return norm(problem.mesh.corner(element, next_corner(k)) - problem.mesh.corner(element, k));
-    };
-    return std::min({edge(0), edge(1), edge(2)});
+  const bool may_hide = label_pieces(problem, std::vector<bool>(problem.facets.list.size())).count > 1;
+  const auto place = [&](ElementId element, int node) {
+    return position_of(problem, {element, node}) + draft.displacement_of({element, node});
   };
+  const auto scale = [&](ElementId a, ElementId b, double move) {
+    return move / larger(shortest_edge_of(problem, a), shortest_edge_of(problem, b));
+  };
+  if (problem.is_solid()) {
+    const solids::PlacedTets placed{problem.solid, problem.order, place};
+    const auto overlap = measure_overlap(placed, may_hide ? with_those_near(placed, is_outer) : is_outer, scale);
+    return {overlap.depth, overlap.place};
+  }
+  if (may_hide) is_outer.assign(is_outer.size(), true);
   const Overlap overlap = measure_overlap(
-      {problem.mesh, problem.order, place}, is_outer,
-      [&](ElementId a, ElementId b, double move) { return move / larger(shortest_edge(a), shortest_edge(b)); });
-  if (overlap.depth <= kDeepestAtStart) return;
+      {problem.mesh, problem.order, [&](ElementId element, int node) { return xy_of(place(element, node)); }}, is_outer,
+      scale);
+  return {overlap.depth, in_space(overlap.place)};
+}
+
+/// Two meshes of one curve cut across each other by a few percent of an edge. Contact holds such an overlap, but could
+/// not tell a deeper one from a body that lies on the far side of a face.
+void refuse_initial_overlap(const Draft& draft) {
+  const auto [depth, place] = initial_overlap(draft);
+  if (depth <= kDeepestAtStart) return;
   draft.root.find("mesh")->refuse(
-      fmt::format("the mesh overlaps itself at ({:g}, {:g}), by {:.2g} of the shortest edge there", overlap.place.x,
-                  overlap.place.y, overlap.depth),
+      fmt::format("the mesh overlaps itself at {}, by {:.2g} of the shortest edge there",
+                  place_text(draft.problem, place), depth),
       R"(Move the bodies apart, or mesh their curved sides finer. To let them pass through each other, set model.contact = "crack_faces")");
 }
 
