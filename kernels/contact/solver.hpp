@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstring>
-
+#include "kernels/contact/integers.hpp"
 #include "kernels/contact/outline.hpp"
 #include "kernels/contact/stencil.hpp"
 #include "kernels/dynamics/step/obstacle_contact.hpp"
@@ -39,18 +38,6 @@ CLEAVE_HD Vec2 components(unsigned bits, Vec2 vector) {
 
 CLEAVE_HD Vec2 gain_of(const Mover& mover, double quantum) {
   return {quantum * static_cast<double>(mover.gain[0]), quantum * static_cast<double>(mover.gain[1])};
-}
-
-/// Bounded, since devices differ on a number that does not fit.
-CLEAVE_HD std::int64_t whole(double value) {
-  return static_cast<std::int64_t>(std::nearbyint(clamped(value, -0x1p62, 0x1p62)));
-}
-
-template <class To, class From>
-CLEAVE_HD To bits_as(From from) {
-  To to{};
-  std::memcpy(&to, &from, sizeof to);
-  return to;
 }
 
 /// The force, in its frame, that a constraint's obstacle has already put on the node at its site. The constraint takes

@@ -25,31 +25,12 @@ Scales scales_of(const Problem& problem) {
   const auto [shortest, longest] = std::ranges::minmax(lengths);
   const auto tenth = lengths.begin() + std::ssize(lengths) / 10;
   std::ranges::nth_element(lengths, tenth);
-  double fastest = 0, lightest = HUGE_VAL, heaviest = 0;
-  const auto include = [&](double young, double density) {
-    fastest = larger(fastest, std::sqrt(young / density));
-    lightest = smaller(lightest, density);
-    heaviest = larger(heaviest, density);
-  };
-  if (problem.graded.empty() && problem.scaled_density.empty()) {
-    for (const Material& material : problem.materials) include(material.young, material.density);
-  } else {
-    for (ElementId element = 0; element < problem.mesh.element_count(); ++element)
-      include(problem.constants_of(element).young, problem.inertial_density(element));
-  }
-  const double speed = std::ldexp(2.0, std::ilogb(fastest));
-  // Heavy nodes feel each other only slowly through light ones. An iteration's number must fit in a byte.
-  const double iterations = std::clamp(2 * heaviest / lightest, 16.0, 250.0);
-  // The shortest edge sets the step, and so how far a point moves in one. A quantum moves it far less than the
-  // round-off of its position, and 2^63 of them are far faster than anything can be.
-  return {.skin = 0.1 * shortest,
-          .longest = longest,
-          .most_inset = 8 * kInset * *tenth,
-          .speed = speed,
-          .quantum = 0x1p-57 * speed,
-          .tolerance = 0.016 / iterations,
-          .most_iterations = static_cast<int>(iterations),
-          .crack_play = conserves(problem) ? kConservingPlay : 0};
+  Scales scales = solver_scales(problem);
+  // The shortest edge sets the step, and so how far a point moves in one.
+  scales.skin = 0.1 * shortest;
+  scales.longest = longest;
+  scales.most_inset = 8 * kInset * *tenth;
+  return scales;
 }
 
 std::vector<Pad> find_pads(const Problem& problem, const Numbering& numbering) {
@@ -81,20 +62,55 @@ std::vector<Pad> find_pads(const Problem& problem, const Numbering& numbering) {
 
 }  // namespace
 
+Scales solver_scales(const Problem& problem) {
+  double fastest = 0, lightest = HUGE_VAL, heaviest = 0;
+  const auto include = [&](double young, double density) {
+    fastest = larger(fastest, std::sqrt(young / density));
+    lightest = smaller(lightest, density);
+    heaviest = larger(heaviest, density);
+  };
+  if (problem.graded.empty() && problem.scaled_density.empty()) {
+    for (const Material& material : problem.materials) include(material.young, material.density);
+  } else {
+    for (ElementId element = 0; element < problem.element_count(); ++element)
+      include(problem.constants_of(element).young, problem.inertial_density(element));
+  }
+  const double speed = std::ldexp(2.0, std::ilogb(fastest));
+  // Heavy nodes feel each other only slowly through light ones. An iteration's number must fit in a byte.
+  const double iterations = std::clamp(2 * heaviest / lightest, 16.0, 250.0);
+  // A quantum moves a point far less than the round-off of its position, and 2^63 of them are far faster than anything
+  // can be.
+  return {.speed = speed,
+          .quantum = 0x1p-57 * speed,
+          .tolerance = 0.016 / iterations,
+          .most_iterations = static_cast<int>(iterations),
+          .crack_play = conserves(problem) ? kConservingPlay : 0};
+}
+
+std::vector<Rule> rules_of(const Problem& problem) {
+  std::vector<Rule> rules;
+  auto next_sum = static_cast<std::int32_t>(problem.boundaries.size());
+  for (const ContactRule& rule : problem.contact.rules)
+    rules.push_back({rule.friction, rule.is_reported ? next_sum++ : kNone});
+  return rules;
+}
+
+std::vector<ClosedNotch> closed_notches_of(const Problem& problem, const std::vector<FacetId>& facet_to_input) {
+  std::vector<ClosedNotch> notches = problem.contact.closed_notches;
+  if (notches.empty()) return notches;
+  const auto input_to_facet = inverse_permutation(facet_to_input);
+  for (ClosedNotch& notch : notches) notch.facet = input_to_facet[notch.facet];
+  std::ranges::sort(notches, {}, &ClosedNotch::facet);
+  return notches;
+}
+
 Tables tabulate(const Problem& problem, const Numbering& numbering) {
   const Contact& contact = problem.contact;
-  Tables tables{.closed_notches = contact.closed_notches,
+  Tables tables{.closed_notches = closed_notches_of(problem, numbering.facet_to_input),
                 .pads = find_pads(problem, numbering),
+                .rules = rules_of(problem),
                 .first_faces = count_first_faces(problem),
                 .scales = scales_of(problem)};
-  if (!contact.closed_notches.empty()) {
-    const auto input_to_facet = inverse_permutation(numbering.facet_to_input);
-    for (ClosedNotch& notch : tables.closed_notches) notch.facet = input_to_facet[notch.facet];
-    std::ranges::sort(tables.closed_notches, {}, &ClosedNotch::facet);
-  }
-  auto next_sum = static_cast<std::int32_t>(problem.boundaries.size());
-  for (const ContactRule& rule : contact.rules)
-    tables.rules.push_back({rule.friction, rule.is_reported ? next_sum++ : kNone});
   if (!contact.element_to_roles.empty()) {
     for (const ElementId input : numbering.element_to_input)
       tables.element_to_roles.push_back(contact.element_to_roles[input]);

@@ -21,6 +21,12 @@ struct Tables {
 };
 Tables tabulate(const Problem& problem, const Numbering& numbering);
 
+// These three serve solids too.
+std::vector<Rule> rules_of(const Problem& problem);
+std::vector<ClosedNotch> closed_notches_of(const Problem& problem, const std::vector<FacetId>& facet_to_input);
+/// Those that the iterations need. Its lengths are zero.
+Scales solver_scales(const Problem& problem);
+
 /// About what contact takes of a device's memory until cracks open. It then grows with their faces.
 std::size_t first_footprint(const Problem& problem);
 
