@@ -16,6 +16,7 @@ struct Marks {
     kFailed = 1U << 0,     // at its final opening
     kSetAside = 1U << 6,   // both its nodes are held fast, so the facet breaks without it
     kReleased = 1U << 12,  // its faces have slid apart, and no longer touch node to node
+    kFree = 1U << 18,      // one bit for the whole facet: general contact has taken its faces over
     kOfAllPoints = 63,
   };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/solids/bulk.hpp"
+#include "kernels/solids/contact/general_contact.hpp"
 #include "kernels/solids/schedules/colored.hpp"
 #include "kernels/solids/step/added_forces.hpp"
 #include "kernels/solids/step/crack_poses.hpp"
@@ -22,6 +23,7 @@ struct OneStep {
   dynamics::RowsView<X> rows;
   View<double, X> work;  // the totals of half_work; empty if the case has none
   bool is_merely_elastic;
+  GeneralContact<X>* contact;  // null unless faces may touch in this step
 
   void take() const {
     if (s.clock.measuring) open_row();
@@ -32,8 +34,10 @@ struct OneStep {
     // 3. Add the loads, local damping, and what balances the cracks' couples.
     add_forces(false);
     if (colored != nullptr) colored->add_forces(s);
-    // 4. Move each site: a listed one solves for its cohesive points, supports and obstacles.
+    // 4. Move each site: a listed one solves for its cohesive points, supports and obstacles. Contact then
+    //    corrects the nodes of free faces.
     move_sites();
+    if (contact != nullptr) contact->push_apart(s);
     add_forces(true);
     if (s.drives.dashpot_count > 0) book_dashpots();
     // 5. Give each fan of elements that a new crack parts a node of its own.

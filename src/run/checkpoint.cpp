@@ -9,6 +9,7 @@
 #include "kernels/dynamics/bulk.hpp"
 #include "kernels/dynamics/step/tables.hpp"
 #include "kernels/solids/bulk.hpp"
+#include "kernels/solids/contact/names.hpp"
 #include "outputs/file_names.hpp"
 #include "src/input/text.hpp"
 #include "src/run/background_queue.hpp"
@@ -151,6 +152,11 @@ void visit_solid(Archive& archive, auto& solid) {
     for (auto& history : middles) archive(history[0], history[1], history[2]);
   });
   for (auto& total : solid.work) archive(total);
+  archive.list(solid.contact_forces, [&](auto& last) {
+    archive(last.name.cell, last.name.other, last.name.feature, last.push);
+    vector(last.drag);
+    archive(last.credit);
+  });
 }
 
 /// The one statement of the format, for writing and for reading.
@@ -309,7 +315,9 @@ bool extras_fit(const dynamics::State& state, const Problem& problem) {
 bool solid_fits(const dynamics::State& state, const Problem& problem) {
   const dynamics::SolidState& solid = state.solid;
   const std::int64_t cracks = std::ssize(state.cohesive), nodes = state.nodes.count;
-  return std::ssize(solid.displacement) == nodes && std::ssize(solid.velocity) == nodes &&
+  const auto is_known = [&](const dynamics::SolidContactForce& last) { return solids::fits(problem, last.name); };
+  return std::ranges::all_of(solid.contact_forces, is_known) && std::ssize(solid.displacement) == nodes &&
+         std::ssize(solid.velocity) == nodes &&
          std::ssize(solid.unbalanced) == (problem.local_damping > 0 ? nodes : 0) &&
          std::ssize(solid.middle_history) == (problem.order == 2 ? cracks : 0) &&
          std::ssize(solid.couples) ==

@@ -38,6 +38,18 @@ struct Substepping {
   bool is_new = false;  // so the offsets are still the whole sums, as the longer step had them
 };
 
+/// The force at one place where two of a solid's cells touched in the last step. See kernels/solids/contact/.
+struct SolidContactForce {
+  /// It outlives searches and splits.
+  struct Name {
+    std::int32_t cell, other;  // that is a cell too, or an obstacle if the feature is negative
+    std::int32_t feature;
+  } name;
+  double push;
+  Vec3 drag;
+  double credit;  // the energy that it has taken since it began to push
+};
+
 /// What a solid's State has in place of the plane's vectors. Each list is empty in a case that has no use for it.
 struct SolidState {
   std::vector<Vec3> displacement, velocity;
@@ -47,6 +59,7 @@ struct SolidState {
   std::vector<Vec3> unbalanced;                        // for each node
   std::vector<Vec3> held;                              // by each dashpot
   std::array<double, kLedgerSums> work{};              // so far, beside that of the sites
+  std::vector<SolidContactForce> contact_forces{};     // in the order of their names
 };
 
 /// All that step `step` starts from, in the canonical numbering, so that any device and schedule can go on from it.

@@ -1,6 +1,7 @@
 #include "kernels/solids/backends/backends.hpp"
 #include "kernels/solids/engine/stepper.hpp"
 #include "kernels/solids/schedules/cuda_launches.cuh"
+#include "topology/exec/cuda_collectives.cuh"
 
 namespace cleave::solids {
 

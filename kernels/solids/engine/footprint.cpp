@@ -2,6 +2,7 @@
 
 #include "kernels/dynamics/engine/heat_fields.hpp"
 #include "kernels/dynamics/step/tables.hpp"
+#include "kernels/solids/contact/tables.hpp"
 #include "kernels/solids/engine/tables.hpp"
 
 namespace cleave::solids {
@@ -47,7 +48,8 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
       (problem.loads.size() + points * problem.pressures.size()) * (sizeof(Load) + sizeof(LoadedNode));
   constexpr std::size_t kRowsAndSums = 200'000;
   return static_cast<std::int64_t>(per_incidence * incidences + per_element * elements + per_site * sites +
-                                   per_facet * facets + listed + kRowsAndSums);
+                                   per_facet * facets + listed + kRowsAndSums +
+                                   first_contact_footprint(problem, is_cut ? incidences : sites));
 }
 
 }  // namespace cleave::solids

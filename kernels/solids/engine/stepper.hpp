@@ -27,6 +27,8 @@ class Stepper final : public dynamics::Engine {
         transfer_(*exec_, problem, body_, numbering_) {
     if (schedule == Schedule::kColored) colored_.emplace(*exec_, layout.element_to_color, layout.colors);
     transfer_.load(start);
+    if (problem.contact.is_on())
+      contact_.emplace(*exec_, problem, numbering_, start, body_.view(), body_.velocity.size());
     sort_listed_sites(body_.counters.download()[0]);
     // Between them these use every kernel of the time loop.
     for (const bool measuring : {false, true})
@@ -56,6 +58,7 @@ class Stepper final : public dynamics::Engine {
     NodeMap nodes = transfer_.fetch_nodes();
     const std::vector<FacetId> facets = transfer_.fetch_facets();
     dynamics::Observation observation{transfer_.fetch_state(step_, nodes, facets)};
+    if (contact_) observation.state.contact.convergence = contact_->convergence();
     const Clock clock = body_.view(step_ == starting_step_).clock;
     snapshot_seconds_ += before.seconds();
 
@@ -76,6 +79,10 @@ class Stepper final : public dynamics::Engine {
     NodeMap nodes = transfer_.fetch_nodes();
     dynamics::State state = transfer_.fetch_state(step_, nodes, transfer_.fetch_facets());
     transfer_.add_memory(nodes.to_device, state);
+    if (contact_) {
+      state.contact.convergence = contact_->convergence();
+      state.solid.contact_forces = contact_->forces();
+    }
     return ready(std::move(state));
   }
 
@@ -142,7 +149,7 @@ class Stepper final : public dynamics::Engine {
     return count << 2 | (first ? 2 : 0) | (measuring ? 1 : 0);
   }
 
-  OneStep<X, Launches> one_step(bool first, bool measuring) {
+  OneStep<X, Launches> one_step(bool first, bool measuring, bool touches = false) {
     return {*exec_,
             launches_,
             colored_ ? &*colored_ : nullptr,
@@ -151,18 +158,23 @@ class Stepper final : public dynamics::Engine {
             body_.local_damping_view(),
             body_.rows.view(&body_.counters.data()->rows),
             body_.work.view(),
-            is_merely_elastic_};
+            is_merely_elastic_,
+            touches ? &*contact_ : nullptr};
   }
 
-  /// At least one of them, and all unless a heated run must first bring in other temperatures.
+  /// At least one of them, and all unless a heated run must first bring in other temperatures, or contact look ahead.
   void take_steps(Step most, bool measuring) {
-    const Step count = body_.heat.prepare(step_, most);
+    const Step count = body_.heat.prepare(step_, contact_ ? 1 : most);
     const bool first = step_ == starting_step_;
     body_.amplitudes.prepare(step_ + count);
-    exec_->replay(key_of(count, first, measuring), [&] {
-      const OneStep<X, Launches> step = one_step(first, measuring);
-      for (Step k = 0; k < count; ++k) step.take();
-    });
+    if (contact_ && contact_->look_ahead(body_.view(first, measuring), step_)) {
+      one_step(first, measuring, true).take();
+    } else {
+      exec_->replay(key_of(count, first, measuring), [&] {
+        const OneStep<X, Launches> step = one_step(first, measuring);
+        for (Step k = 0; k < count; ++k) step.take();
+      });
+    }
     step_ += count;
   }
 
@@ -189,6 +201,7 @@ class Stepper final : public dynamics::Engine {
   std::optional<ColoredSums<X>> colored_;
   Numbering numbering_;
   Transfer<X> transfer_;
+  std::optional<GeneralContact<X>> contact_;
   double snapshot_seconds_ = 0;
   Counters taken_{};
   std::array<std::int32_t, kSiteSizes> sorted_{};

@@ -65,7 +65,8 @@ bool has_cuts(const Problem& problem) {
 
 bool has_half_work(const Problem& problem) {
   return !is_merely_elastic(problem) || !problem.loads.empty() || !problem.pressures.empty() ||
-         !problem.dashpots.empty() || problem.local_damping > 0 || dynamics::strength_variety(problem).has_couples;
+         !problem.dashpots.empty() || problem.local_damping > 0 || problem.contact.is_on() ||
+         dynamics::strength_variety(problem).has_couples;
 }
 
 std::vector<CornerSites> tabulate_corners(const Problem& problem, const Numbering& numbering, bool in_input_numbers) {

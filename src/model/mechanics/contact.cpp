@@ -135,9 +135,6 @@ void read_contact(Draft& draft) {
   }
   read_roles(draft, tables);
   warn_of_joined_groups(draft, tables);
-  if (draft.problem.is_solid() && contact.is_on())
-    draft.root.find("model")->find("contact")->refuse("a solid has contact only between a crack's own faces",
-                                                      R"(Set contact = "crack_faces" under [model])");
   if (contact.is_general) refuse_initial_overlap(draft);
 }
 

@@ -108,6 +108,7 @@ void find_solid_equilibrium(const Model& model, const Problem& frozen, const sta
   if (model.stages.time) {
     dynamics::State& start = early.state.emplace(dynamics::initial_state(model.problem));
     preload(model, found.state.nodes, found.state.solid.displacement, start, start.solid, early.warnings);
+    start.solid.contact_forces = std::move(found.state.solid.contact_forces);
   } else {
     early.state = std::move(found.state);
   }

@@ -87,7 +87,7 @@ class SolidRelaxation {
       problem_.time_step = 2 * step_share;
       found_.state = dynamics::initial_state(problem_);
       if (most_steps_ == 0) most_steps_ = 100'000 + std::llround(8000 * std::cbrt(found_.state.nodes.count));
-      if (problem_.kinematics == Kinematics::kFinite) move_supports();
+      if (problem_.kinematics == Kinematics::kFinite || problem_.contact.is_on()) move_supports();
       if (!settle()) continue;
       found_.usage = engine_->usage();
       return std::move(found_);
@@ -117,10 +117,11 @@ class SolidRelaxation {
     }
   }
 
-  /// Keeps the engine's displacements, and nothing of its motion.
+  /// Keeps the engine's displacements and contact's forces, and nothing of its motion.
   void take_state() {
     dynamics::State now = engine_->state().get();
     found_.state.solid.displacement = std::move(now.solid.displacement);
+    found_.state.solid.contact_forces = std::move(now.solid.contact_forces);
   }
 
   /// Slowly, since a jump could turn the elements there inside out.

@@ -1,0 +1,162 @@
+#pragma once
+
+#include "kernels/dynamics/step/obstacle_motion.hpp"
+#include "kernels/solids/contact/axis.hpp"
+#include "kernels/solids/contact/friction.hpp"
+#include "kernels/solids/contact/patch.hpp"
+
+// Before a step, finds the places that may touch within it, and notes how their nodes move.
+namespace cleave::solids {
+
+/// A gap gives a constraint if the last velocities would leave less of it than this share of the cells' size...
+inline constexpr double kLeastReach = 5e-4;
+/// ...plus this many steps of their relative motion, which the step may change.
+inline constexpr double kReachSteps = 0.5;
+
+template <class X>
+CLEAVE_HD void put_constraint(const ConstraintsView<X>& c, const Constraint& constraint) {
+  const std::int32_t place = take_place(c.counters->constraints);
+  if (place < c.room) c.list[place] = constraint;
+}
+
+/// An item for each pair.
+template <class X>
+struct FindCellConstraints {
+  StepView<X> s;
+  SurfaceView<X> surface;
+  ConstraintsView<X> c;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const CellPair pair = surface.pairs[item];
+    const Cell &a = surface.cells[pair.first], &b = surface.cells[pair.second];
+    const MovingCell &moving_a = surface.moving[pair.first], &moving_b = surface.moving[pair.second];
+    const bool are_slits = a.slits != 0 && b.slits != 0;  // which pass through each other
+    const Party first{a, moving_a.hull, are_slits ? 15U & a.free & ~a.slits : a.free};
+    const Party second{b, moving_b.hull, are_slits ? 15U & b.free & ~b.slits : b.free};
+
+    const double size = smaller(double{a.size}, double{b.size});
+    const double speed = norm(moving_a.velocity - moving_b.velocity) + moving_a.spread + moving_b.spread;
+    const double reach = mul_add(kReachSteps * s.clock.dt, speed, kLeastReach * size);
+    const Axis axis = AxisFinder({first.hull, first.free}, {second.hull, second.free}, size, reach).find();
+    if (axis.owner == kNone || axis.separation < -range_of(a, b)) return;
+
+    const Party &base = axis.owner == 0 ? first : second, &other = axis.owner == 0 ? second : first;
+    CLEAVE_NO_UNROLL
+    for (int side = 0; side < kSides; ++side) {
+      if (has_side(other.free, side) && dot(other.hull.normals[side], axis.normal) < -kFacing)
+        constrain_patch(base, axis, other, side, reach);
+    }
+  }
+
+ private:
+  struct Party {
+    const Cell& cell;
+    const Hull& hull;
+    unsigned free;
+  };
+
+  CLEAVE_HD void constrain_patch(const Party& base, const Axis& axis, const Party& other, int side,
+                                 double reach) const {
+    const std::array<Vec3, 3> below = base.hull.side_corners(axis.side), above = other.hull.side_corners(side);
+    for_each_patch_corner(below, above, axis.normal, [&](int feature, Vec3 on_base, Vec3 on_other) {
+      Vec3 offset{0, 0, 0};
+      for (int k = 0; k < 3; ++k) offset += on_other[k] * (above[k] - below[0]) - on_base[k] * (below[k] - below[0]);
+      if (!(dot(offset, axis.normal) < reach)) return;
+
+      Constraint constraint{.normal = axis.normal, .size = base.cell.size};
+      for (int k = 0; k < 3; ++k) {
+        constraint.movers[k] = node_of_cell(s, other.cell.id, side_node(side, k));
+        constraint.movers[3 + k] = node_of_cell(s, base.cell.id, side_node(axis.side, k));
+        constraint.weights[k] = on_other[k];
+        constraint.weights[3 + k] = -on_base[k];
+      }
+      offset = mul_add(-s.clock.dt, constraint.relative([&](NodeId node) { return s.nodes.velocity[node]; }), offset);
+      if (!(norm(offset) <= range_of(base.cell, other.cell))) return;
+
+      constraint.gap = dot(offset, axis.normal);
+      constraint.friction = friction_between(s, c.rules, element_of_cell(s, base.cell.id), axis.side,
+                                             element_of_cell(s, other.cell.id), side);
+      constraint.force =
+          c.last.find({base.cell.id, other.cell.id, (kSides * axis.side + side) * kPatchFeatures + feature});
+      put_constraint(c, constraint);
+      for (int k = 0; k < 3; ++k) {
+        touch({constraint.movers[k], other.cell.sites[side_node(side, k)]});
+        touch({constraint.movers[3 + k], base.cell.sites[side_node(axis.side, k)]});
+      }
+    });
+  }
+
+  /// Of the threads that touch a node, one lists it.
+  CLEAVE_HD void touch(TouchedNode touched) const {
+    std::int32_t& mover = c.node_to_mover[touched.node];
+    if (atomic_peek(mover) == 0 && atomic_swap(mover, 1) == 0) c.nodes[atomic_add(c.counters->movers, 1)] = touched;
+  }
+};
+
+/// Which slot of its site leads a node's fan.
+CLEAVE_HD int slot_of_node(const Star& star, NodeId node) { return node == star.site ? 0 : node - star.before_copies; }
+
+/// Sites meet the obstacles before contact moves their nodes again, so those nodes meet them once more. An item for
+/// each mover.
+template <class X>
+struct FindNodesAtObstacles {
+  StepView<X> s;
+  ConstraintsView<X> c;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const TouchedNode touched = c.nodes[item];
+    const Vec3 position = s.sites.position[touched.site] + s.nodes.displacement[touched.node];
+    for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
+      if (!dynamics::may_meet(s, obstacle, position, s.nodes.velocity[touched.node])) continue;
+      const auto [normal, gap] = dynamics::locate(s, obstacle, position);
+      put_constraint(c, {.movers = {touched.node},
+                         .weights = {1},
+                         .normal = normal,
+                         .gap = gap,
+                         .friction = s.drives.obstacles[obstacle].friction,
+                         .force = c.last.find(name_of(touched, obstacle))});
+    }
+  }
+
+ private:
+  /// By the element that leads the node's fan.
+  [[nodiscard]] CLEAVE_HD LastForce::Name name_of(TouchedNode touched, int obstacle) const {
+    const Star star = Star::of(s.mesh, touched.site);
+    const std::int32_t incidence = s.mesh.incidences[star.first_incidence + slot_of_node(star, touched.node)];
+    const int nodes = element_nodes(s.mesh.order);
+    return {incidence / nodes * element_cells(s.mesh.order), obstacle, -1 - incidence % nodes};
+  }
+};
+
+/// Calls `visit(restraint)` for each support and dashpot that acts on a node in this step.
+template <class X, class Visit>
+CLEAVE_HD void for_each_restraint_on(const StepView<X>& s, TouchedNode touched, const Visit& visit) {
+  if (s.drives.restraints.empty()) return;
+  const Star star = Star::of(s.mesh, touched.site);
+  for (std::int32_t k = s.drives.first_restraint[star.site]; k < s.drives.first_restraint[star.site + 1]; ++k) {
+    const Restraint restraint = s.drives.restraints[k];
+    if (star.node(leader_of(s.mesh, star, restraint.slot)) == touched.node &&
+        s.drives.sample(*s.clock.step, restraint.boundary).active)
+      visit(restraint);
+  }
+}
+
+/// An item for each mover.
+template <class X>
+struct ReadyMovers {
+  StepView<X> s;
+  ConstraintsView<X> c;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const NodeId node = c.nodes[item].node;
+    Mover mover{.inverse_mass = s.nodes.inverse_mass[node]};
+    for_each_restraint_on(s, c.nodes[item], [&](const Restraint& restraint) {
+      if (restraint.kind != Restraint::kDashpot) mover.held |= 1U << restraint.component;
+    });
+    c.movers[item] = mover;
+    c.before[item] = {s.nodes.displacement[node], s.nodes.velocity[node]};
+    c.node_to_mover[node] = item + 1;
+  }
+};
+
+}  // namespace cleave::solids

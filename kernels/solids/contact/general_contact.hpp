@@ -1,0 +1,152 @@
+#pragma once
+
+#include "kernels/solids/contact/booking.hpp"
+#include "kernels/solids/contact/near_cells.hpp"
+
+namespace cleave::solids {
+
+/// Contact between any free faces of a solid, on back end `X`. It owns the arrays, which grow with the surface, and
+/// launches the kernels.
+///
+/// The host looks at a few counters before each step, and so can search or make room at once. A step with no
+/// constraints then has none of contact's launches, and one that has some is not recorded.
+template <class X>
+class GeneralContact {
+ public:
+  /// `s` must have the cracks of `start`. `nodes` is how many ids it has for them.
+  GeneralContact(X& exec, const Problem& problem, const Numbering& numbering, const dynamics::State& start,
+                 const StepView<X>& s, std::size_t nodes)
+      : exec_(exec),
+        order_(problem.order),
+        numbering_(numbering),
+        scales_(contact::solver_scales(problem)),
+        convergence_(start.contact.convergence),
+        counters_(exec),
+        near_(exec, problem, tabulate_surface(problem, numbering), counters_),
+        rules_(exec, contact::rules_of(problem)),
+        closed_notches_(exec, contact::closed_notches_of(problem, numbering.facet_to_input)),
+        node_to_mover_(Array<std::int32_t, X>::reserved_zeros(exec, nodes)) {
+    if (const std::vector<ContactRoles>& roles = problem.contact.element_to_roles; !roles.empty()) {
+      std::vector<ContactRoles> placed(roles.size());
+      for (std::size_t k = 0; k < roles.size(); ++k) placed[k] = roles[numbering.element_to_input[k]];
+      roles_ = {exec, std::move(placed)};
+    }
+    near_.free_cracks(s, true);
+    const std::vector<LastForce> forces = renumbered(start.solid.contact_forces, order_, numbering.input_to_element);
+    forget_forces(std::ssize(forces));
+    last_forces_.upload(forces);
+    exec.for_each("contact_start", force_count_, ChainLastForces<X>{view().last});
+  }
+
+  /// Finds the constraints of the step that is about to be taken. If there are any, that step must call `push_apart`.
+  bool look_ahead(const StepView<X>& s, Step step) {
+    near_.update(s, step);
+    count_last_solve();
+    counters_.constraints = counters_.movers = 0;
+    if (counters_.pairs > 0) find_constraints(s);
+    if (force_count_ > 0 || counters_.constraints > 0) forget_forces(counters_.constraints);
+    if (counters_.constraints == 0) return false;
+    make_room(exec_, counters_.movers, movers_, before_);
+    exec_.for_each("contact_movers", counters_.movers, ReadyMovers<X>{s, view()});
+    return true;
+  }
+
+  /// Once the sites have moved: corrects v(n + 1/2) and u(n + 1) of the nodes that would overlap.
+  void push_apart(const StepView<X>& s) {
+    const ConstraintsView<X> c = view();
+    exec_.for_each("contact_start", counters_.constraints, OpenConstraints<X>{s, c});
+    exec_.iterate("contact_iterations", {counters_.constraints}, ContactIterations<X>{c, s.clock.kick});
+    exec_.sum("contact_nodes", {counters_.movers}, MoveTouchedNodes<X>{s, c},
+              MoveTouchedNodes<X>::Terms::within(s.half_work));
+    exec_.sum("contact_work", {counters_.constraints}, CloseConstraints<X>{s, c},
+              CloseConstraints<X>::Terms::within(s.half_work));
+  }
+
+  /// Of the steps in which faces were closing.
+  dynamics::Convergence convergence() {
+    counters_.fetch();
+    count_last_solve();
+    return convergence_;
+  }
+
+  /// Those that push, in the input's numbering.
+  [[nodiscard]] std::vector<LastForce> forces() const {
+    std::vector<LastForce> found(force_count_);
+    last_forces_.download(found);
+    std::erase_if(found, [](const LastForce& last) { return !(last.push > 0); });
+    return renumbered(std::move(found), order_, numbering_.element_to_input);
+  }
+
+ private:
+  [[nodiscard]] ConstraintsView<X> view() const {
+    return {constraints_.view(),
+            news_.view(),
+            constraints_.size(),
+            node_to_mover_.view(),
+            nodes_.view(),
+            movers_.view(),
+            before_.view(),
+            {last_forces_.view(), heads_.view(), next_.view(), buckets_ - 1},
+            {rules_.read(), roles_.read(), closed_notches_.read(), rules_.size(), closed_notches_.size()},
+            scales_,
+            counters_.on_device()};
+  }
+
+  void count_last_solve() {
+    if (counters_.closing_speed == 0 && counters_.last_stir == 0) return;
+    if (counters_.closing_speed > 0) {
+      ++convergence_.solves;
+      convergence_.unconverged += counters_.last_stir == scales_.most_iterations ? 1 : 0;
+    }
+    counters_.closing_speed = counters_.last_stir = 0;
+    counters_.store();
+  }
+
+  void find_constraints(const StepView<X>& s) {
+    make_room(exec_, kCorners * std::int64_t{counters_.cells}, nodes_);
+    exec_.for_each("contact_hulls", counters_.cells, ForeseeCells<X>{s, near_.view()});
+    do {  // a second time it finds the same nodes, which are listed already
+      counters_.constraints = 0;
+      counters_.store();
+      exec_.for_each("contact_pairs", counters_.pairs, FindCellConstraints<X>{s, near_.view(), view()});
+      if (s.drives.obstacle_count > 0)
+        exec_.for_each("contact_obstacles", {0, &counters_.on_device()->movers, 1, nodes_.size()},
+                       FindNodesAtObstacles<X>{s, view()});
+      counters_.fetch();
+    } while (make_room(exec_, counters_.constraints, constraints_, news_));
+  }
+
+  /// Empties the table of forces, and gives it room for so many.
+  void forget_forces(std::int64_t count) {
+    make_room(exec_, count, last_forces_, next_);
+    force_count_ = static_cast<std::int32_t>(count);
+    buckets_ = std::bit_ceil(static_cast<std::uint32_t>(count));
+    make_room(exec_, buckets_, heads_);
+    exec_.clear(heads_.data(), buckets_ * sizeof(std::int32_t));
+  }
+
+  X& exec_;
+  int order_;
+  const Numbering& numbering_;
+  contact::Scales scales_;
+  dynamics::Convergence convergence_;
+  SeenCounters<X> counters_;
+  NearCells<X> near_;
+  Array<contact::Rule, X> rules_;
+  Array<ClosedNotch, X> closed_notches_;
+  Array<ContactRoles, X> roles_;
+
+  Array<Constraint, X> constraints_;
+  Array<ForceNews, X> news_;
+  Array<std::int32_t, X> node_to_mover_;
+  Array<TouchedNode, X> nodes_;
+  Array<Mover, X> movers_;
+  Array<NodeMotion, X> before_;
+
+  Array<LastForce, X> last_forces_;
+  Array<std::int32_t, X> heads_, next_;
+  std::int32_t force_count_ = 0;
+  std::uint32_t buckets_ = 1;
+};
+
+}  // namespace cleave::solids
