@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/solids/contact/constraints.hpp"
+#include "kernels/solids/contact/movers.hpp"
 #include "kernels/solids/contact/solver.hpp"
 
 // Moves the nodes that contact has pushed, and books the work.
@@ -35,11 +35,9 @@ struct MoveTouchedNodes {
     if (mover.crowd == 0) return {};
 
     const Vec3 site_velocity = s.nodes.velocity[touched.node];
-    Copy copy{.velocity = site_velocity,
-              .old_velocity = before.velocity,
-              .mobility = s.clock.kick * mover.inverse_mass,
-              .held = mover.held,
-              .node = touched.node};
+    Copy copy{.old_velocity = before.velocity, .held = mover.held, .node = touched.node};
+    copy.velocity = site_velocity;
+    copy.mobility = s.clock.kick * mover.inverse_mass;
     const Vec3 site_force = force_at_site(touched, copy);
     copy.push(c.scales.quantum / copy.mobility * gain_of(mover));
     Power external{};
@@ -100,7 +98,7 @@ struct CloseConstraints {
       velocity -= own;
       if (s.clock.measuring || s.drives.obstacles[obstacle].mass > 0)
         dynamics::add_vector(s.drives.obstacle_force, obstacle, constraint.whole_force());
-    } else if (s.clock.measuring) {
+    } else if (s.clock.measuring && !is_on_stop(force.name)) {
       report(constraint);
     }
     push.add(-force.push * constraint.normal, old_velocity, velocity);

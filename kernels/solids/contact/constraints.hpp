@@ -3,15 +3,18 @@
 #include "kernels/dynamics/step/obstacle_motion.hpp"
 #include "kernels/solids/contact/axis.hpp"
 #include "kernels/solids/contact/friction.hpp"
+#include "kernels/solids/contact/movers.hpp"
 #include "kernels/solids/contact/patch.hpp"
 
-// Before a step, finds the places that may touch within it, and notes how their nodes move.
+// Before a step, finds the places that may touch within it.
 namespace cleave::solids {
 
 /// A gap gives a constraint if the last velocities would leave less of it than this share of the cells' size...
 inline constexpr double kLeastReach = 5e-4;
 /// ...plus this many steps of their relative motion, which the step may change.
 inline constexpr double kReachSteps = 0.5;
+
+static_assert(kSides * kSides * kPatchFeatures <= kFirstStopFeature);
 
 template <class X>
 CLEAVE_HD void put_constraint(const ConstraintsView<X>& c, const Constraint& constraint) {
@@ -80,21 +83,12 @@ struct FindCellConstraints {
           c.last.find({base.cell.id, other.cell.id, (kSides * axis.side + side) * kPatchFeatures + feature});
       put_constraint(c, constraint);
       for (int k = 0; k < 3; ++k) {
-        touch({constraint.movers[k], other.cell.sites[side_node(side, k)]});
-        touch({constraint.movers[3 + k], base.cell.sites[side_node(axis.side, k)]});
+        list_node(c, {constraint.movers[k], other.cell.sites[side_node(side, k)]});
+        list_node(c, {constraint.movers[3 + k], base.cell.sites[side_node(axis.side, k)]});
       }
     });
   }
-
-  /// Of the threads that touch a node, one lists it.
-  CLEAVE_HD void touch(TouchedNode touched) const {
-    std::int32_t& mover = c.node_to_mover[touched.node];
-    if (atomic_peek(mover) == 0 && atomic_swap(mover, 1) == 0) c.nodes[atomic_add(c.counters->movers, 1)] = touched;
-  }
 };
-
-/// Which slot of its site leads a node's fan.
-CLEAVE_HD int slot_of_node(const Star& star, NodeId node) { return node == star.site ? 0 : node - star.before_copies; }
 
 /// Sites meet the obstacles before contact moves their nodes again, so those nodes meet them once more. An item for
 /// each mover.
@@ -108,54 +102,15 @@ struct FindNodesAtObstacles {
     const Vec3 position = s.sites.position[touched.site] + s.nodes.displacement[touched.node];
     for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
       if (!dynamics::may_meet(s, obstacle, position, s.nodes.velocity[touched.node])) continue;
+      const auto [cell, node] = leader_of_node(s, touched);
       const auto [normal, gap] = dynamics::locate(s, obstacle, position);
       put_constraint(c, {.movers = {touched.node},
                          .weights = {1},
                          .normal = normal,
                          .gap = gap,
                          .friction = s.drives.obstacles[obstacle].friction,
-                         .force = c.last.find(name_of(touched, obstacle))});
+                         .force = c.last.find({cell, obstacle, -1 - node})});
     }
-  }
-
- private:
-  /// By the element that leads the node's fan.
-  [[nodiscard]] CLEAVE_HD LastForce::Name name_of(TouchedNode touched, int obstacle) const {
-    const Star star = Star::of(s.mesh, touched.site);
-    const std::int32_t incidence = s.mesh.incidences[star.first_incidence + slot_of_node(star, touched.node)];
-    const int nodes = element_nodes(s.mesh.order);
-    return {incidence / nodes * element_cells(s.mesh.order), obstacle, -1 - incidence % nodes};
-  }
-};
-
-/// Calls `visit(restraint)` for each support and dashpot that acts on a node in this step.
-template <class X, class Visit>
-CLEAVE_HD void for_each_restraint_on(const StepView<X>& s, TouchedNode touched, const Visit& visit) {
-  if (s.drives.restraints.empty()) return;
-  const Star star = Star::of(s.mesh, touched.site);
-  for (std::int32_t k = s.drives.first_restraint[star.site]; k < s.drives.first_restraint[star.site + 1]; ++k) {
-    const Restraint restraint = s.drives.restraints[k];
-    if (star.node(leader_of(s.mesh, star, restraint.slot)) == touched.node &&
-        s.drives.sample(*s.clock.step, restraint.boundary).active)
-      visit(restraint);
-  }
-}
-
-/// An item for each mover.
-template <class X>
-struct ReadyMovers {
-  StepView<X> s;
-  ConstraintsView<X> c;
-
-  CLEAVE_HD void operator()(std::int32_t item) const {
-    const NodeId node = c.nodes[item].node;
-    Mover mover{.inverse_mass = s.nodes.inverse_mass[node]};
-    for_each_restraint_on(s, c.nodes[item], [&](const Restraint& restraint) {
-      if (restraint.kind != Restraint::kDashpot) mover.held |= 1U << restraint.component;
-    });
-    c.movers[item] = mover;
-    c.before[item] = {s.nodes.displacement[node], s.nodes.velocity[node]};
-    c.node_to_mover[node] = item + 1;
   }
 };
 

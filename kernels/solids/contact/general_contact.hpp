@@ -2,6 +2,7 @@
 
 #include "kernels/solids/contact/booking.hpp"
 #include "kernels/solids/contact/near_cells.hpp"
+#include "kernels/solids/contact/stops.hpp"
 
 namespace cleave::solids {
 
@@ -31,6 +32,9 @@ class GeneralContact {
       for (std::size_t k = 0; k < roles.size(); ++k) placed[k] = roles[numbering.element_to_input[k]];
       roles_ = {exec, std::move(placed)};
     }
+    StopTables stops = tabulate_stops(problem, numbering);
+    stops_ = {exec, std::move(stops.stops)};
+    copies_at_stops_ = stops.most_copies;
     near_.free_cracks(s, true);
     const std::vector<LastForce> forces = renumbered(start.solid.contact_forces, order_, numbering.input_to_element);
     forget_forces(std::ssize(forces));
@@ -43,7 +47,7 @@ class GeneralContact {
     near_.update(s, step);
     count_last_solve();
     counters_.constraints = counters_.movers = 0;
-    if (counters_.pairs > 0) find_constraints(s);
+    if (counters_.pairs > 0 || has_stops()) find_constraints(s);
     if (force_count_ > 0 || counters_.constraints > 0) forget_forces(counters_.constraints);
     if (counters_.constraints == 0) return false;
     make_room(exec_, counters_.movers, movers_, before_);
@@ -92,6 +96,9 @@ class GeneralContact {
             counters_.on_device()};
   }
 
+  /// Until some crack is free, cohesive points keep all copies with those that are held.
+  [[nodiscard]] bool has_stops() const { return stops_.size() > 0 && counters_.free_facets > 0; }
+
   void count_last_solve() {
     if (counters_.closing_speed == 0 && counters_.last_stir == 0) return;
     if (counters_.closing_speed > 0) {
@@ -103,12 +110,13 @@ class GeneralContact {
   }
 
   void find_constraints(const StepView<X>& s) {
-    make_room(exec_, kCorners * std::int64_t{counters_.cells}, nodes_);
+    make_room(exec_, kCorners * std::int64_t{counters_.cells} + copies_at_stops_, nodes_);
     exec_.for_each("contact_hulls", counters_.cells, ForeseeCells<X>{s, near_.view()});
     do {  // a second time it finds the same nodes, which are listed already
       counters_.constraints = 0;
       counters_.store();
       exec_.for_each("contact_pairs", counters_.pairs, FindCellConstraints<X>{s, near_.view(), view()});
+      if (has_stops()) exec_.for_each("contact_stops", stops_.size(), FindNodesAtStops<X>{s, view(), stops_.read()});
       if (s.drives.obstacle_count > 0)
         exec_.for_each("contact_obstacles", {0, &counters_.on_device()->movers, 1, nodes_.size()},
                        FindNodesAtObstacles<X>{s, view()});
@@ -135,6 +143,8 @@ class GeneralContact {
   Array<contact::Rule, X> rules_;
   Array<ClosedNotch, X> closed_notches_;
   Array<ContactRoles, X> roles_;
+  Array<Stop, X> stops_;
+  std::int64_t copies_at_stops_ = 0;
 
   Array<Constraint, X> constraints_;
   Array<ForceNews, X> news_;

@@ -14,7 +14,11 @@ using LastForce = dynamics::SolidContactForce;
 /// times its element, plus its part.
 CLEAVE_HD constexpr int element_cells(int order) { return order == 1 ? 1 : kCorners + kSides; }
 
+/// Those of two cells lie below this.
+inline constexpr std::int32_t kFirstStopFeature = 256;
+
 CLEAVE_HD bool is_on_obstacle(const LastForce::Name& name) { return name.feature < 0; }
+CLEAVE_HD bool is_on_stop(const LastForce::Name& name) { return name.feature >= kFirstStopFeature; }
 
 inline bool fits(const Problem& problem, const LastForce::Name& name) {
   const auto is_cell = [&](std::int32_t id) {

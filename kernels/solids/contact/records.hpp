@@ -71,7 +71,7 @@ struct NodeMotion {
   Vec3 displacement, velocity;
 };
 
-/// A place where two cells, or a node and an obstacle, may touch within this step.
+/// A place where two cells, or a node and an obstacle or a stop, may touch within this step.
 struct Constraint {
   static constexpr int kMostMovers = 6;
   enum class Status : std::uint8_t { kIdle, kJoining, kPushing, kVoid };
@@ -86,7 +86,9 @@ struct Constraint {
   float size;
   Status status;
 
-  [[nodiscard]] CLEAVE_HD int mover_count() const { return is_on_obstacle(force.name) ? 1 : kMostMovers; }
+  [[nodiscard]] CLEAVE_HD int mover_count() const {
+    return is_on_obstacle(force.name) ? 1 : is_on_stop(force.name) ? 2 : kMostMovers;
+  }
   [[nodiscard]] CLEAVE_HD Vec3 whole_force() const { return mul_add(force.push, normal, force.drag); }
   [[nodiscard]] CLEAVE_HD Vec3 sliding_part(Vec3 vector) const { return mul_add(-dot(vector, normal), normal, vector); }
 

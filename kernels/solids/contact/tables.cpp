@@ -1,6 +1,10 @@
 #include "kernels/solids/contact/tables.hpp"
 
+#include <map>
+
+#include "kernels/dynamics/geometry.hpp"
 #include "kernels/solids/contact/search.hpp"
+#include "topology/core/disjoint_sets.hpp"
 
 namespace cleave::solids {
 namespace {
@@ -34,6 +38,53 @@ SurfaceScales surface_scales(const Problem& problem) {
   return scales;
 }
 
+/// A side on the boundary that supports hold, at all its corners, in components that are mostly across it.
+struct SupportedSide {
+  ElementId element;
+  int side;
+  Vec3 normal;
+};
+
+std::vector<SupportedSide> supported_sides(const Problem& problem) {
+  std::vector<std::uint8_t> held(kCorners * problem.solid.tetrahedra.size());
+  for (const Support& support : problem.supports) {
+    if (support.at.node < kCorners) held[kCorners * support.at.element + support.at.node] |= 1U << support.component;
+  }
+  std::vector<SupportedSide> sides;
+  for (const Facet& facet : problem.facets.list) {
+    if (facet.interior()) continue;
+    Vec3 inward = -direction_of(area_vector(problem.solid.side_corners(facet.element[0], facet.side[0])));
+    for (int k = 0; k < 3 * 3; ++k) {
+      if ((held[kCorners * facet.element[0] + facet_node(facet, 0, k / 3)] >> k % 3 & 1U) == 0) inward[k % 3] = 0;
+    }
+    if (dot(inward, inward) >= 0.25) sides.push_back({facet.element[0], facet.side[0], direction_of(inward)});
+  }
+  return sides;
+}
+
+/// For each of them, the box around all that join up with it.
+std::vector<std::array<Vec3, 2>> boxes_of(const TetMesh& mesh, const std::vector<SupportedSide>& sides) {
+  DisjointSets joined(mesh.points.size());
+  const auto site = [&](const SupportedSide& own, int k) { return mesh.site(own.element, side_node(own.side, k)); };
+  for (const SupportedSide& own : sides) {
+    for (const int k : {1, 2}) joined.join(site(own, 0), site(own, k));
+  }
+  std::map<SiteId, std::array<Vec3, 2>> around;
+  for (const SupportedSide& own : sides) {
+    for (const Vec3 corner : mesh.side_corners(own.element, own.side)) {
+      auto& [low, high] = around.try_emplace(joined.root(site(own, 0)), std::array{corner, corner}).first->second;
+      for (int axis = 0; axis < 3; ++axis) {
+        low[axis] = smaller(low[axis], corner[axis]);
+        high[axis] = larger(high[axis], corner[axis]);
+      }
+    }
+  }
+  std::vector<std::array<Vec3, 2>> boxes;
+  boxes.reserve(sides.size());
+  for (const SupportedSide& own : sides) boxes.push_back(around[joined.root(site(own, 0))]);
+  return boxes;
+}
+
 }  // namespace
 
 SurfaceTables tabulate_surface(const Problem& problem, const Numbering& numbering) {
@@ -48,6 +99,34 @@ SurfaceTables tabulate_surface(const Problem& problem, const Numbering& numberin
       tables.free_sides[numbering.input_to_element[facet.element[face]]] |= marks << facet.side[face];
     for (int point = 0; facet.interior() && point < facet_points(problem.order); ++point)
       tables.is_parted[numbering.input_to_site[problem.solid.site(facet.element[0], facet_node(facet, 0, point))]] = 1;
+  }
+  return tables;
+}
+
+StopTables tabulate_stops(const Problem& problem, const Numbering& numbering) {
+  if (!problem.contact.is_general || problem.laws.empty() || problem.supports.empty()) return {};
+  const TetMesh& mesh = problem.solid;
+  const int nodes = element_nodes(problem.order);
+  const std::vector<SupportedSide> sides = supported_sides(problem);
+  const std::vector<std::array<Vec3, 2>> boxes = boxes_of(mesh, sides);
+  StopTables tables;
+  std::vector<bool> has_stop(mesh.site_count);
+  std::map<SiteId, std::vector<Vec3>> normals;
+  for (std::size_t k = 0; k < sides.size(); ++k) {
+    const SupportedSide& own = sides[k];
+    for (int point = 0; point < facet_points(problem.order); ++point) {
+      const int node = side_node(own.side, point);
+      const SiteId site = mesh.site(own.element, node);
+      if (std::ranges::any_of(normals[site], [&](Vec3 other) { return dot(other, own.normal) > 0.9; })) continue;
+      normals[site].push_back(own.normal);
+      has_stop[site] = true;
+      tables.stops.push_back({own.normal, boxes[k][0], boxes[k][1], numbering.input_to_site[site],
+                              nodes * numbering.input_to_element[own.element] + node,
+                              static_cast<float>(side_shape(problem, own.element, own.side).longest_edge), own.side});
+    }
+  }
+  for (ElementId element = 0; element < mesh.element_count(); ++element) {
+    for (int node = 0; node < nodes; ++node) tables.most_copies += has_stop[mesh.site(element, node)] ? 1 : 0;
   }
   return tables;
 }

@@ -179,6 +179,10 @@ TEST_P(SolidContact, HeapsThatImplodeKeepTheirMomentumAndDoNotOverlap) {
     expect_sound_implosion("scattered heap", scattered_tetrahedra(GetParam() == 1 ? 4 : 3, seed), 130);
 }
 
+/// A support under the block, which holds only the normal component.
+constexpr const char* kOnASupport =
+    R"(boundary=[{ on = "block.bottom", displacement_y = 0 }, { on = "platen.top", velocity_y = -0.01 }])";
+
 /// A brittle block between a meshed platen and a wall. It has a part of everything that contact books.
 Model crushed_block(int order, int cells, const std::vector<std::string>& overrides) {
   SolidBodies bodies;
@@ -203,13 +207,26 @@ TEST_P(SolidContact, ABlockThatIsCrushedShattersAndDoesNotOverlap) {
   expect_nothing_created(run.history);
 }
 
+TEST_P(SolidContact, FragmentsDoNotPassThroughASupportThatTheyMeetAtACorner) {
+  const WatchedSolid run(crushed_block(GetParam(), cells(4), {kOnASupport, "obstacle=[]", "time.end=50"}), 1);
+  double lowest = 0;
+  for (std::size_t node = 0; node < run.last.node_count(); ++node) {
+    const Vec3 place = run.last.solid->points[node] + run.last.solid->displacement[node];
+    if (std::abs(place.x - 2) < 2 && std::abs(place.z - 2) < 2) lowest = std::min(lowest, place.y);
+  }
+  EXPECT_GT(noted("lowest node, in cells", lowest / GetParam()), -0.01);
+  expect_nothing_created(run.history);
+}
+
 TEST_P(SolidContact, TheLedgerClosesToRoundOffInSmallKinematics) {
-  const RunResult run =
-      run_to_end(crushed_block(GetParam(), 2,
-                               {"model.kinematics=small", "model.contact=all", "model.damping=0.02",
-                                "model.local_damping=0.05", "model.gravity=[0, -1e-4, 0]", "time.end=20"}));
-  EXPECT_GT(run.summary.energy.friction, 0);
-  expect_balanced(run.history, 1e-11);
+  for (const char* base : {"obstacle.0.friction=0.2", kOnASupport}) {
+    const RunResult run =
+        run_to_end(crushed_block(GetParam(), 2,
+                                 {base, "model.kinematics=small", "model.contact=all", "model.damping=0.02",
+                                  "model.local_damping=0.05", "model.gravity=[0, -1e-4, 0]", "time.end=20"}));
+    EXPECT_GT(run.summary.energy.friction, 0);
+    expect_balanced(run.history, 1e-11);
+  }
 }
 
 TEST_P(SolidContact, AClosedNotchCarriesPressureAndAnOpenOneIsWarnedOf) {
@@ -240,8 +257,13 @@ TEST_P(SolidContact, BodiesThatOverlapAreMeasuredAndRefused) {
   EXPECT_THAT(run.summary.warnings, testing::Contains(testing::HasSubstr("pieces passed through each other")));
 }
 
+/// It lies on a support, and a ball presses on its side.
 Model briefly_crushed_block(int order) {
-  return crushed_block(order, 4 - order, {order == 1 ? "time.end=20" : "time.end=10"});
+  return crushed_block(
+      order, 4 - order,
+      {kOnASupport,
+       R"(obstacle=[{ shape = "sphere", center = [-1, 1.4, 2], radius = 1, friction = 0.2, velocity = [0.01, 0, 0] }])",
+       order == 1 ? "time.end=20" : "time.end=10"});
 }
 
 TEST_P(SolidContact, HasTheSameBitsOnEveryHostTargetAndAfterAResume) {
