@@ -15,7 +15,7 @@ struct Range {
 
 inline constexpr Range kAnyNumber;
 inline constexpr Range kPositive{1 / kMaxMagnitude, kMaxMagnitude, "Use a positive number, from 1e-60 to 1e60"};
-inline constexpr Range kLength{1e-40, 1e40, "Use a positive length, from 1e-40 to 1e40"};
+inline constexpr Range kAnyLength{1e-40, 1e40, "Use a positive length, from 1e-40 to 1e40"};
 inline constexpr Range kNotNegative{0, kMaxMagnitude, "Use 0 or a positive number, up to 1e60"};
 
 }  // namespace cleave

@@ -15,7 +15,7 @@ std::string boundary(const std::string& keys) { return "[[boundary]]\n" + keys +
 
 Vec2 total_force(const Problem& problem) {
   Vec2 total{};
-  for (const NodalLoad& load : problem.loads) total += load.force;
+  for (const NodalLoad& load : problem.loads) total += xy_of(load.force);
   return total;
 }
 

@@ -45,4 +45,4 @@ def test_voronoi_grains_part_along_their_boundaries():
     case = small_cube(cohesive__between=["grain=*", "grain=*"], time__end=1.5e-6)
     case["mesh"] = {"order": 1}
     case.mesh = specimens.voronoi_grains((1.1e-3, 1.1e-3, 1.1e-3), grain_size=0.8e-3, element_size=0.25e-3, seed=1)
-    assert cleave.run(case, device="cpu").summary["fragments"] == 6
+    assert cleave.run(case, device="cpu").summary["fragments"] == len(np.unique(case.mesh.cell_data["grain"]))

@@ -48,8 +48,9 @@ std::vector<double> numbers_of(const Checkpoint& checkpoint) {
   }
   for (const std::string& warning : warnings) add_text(warning);
   const auto& [step, nodes, displacement, velocity, cohesive, work, obstacles, thermal_work, contact_state, bulk,
-               unbalanced, added_work, wet_facets, dashpots, half_steps, substepping, site_convergence] =
+               unbalanced, added_work, wet_facets, dashpots, half_steps, substepping, site_convergence, solid] =
       checkpoint.simulation.state;
+  EXPECT_TRUE(solid.displacement.empty());  // SolidParity resumes those
   numbers.insert(numbers.end(), bulk.begin(), bulk.end());
   for (const auto& [x, y] : unbalanced) add(x, y);
   for (const auto& [local_damping, pressure] : added_work) add(local_damping, pressure);
@@ -68,9 +69,10 @@ std::vector<double> numbers_of(const Checkpoint& checkpoint) {
         static_cast<int>(last.kind));
   const auto& [pressed, rubbed, opened, driven, damped] = contact_state.work;
   add(pressed, rubbed, opened, driven, damped);
-  for (const auto& [depth, time, place] : {overlap.anywhere, overlap.in_slit}) add(depth, time, place.x, place.y);
+  for (const auto& [depth, time, place] : {overlap.anywhere, overlap.in_slit})
+    add(depth, time, place.x, place.y, place.z);
   for (const auto& [value, time, place] : {peaks.traction, peaks.strain, peaks.turn})
-    add(value, time, place.x, place.y);
+    add(value, time, place.x, place.y, place.z);
   for (const double heated : thermal_work) add(heated);
   add(step, nodes.count);
   for (const NodeId node : nodes.of) {

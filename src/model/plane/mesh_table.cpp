@@ -37,7 +37,7 @@ std::array<int, 2> read_cells(const Entry& table, int least_first, const char* e
 
 double read_element_size(const Entry& table, double inner, double outer) {
   const Entry entry = table.require("element_size", fmt::format("{:g}", (outer - inner) / 10));
-  const double size = entry.number(kLength);
+  const double size = entry.number(kAnyLength);
   const double equilateral_area = std::numbers::sqrt3 / 4 * size * size;
   check_size(std::numbers::pi * (outer - inner) * (outer + inner) / equilateral_area, entry);
   return size;
@@ -45,7 +45,7 @@ double read_element_size(const Entry& table, double inner, double outer) {
 
 Mesh irregular_rectangle(const Draft& draft, const Entry& table, Vec2 size) {
   const Entry entry = *table.find("element_size");
-  const double element_size = entry.number(kLength);
+  const double element_size = entry.number(kAnyLength);
   const std::vector<Segment> lines = read_embedded_lines(draft, table, size, element_size);
   // Triangulating takes twice the memory that the model keeps.
   check_size(irregular_rectangle_triangles(size, element_size, lines), entry, 2 * kModelBytesPerElement);
@@ -54,17 +54,17 @@ Mesh irregular_rectangle(const Draft& draft, const Entry& table, Vec2 size) {
 
 Mesh generated_mesh(const Draft& draft, const Entry& table, const std::string& shape) {
   if (shape == "rectangle") {
-    const Vec2 size = table.require("size", "[0.016, 0.004]").vector(kLength);
+    const Vec2 size = table.require("size", "[0.016, 0.004]").vector(kAnyLength);
     if (table.one_of({"cells", "element_size"}) == "element_size") return irregular_rectangle(draft, table, size);
     const auto [nx, ny] = read_cells(table, 1, "[192, 48]");
     return generate(table, rectangle_mesh, size, nx, ny);
   }
   if (shape == "disc") {
-    const double radius = table.require("radius", "0.025").number(kLength);
+    const double radius = table.require("radius", "0.025").number(kAnyLength);
     return generate(table, disc_mesh, radius, read_element_size(table, 0, radius));
   }
   const Entry radii = table.require("radii", "[0.08, 0.15]");
-  const auto [inner, outer] = radii.vector(kLength);
+  const auto [inner, outer] = radii.vector(kAnyLength);
   if (inner >= outer) radii.refuse("the inner radius is not below the outer", "Write them as [inner, outer]");
   if (table.one_of({"cells", "element_size"}) == "element_size") {
     return generate(table, unstructured_ring_mesh, inner, outer, read_element_size(table, inner, outer));
@@ -148,7 +148,7 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   const ReadOptions options{.split_quads = table.get_or("split_quads", false).flag(),
                             .pattern = read_pattern(draft, table)};
   std::optional<double> element_size;
-  if (source == "geometry" && table.has("element_size")) element_size = table.find("element_size")->number(kLength);
+  if (source == "geometry" && table.has("element_size")) element_size = table.find("element_size")->number(kAnyLength);
 
   PlaneOrSolid read =
       source == "file" ? read_plane_or_solid(path, options) : mesh_plane_or_solid(path, element_size, options);

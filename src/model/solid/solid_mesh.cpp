@@ -32,7 +32,7 @@ std::string solid_fingerprint(const SolidMesh& mesh) {
 
 double read_tetrahedron_size(const Entry& table, double volume, double width) {
   const Entry entry = table.require("element_size", fmt::format("{:g}", width / 10));
-  const double size = entry.number(kLength);
+  const double size = entry.number(kAnyLength);
   check_mesh_size(tetrahedra_in(volume, size), 3, entry,
                   4 * kModelBytesPerTetrahedron);  // Gmsh takes more than is kept
   return size;
@@ -48,7 +48,7 @@ std::vector<Entry> three_of(const Entry& table, const char* key, const char* exa
 
 SolidMesh generated_box(const Entry& table) {
   const std::vector<Entry> sides = three_of(table, "size", "[0.016, 0.004, 0.002]");
-  const Vec3 size{sides[0].number(kLength), sides[1].number(kLength), sides[2].number(kLength)};
+  const Vec3 size{sides[0].number(kAnyLength), sides[1].number(kLength), sides[2].number(kLength)};
   if (table.one_of({"cells", "element_size"}) == "element_size") {
     const double element_size =
         read_tetrahedron_size(table, size.x * size.y * size.z, std::min({size.x, size.y, size.z}));
@@ -105,12 +105,12 @@ void connect_tetrahedra(Draft& draft, const SolidMesh& mesh) {
 
 SolidMesh generated_solid(const Entry& table, const std::string& shape) {
   if (shape == "box") return generated_box(table);
-  const double radius = table.require("radius", "0.005").number(kLength);
+  const double radius = table.require("radius", "0.005").number(kAnyLength);
   const double disc = std::numbers::pi * radius * radius;
   if (shape == "sphere")
     return generate(table, sphere_mesh, radius, read_tetrahedron_size(table, 4.0 / 3 * disc * radius, 2 * radius),
                     read_mesh_seed(table));
-  const double height = table.require("height", "0.025").number(kLength);
+  const double height = table.require("height", "0.025").number(kAnyLength);
   return generate(table, cylinder_mesh, radius, height, read_tetrahedron_size(table, disc * height, 2 * radius),
                   read_mesh_seed(table));
 }

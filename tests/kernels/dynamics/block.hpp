@@ -81,7 +81,7 @@ struct BlockRun : RunResult {
 
   [[nodiscard]] Vec2 momentum() const {
     Vec2 sum{};
-    for (const Fragment& fragment : fragments) sum += fragment.mass * fragment.velocity;
+    for (const Fragment& fragment : fragments) sum += fragment.mass * xy_of(fragment.velocity);
     return sum;
   }
 

@@ -158,8 +158,8 @@ TEST(Fragments, HaveTheMassVelocityAndSpinOfTheirOwnPiece) {
   const Fragment& small = run.fragments[1];
   EXPECT_NEAR(large.mass, 0.75 * kMass, 1e-12);
   EXPECT_NEAR(small.mass, 4 * 0.25 * kMass, 1e-12);
-  EXPECT_NEAR(norm(large.velocity - Vec2{0.2, 0}), 0, 1e-12);
-  EXPECT_NEAR(norm(small.velocity - Vec2{-0.1, 0.3}), 0, 1e-12);
+  EXPECT_NEAR(norm(xy_of(large.velocity) - Vec2{0.2, 0}), 0, 1e-12);
+  EXPECT_NEAR(norm(xy_of(small.velocity) - Vec2{-0.1, 0.3}), 0, 1e-12);
   EXPECT_NEAR(norm(large.centroid - Vec3{1.45, 0.5}), 0, 1e-12);
   EXPECT_NEAR(large.spin.z, 0.03, 0.03 * 1e-5);  // the spin strains it by (spin x size / wave speed)^2 / 2 at most
   EXPECT_NEAR(small.spin.z, 0, 1e-12);

@@ -62,7 +62,7 @@ TEST_P(EverySolver, AddsTheStretchesOfTwoMaterialsInARow) {
 
 TEST_P(EverySolver, LeavesAPressureThatFollowsTheSurfaceAsTheTrueStress) {
   const RunResult run = solve_strip("[[boundary]]\npressure = 1e8", {"model.plane=strain"});
-  const Stress stress = run.summary.probes[0].stress;
+  const SolidStress stress = run.summary.probes[0].stress;
   EXPECT_NEAR(stress.xx, -1e8, 1);
   EXPECT_NEAR(stress.yy, -1e8, 1);
   // It shrinks toward its center, and does not turn.
