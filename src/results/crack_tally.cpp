@@ -20,12 +20,18 @@ CrackTally::CrackTally(const Problem& problem) : problem_(problem), outline_(pro
 
 void CrackTally::add(const dynamics::Events& events) {
   inserted_.insert(inserted_.end(), events.inserted.begin(), events.inserted.end());
-  if (!events.broken.empty()) problem_.is_solid() ? add_in_solid(events.broken) : add_in_plane(events.broken);
+  if (!problem_.is_solid()) return add_in_plane(events.broken);
+  for (const dynamics::CrackEvent& event : events.broken) {
+    is_open_[event.facet] = true;
+    broken_.push_back({event, false});
+    ++unexamined_;
+  }
 }
 
 const CrackCensus& CrackTally::at(Step step) {
   for (; !inserted_.empty() && inserted_.front().step <= step; inserted_.pop_front()) ++census_.inserted;
   const auto due = std::ranges::partition_point(broken_, [&](const Break& own) { return own.event.step <= step; });
+  if (broken_.end() - due < unexamined_) find_parting_in_solid();
   for_each_prepared(
       due - broken_.begin(), [&](std::int64_t k) { return facet_shape(problem_, broken_[k].event.facet); },
       [&](std::int64_t k, const SideShape& shape) { count(broken_[k], shape); });
@@ -42,14 +48,10 @@ void CrackTally::add_in_plane(std::span<const dynamics::CrackEvent> broken) {
 }
 
 /// A solid has no such formula. So this finds the fragments after the last break, and mends the facets one by one.
-void CrackTally::add_in_solid(std::span<const dynamics::CrackEvent> broken) {
-  for (const dynamics::CrackEvent& event : broken) {
-    is_open_[event.facet] = true;
-    broken_.push_back({event, false});
-  }
+void CrackTally::find_parting_in_solid() {
   const Labels pieces = label_pieces(problem_, is_open_);
   DisjointSets mended(pieces.count);
-  for (auto own = broken_.rbegin(); own != broken_.rbegin() + std::ssize(broken); ++own) {
+  for (auto own = broken_.rbegin(); unexamined_ > 0; ++own, --unexamined_) {
     const auto [first, second] = problem_.facets.list[own->event.facet].element;
     own->parts = mended.join(pieces.of[first], pieces.of[second]);
   }

@@ -10,7 +10,7 @@
 namespace cleave {
 
 /// Counts cracks and fragments from the engine's events, at a cost for each event. Only a solid also pays for each
-/// element, once in each batch of events in which something breaks.
+/// element, when it is asked about a break that came after it last did.
 class CrackTally {
  public:
   explicit CrackTally(const Problem& problem);
@@ -27,7 +27,7 @@ class CrackTally {
   };
 
   void add_in_plane(std::span<const dynamics::CrackEvent> broken);
-  void add_in_solid(std::span<const dynamics::CrackEvent> broken);
+  void find_parting_in_solid();
   void count(const Break& broken, const SideShape& shape);
 
   const Problem& problem_;
@@ -35,6 +35,7 @@ class CrackTally {
   std::vector<bool> is_open_;  // each facet of a solid that is notched or broken
   std::deque<dynamics::CrackEvent> inserted_;
   std::deque<Break> broken_;
+  std::int64_t unexamined_ = 0;  // of the last of those, in a solid
   CrackCensus census_;
 };
 

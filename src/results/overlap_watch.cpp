@@ -105,19 +105,6 @@ FoundOverlap closure_beyond_width(const PlacedMesh& placed, const Facet& facet, 
   return {(larger(closure(0), closure(1)) - width) / norm(facet_vector(placed.mesh, facet)), in_space(place(0, 0))};
 }
 
-/// The same in a solid, in the facet's longest edges.
-FoundOverlap closure_beyond_width(const Problem& problem, const Frame& frame, FacetId id, double width) {
-  const solids::PlacedTets placed = placed_tets(problem, frame);
-  const Facet& facet = problem.facets.list[id];
-  const auto place = [&](int face, int point) {
-    return placed.place(facet.element[face], solids::facet_node(facet, face, point));
-  };
-  const Vec3 outward = solids::area_vector({place(0, 0), place(0, 1), place(0, 2)});
-  const auto closure = [&](int point) { return dot(place(0, point) - place(1, point), outward) / norm(outward); };
-  return {(std::max({closure(0), closure(1), closure(2)}) - width) / facet_shape(problem, id).longest_edge,
-          place(0, 0)};
-}
-
 /// About the largest in the frame.
 double peak_strain(const Problem& problem, const Frame& frame) {
   double stress = 0;
@@ -137,9 +124,8 @@ void keep_if_deeper(const FoundOverlap& overlap, double time, DeepestOverlap& de
 void keep_deepest_in_slits(const Model& model, const Frame& frame, DeepestOverlap& deepest) {
   const Problem& problem = model.problem;
   for (const auto [facet, width] : model.wide_slits) {
-    keep_if_deeper(frame.solid ? closure_beyond_width(problem, frame, facet, width)
-                               : closure_beyond_width(placed_mesh(problem, frame), problem.facets.list[facet], width),
-                   frame.time, deepest);
+    keep_if_deeper(closure_beyond_width(placed_mesh(problem, frame), problem.facets.list[facet], width), frame.time,
+                   deepest);
   }
   const std::vector<bool> borders_slit = bordering_slits(problem);
   if (borders_slit.empty()) return;
@@ -193,8 +179,8 @@ std::vector<std::string> OverlapWatch::warnings(const Problem& problem, double a
   if (in_slit.depth > 0) {
     found.push_back(fmt::format(
         "the faces of a notch passed through each other {}. If it is a closed flaw, give its [[notch]] contact = true. "
-        "If it is an open cut, give it its width.",
-        describe(problem, in_slit)));
+        "If it is an open cut, {}.",
+        describe(problem, in_slit), problem.is_solid() ? "leave the gap in the mesh" : "give it its width"));
   }
   // A few percent of an edge is a crack's slip. Without contact, so is a lone corner a little way into its neighbor.
   const bool is_slight = anywhere.depth < (problem.contact.is_general || area > 1e-3 ? 0.1 : 0.4) && area < 0.05;

@@ -11,7 +11,9 @@ namespace cleave::solids {
 namespace {
 
 using testing::Contains;
+using testing::Each;
 using testing::HasSubstr;
+using testing::Not;
 using testing::ThrowsMessage;
 
 Model cube_with(std::vector<std::string> overrides) {
@@ -42,6 +44,14 @@ TEST(SolidCase, RefusesByNameWhatItCannotDo) {
       {{"obstacle=[{ shape = 'circle' }]"}, "sphere"},
       {{"obstacle=[{ shape = 'sphere', center = [3e-4, 1e-4, 2e-4], radius = 1e-6 }]"},
        "the sphere lies within an element"},
+      {{"obstacle=[{ shape = 'cylinder', center = [3e-4, 1e-4, -1], axis = [0, 0, 1], radius = 1e-6 }]"},
+       "its axis passes through the body"},
+      {{"static={}", "boundary=[{ on = 'top', pressure = 1e6 }]"}, "with a force of (0, -1.21, 0)"},
+      {{"static={}", "model.kinematics=finite", "model.gravity=[0, 0, 1]"}, "there is no equilibrium"},
+      {{"static={}", "boundary=[{ at = [0, 0, 0], fixed = true }, { on = 'front', traction = [1e6, 0, 0] }]"},
+       "free to slide or turn"},
+      {{"static={}", "boundary=[{ on = 'top', traction = [1e6, 0, 0] }, { on = 'bottom', traction = [-1e6, 0, 0] }]"},
+       "a force of (0, 0, 0) and a moment of (0, 0, -0.001331)"},
       {{"probe=[{ at = [0, 0, 1] }]"}, "(0, 0, 1) is outside the body"},
       {{"static={ solver = 'cholesky' }"}, "the cholesky solver cannot take a solid"},
       {{"time.step=1e-7"}, "is above the stable step"}};
@@ -57,6 +67,72 @@ TEST(SolidCase, WarnsOfACoarseMeshAndOfALattice) {
   EXPECT_THAT(model.advice.warnings, Contains(HasSubstr("the mesh is a lattice")));
   EXPECT_THAT(cube_with({"initial.stress=[4e8, 0, 0, 0, 0, 0]"}).advice.warnings,
               Contains(HasSubstr("already exceeds the strength")));
+}
+
+TEST(SolidCase, SaysWhatAStaticStageLeavesLooseOrUnloaded) {
+  EXPECT_THAT(cube_with({"static={}"}).advice.warnings, Contains(HasSubstr("nothing loads the body at t = 0")));
+  const Model model =
+      cube_with({"static={}", "boundary=[{ on = 'bottom', displacement_y = 0 }, { on = 'top', pressure = 1e6 }]"});
+  EXPECT_THAT(model.advice.notes, Contains(HasSubstr("is left 3 of its 6 rigid motions")));
+  EXPECT_THAT(model.advice.warnings, Each(Not(HasSubstr("nothing loads"))));
+}
+
+TEST(SolidCase, AdvisesByTheThirdAxisOfAnOrthotropicMaterial) {
+  const auto advice_with = [](const std::string& young) {
+    return cube_with({"material=[{ density = 1, orthotropic = { young = " + young +
+                          ", poisson = [0, 0, 0], shear = [1e9, 1e9, 1e9] } }]",
+                      "time.step=auto"})
+        .advice;
+  };
+  EXPECT_NEAR(advice_with("[4e9, 4e9, 1e10]").wave_speeds.at(0).pressure, 1e5, 1e-6);
+  EXPECT_EQ(advice_with("[1e10, 1e10, 4e9]").cohesive_zone_elements,
+            advice_with("[4e9, 1e10, 1e10]").cohesive_zone_elements);
+}
+
+class IrregularSolid : public testing::Test {
+ protected:
+  IrregularSolid() {
+    std::ofstream(folder_ / "halves.geo") << R"(SetFactory("OpenCASCADE");
+Box(1) = {0, 0, 0, 0.5, 1, 1};
+Box(2) = {0.5, 0, 0, 0.5, 1, 1};
+BooleanFragments{ Volume{1, 2}; Delete; }{}
+Physical Volume("a") = {1};
+Physical Volume("b") = {2};
+Physical Curve("edges") = Curve{:};
+)";
+  }
+
+  [[nodiscard]] Model with(std::vector<std::string> overrides, const std::string& size = "0.2") const {
+    overrides.insert(overrides.begin(), {"mesh={ geometry = '" + (folder_ / "halves.geo").string() +
+                                             "', order = 1, element_size = " + size + " }",
+                                         "time={ end = 1e-4 }"});
+    return load_model("expanding_cube", overrides);
+  }
+
+  ScratchFolder folder_;
+};
+
+TEST_F(IrregularSolid, WarnsOfAPlaneThatItsFacesDoNotFollow) {
+  EXPECT_THAT(with({"notch=[{ where = 'abs(y - 0.5) < 0.02' }]"}).advice.warnings,
+              Contains(HasSubstr("are scattered")));
+  EXPECT_THAT([&] { std::ignore = with({"notch=[{ where = 'abs(y - 0.4321) < 1e-9' }]"}); },
+              ThrowsMessage<InputError>(HasSubstr("only if its geometry has that surface embedded")));
+  for (const std::string where : {"abs(x - 0.5) < 1e-9", "y < 0.4"})
+    EXPECT_THAT(with({"cohesive.where=" + where}).advice.warnings, Each(Not(HasSubstr("are scattered"))));
+}
+
+TEST_F(IrregularSolid, RefusesATractionOnLines) {
+  EXPECT_THAT([&] { std::ignore = with({"boundary=[{ on = 'edges', traction = [0, 0, 1] }]"}, "2"); },
+              ThrowsMessage<InputError>(HasSubstr("traction")));
+}
+
+TEST_F(IrregularSolid, JitterKeepsTheBorderOfTwoGroupsOfOneMaterial) {
+  const Problem before = with({}).problem, after = with({"mesh.jitter=0.3"}).problem;
+  EXPECT_NE(after.solid.points, before.solid.points);
+  for (std::size_t point = 0; point < before.solid.points.size(); ++point) {
+    if (before.solid.points[point].x != 0.5) continue;
+    EXPECT_EQ(after.solid.points[point], before.solid.points[point]);
+  }
 }
 
 TEST(SolidCase, ItsResolvedCaseIsTheSameCase) {

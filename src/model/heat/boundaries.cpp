@@ -102,7 +102,8 @@ void read_heat_boundaries(Draft& draft, heat::Problem& heat) {
       draft.warn(table, "its supports and loads have no effect on heat alone");
     }
     heat::Boundary& boundary = heat.boundaries.emplace_back(heat::Boundary{index, read_heat_drive(draft, table, heat)});
-    HeatPart part = draft.solid ? select_on_solid(draft, table) : select_on_plane(draft, table);
+    HeatPart part =
+        draft.solid && !draft.problem.is_solid() ? select_on_solid(draft, table) : select_as_mechanics(draft, table);
     if (temperature) {
       if (const auto rival = flux ? flux : film) {
         rival->refuse("it has no effect where the temperature is given", "Keep one of the two");

@@ -15,7 +15,8 @@ struct HeatPart {
 
 // Each pair fills Problem's points, cells and probes, and reads a table's `on`, `where` and `at`.
 void place_heat_on_plane(const Draft& draft, heat::Problem& heat);
-HeatPart select_on_plane(Draft& draft, const Entry& table);
+/// On a plane mesh, or a solid that also has mechanics.
+HeatPart select_as_mechanics(Draft& draft, const Entry& table);
 
 void place_heat_on_solid(Draft& draft, heat::Problem& heat);
 HeatPart select_on_solid(Draft& draft, const Entry& table);

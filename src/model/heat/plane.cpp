@@ -31,21 +31,22 @@ void place_heat_on_plane(const Draft& draft, heat::Problem& heat) {
   }
 }
 
-HeatPart select_on_plane(Draft& draft, const Entry& table) {
+HeatPart select_as_mechanics(Draft& draft, const Entry& table) {
   const Problem& problem = draft.problem;
   const BoundaryPart selected = select_boundary(draft, table);
   HeatPart part;
+  // In a solid, heat has only the corners.
   for (const auto& site : selected.sites) {
-    for (const ElementNode at : site) part.sites.push_back(site_of(problem, at));
+    for (const ElementNode at : site) {
+      if (!problem.is_solid() || at.node < corners_per_element(problem)) part.sites.push_back(site_of(problem, at));
+    }
   }
   for (const Face face : selected.faces) {
-    heat::Face& side = part.faces.emplace_back(heat::Face{.count = points_per_facet(problem.order)});
-    for (int k = 0; k < side.count; ++k) side.nodes[k] = site_of(problem, {face.element, facet_node(face.side, 0, k)});
+    heat::Face& side = part.faces.emplace_back(heat::Face{.count = problem.is_solid() ? 3 : points_per_facet(problem)});
+    for (int k = 0; k < side.count; ++k)
+      side.nodes[k] = site_of(problem, {face.element, side_node(problem, face.side, k)});
   }
-  if (selected.buried_facet != kNone) {
-    const Vec2 middle = facet_middle(problem.mesh, problem.facets.list[selected.buried_facet]);
-    part.buried = {middle.x, middle.y, 0};
-  }
+  if (selected.buried_facet != kNone) part.buried = facet_shape(problem, selected.buried_facet).middle;
   return part;
 }
 

@@ -109,6 +109,7 @@ HeatPart nearest_solid_node(Draft& draft, const Entry& at) {
 /// A flag for each item that a boundary's `on` names. With no `on`, that is every cell.
 struct Named {
   std::vector<bool> sites, faces, cells;
+  bool spans_faces = false;  // it has a group of nodes, and not only lines
 };
 
 /// Sites must pass `where` too.
@@ -119,6 +120,7 @@ Named named_by(Draft& draft, const Entry& table) {
               std::vector<bool>(mesh.cells.size(), !on)};
   if (!on) return named;
   for (const Group* group : draft.groups->match(*on, {2, 1, 0, 3})) {
+    named.spans_faces |= group->dimension == 0;
     for (const SiteId site : group->points) named.sites[site] = true;
     for (const ElementId item : group->elements) (group->dimension == 2 ? named.faces : named.cells)[item] = true;
   }
@@ -187,8 +189,8 @@ HeatPart select_on_solid(Draft& draft, const Entry& table) {
     const Vec3 area = area_vector(mesh.points, face.corners());
     const Vec3 normal{area.x / norm(area), area.y / norm(area), area.z / norm(area)};
     const bool is_named = named.faces[id] || (is_outer && named.cells[face.cell]);
-    const bool is_spanned =
-        is_outer && std::ranges::all_of(face.corners(), [&](SiteId site) { return named.sites[site]; });
+    const bool is_spanned = is_outer && named.spans_faces &&
+                            std::ranges::all_of(face.corners(), [&](SiteId site) { return named.sites[site]; });
     if (!is_spanned && (!is_named || (test && test->at(sample_at(middle, normal)) == 0))) continue;
     if (!is_outer) part.buried = middle;
     part.faces.push_back({face.corner, static_cast<int>(face.corners().size())});

@@ -12,15 +12,17 @@
 namespace cleave {
 namespace {
 
-/// An orthotropic material is taken as an isotropic one with the speeds of its stiffer axis.
-Lame<double> typical_constants(const Material& material, Plane plane) {
+/// An orthotropic material is taken as an isotropic one with the speeds of its stiffest axis.
+Lame<double> typical_constants(const Problem& problem, const Material& material) {
+  const Plane plane = problem.plane;
   if (!material.orthotropy) return lame_constants(material.young, material.poisson, plane == Plane::kStress);
   const Stiffness stiffness = in_plane(orthotropic_stiffness(*material.orthotropy, 0), plane);
-  return {larger(stiffness.xx.x, stiffness.yy.y) - 2 * stiffness.xy.z, stiffness.xy.z};
+  const double highest = std::max({stiffness.xx.x, stiffness.yy.y, problem.is_solid() ? stiffness.across : 0});
+  return {highest - 2 * stiffness.xy.z, stiffness.xy.z};
 }
 
-Advice::WaveSpeeds wave_speeds(const Material& material, Plane plane) {
-  const auto [lambda, mu] = typical_constants(material, plane);
+Advice::WaveSpeeds wave_speeds(const Problem& problem, const Material& material) {
+  const auto [lambda, mu] = typical_constants(problem, material);
   const double ratio = mu / (lambda + 2 * mu);
   // Rayleigh's equation in s = (c / shear speed)^2, by bisection: its left side is the smaller below the root.
   double low = 0;
@@ -176,7 +178,7 @@ void check_cracking(Draft& draft) {
 void advise(Draft& draft) {
   const Problem& problem = draft.problem;
   Advice& advice = draft.model.advice;
-  for (const Material& material : problem.materials) advice.wave_speeds.push_back(wave_speeds(material, problem.plane));
+  for (const Material& material : problem.materials) advice.wave_speeds.push_back(wave_speeds(problem, material));
   advice.nodes = draft.nodes.count;
   advice.pieces = label_pieces(problem, notched_facets(problem)).count;
   if (advice.pieces > 1 && problem.contact.is_general) {

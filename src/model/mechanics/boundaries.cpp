@@ -147,8 +147,11 @@ void read_boundaries(Draft& draft) {
     const bool holds = read_supports(draft, table, part, boundary);
     read_absorbing(draft, table, part, boundary, absorbing);
     if (!read_loads(draft, table, part, boundary) && !holds && !table.has("absorbing")) {
-      table.refuse("it has no support and no load",
-                   "Add fixed, displacement_x, displacement_y, velocity_x, velocity_y, traction, pressure or force");
+      table.refuse(
+          "it has no support and no load",
+          draft.problem.is_solid()
+              ? "Add fixed, displacement_x, _y or _z, velocity_x, _y or _z, traction, pressure or force"
+              : "Add fixed, displacement_x, displacement_y, velocity_x, velocity_y, traction, pressure or force");
     }
   }
   reconcile_supports(draft);

@@ -100,11 +100,13 @@ struct Substance {
 };
 
 /// All but its properties and its law.
-Substance begin_substance(const Entry& table) {
+Substance begin_substance(const Draft& draft, const Entry& table) {
   Substance substance;
   if (const auto entry = table.find("orthotropic")) {
     const Orthotropy constants = read_orthotropy(*entry);
-    substance.elastic = {.young = smaller(constants.young[0], constants.young[1]), .orthotropy = constants};
+    const auto [first, second, third] = constants.young;
+    substance.elastic = {.young = std::min({first, second, draft.problem.is_solid() ? third : first}),
+                         .orthotropy = constants};
   }
   return substance;
 }
@@ -149,7 +151,7 @@ std::vector<ElementId> select_for_material(Draft& draft, const Entry& table) {
 
 void read_single_material(Draft& draft, const Entry& table, Gradings& gradings) {
   const int kind = read_bulk_kind(draft, table);
-  Substance substance = begin_substance(table);
+  Substance substance = begin_substance(draft, table);
   for (const Property& property : kProperties) {
     if (table.has(property.key) || (substance.needs(draft, property) && !is_angle(property)))
       substance.read(draft, property, table.require(property.key, property.example));
@@ -189,7 +191,7 @@ TableColumns find_columns(Draft& draft, const Entry& table, const Spreadsheet& s
     return static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
   };
   const int kind = read_bulk_kind(draft, table);
-  TableColumns columns{.group = place("group"), .shared = begin_substance(table)};
+  TableColumns columns{.group = place("group"), .shared = begin_substance(draft, table)};
   for (const Property& property : kProperties) {
     const auto shared = table.find(property.key);
     const bool needed = columns.shared.needs(draft, property);

@@ -47,6 +47,19 @@ bool covers(const Draft& draft, const std::vector<Node>& nodes, Vec3 point) {
   return false;
 }
 
+/// Whether a cylinder's axis passes through the body's surface.
+bool pierces(const Draft& draft, const std::vector<Node>& nodes, const Obstacle& cylinder) {
+  return std::ranges::any_of(draft.problem.facets.list, [&](const Facet& facet) {
+    if (facet.interior()) return false;
+    const auto corner = [&](int k) {
+      return nodes[draft.node_of({facet.element[0], side_node(draft.problem, facet.side[0], k % 3)})].position -
+             cylinder.point;
+    };
+    const auto turn = [&](int k) { return dot(cross(corner(k), corner(k + 1)), cylinder.normal); };
+    return std::min({turn(0), turn(1), turn(2)}) >= 0 && turn(0) + turn(1) + turn(2) > 0;
+  });
+}
+
 void check_start(Draft& draft, const Entry& table, const Obstacle& obstacle, const std::vector<Node>& nodes) {
   const bool is_wall = obstacle.shape == Obstacle::Shape::kWall;
   const std::string shape = table.find("shape")->text();
@@ -64,6 +77,8 @@ void check_start(Draft& draft, const Entry& table, const Obstacle& obstacle, con
     table.refuse(fmt::format("the body starts inside this obstacle: the {} lies within an element", shape),
                  "Move it off the body");
   }
+  if (!is_wall && obstacle.normal != Vec3{} && pierces(draft, nodes, obstacle))
+    table.refuse("the body starts inside this obstacle: its axis passes through the body", "Move it off the body");
   if (!is_wall && obstacle.radius < 1.5 * deepest.element_size / draft.problem.order) {
     draft.warn(table, fmt::format("the {} is small beside the nearest elements, and only nodes touch it, so it may "
                                   "pass between them. Use a finer mesh there",
@@ -71,7 +86,7 @@ void check_start(Draft& draft, const Entry& table, const Obstacle& obstacle, con
   }
 }
 
-void check_mass(const Entry& entry, const Obstacle& obstacle, const std::vector<Node>& nodes) {
+void check_mass(const Draft& draft, const Entry& entry, const Obstacle& obstacle, const std::vector<Node>& nodes) {
   double heaviest = 0;
   double least_gap = std::numeric_limits<double>::infinity();
   for (const Node& node : nodes) {
@@ -86,7 +101,8 @@ void check_mass(const Entry& entry, const Obstacle& obstacle, const std::vector<
   const double least = larger(kLeastMassInNodes * heaviest, 4 * touched);
   if (obstacle.mass >= least) return;
   entry.refuse(fmt::format("{:g} is too light: an obstacle must outweigh the nodes that it touches", obstacle.mass),
-               fmt::format("Use a mass of {:.3g} or more, or a finer mesh, and check model.thickness", 1.01 * least));
+               fmt::format("Use a mass of {:.3g} or more, or a finer mesh{}", 1.01 * least,
+                           draft.problem.is_solid() ? "" : ", and check model.thickness"));
 }
 
 Vec3 read_direction(const Draft& draft, const Entry& table, const char* key, const char* cure) {
@@ -144,7 +160,7 @@ void read_obstacles(Draft& draft) {
   for (const Entry& table : tables) {
     const Obstacle& obstacle = draft.problem.obstacles.emplace_back(read_obstacle(draft, table));
     check_start(draft, table, obstacle, nodes);
-    if (obstacle.mass > 0) check_mass(*table.find("mass"), obstacle, nodes);
+    if (obstacle.mass > 0) check_mass(draft, *table.find("mass"), obstacle, nodes);
   }
 }
 

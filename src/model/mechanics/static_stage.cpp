@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/solids/free_motions.hpp"
 #include "kernels/statics/loose_pieces.hpp"
 #include "src/model/draft.hpp"
 
@@ -18,6 +19,39 @@ void note_loose_pieces(Draft& draft, const Entry& table, const std::vector<stati
     draft.note(table, fmt::format("so are those of {} more pieces", loose.size() - kMostNamed));
 }
 
+constexpr const char* kNoStaticLoad =
+    "nothing loads the body at t = 0, so it stays as it is. Velocities and ramps act only in [time]";
+
+std::string how_to_hold(const Draft& draft) {
+  return std::string("Add a support that stops that motion, or balance the loads") +
+         (draft.model.stages.time ? R"(. A load with during = "time" starts after the static stage)" : "");
+}
+
+void check_solid_supports(Draft& draft, const Entry& table) {
+  const Problem frozen = statics::freeze(draft.problem, draft.model.static_conditions);
+  const auto [loose, may_be_held, relief] = solids::find_free_motions(frozen);
+  if (const auto driven = std::ranges::find_if(loose, &solids::LoosePiece::is_driven);
+      driven != loose.end() && !may_be_held) {
+    const auto text = [&](Vec3 vector) { return place_text(frozen, vector, 4); };
+    table.refuse(fmt::format("there is no equilibrium: the piece around {} is free to slide or turn, and its loads "
+                             "drive that with a force of {} and a moment of {}",
+                             text(driven->center), text(driven->force), text(driven->moment)),
+                 how_to_hold(draft));
+  }
+  const bool is_loaded =
+      std::ranges::any_of(frozen.loads, [](const NodalLoad& load) { return load.force != Vec3{}; }) ||
+      std::ranges::any_of(frozen.supports, [](const Support& support) { return support.value != 0; }) ||
+      std::ranges::any_of(frozen.pressures,
+                          [](const PressureLoad& load) { return load.pressure != decltype(load.pressure){}; });
+  if (!is_loaded && !draft.model.heat && frozen.initial_stress.empty() && frozen.initial_displacement.empty() &&
+      frozen.gravity == Vec3{})
+    draft.warn(table, kNoStaticLoad);
+  if (loose.empty() || may_be_held) return;
+  draft.note(table, fmt::format("the piece around {} is left {} of its 6 rigid motions, which nothing loads{}",
+                                place_text(frozen, loose[0].center, 4), loose[0].freedoms,
+                                loose.size() > 1 ? fmt::format(". {} more are loose too", loose.size() - 1) : ""));
+}
+
 void check_supports(Draft& draft, const Entry& table) {
   const Problem frozen = statics::freeze(draft.problem, draft.model.static_conditions);
   const statics::StaticBody body(frozen);
@@ -27,8 +61,7 @@ void check_supports(Draft& draft, const Entry& table) {
       !frozen.obstacles.empty() || std::ranges::any_of(loose, &statics::LoosePiece::may_rest_on_others);
   const bool with_contact = may_be_held && (solver == "auto" || solver == "relaxation");
   if (const auto cause = statics::unheld_load(body, loose, with_contact)) {
-    std::string cure = "Add a support that stops that motion, or balance the loads";
-    if (draft.model.stages.time) cure += R"(. A load with during = "time" starts after the static stage)";
+    std::string cure = how_to_hold(draft);
     if (may_be_held && !with_contact)
       cure += R"(. Only solver = "relaxation" or "auto" lets an obstacle or another piece hold a body)";
     table.refuse(*cause, cure);
@@ -37,7 +70,7 @@ void check_supports(Draft& draft, const Entry& table) {
   body.hold(held, 1);
   if (!draft.model.heat && frozen.initial_stress.empty() && statics::norm(held) == 0 &&
       statics::norm(body.loads(held)) == 0) {
-    draft.warn(table, "nothing loads the body at t = 0, so it stays as it is. Velocities and ramps act only in [time]");
+    draft.warn(table, kNoStaticLoad);
   }
   if (!with_contact) note_loose_pieces(draft, table, loose);
 }
@@ -88,6 +121,8 @@ void read_static(Draft& draft) {
                                   R"(Use "relaxation" or "auto")");
   } else if (draft.model.static_settings.viscous) {
     table->find("damping")->refuse("a solid relaxes with kinetic damping only", "Remove this key");
+  } else {
+    check_solid_supports(draft, *table);
   }
   if (!draft.model.stages.time) warn_of_idle_keys(draft);
   for (const Entry& obstacle : draft.root.tables("obstacle")) {

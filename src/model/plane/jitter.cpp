@@ -41,7 +41,7 @@ void jitter_mesh(Draft& draft) {
   const std::uint64_t seed = read_mesh_seed(table);
   if (fraction == 0) return;
   if (draft.problem.is_solid()) {
-    jitter_solid(draft, fraction, seed);
+    jitter_solid(draft, without_idle_labels(draft), fraction, seed);
     return;
   }
   Problem& problem = draft.problem;

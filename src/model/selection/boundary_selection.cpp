@@ -139,6 +139,8 @@ void add_grouped_nodes(Draft& draft, const std::vector<const Group*>& groups, co
     if (is_chosen[site] && test) is_chosen[site] = test->at(sample_at(position_of(problem, at))) != 0;
     if (is_chosen[site]) members.push_back(at);
   });
+  // A solid's lines have no area, though they pass through all the corners of some faces.
+  if (std::ranges::count(groups, 0, &Group::dimension) == 0) return;
   for (const Facet& facet : problem.facets.list) {
     if (facet.interior()) continue;
     const Face face{facet.element[0], facet.side[0]};

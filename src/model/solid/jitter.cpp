@@ -5,12 +5,28 @@
 namespace cleave {
 namespace {
 
-/// Those on the boundary, on a notch or an interface, or in a group.
-std::vector<bool> pinned_points(Draft& draft) {
+/// Those on the boundary, on a notch, an interface or the border of a region, or in a group of faces or nodes.
+std::vector<bool> pinned_points(Draft& draft, const Mesh& labels) {
   const Problem& problem = draft.problem;
   for (FacetId id = 0; id < problem.facets.count(); ++id) {
     const auto [first, second] = problem.facets.list[id].element;
-    if (second == kNone || problem.element_to_material[first] != problem.element_to_material[second]) draft.pin(id);
+    const auto differs = [&, a = first, b = second](const CellArray& array) {
+      return array.values[a] != array.values[b];
+    };
+    if (second == kNone || problem.element_to_material[first] != problem.element_to_material[second] ||
+        std::ranges::any_of(labels.cell_arrays, differs))
+      draft.pin(id);
+  }
+  std::vector<const Group*> member_of(problem.element_count());
+  for (const Group& group : labels.groups) {
+    if (group.dimension != 3) continue;
+    for (const ElementId element : group.elements) member_of[element] = &group;
+    for (const ElementId element : group.elements) {
+      for (const FacetId id : facets_of(problem, element)) {
+        const auto [first, second] = problem.facets.list[id].element;
+        if (second != kNone && member_of[first] != member_of[second]) draft.pin(id);
+      }
+    }
   }
   std::vector<bool> is_pinned(problem.solid.points.size());
   for (const Group& group : problem.mesh.groups) {
@@ -24,9 +40,9 @@ std::vector<bool> pinned_points(Draft& draft) {
 
 }  // namespace
 
-void jitter_solid(Draft& draft, double fraction, std::uint64_t seed) {
+void jitter_solid(Draft& draft, const Mesh& labels, double fraction, std::uint64_t seed) {
   solids::TetMesh& mesh = draft.problem.solid;
-  const std::vector<bool> is_pinned = pinned_points(draft);
+  const std::vector<bool> is_pinned = pinned_points(draft, labels);
   if (std::ranges::count(is_pinned, false) == 0) {
     draft.warn(*draft.root.find("mesh")->find("jitter"),
                "it moves no node, since each lies on a boundary, a notch or an interface");

@@ -20,16 +20,17 @@ std::string finer_solid(const Draft& draft, const Entry& table) {
         edges);
   const std::string count = elements < 1e6 ? fmt::format("{:.0f} thousand", std::ceil(elements / 1e3))
                                            : fmt::format("{:.1f} million", elements / 1e6);
+  const char* step = draft.root.find("time")->find("step")->is_word("auto") ? "" : R"( and time.step = "auto")";
   if (const auto cells = table.find("cells")) {
     const auto along = [&](int axis) {
       return times * static_cast<double>(cells->items()[axis].integer(1, solids::kMaxTetrahedra));
     };
-    return fmt::format("For 3 or more elements, set mesh.cells = [{:.0f}, {:.0f}, {:.0f}] (about {} tetrahedra)",
-                       along(0), along(1), along(2), count);
+    return fmt::format("For 3 or more elements, set mesh.cells = [{:.0f}, {:.0f}, {:.0f}]{} (about {} tetrahedra)",
+                       along(0), along(1), along(2), step, count);
   }
   if (const auto size = table.find("element_size"))
-    return fmt::format("For 3 or more elements, set mesh.element_size = {:.2g} (about {} tetrahedra)",
-                       size->number() / times, count);
+    return fmt::format("For 3 or more elements, set mesh.element_size = {:.2g}{} (about {} tetrahedra)",
+                       size->number() / times, step, count);
   return fmt::format("For 3 or more elements, grade the mesh to {}, in its own unit", edges);
 }
 

@@ -5,6 +5,7 @@
 #include "kernels/dynamics/backends/make_engine.hpp"
 #include "kernels/dynamics/heating.hpp"
 #include "kernels/solids/bulk.hpp"
+#include "kernels/solids/free_motions.hpp"
 #include "kernels/solids/stable_step.hpp"
 #include "src/solvers/statics/kinetic_damping.hpp"
 #include "topology/core/prepared_loop.hpp"
@@ -30,41 +31,6 @@ Problem with_even_frequencies(Problem problem) {
   return problem;
 }
 
-/// A piece that its loads push along an axis on which nothing holds it has no equilibrium.
-void require_supports(const Problem& problem) {
-  if (!problem.obstacles.empty() || problem.contact.is_on()) return;
-  struct Piece {
-    Vec3 net{};
-    double gross = 0;
-    std::array<bool, 3> is_held{};
-    ElementId element = kNone;
-  };
-  const Labels labels = label_pieces(problem, notched_facets(problem));
-  std::vector<Piece> pieces(labels.count);
-  const auto add = [&](ElementId element, Vec3 force) {
-    Piece& piece = pieces[labels.of[element]];
-    piece = {piece.net + force, piece.gross + norm(force), piece.is_held, element};
-  };
-  for (const Support& support : problem.supports)
-    pieces[labels.of[support.at.element]].is_held[support.component] = true;
-  for (const NodalLoad& load : problem.loads) add(load.at.element, load.force);
-  for (const PressureLoad& load : problem.pressures) {
-    const SideShape side = side_shape(problem, load.element, load.side);
-    for (int point = 0; point < points_per_facet(problem); ++point)
-      add(load.element, -load.pressure[point] * point_weight(problem, point) * side.size * side.normal);
-  }
-  for (const Piece& piece : pieces) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (piece.is_held[axis] || std::abs(piece.net[axis]) <= 1e-9 * piece.gross) continue;
-      throw RunError(
-          fmt::format("the static stage has no equilibrium: the loads on the piece at {} come to {:g} along {}, and no "
-                      "support holds it that way",
-                      place_text(problem, centroid_of(problem, piece.element)), piece.net[axis], "xyz"[axis]),
-          "Add a support that stops that motion, or balance the loads");
-    }
-  }
-}
-
 /// Mass times acceleration, over one step from rest. The engine must be halted or new.
 std::vector<Vec3> forces_at_rest(dynamics::Engine& engine, double time_step) {
   engine.advance(1);
@@ -78,7 +44,11 @@ class SolidRelaxation {
  public:
   SolidRelaxation(const Problem& frozen, const EquilibriumOptions& options, const Target& target)
       : problem_(with_even_frequencies(frozen)), options_(options), target_(target) {
-    require_supports(problem_);
+    // What rounding leaves of balanced loads would carry a loose piece away.
+    for (NodalLoad load : solids::find_free_motions(frozen).relief) {
+      load.boundary = static_cast<int>(frozen.boundaries.size());
+      problem_.loads.push_back(load);
+    }
   }
 
   SolidEquilibrium run() {

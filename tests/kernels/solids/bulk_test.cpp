@@ -123,6 +123,23 @@ TEST(SolidBulk, APreloadedColumnBearsItsWeightAndStaysAtRest) {
   }
 }
 
+TEST(SolidBulk, AFreeBlockSettlesUnderLoadsThatBalanceToSevenDigits) {
+  const RunResult run = run_solid(
+      Keys{"time=", "static={}", "probe=[{ name = 'p', at = [0.5, 0.5, 0.5] }]",
+           "boundary=[{ on = 'left', traction = [-1, 0, 0] }, { on = 'right', traction = [1.0000002, 1e-7, 0] }]"});
+  EXPECT_NEAR(run.summary.probes.at(0).stress.xx, 1, 1e-6);
+  EXPECT_LT(norm(run.summary.probes.at(0).displacement), 1e-3);
+}
+
+TEST(SolidBulk, HeatCanHoldTheFacesOfANotch) {
+  const RunResult run =
+      run_solid(Keys{"time=", "static={}", "heat={}", "material.conductivity=1", "material.expansion=1e-5",
+                     "notch=[{ name = 'cut', where = 'abs(y - 0.5) < 1e-9 and x < 0.5' }]",
+                     "boundary=[{ on = 'cut', temperature = 10 }, { on = 'right', temperature = 0, fixed = true }]",
+                     "probe=[{ name = 'p', at = [0.25, 0.5, 0.5] }]"});
+  EXPECT_NEAR(last_in(run, "p.temperature"), 10, 1e-9);
+}
+
 TEST(SolidBulk, APulseLeavesThroughAnAbsorbingFace) {
   for (const auto& [traction, held] :
        {std::pair{"[1e-3, 0, 0]", "displacement_y"}, {"[0, 1e-3, 0]", "displacement_x"}}) {
