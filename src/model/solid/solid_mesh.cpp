@@ -48,7 +48,7 @@ std::vector<Entry> three_of(const Entry& table, const char* key, const char* exa
 
 SolidMesh generated_box(const Entry& table) {
   const std::vector<Entry> sides = three_of(table, "size", "[0.016, 0.004, 0.002]");
-  const Vec3 size{sides[0].number(kAnyLength), sides[1].number(kLength), sides[2].number(kLength)};
+  const Vec3 size{sides[0].number(kAnyLength), sides[1].number(kAnyLength), sides[2].number(kAnyLength)};
   if (table.one_of({"cells", "element_size"}) == "element_size") {
     const double element_size =
         read_tetrahedron_size(table, size.x * size.y * size.z, std::min({size.x, size.y, size.z}));

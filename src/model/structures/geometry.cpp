@@ -91,21 +91,21 @@ StructureMesh generated_frame(const Entry& table) {
     counts[0] = count(bays);
   }
   const bool has_two_sizes = counts[1] > 0 && size.value().is<Value::List>();
-  const Vec2 sizes = has_two_sizes ? size.vector(kLength) : size.number(kLength) * Vec2{1, 1};
+  const Vec2 sizes = has_two_sizes ? size.vector(kAnyLength) : size.number(kAnyLength) * Vec2{1, 1};
   const int storeys = count(table.require("storeys", "4"));
   check_size(3.0 * (counts[0] + 1) * (counts[1] + 1) * (storeys + 1), bays);
-  return frame_mesh(counts, sizes, storeys, table.require("storey_height", "3.5").number(kLength));
+  return frame_mesh(counts, sizes, storeys, table.require("storey_height", "3.5").number(kAnyLength));
 }
 
 StructureMesh generated_mesh(const Entry& table, const std::string& shape) {
   if (shape == "frame") return generated_frame(table);
   if (shape == "tube") {
     const auto [around, along] = read_cells(table, 3);
-    const double radius = table.require("radius", "1").number(kLength);
-    return tube_mesh(radius, table.require("length", "1").number(kLength), around, along);
+    const double radius = table.require("radius", "1").number(kAnyLength);
+    return tube_mesh(radius, table.require("length", "1").number(kAnyLength), around, along);
   }
   const auto [cells_x, cells_y] = read_cells(table, 1);
-  StructureMesh mesh = net_mesh(table.require("size", "[20, 10]").vector(kLength), cells_x, cells_y);
+  StructureMesh mesh = net_mesh(table.require("size", "[20, 10]").vector(kAnyLength), cells_x, cells_y);
   const Expression height(table.get_or("height", 0.0), Variables::kPosition);
   for (Vec3& point : mesh.points) point.z = height.at(sample_at(point));
   return mesh;
@@ -116,7 +116,7 @@ StructureMesh mesh_from_file(Draft& draft, const Entry& table, std::string_view 
   const ReadOptions options{.split_quads = table.get_or("split_quads", false).flag()};
   if (source == "file") return read_structure_mesh(path, options);
   const auto size = table.find("element_size");
-  return mesh_structure_geometry(path, size ? std::optional(size->number(kLength)) : std::nullopt, options);
+  return mesh_structure_geometry(path, size ? std::optional(size->number(kAnyLength)) : std::nullopt, options);
 }
 
 void number_from_one(std::vector<std::int64_t>& tags, std::size_t count) {
