@@ -23,7 +23,7 @@ struct OneStep {
   dynamics::RowsView<X> rows;
   View<double, X> work;  // the totals of half_work; empty if the case has none
   bool is_merely_elastic;
-  GeneralContact<X>* contact;  // null unless faces may touch in this step
+  GeneralContact<X>* contact = nullptr;  // null unless faces may touch in this step
 
   void take() const {
     if (s.clock.measuring) open_row();

@@ -20,7 +20,7 @@ struct HalfWorkTerms {
 };
 
 /// A site has booked its forces with the velocity before contact, so this books their work through the change as well.
-/// That of cohesive points and obstacles counts as contact's. An item for each mover.
+/// An item for each mover.
 template <class X>
 struct MoveTouchedNodes {
   using Terms = HalfWorkTerms<dynamics::kKineticSum>;
@@ -52,7 +52,12 @@ struct MoveTouchedNodes {
     Terms work{{owed.kinetic - booked.kinetic}};
     work.book(s.clock, dynamics::kDampingSum,
               {owed.damping.before - booked.damping.before, owed.damping.after - booked.damping.after});
-    work.book(s.clock, dynamics::kContactSum, {0, dot(site_force, site_velocity - copy.velocity)});
+    const Vec3 slowing = site_velocity - copy.velocity;
+    const auto [by_law, crack_friction] = forces_of_cracks(touched);
+    const Vec3 friction = crack_friction + s.notes.obstacles[item].drag;
+    work.book(s.clock, dynamics::kCohesiveWorkSum, {0, dot(by_law, slowing)});
+    work.book(s.clock, dynamics::kFrictionSum, {0, dot(friction, slowing)});
+    work.book(s.clock, dynamics::kContactSum, {0, dot(site_force - by_law - friction, slowing)});
     work.book(s.clock, dynamics::kExternalSum, external);
     return work.terms;
   }
@@ -73,6 +78,25 @@ struct MoveTouchedNodes {
     return 1 / copy.mobility *
            (copy.velocity - kicked(s.clock, copy.old_velocity, known, s.nodes.inverse_mass[touched.node]));
   }
+
+  /// The parts of that which are their laws', and their friction.
+  [[nodiscard]] CLEAVE_HD std::array<Vec3, 2> forces_of_cracks(TouchedNode touched) const {
+    std::array<Vec3, 2> sums{};
+    if (s.notes.points.empty() || (s.sites.kind[touched.site] & dynamics::kSplitSite) == 0) return sums;
+    const Star star = Star::of(s.mesh, touched.site);
+    for (int k = 0; k < s.mesh.link_counts[star.site]; ++k) {
+      const Spoke spoke = s.mesh.spokes[star.first_spoke + s.mesh.links[star.first_spoke + k].spoke];
+      const auto is_on = [&](int face) { return star.node(leader_of(s.mesh, star, spoke.slot[face])) == touched.node; };
+      if (is_on(0) == is_on(1) || (s.cracks.status[spoke.facet()].marks >> spoke.point() & Marks::kReleased) != 0)
+        continue;
+      const double area =
+          (is_on(0) ? 1 : -1) * point_weight(s.mesh.order, spoke.point()) * s.cracks.pose[spoke.facet()].area;
+      const PointShares shares = s.notes.points[s.cracks.index(spoke.facet(), spoke.point())];
+      sums = {mul_add(area, PointShares::unpack(shares.by_law), sums[0]),
+              mul_add(area, PointShares::unpack(shares.friction), sums[1])};
+    }
+    return sums;
+  }
 };
 
 /// Once the nodes have moved. It also keeps the force for the next step. An item for each constraint.
@@ -85,7 +109,9 @@ struct CloseConstraints {
   CLEAVE_HD decltype(Terms::terms) operator()(std::int32_t item) const {
     const Constraint& constraint = c.list[item];
     LastForce& force = c.last.forces[item] = constraint.force;
-    if (!(force.push > 0)) return {};
+    if (constraint.status != Constraint::Status::kPushing) return {};
+    const ObstacleShare given = taken_over(s, constraint);
+    const Vec3 added_push = (force.push - given.push) * constraint.normal, added_drag = force.drag - given.drag;
     Vec3 old_velocity = constraint.relative([&](std::int32_t mover) { return c.before[mover].velocity; });
     Vec3 velocity = constraint.relative([&](std::int32_t mover) { return s.nodes.velocity[c.nodes[mover].node]; });
     Power external{}, push{}, drag{};
@@ -93,16 +119,16 @@ struct CloseConstraints {
       const int obstacle = force.name.other;
       const Vec3 old_own = s.drives.obstacle_motion[obstacle].last_velocity,
                  own = dynamics::obstacle_velocity(s, obstacle);
-      external.add(constraint.whole_force(), old_own, own);
+      external.add(added_push + added_drag, old_own, own);
       old_velocity -= old_own;
       velocity -= own;
       if (s.clock.measuring || s.drives.obstacles[obstacle].mass > 0)
-        dynamics::add_vector(s.drives.obstacle_force, obstacle, constraint.whole_force());
+        dynamics::add_vector(s.drives.obstacle_force, obstacle, added_push + added_drag);
     } else if (s.clock.measuring && !is_on_stop(force.name)) {
       report(constraint);
     }
-    push.add(-force.push * constraint.normal, old_velocity, velocity);
-    drag.add(-force.drag, old_velocity, velocity);
+    push.add(-added_push, old_velocity, velocity);
+    drag.add(-added_drag, old_velocity, velocity);
     force.credit += 0.5 * s.clock.dt * (push.before + push.after);
     c.last.chain(item);
 

@@ -32,6 +32,9 @@ class GeneralContact {
       for (std::size_t k = 0; k < roles.size(); ++k) placed[k] = roles[numbering.element_to_input[k]];
       roles_ = {exec, std::move(placed)};
     }
+    if (!problem.laws.empty())
+      point_shares_ =
+          Array<PointShares, X>::reserved_zeros(exec, std::size_t{1} * s.cracks.points * s.mesh.facet_count);
     StopTables stops = tabulate_stops(problem, numbering);
     stops_ = {exec, std::move(stops.stops)};
     copies_at_stops_ = stops.most_copies;
@@ -50,9 +53,15 @@ class GeneralContact {
     if (counters_.pairs > 0 || has_stops()) find_constraints(s);
     if (force_count_ > 0 || counters_.constraints > 0) forget_forces(counters_.constraints);
     if (counters_.constraints == 0) return false;
-    make_room(exec_, counters_.movers, movers_, before_);
+    make_room(exec_, counters_.movers, movers_, before_, obstacle_shares_);
+    exec_.clear(obstacle_shares_.data(), counters_.movers * sizeof(ObstacleShare));
     exec_.for_each("contact_movers", counters_.movers, ReadyMovers<X>{s, view()});
     return true;
+  }
+
+  /// For the sites of that step to fill.
+  [[nodiscard]] SiteNotesView<X> site_notes() const {
+    return {point_shares_.view(), node_to_mover_.read(), obstacle_shares_.view()};
   }
 
   /// Once the sites have moved: corrects v(n + 1/2) and u(n + 1) of the nodes that would overlap.
@@ -152,6 +161,8 @@ class GeneralContact {
   Array<TouchedNode, X> nodes_;
   Array<Mover, X> movers_;
   Array<NodeMotion, X> before_;
+  Array<PointShares, X> point_shares_;
+  Array<ObstacleShare, X> obstacle_shares_;
 
   Array<LastForce, X> last_forces_;
   Array<std::int32_t, X> heads_, next_;

@@ -15,6 +15,15 @@ CLEAVE_HD Vec3 gain_of(const Mover& mover) {
   return {static_cast<double>(mover.gain[0]), static_cast<double>(mover.gain[1]), static_cast<double>(mover.gain[2])};
 }
 
+/// The force that a constraint's obstacle has already put on the node at its site. The constraint takes that over,
+/// since it may drag the wrong way once the node has been pushed.
+template <class X>
+CLEAVE_HD ObstacleShare taken_over(const StepView<X>& s, const Constraint& constraint) {
+  if (!is_on_obstacle(constraint.force.name)) return {};
+  const ObstacleShare given = s.notes.obstacles[constraint.movers[0]];
+  return given.obstacle == constraint.force.name.other ? given : ObstacleShare{};
+}
+
 /// Gives the movers a change of a constraint's force, and counts it in their crowds if it has just joined.
 template <class X>
 CLEAVE_HD void share_out(const ConstraintsView<X>& c, double kick, Constraint& constraint, Vec3 change) {
@@ -56,10 +65,13 @@ struct OpenConstraints {
     constraint.slack =
         is_on_obstacle(force.name) ? slack_at_obstacle(constraint, velocity) : slack_of(constraint, velocity);
     const double closing = -dot(constraint.slack, constraint.normal);
+    const ObstacleShare given = taken_over(s, constraint);
+    if (force.push == 0) force = {force.name, given.push, given.drag};
     if (!(force.push > 0 || closing > 0)) return;
     force.drag = limited_to(constraint.sliding_part(force.drag), constraint.friction * force.push);
     constraint.status = Constraint::Status::kJoining;
-    share_out(c, s.clock.kick, constraint, constraint.whole_force());
+    share_out(c, s.clock.kick, constraint,
+              mul_add(force.push - given.push, constraint.normal, force.drag - given.drag));
     // The bits of positive floats rise with them.
     const auto speed = contact::bits_as<std::int32_t>(static_cast<float>(closing / c.scales.speed));
     if (closing > 0 && speed > atomic_peek(c.counters->closing_speed)) atomic_raise(c.counters->closing_speed, speed);

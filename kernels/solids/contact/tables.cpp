@@ -140,7 +140,9 @@ std::size_t first_contact_footprint(const Problem& problem, std::size_t nodes) {
   }
   constexpr std::size_t kPerCell =
       sizeof(Cell) + sizeof(MovingCell) + sizeof(FiledCell) + kCorners * sizeof(TouchedNode) + 5 * sizeof(std::int32_t);
-  return sizeof(std::int32_t) * (nodes + problem.element_count() + problem.solid.site_count) +
+  const std::size_t points = problem.laws.empty() ? 0 : facet_points(problem.order) * problem.facets.list.size();
+  return sizeof(PointShares) * points +
+         sizeof(std::int32_t) * (nodes + problem.element_count() + problem.solid.site_count) +
          kPerCell * contact_room_for(cells) + sizeof(ContactRoles) * problem.contact.element_to_roles.size();
 }
 

@@ -149,7 +149,7 @@ class Stepper final : public dynamics::Engine {
     return count << 2 | (first ? 2 : 0) | (measuring ? 1 : 0);
   }
 
-  OneStep<X, Launches> one_step(bool first, bool measuring, bool touches = false) {
+  OneStep<X, Launches> one_step(bool first, bool measuring) {
     return {*exec_,
             launches_,
             colored_ ? &*colored_ : nullptr,
@@ -158,8 +158,7 @@ class Stepper final : public dynamics::Engine {
             body_.local_damping_view(),
             body_.rows.view(&body_.counters.data()->rows),
             body_.work.view(),
-            is_merely_elastic_,
-            touches ? &*contact_ : nullptr};
+            is_merely_elastic_};
   }
 
   /// At least one of them, and all unless a heated run must first bring in other temperatures, or contact look ahead.
@@ -168,7 +167,10 @@ class Stepper final : public dynamics::Engine {
     const bool first = step_ == starting_step_;
     body_.amplitudes.prepare(step_ + count);
     if (contact_ && contact_->look_ahead(body_.view(first, measuring), step_)) {
-      one_step(first, measuring, true).take();
+      OneStep<X, Launches> step = one_step(first, measuring);
+      step.contact = &*contact_;
+      step.s.notes = contact_->site_notes();
+      step.take();
     } else {
       exec_->replay(key_of(count, first, measuring), [&] {
         const OneStep<X, Launches> step = one_step(first, measuring);

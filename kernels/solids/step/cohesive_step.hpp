@@ -305,6 +305,12 @@ CLEAVE_HD std::array<Real, kPointTerms> finish_point(const StepView<X>& s, const
     const Vector couple = point.area * (positive_part(tension) * pose.along(point.jump) - opening * pose.along(by_law));
     for_each_lane(point.carries, [&](int lane) { s.cracks.couple[index(lane)] = in_lane(couple, lane); });
   }
+  if (!s.notes.points.empty()) {
+    for_each_lane(point.carries, [&](int lane) {
+      s.notes.points[index(lane)] = {PointShares::pack(in_lane(by_law, lane)),
+                                     PointShares::pack(in_lane(point.friction_traction, lane))};
+    });
+  }
   if (any_lane(point.softens)) advance_damage(s, point, pose.resolve(mul_add(s.clock.dt, rate, point.jump)));
 
   const Vector cohesion = point.area * by_law, push = point.area * pressure, drag = point.area * point.friction_traction;

@@ -161,6 +161,9 @@ CLEAVE_HD void book_touch(const StepView<X>& s, const Touch& touch, const Copy& 
   power.friction.add(touch.drag, old_velocity - copy.old_velocity, velocity - copy.velocity);
   if (s.clock.measuring || s.drives.obstacles[obstacle].mass > 0)
     dynamics::add_vector(s.drives.obstacle_force, obstacle, push + touch.drag);
+  if (s.notes.node_to_mover.empty() || s.notes.node_to_mover[copy.node] == 0) return;
+  ObstacleShare& hardest = s.notes.obstacles[s.notes.node_to_mover[copy.node] - 1];
+  if (touch.push > hardest.push) hardest = {touch.push, touch.drag, obstacle};
 }
 
 }  // namespace cleave::solids

@@ -54,6 +54,24 @@ struct LoadedNode {
   Vec3 force;  // of this step
 };
 
+/// Two parts of the traction that a cohesive point put on the copy of face 0 in this step. They only share out work
+/// among the ledger's terms, so floats will do.
+struct PointShares {
+  std::array<float, 3> by_law, friction;
+
+  static CLEAVE_HD std::array<float, 3> pack(Vec3 part) {
+    return {static_cast<float>(part.x), static_cast<float>(part.y), static_cast<float>(part.z)};
+  }
+  static CLEAVE_HD Vec3 unpack(const std::array<float, 3>& part) { return {part[0], part[1], part[2]}; }
+};
+
+/// The force on a node of the obstacle that pushed it hardest in this step.
+struct ObstacleShare {
+  double push;
+  Vec3 drag;
+  std::int64_t obstacle;
+};
+
 /// The work done at one site so far. All but `external` count against the motion.
 struct SiteWork {
   double cohesive, contact, friction, external, damping;

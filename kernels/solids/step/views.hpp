@@ -121,6 +121,14 @@ struct LocalDampingView {
   View<Vec3, X> force;
 };
 
+/// What the sites note of their forces for general contact. All are empty in a step in which that moves no node.
+template <class X>
+struct SiteNotesView {
+  View<PointShares, X> points;
+  View<const std::int32_t, X> node_to_mover;  // plus one, so 0 is none
+  View<ObstacleShare, X> obstacles;           // for each mover
+};
+
 template <class X>
 struct StepView {
   Clock clock;
@@ -133,6 +141,7 @@ struct StepView {
   Counters* counters;
   SharedSum* ledger;     // of a measured step
   SharedSum* half_work;  // of this step; see half_of
+  SiteNotesView<X> notes{};
 
   [[nodiscard]] CLEAVE_HD TetShape shape_of(ElementId element) const {
     const auto [a, b, c, d] = CornerSites(elements.corners[element]).of;
