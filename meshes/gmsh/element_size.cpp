@@ -9,6 +9,7 @@
 #include "meshes/gmsh/log.hpp"
 #include "meshes/gmsh/model.hpp"
 #include "meshes/limits.hpp"
+#include "topology/solid/tet_mesh.hpp"
 
 namespace cleave::gmsh {
 namespace {
@@ -45,11 +46,11 @@ void check_triangle_size(const Sdk& sdk, const ChildTask& task, double size) {
 void check_cell_size(const Sdk& sdk, const ChildTask& task, double size) {
   double cells = 0.1 * 6.0 * std::numbers::sqrt2;
   for (const double side : sdk.extent()) cells *= side / size;
-  if (cells <= static_cast<double>(kMaxElements)) return;
-  throw InputError(
-      {task.file}, "",
-      fmt::format("the mesh would have about {:.1g} tetrahedra, over the limit of {}", 10 * cells, kMaxElements),
-      "Use a larger mesh.element_size, in the geometry's own unit");
+  if (cells <= static_cast<double>(solids::kMaxTetrahedra)) return;
+  throw InputError({task.file}, "",
+                   fmt::format("the mesh would have about {:.1g} tetrahedra, over the limit of {}", 10 * cells,
+                               solids::kMaxTetrahedra),
+                   "Use a larger mesh.element_size, in the geometry's own unit");
 }
 
 }  // namespace

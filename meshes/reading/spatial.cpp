@@ -48,7 +48,7 @@ void add_spatial_group(Group group, const ListedGroup& listed, SpatialMesh& mesh
   make_distinct(group.edges);
   make_distinct(group.elements);
   group.stray_members += listed.undefined_members[group.dimension];
-  if (group.points.empty() && group.elements.empty() && group.stray_members == 0) return;
+  if (group.points.empty() && group.edges.empty() && group.elements.empty() && group.stray_members == 0) return;
   group.name = decode_name(listed.name);
   group.number = listed.number;
   if (group.stray_members > 0) {

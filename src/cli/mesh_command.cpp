@@ -162,13 +162,18 @@ Description describe(const StructureMesh& mesh) {
   return description;
 }
 
+Description describe(const MeshRequest& request) {
+  const ReadOptions options{.split_quads = request.split_quads};
+  if (request.kind == "plane") return describe(read_mesh(request.file, options));
+  if (request.kind == "solid") return describe(read_solid_mesh(request.file));
+  if (request.kind == "structure") return describe(read_structure_mesh(request.file, options));
+  return std::visit([](const auto& mesh) { return describe(mesh); }, read_plane_or_solid(request.file, options));
+}
+
 }  // namespace
 
 ExitStatus execute(const MeshRequest& request) {
-  const ReadOptions options{.split_quads = request.split_quads};
-  const Description mesh = request.kind == "solid"       ? describe(read_solid_mesh(request.file))
-                           : request.kind == "structure" ? describe(read_structure_mesh(request.file, options))
-                                                         : describe(read_mesh(request.file, options));
+  const Description mesh = describe(request);
   if (request.json) {
     print_json(with_parts(mesh.sizes, mesh.parts));
   } else {

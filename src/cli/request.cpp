@@ -108,13 +108,13 @@ Request read_check(const Arguments& arguments) {
 void add_mesh_flags(Flags& flags) {
   add_json_flag(flags);
   auto add = flags.add_options();
-  add("kind", takes("plane"), "plane (triangles), solid (tetrahedra and prisms) or structure (lines and triangles)");
+  add("kind", takes("KIND"), "plane, solid or structure (lines and triangles); by default, one of the first two");
   add("split-quads", "cut each quadrilateral in two, as mesh.split_quads does in a case");
 }
 
 Request read_mesh_request(const Arguments& arguments) {
   return MeshRequest{.file = arguments.required_operand("a file", "Give a mesh file, such as plate.msh"),
-                     .kind = arguments.choice("kind", {"plane", "solid", "structure"}),
+                     .kind = arguments.has("kind") ? arguments.choice("kind", {"plane", "solid", "structure"}) : "",
                      .split_quads = arguments.has("split-quads"),
                      .json = arguments.has("json")};
 }

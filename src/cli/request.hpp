@@ -39,7 +39,7 @@ struct CheckRequest {
 
 struct MeshRequest {
   std::filesystem::path file;
-  std::string kind = "plane";  // or "solid", or "structure"
+  std::string kind;  // "plane", "solid", "structure", or empty for either of the first two
   bool split_quads = false;
   bool json = false;
 };

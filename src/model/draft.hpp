@@ -27,6 +27,7 @@ struct Draft {
   std::optional<GroupIndex> groups;
   std::vector<Edge> pinned;                  // notches and interfaces, which jitter must not move
   std::vector<std::string> arrays_of_reals;  // as in MeshFile
+  bool spans_node_sets = false;  // a solid's were made for linear elements, and stand for the edges between their nodes
   bool thickness_given = false;
   bool is_meant_elastic = false;  // the case says cohesive = []
   double end_time = 0;

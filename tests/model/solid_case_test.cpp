@@ -73,7 +73,7 @@ TEST(SolidCase, SaysWhatAStaticStageLeavesLooseOrUnloaded) {
   EXPECT_THAT(cube_with({"static={}"}).advice.warnings, Contains(HasSubstr("nothing loads the body at t = 0")));
   const Model model =
       cube_with({"static={}", "boundary=[{ on = 'bottom', displacement_y = 0 }, { on = 'top', pressure = 1e6 }]"});
-  EXPECT_THAT(model.advice.notes, Contains(HasSubstr("is left 3 of its 6 rigid motions")));
+  EXPECT_THAT(model.advice.notes, Contains(HasSubstr("is free to slide or turn in 3 of the 6 ways")));
   EXPECT_THAT(model.advice.warnings, Each(Not(HasSubstr("nothing loads"))));
 }
 
@@ -121,6 +121,16 @@ TEST_F(IrregularSolid, WarnsOfAPlaneThatItsFacesDoNotFollow) {
     EXPECT_THAT(with({"cohesive.where=" + where}).advice.warnings, Each(Not(HasSubstr("are scattered"))));
 }
 
+TEST_F(IrregularSolid, TheElementSizeThatItAdvisesResolvesTheCohesiveZone) {
+  const std::vector<std::string> law{"cohesive.fracture_energy=8e5"};
+  const std::string advice = with(law, "40").advice.warnings.at(0), key = "mesh.element_size = ";
+  ASSERT_THAT(advice, HasSubstr(key));
+  const double size = std::stod(advice.substr(advice.find(key) + key.size()));
+  const double zone = with(law, std::to_string(size)).advice.cohesive_zone_elements;
+  EXPECT_GE(zone, 3);
+  EXPECT_LT(zone, 5);
+}
+
 TEST_F(IrregularSolid, RefusesATractionOnLines) {
   EXPECT_THAT([&] { std::ignore = with({"boundary=[{ on = 'edges', traction = [0, 0, 1] }]"}, "2"); },
               ThrowsMessage<InputError>(HasSubstr("traction")));
@@ -141,6 +151,26 @@ TEST(SolidCase, ItsResolvedCaseIsTheSameCase) {
   EXPECT_EQ(model.problem.pressures.size(), 2 * 2 * 4 * 2);
   EXPECT_EQ(model.advice.nodes, 125 + 2 * 5);
   EXPECT_EQ(parse_model(model.resolved_case, "again").settings, model.settings);
+}
+
+TEST(SolidCase, ANodeSetOfATenNodeFileHasExactlyItsNodes) {
+  const ScratchFolder folder;
+  std::ofstream(folder / "one.inp") << "*NODE\n1,0,0,0\n2,2,0,0\n3,0,2,0\n4,0,0,2\n5,1,0,0\n6,1,1,0\n7,0,1,0\n8,0,0,1\n"
+                                       "9,1,0,1\n10,0,1,1\n*ELEMENT, TYPE=C3D10\n1,1,2,3,4,5,6,7,8,9,10\n"
+                                       "*NSET, NSET=corners\n1,2\n*NSET, NSET=middle\n9\n*NSET, NSET=both\n1,5,10\n";
+  using Places = std::set<std::array<double, 3>>;
+  for (const auto& [set, expected] : {std::pair{"corners", Places{{0, 0, 0}, {2, 0, 0}}},
+                                      {"middle", Places{{1, 0, 1}}},
+                                      {"both", Places{{0, 0, 0}, {1, 0, 0}, {0, 1, 1}}}}) {
+    const Model model = cube_with({"mesh={ file = '" + (folder / "one.inp").string() + "' }", "time={ end = 1e-3 }",
+                                   std::string("boundary=[{ on = '") + set + "', displacement_z = 0 }]"});
+    Places held;
+    for (const Support& support : model.problem.supports) {
+      const auto [x, y, z] = position_of(model.problem, support.at);
+      held.insert({x, y, z});
+    }
+    EXPECT_EQ(held, expected) << set;
+  }
 }
 
 TEST(SolidCase, ANodeSetOfALinearFileHoldsTheMiddlesOfItsFace) {

@@ -47,9 +47,10 @@ void check_solid_supports(Draft& draft, const Entry& table) {
       frozen.gravity == Vec3{})
     draft.warn(table, kNoStaticLoad);
   if (loose.empty() || may_be_held) return;
-  draft.note(table, fmt::format("the piece around {} is left {} of its 6 rigid motions, which nothing loads{}",
-                                place_text(frozen, loose[0].center, 4), loose[0].freedoms,
-                                loose.size() > 1 ? fmt::format(". {} more are loose too", loose.size() - 1) : ""));
+  draft.note(table,
+             fmt::format("the piece around {} is free to slide or turn in {} of the 6 ways, which nothing loads{}",
+                         place_text(frozen, loose[0].center, 4), loose[0].freedoms,
+                         loose.size() > 1 ? fmt::format(". {} more are loose too", loose.size() - 1) : ""));
 }
 
 void check_supports(Draft& draft, const Entry& table) {

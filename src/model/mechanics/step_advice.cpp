@@ -74,9 +74,12 @@ void check_step_count(Draft& draft) {
     draft.warn(*draft.root.find("mesh"),
                fmt::format("the run takes {} steps, about {:.0f} times what it would without {}{}. That is a sliver "
                            "or a tiny element, {:.2g} long and {:.2g} thin. Merge the close points or widen the sharp "
-                           "corner there, and mesh again",
+                           "corner there, and mesh again{}",
                            model.steps, outliers->slowdown, element, others, longest_edge(problem, worst),
-                           least_height(problem, worst)));
+                           least_height(problem, worst),
+                           problem.is_solid() && draft.root.find("mesh")->has("geometry")
+                               ? R"(. Gmsh leaves fewer slivers with mesh.pattern = "irregular")"
+                               : ""));
   } else if (model.steps > kEndlessRun) {
     draft.warn(*draft.root.find("time")->find("end"),
                fmt::format("the run takes {} steps. Check for mixed units, and for a tiny element: the stable step is "

@@ -153,6 +153,7 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   PlaneOrSolid read =
       source == "file" ? read_plane_or_solid(path, options) : mesh_plane_or_solid(path, element_size, options);
   if (auto* solid = std::get_if<SolidMesh>(&read)) {
+    draft.spans_node_sets = solid->order == 1 && has_node_sets(format_of(path));
     adopt_solid(draft, std::move(*solid), entry, "a solid");
     return {};
   }
@@ -168,6 +169,7 @@ Mesh mesh_from_memory(Draft& draft, const Entry& table) {
   PlaneOrSolid checked = check_given_mesh(*std::exchange(draft.given_mesh, std::nullopt), MeshKind::kSolid,
                                           {.split_quads = table.get_or("split_quads", false).flag()});
   if (auto* solid = std::get_if<SolidMesh>(&checked)) {
+    draft.spans_node_sets = solid->order == 1;
     adopt_solid(draft, std::move(*solid), table, "a solid");
     return {};
   }

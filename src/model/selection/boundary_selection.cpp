@@ -93,14 +93,18 @@ std::vector<Face> faces_of(Draft& draft, const std::vector<const Group*>& groups
   return faces;
 }
 
-/// A group of lines, or a node set of a ten-node mesh, lists its edges. Any other node set stands for the edges between
-/// its members: those on the boundary, and those of elements that it has whole.
+/// A group of lines, or a node set of a ten-node mesh, lists its edges. A node set of a linear mesh stands for the
+/// edges between its members: those on the boundary, and those of elements that it has whole.
 void choose_middles_in_solid(Draft& draft, const Group& group, std::vector<bool>& is_chosen) {
   const Problem& problem = draft.problem;
   std::vector<bool> is_member(problem.solid.points.size());
   for (const SiteId point : group.points) is_member[point] = true;
   std::set<Edge> edges;
-  for (const auto& [a, b] : group.edges) edges.insert({std::min(a, b), std::max(a, b)});
+  for (const auto& [a, b] : group.edges) {
+    edges.insert({std::min(a, b), std::max(a, b)});
+    is_member[a] = is_member[b] = true;
+  }
+  if (edges.empty() && !draft.spans_node_sets) return;
   for (ElementId element = 0; element < problem.element_count(); ++element) {
     const auto& corners = problem.solid.tetrahedra[element];
     const auto members = std::ranges::count_if(corners, [&](SiteId corner) -> bool { return is_member[corner]; });

@@ -8,11 +8,15 @@ namespace {
 
 std::string finer_solid(const Draft& draft, const Entry& table) {
   const double excess = Advice::kResolvedZone / draft.model.advice.cohesive_zone_elements;
-  const std::string edges =
-      fmt::format("edges of at most {:.2g} where cracks run",
-                  0.95 * draft.shortest_coarse_zone / Advice::kResolvedZone / table.find("scale")->number());
-  const double times = table.has("cells") ? std::ceil(excess) : 1.05 * excess;
-  const double elements = times * times * times * draft.problem.element_count();
+  const double scale = table.find("scale")->number();
+  const double edge = 0.95 * draft.shortest_coarse_zone / Advice::kResolvedZone;
+  const std::string edges = fmt::format("edges of at most {:.2g} where cracks run", edge / scale);
+  // Gmsh's longest edges are up to this many times its element size, and a cube of that size holds 4.5 tetrahedra.
+  constexpr double kLongestEdge = 2.4;
+  const double size = edge / kLongestEdge, times = std::ceil(excess);
+  double elements = table.has("cells") ? times * times * times * draft.problem.element_count() : 0;
+  for (ElementId element = 0; element < draft.problem.element_count() && !table.has("cells"); ++element)
+    elements += larger(1, 4.5 * size_of(draft.problem, element) / (size * size * size));
   if (!(elements <= solids::kMaxTetrahedra))
     return fmt::format(
         "A uniform mesh with 3 or more would pass the limit on tetrahedra. Check the units of strength and "
@@ -28,9 +32,9 @@ std::string finer_solid(const Draft& draft, const Entry& table) {
     return fmt::format("For 3 or more elements, set mesh.cells = [{:.0f}, {:.0f}, {:.0f}]{} (about {} tetrahedra)",
                        along(0), along(1), along(2), step, count);
   }
-  if (const auto size = table.find("element_size"))
-    return fmt::format("For 3 or more elements, set mesh.element_size = {:.2g}{} (about {} tetrahedra)",
-                       size->number() / times, step, count);
+  if (table.has("element_size"))
+    return fmt::format("For 3 or more elements, set mesh.element_size = {:.2g}{} (about {} tetrahedra)", size / scale,
+                       step, count);
   return fmt::format("For 3 or more elements, grade the mesh to {}, in its own unit", edges);
 }
 
