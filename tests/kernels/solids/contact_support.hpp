@@ -110,17 +110,17 @@ inline Vec3 mean_over(const Problem& problem, const Frame& frame, const std::vec
 
 /// A run whose overlap is measured in some frames, among all its elements.
 struct WatchedSolid {
-  explicit WatchedSolid(const Model& model, int frames = 40) {
+  explicit WatchedSolid(const Model& model, int frames = 40, DepthScale scale = {}) {
     Simulation simulation(model, cpu_target());
     const Problem& problem = model.problem;
+    if (!scale) scale = in_mean_edges(problem.solid);
     const auto look = [&](const Frame& frame) {
       const auto place = [&](ElementId element, int k) {
         const NodeId node = frame.element_to_nodes[frame.nodes_per_element * element + k];
         return frame.solid->points[node] + frame.solid->displacement[node];
       };
       const std::vector<bool> all(problem.element_count(), true);
-      depth = std::max(depth,
-                       measure_overlap({problem.solid, problem.order, place}, all, in_mean_edges(problem.solid)).depth);
+      depth = std::max(depth, measure_overlap({problem.solid, problem.order, place}, all, scale).depth);
       velocity = mean_over(problem, frame, frame.solid->velocity, problem.element_count());
       if (frame.time == 0) first_velocity = velocity;
     };
@@ -131,12 +131,14 @@ struct WatchedSolid {
     EXPECT_EQ(simulation.instability(), std::nullopt);
     if (!simulation.instability()) look(last = simulation.finish().get().frame);
     history = simulation.history();
+    substeps = simulation.substeps();
   }
 
   [[nodiscard]] const Energy& energy() const { return history.back().energy; }
 
   double depth = 0;               // in edges
   Vec3 first_velocity, velocity;  // of the center of mass
+  int substeps = 1;
   Frame last;
   std::vector<HistoryRow> history;
 };
