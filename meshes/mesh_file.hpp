@@ -26,7 +26,7 @@ struct MeshFile {
 
 struct ReadOptions {
   bool split_quads = false;                  // cut each quadrilateral into two triangles, instead of refusing the file
-  MeshPattern pattern = MeshPattern::kGmsh;  // for a plane geometry
+  MeshPattern pattern = MeshPattern::kGmsh;  // for a geometry
 };
 
 /// Reads a file of any format in formats.hpp. Never runs a script. Throws InputError.

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "meshes/mesh_pattern.hpp"
 #include "topology/core/vec3.hpp"
 #include "topology/mesh.hpp"
 
@@ -56,6 +57,7 @@ struct SolidMesh : SpatialMesh {
   std::int64_t interior_faces = 0;  // named or not
   std::int64_t pieces = 0;          // sets of cells joined through faces
   std::vector<CellArray> cell_arrays;
+  MeshPattern pattern = MeshPattern::kGmsh;  // that a geometry was given
 };
 
 /// The corners of a cell's faces, in Abaqus's order of faces.

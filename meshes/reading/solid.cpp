@@ -66,6 +66,7 @@ class SolidAssembler {
       mesh_.notes.push_back(fmt::format("Of the elements of order {}, only the corners are used.", mesh_.order));
     }
     refuse_cohesive_cells(listing_, CellShape::kPrism);
+    mesh_.pattern = listing_.pattern;
     add_cells();
     add_faces();
     note_seams();

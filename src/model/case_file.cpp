@@ -35,7 +35,7 @@ Model build_model(CaseSource source) {
   Value& root = source.root;
   const Value* const laws = root.find("cohesive");
   const bool is_meant_elastic = laws != nullptr && laws->is<Value::List>() && laws->items.empty();
-  check_layout(root, plane_case_layout());
+  check_layout(root, body_case_layout());
 
   Draft draft{.root = Entry(root, ""),
               .files = InputFiles(source.folder),

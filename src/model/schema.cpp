@@ -95,7 +95,7 @@ void CaseLayout::add(const char* name, bool repeats, std::string_view keys, std:
   if (tables.size() > 1) tables.front().keys.emplace_back(name);
 }
 
-CaseLayout plane_case_layout() {
+CaseLayout body_case_layout() {
   CaseLayout layout{.refusal = "this key belongs to a structure, which has [[member]] in place of [[material]]"};
   layout.add("", false, "title seed", "member");
   layout.add(

@@ -25,7 +25,7 @@ struct CaseLayout {
   void add(const char* name, bool repeats, std::string_view keys, std::string_view refused = "");
 };
 
-CaseLayout plane_case_layout();
+CaseLayout body_case_layout();
 
 /// Refuses unknown keys, before any slow work. Afterwards each table that may repeat is a list of tables, however
 /// it was headed, and each other one a table.

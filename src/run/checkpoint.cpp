@@ -437,10 +437,7 @@ void keep_first_defaults(CaseSource& source, const std::filesystem::path& folder
   };
   if (!is_given("model", "contact") && saved["model.contact"] != R"("all")")
     apply_override(source.root, "model.contact=crack_faces");
-  // From format 7 on, only a solid has no pattern.
-  const bool is_solid = version >= 7 && !saved.contains("mesh.pattern");
-  if (is_given("mesh", "geometry") && !is_solid && !is_given("mesh", "pattern") &&
-      saved["mesh.pattern"] != R"("irregular")")
+  if (is_given("mesh", "geometry") && !is_given("mesh", "pattern") && saved["mesh.pattern"] != R"("irregular")")
     apply_override(source.root, "mesh.pattern=gmsh");
 }
 

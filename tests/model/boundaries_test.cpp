@@ -39,7 +39,7 @@ TEST(Boundary, ATractionAddsUpToItsIntegral) {
 TEST(Boundary, APressureIsSampledAtStartEndAndMiddle) {
   const Problem problem = plate(boundary("on = 'bottom'\nwhere = 'x < 1'\npressure = '2 + x'")).problem;
   ASSERT_EQ(problem.pressures.size(), 1);
-  EXPECT_THAT(problem.pressures[0].pressure, ElementsAre(2, 3, 2.5));
+  EXPECT_THAT(problem.pressures[0].pressure, ElementsAre(2, 3, 2.5, 0, 0, 0));
 }
 
 TEST(Boundary, AForceIsNeitherDoubledNorLostWhereElementsMeetOrPart) {

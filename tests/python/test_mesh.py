@@ -70,7 +70,7 @@ def test_heat_flows_through_a_solid(pulled):
     assert frame.cells.shape == (solid.n_cells, 4)
     assert frame.temperature == pytest.approx(5 * frame.points[:, 2], abs=1e-8)
     pulled.mesh = mesh
-    with pytest.raises(cleave.BadInput, match="three-dimensional"):
+    with pytest.raises(cleave.BadInput, match="belongs to a plane body"):
         cleave.run(pulled)
 
 

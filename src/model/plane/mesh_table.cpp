@@ -152,6 +152,9 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
 
   PlaneOrSolid read =
       source == "file" ? read_plane_or_solid(path, options) : mesh_plane_or_solid(path, element_size, options);
+  const MeshPattern pattern = std::visit([](const auto& mesh) { return mesh.pattern; }, read);
+  if (source == "geometry")
+    static_cast<void>(table.get_or("pattern", std::string(pattern == MeshPattern::kGmsh ? "gmsh" : "irregular")));
   if (auto* solid = std::get_if<SolidMesh>(&read)) {
     draft.spans_node_sets = solid->order == 1 && has_node_sets(format_of(path));
     adopt_solid(draft, std::move(*solid), entry, "a solid");
@@ -159,8 +162,6 @@ Mesh mesh_from_file(Draft& draft, const Entry& table, std::string_view source) {
   }
   auto& file = std::get<MeshFile>(read);
   entry.value().fingerprint = fingerprint(file.mesh);
-  if (source == "geometry")
-    static_cast<void>(table.get_or("pattern", std::string(file.pattern == MeshPattern::kGmsh ? "gmsh" : "irregular")));
   return adopt_plane(draft, std::move(file), has_node_sets(format_of(path)));
 }
 

@@ -50,7 +50,7 @@ TEST(HeatCase, AMistakeIsNamedWithItsCure) {
 TEST(HeatCase, AMistakeOnASolidIsNamedWithItsCure) {
   expect_refusals(UnitBody(UnitBody::kMixed, 2),
                   {{{"mesh.order=2"}, "are linear"},
-                   {{"mesh.refine=1"}, "no effect on a solid"},
+                   {{"mesh.refine=1"}, "a solid cannot be refined"},
                    {{"time.end=1"}, "serve for [heat] alone"},
                    {{"notch.where=x > 0"}, "cannot be notched"},
                    {{"material.on=lower"}, "24 of 32 elements have no material"},

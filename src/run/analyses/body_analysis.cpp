@@ -1,4 +1,4 @@
-#include "src/run/analyses/plane_analysis.hpp"
+#include "src/run/analyses/body_analysis.hpp"
 
 #include <fmt/core.h>
 
@@ -192,9 +192,9 @@ void add_time_to_outcome(const Model& model, const RunResult& result, Outcome& o
   outcome.lines += labelled("energy", describe_energy(result)) + describe_extra_energies(model, summary.energy);
 }
 
-class PlaneAnalysis final : public Analysis {
+class BodyAnalysis final : public Analysis {
  public:
-  explicit PlaneAnalysis(Model model) : model_(std::move(model)) {}
+  explicit BodyAnalysis(Model model) : model_(std::move(model)) {}
 
   [[nodiscard]] std::string name() const override { return model_.name; }
   [[nodiscard]] std::string title() const override { return model_.title; }
@@ -252,6 +252,6 @@ class PlaneAnalysis final : public Analysis {
 
 }  // namespace
 
-std::unique_ptr<Analysis> plane_analysis(Model model) { return std::make_unique<PlaneAnalysis>(std::move(model)); }
+std::unique_ptr<Analysis> body_analysis(Model model) { return std::make_unique<BodyAnalysis>(std::move(model)); }
 
 }  // namespace cleave

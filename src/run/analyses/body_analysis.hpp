@@ -6,6 +6,6 @@
 
 namespace cleave {
 
-std::unique_ptr<Analysis> plane_analysis(Model model);
+std::unique_ptr<Analysis> body_analysis(Model model);
 
 }  // namespace cleave
