@@ -254,7 +254,9 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(COMPARISONS)} (default: all)")
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "cleave", help="default: build/cleave")
     parser.add_argument("--steps", type=int, help="stop after this many (default: each case's end)")
-    parser.add_argument("--penalty", type=float, help=f"Akantu's, in Pa/m (default: {PENALTY:g}, or {SOLID_PENALTY:g} in a solid)")
+    parser.add_argument(
+        "--penalty", type=float, help=f"Akantu's, in Pa/m (default: {PENALTY:g}, or {SOLID_PENALTY:g} in a solid)"
+    )
     parser.add_argument("--akantu-from", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     for name in options.cases:

@@ -89,6 +89,7 @@ Scales solver_scales(const Problem& problem) {
 
 std::vector<Rule> rules_of(const Problem& problem) {
   std::vector<Rule> rules;
+  rules.reserve(problem.contact.rules.size());
   auto next_sum = static_cast<std::int32_t>(problem.boundaries.size());
   for (const ContactRule& rule : problem.contact.rules)
     rules.push_back({rule.friction, rule.is_reported ? next_sum++ : kNone});

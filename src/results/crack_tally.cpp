@@ -20,7 +20,10 @@ CrackTally::CrackTally(const Problem& problem) : problem_(problem), outline_(pro
 
 void CrackTally::add(const dynamics::Events& events) {
   inserted_.insert(inserted_.end(), events.inserted.begin(), events.inserted.end());
-  if (!problem_.is_solid()) return add_in_plane(events.broken);
+  if (!problem_.is_solid()) {
+    add_in_plane(events.broken);
+    return;
+  }
   for (const dynamics::CrackEvent& event : events.broken) {
     is_open_[event.facet] = true;
     broken_.push_back({event, false});

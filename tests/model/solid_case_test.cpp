@@ -109,6 +109,7 @@ Physical Curve("edges") = Curve{:};
     return load_model("expanding_cube", overrides);
   }
 
+ private:
   ScratchFolder folder_;
 };
 
@@ -162,8 +163,9 @@ TEST(SolidCase, ANodeSetOfATenNodeFileHasExactlyItsNodes) {
   for (const auto& [set, expected] : {std::pair{"corners", Places{{0, 0, 0}, {2, 0, 0}}},
                                       {"middle", Places{{1, 0, 1}}},
                                       {"both", Places{{0, 0, 0}, {1, 0, 0}, {0, 1, 1}}}}) {
-    const Model model = cube_with({"mesh={ file = '" + (folder / "one.inp").string() + "' }", "time={ end = 1e-3 }",
-                                   std::string("boundary=[{ on = '") + set + "', displacement_z = 0 }]"});
+    const Model model =
+        cube_with({"mesh={ file = '" + (folder / "one.inp").string() + "' }", "time={ end = 1e-3 }", "cohesive=[]",
+                   std::string("boundary=[{ on = '") + set + "', displacement_z = 0 }]"});
     Places held;
     for (const Support& support : model.problem.supports) {
       const auto [x, y, z] = position_of(model.problem, support.at);

@@ -25,7 +25,11 @@ def solid_bars(run: Runner) -> Iterator[Figure]:
     unit_rate = math.sqrt(young / density) * strength**3 / (young**2 * toughness)
     for name, order in ELEMENTS.items():
         cells = 500 if name == "T4" else 250
-        for rate, length, step, end in (("1e4", 10e-3, 3e-10, 6e-7), ("1e5", 5e-3, 1.5e-10, 3e-7), ("1e6", 1e-3, 3e-11, 6e-8)):
+        for rate, length, step, end in (
+            ("1e4", 10e-3, 3e-10, 6e-7),
+            ("1e5", 5e-3, 1.5e-10, 3e-7),
+            ("1e6", 1e-3, 3e-11, 6e-8),
+        ):
             velocity = f'"{rate} * (x - {length / 2})"'
             mesh = [order, f"mesh.cells=[{cells}, 1, 1]", f"mesh.size=[{length}, {length / cells}, {length / cells}]"]
             motion = [f"initial.velocity=[{velocity}, 0, 0]", f"boundary.velocity_x={velocity}"]
@@ -52,7 +56,9 @@ def solid_cracks(run: Runner) -> Iterator[Figure]:
     yield near("the slab's tip, mm", 1e3 * slab.end["crack_xmax"], 1e3 * strip.end["crack_xmax"], 0.03)
     for term in ("fracture", "strain", "kinetic"):
         yield near(f"its `{term}`, J/m", slab.end[term] / (8e-3 / 96), strip.end[term], 0.03)
-    yield near("the penny's opening, over p a / E", 1e3 * run("penny").end["center.opening"], 8 * (1 - 0.25**2) / math.pi, 0.05)
+    yield near(
+        "the penny's opening, over p a / E", 1e3 * run("penny").end["center.opening"], 8 * (1 - 0.25**2) / math.pi, 0.05
+    )
 
 
 @section
@@ -98,7 +104,8 @@ def shattered_solids(run: Runner) -> Iterator[Figure]:
     save_picture(cube, "expanding_cube", source="deformed")
     yield Figure("`expanding_cube`: fragments", shown(cube.end["fragments"]))
     sphere = run("sphere_impact")
+    save_picture(sphere, "sphere_impact", source="deformed")
     yield Figure("`sphere_impact`: fragments", shown(sphere.end["fragments"]))
     yield Figure("the two largest, % of the mass", largest_shares(sphere))
-    yield Figure("`overlap.depth`, % of an edge", shown(100 * sphere.summary["overlap"]["depth"]))
+    yield Figure("`overlap.depth` at the end, % of an edge", shown(100 * sphere.summary["overlap"]["depth"]))
     yield below("`overlap.volume`, %", 100 * sphere.summary["overlap"]["volume"], 0.1)

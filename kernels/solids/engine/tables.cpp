@@ -36,6 +36,7 @@ void tabulate_restraints(const Problem& problem, const Layout& layout, DriveTabl
 
 void tabulate_loads(const Problem& problem, const Numbering& numbering, DriveTables& tables) {
   std::vector<std::pair<std::int32_t, Load>> placed;
+  placed.reserve(problem.loads.size());
   for (const NodalLoad& load : problem.loads)
     placed.emplace_back(incidence_of(problem, numbering, load.at), Load{load.force, 0, load.boundary});
   for (const auto& [element, side, boundary, pressure] : problem.pressures) {

@@ -95,8 +95,9 @@ inline constexpr int kSiteWarps = 12;
 
 /// Each warp takes the next sites of the list as it comes free.
 template <bool kShared>
-__global__ __launch_bounds__(kWarpThreads, kSiteWarps) void listed_sites_kernel(
-    const __grid_constant__ StepView<CudaExec> s, TeamPlan plan) {
+__global__ __launch_bounds__(kWarpThreads,
+                             kSiteWarps) void listed_sites_kernel(const __grid_constant__ StepView<CudaExec> s,
+                                                                  TeamPlan plan) {
   extern __shared__ double shared_space[];
   await_earlier_launches();
   const int teams = kWarpThreads / plan.lanes, own = static_cast<int>(threadIdx.x) / plan.lanes;
@@ -147,8 +148,10 @@ class CudaLaunches {
   }
 
   void advance_plain_sites(const StepView<CudaExec>& s) {
-    if (!s.nodes.force.empty())
-      return exec_.for_each("plain_sites", s.mesh.site_count, AdvancePlainSites<false, CudaExec>{s});
+    if (!s.nodes.force.empty()) {
+      exec_.for_each("plain_sites", s.mesh.site_count, AdvancePlainSites<false, CudaExec>{s});
+      return;
+    }
     exec_.launch("plain_sites", plain_sites_kernel,
                  {(s.mesh.site_count + kSitesInBlock - 1) / kSitesInBlock, 3 * kSitesInBlock}, s);
   }

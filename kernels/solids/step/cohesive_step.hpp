@@ -179,9 +179,8 @@ CLEAVE_HD void prepare_point(const StepView<X>& s, const PointEnds<Real>& ends, 
   point.traction = point.friction_traction = {0, 0, 0};
   point.softens = false;
   point.area = weight_of(s, point) * pose.area;
-  point.compliance = s.clock.dt * point.area * from_lanes<Real>([&](int lane) {
-                       return ends.of(0, lane).mobility + ends.of(1, lane).mobility;
-                     });
+  point.compliance = s.clock.dt * point.area *
+                     from_lanes<Real>([&](int lane) { return ends.of(0, lane).mobility + ends.of(1, lane).mobility; });
   point.contact_stiffness = 1 / point.compliance;
   point.tolerance = kSweepTolerance * strength.normal;
   if (s.elements.finite) limit_overlap(point, jump);
@@ -313,7 +312,8 @@ CLEAVE_HD std::array<Real, kPointTerms> finish_point(const StepView<X>& s, const
   }
   if (any_lane(point.softens)) advance_damage(s, point, pose.resolve(mul_add(s.clock.dt, rate, point.jump)));
 
-  const Vector cohesion = point.area * by_law, push = point.area * pressure, drag = point.area * point.friction_traction;
+  const Vector cohesion = point.area * by_law, push = point.area * pressure,
+               drag = point.area * point.friction_traction;
   return {dot(cohesion, old_rate), dot(cohesion, rate), dot(push, old_rate), dot(push, rate),
           dot(drag, old_rate),     dot(drag, rate),     recoverable};
 }

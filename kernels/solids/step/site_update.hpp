@@ -60,7 +60,8 @@ class SiteUpdate {
 
  public:
   /// A team whose `site` is kNone only keeps step with the others.
-  CLEAVE_HD SiteUpdate(const StepView<X>& s, SiteId site, Team team, SiteRoom<Real> room) : s_(s), team_(team), room_(room) {
+  CLEAVE_HD SiteUpdate(const StepView<X>& s, SiteId site, Team team, SiteRoom<Real> room)
+      : s_(s), team_(team), room_(room) {
     if (site == kNone) return;
     star_ = Star::of(s.mesh, site);
     is_split_ = (s.sites.kind[site] & dynamics::kSplitSite) != 0;
@@ -189,8 +190,8 @@ class SiteUpdate {
   CLEAVE_HD void finish(int k) const {
     const CohesivePoint<Real>& point = room_.points[k].point;
     const MaskOf<Real> carries = point.carries;
-    std::array<Real, kPointTerms> terms =
-        any_lane(carries) ? finish_point(s_, point, ends_of(point)) : std::array<Real, kPointTerms>{0, 0, 0, 0, 0, 0, 0};
+    std::array<Real, kPointTerms> terms = any_lane(carries) ? finish_point(s_, point, ends_of(point))
+                                                            : std::array<Real, kPointTerms>{0, 0, 0, 0, 0, 0, 0};
     CLEAVE_UNROLL
     for (int term = 0; term < kPointTerms; ++term) terms[term] = choose(carries, terms[term], 0);
     for (int lane = 0; lane < lanes_at(k); ++lane) {

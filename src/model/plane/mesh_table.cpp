@@ -187,6 +187,18 @@ void scale_mesh(Mesh& mesh, const Entry& scale) {
   }
 }
 
+/// The key that says where the mesh comes from, or nothing if it is given in memory.
+std::string_view source_of(const Draft& draft, const Entry& table) {
+  const std::string_view source = table.one_of({"file", "geometry", "generate"});
+  if (draft.given_mesh && !source.empty())
+    table.find(source)->refuse("the mesh is given in memory, so this would be a second one", "Remove this key");
+  if (source.empty() && !draft.given_mesh) {
+    table.refuse("it does not say where the mesh comes from",
+                 R"(Add file = "part.msh", geometry = "part.geo" or generate = "rectangle")");
+  }
+  return source;
+}
+
 }  // namespace
 
 double read_scale(const Entry& scale) {
@@ -200,13 +212,7 @@ void read_mesh_table(Draft& draft) {
     draft.root.refuse("the case has no [mesh]", "Add one; `cleave example notched_bar` prints a case to start from");
   }
   const Entry table = draft.root.get_or("mesh", Value::Table{});
-  const std::string_view source = table.one_of({"file", "geometry", "generate"});
-  if (draft.given_mesh && !source.empty())
-    table.find(source)->refuse("the mesh is given in memory, so this would be a second one", "Remove this key");
-  if (source.empty() && !draft.given_mesh) {
-    table.refuse("it does not say where the mesh comes from",
-                 R"(Add file = "part.msh", geometry = "part.geo" or generate = "rectangle")");
-  }
+  const std::string_view source = source_of(draft, table);
   Problem& problem = draft.problem;
   std::string subject = source == "file" ? "a mesh file" : "a geometry file";
   if (source == "generate") {

@@ -68,7 +68,10 @@ std::string how_to_embed(const Draft& draft) {
 void warn_of_scattered_facets(Draft& draft, const Entry& where, const std::vector<FacetId>& facets) {
   const std::string cure = how_to_embed(draft);
   if (cure.empty() || facets.empty()) return;
-  if (draft.problem.is_solid()) return warn_of_scattered_faces(draft, where, facets);
+  if (draft.problem.is_solid()) {
+    warn_of_scattered_faces(draft, where, facets);
+    return;
+  }
   const Problem& problem = draft.problem;
   std::vector<int> site_to_count(problem.mesh.points.size());
   const auto corners = [&](FacetId facet) { return facet_corners(problem.mesh, problem.facets.list[facet]); };

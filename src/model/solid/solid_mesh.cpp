@@ -93,7 +93,7 @@ void connect_tetrahedra(Draft& draft, const SolidMesh& mesh) {
     for (const std::int32_t id : group.elements) {
       const SolidFace& face = mesh.faces[id];
       const auto& corners = problem.solid.tetrahedra[face.cell];
-      const auto apex =
+      const auto* const apex =
           std::ranges::find_if(corners, [&](SiteId corner) { return std::ranges::count(face.corner, corner) == 0; });
       facets.push_back(problem.solid.element_to_facets[face.cell][apex - corners.begin()]);
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kernels/dynamics/geometry.hpp"
 #include "outputs/energy_terms.hpp"
 #include "outputs/file_names.hpp"
 #include "outputs/readable.hpp"

@@ -68,11 +68,10 @@ TEST(SolidCracks, APlaneThatIsShearedPeaksAtItsStrengthAndTakesItsEnergy) {
 TEST(SolidCracks, BrokenFacesRubAsCoulombSays) {
   const RunResult pressed = run_solid(
       of_order(1) + across_one_plane("linear") +
-      Keys{
-          "mesh.size=[0.2, 1, 1]", "cohesive.where=abs(x - 0.1) < 1e-9", "cohesive.friction=0.4",
-          "initial.displacement=['-0.02 * x', 0, 0]", "time.end=30", "model.damping=20",
-          "boundary=[{ on = 'left', fixed = true }, "
-          "{ on = 'right', velocity_x = 0, displacement_y = 0.09, displacement_z = 0.12, amplitude = '(t / 30)^3' }]"});
+      Keys{"mesh.size=[0.2, 1, 1]", "cohesive.where=abs(x - 0.1) < 1e-9", "cohesive.friction=0.4",
+           "initial.displacement=['-0.02 * x', 0, 0]", "time.end=30", "model.damping=20",
+           "boundary=[{ on = 'left', fixed = true }, { on = 'right', velocity_x = 0, amplitude = '(t / 30)^3' }]",
+           "boundary.1.displacement_y=0.09", "boundary.1.displacement_z=0.12"});
   EXPECT_EQ(pressed.summary.cracks.broken, 2);
   EXPECT_NEAR(last_in(pressed, "left.fy"), -0.6 * 0.4 * 2, 1e-5);
   EXPECT_NEAR(last_in(pressed, "left.fz"), -0.8 * 0.4 * 2, 1e-5);
