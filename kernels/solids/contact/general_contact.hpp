@@ -135,7 +135,9 @@ class GeneralContact {
 
   /// Empties the table of forces, and gives it room for so many.
   void forget_forces(std::int64_t count) {
-    make_room(exec_, count, last_forces_, next_);
+    // The host copies their padding too.
+    if (make_room(exec_, count, last_forces_, next_))
+      exec_.clear(last_forces_.data(), last_forces_.size() * sizeof(LastForce));
     force_count_ = static_cast<std::int32_t>(count);
     buckets_ = std::bit_ceil(static_cast<std::uint32_t>(count));
     make_room(exec_, buckets_, heads_);
