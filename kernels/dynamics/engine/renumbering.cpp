@@ -8,6 +8,7 @@
 #include "kernels/dynamics/step/views.hpp"
 #include "topology/core/buckets.hpp"
 #include "topology/core/large_vector.hpp"
+#include "topology/core/reordered.hpp"
 
 namespace cleave::dynamics {
 namespace {
@@ -30,14 +31,7 @@ std::vector<std::int32_t> input_order(const std::vector<T>& items, Id T::*id,
   return order;
 }
 
-template <class T>
-std::vector<T> reordered(const std::vector<T>& values, const std::vector<std::int32_t>& order) {
-  auto result = large_vector<T>(order.size());
-  parallel_for(order.size(), [&](std::size_t k) { result[k] = values[order[k]]; });
-  return result;
-}
-
-/// The same without a second copy of the values, but on one thread.
+/// As `reordered`, without a second copy of the values, but on one thread.
 template <class T>
 void reorder_in_place(std::vector<T>& values, std::vector<std::int32_t> order) {
   for (std::int32_t start = 0; start < std::ssize(order); ++start) {

@@ -3,6 +3,7 @@
 #include "kernels/solids/contact/booking.hpp"
 #include "kernels/solids/contact/near_cells.hpp"
 #include "kernels/solids/contact/stops.hpp"
+#include "topology/core/reordered.hpp"
 
 namespace cleave::solids {
 
@@ -27,14 +28,8 @@ class GeneralContact {
         rules_(exec, contact::rules_of(problem)),
         closed_notches_(exec, contact::closed_notches_of(problem, numbering.facet_to_input)),
         node_to_mover_(Array<std::int32_t, X>::reserved_zeros(exec, nodes)) {
-    if (const std::vector<ContactRoles>& roles = problem.contact.element_to_roles; !roles.empty()) {
-      std::vector<ContactRoles> placed(roles.size());
-      for (std::size_t k = 0; k < roles.size(); ++k) placed[k] = roles[numbering.element_to_input[k]];
-      roles_ = {exec, std::move(placed)};
-    }
-    if (!problem.laws.empty())
-      point_shares_ =
-          Array<PointShares, X>::reserved_zeros(exec, std::size_t{1} * s.cracks.points * s.mesh.facet_count);
+    if (!problem.contact.element_to_roles.empty())
+      roles_ = {exec, reordered(problem.contact.element_to_roles, numbering.element_to_input)};
     StopTables stops = tabulate_stops(problem, numbering);
     stops_ = {exec, std::move(stops.stops)};
     copies_at_stops_ = stops.most_copies;

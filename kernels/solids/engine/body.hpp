@@ -129,7 +129,7 @@ struct Body {
     position_ = {exec_, tabulate_positions(problem_, layout)};
     mass_ = {exec_, tabulate_masses(problem_, numbering)};
     to_material_ = {exec_, element_to_constants(problem_, numbering.element_to_input)};
-    materials_ = {exec_, picked(bulk.materials, device_constants(problem_, numbering.element_to_input))};
+    materials_ = {exec_, reordered(bulk.materials, device_constants(problem_, numbering.element_to_input))};
     bulk_laws_ = {exec_, bulk.laws};
     curves_ = {exec_, bulk.curves};
     stiffnesses_ = {exec_, bulk.stiffnesses};
@@ -154,8 +154,8 @@ struct Body {
     const bool has_couples = dynamics::strength_variety(problem_).has_couples;
     history_width_ = dynamics::history_width(problem_);
     laws_ = {exec_, problem_.laws};
-    facet_to_law_ = {exec_, picked(problem_.facet_to_law, numbering.facet_to_input)};
-    strength_ = {exec_, picked(problem_.facet_strength, numbering.facet_to_input)};
+    facet_to_law_ = {exec_, reordered(problem_.facet_to_law, numbering.facet_to_input)};
+    strength_ = {exec_, reordered(problem_.facet_strength, numbering.facet_to_input)};
     crack_threshold_ = {exec_, tabulate_thresholds(problem_, numbering)};
     reserve(flagged_, problem_.element_count());
     reserve(side_forces_, problem_.order == 2 ? kSides * problem_.solid.tetrahedra.size() : 0);

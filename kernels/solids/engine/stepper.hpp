@@ -115,7 +115,7 @@ class Stepper final : public dynamics::Engine {
 
   void plan_cuts(std::span<const std::uint8_t> facet_to_batch) override {
     facet_to_batch_ = {*exec_,
-                       picked(std::vector(facet_to_batch.begin(), facet_to_batch.end()), numbering_.facet_to_input)};
+                       reordered(std::vector(facet_to_batch.begin(), facet_to_batch.end()), numbering_.facet_to_input)};
   }
 
   void cut(int batch) override {

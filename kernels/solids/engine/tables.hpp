@@ -5,7 +5,7 @@
 #include "kernels/dynamics/engine/state.hpp"
 #include "kernels/solids/bulk.hpp"
 #include "kernels/solids/step/records.hpp"
-#include "topology/core/parallel.hpp"
+#include "topology/core/reordered.hpp"
 #include "topology/solid/tet_layout.hpp"
 
 // A solid problem in the solver's numbering, on the host.
@@ -17,14 +17,6 @@ bool has_cuts(const Problem& problem);
 
 /// Whether any launch sums half_work.
 bool has_half_work(const Problem& problem);
-
-/// The items of `values` at those places.
-template <class T>
-std::vector<T> picked(const std::vector<T>& values, const std::vector<std::int32_t>& places) {
-  std::vector<T> result(places.size());
-  parallel_for(places.size(), [&](std::size_t k) { result[k] = values[places[k]]; });
-  return result;
-}
 
 std::vector<CornerSites> tabulate_corners(const Problem& problem, const Numbering& numbering, bool in_input_numbers);
 std::vector<Vec3> tabulate_positions(const Problem& problem, const Layout& layout);
