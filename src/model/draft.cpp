@@ -6,6 +6,12 @@
 
 namespace cleave {
 
+std::vector<Entry> three_items(const Entry& entry, const std::string& cure) {
+  if (!entry.value().is<Value::List>() || entry.value().items.size() != 3)
+    entry.refuse(fmt::format("{} is not a list of three values", entry.shown()), cure);
+  return entry.items();
+}
+
 std::string Draft::place(Vec3 point) const {
   return fmt::format("({:g}, {:g}{})", point.x, point.y, dimension() == 3 ? fmt::format(", {:g}", point.z) : "");
 }
@@ -15,9 +21,7 @@ std::vector<Entry> Draft::components(const Entry& entry, std::string_view exampl
     const auto [x, y] = entry.pair(example);
     return {x, y};
   }
-  if (!entry.value().is<Value::List>() || entry.value().items.size() != 3)
-    entry.refuse(fmt::format("{} is not a list of three values", entry.shown()), "On a solid, write it as [x, y, z]");
-  return entry.items();
+  return three_items(entry, "On a solid, write it as [x, y, z]");
 }
 
 Vec3 Draft::vector(const Entry& entry) const {

@@ -81,6 +81,9 @@ inline Sample sample_at(Vec3 position, Vec3 normal = {}) {
   return {.position = xy_of(position), .normal = xy_of(normal), .z = position.z, .normal_z = normal.z};
 }
 
+/// Refuses anything but a list of three.
+std::vector<Entry> three_items(const Entry& entry, const std::string& cure);
+
 /// A vector whose components are formulas.
 class VectorFormula {
  public:

@@ -79,10 +79,7 @@ void require_fitting_model(const Draft& draft, const Entry& entry, const BulkDes
 }
 
 std::array<double, 3> read_three(const Entry& entry, const Range& range, const char* example) {
-  if (!entry.value().is<Value::List>() || entry.value().items.size() != 3)
-    entry.refuse(fmt::format("{} is not a list of three values", entry.shown()),
-                 fmt::format("Write it as {}", example));
-  const std::vector<Entry> items = entry.items();
+  const std::vector<Entry> items = three_items(entry, fmt::format("Write it as {}", example));
   return {items[0].number(range), items[1].number(range), items[2].number(range)};
 }
 

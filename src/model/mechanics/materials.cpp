@@ -76,10 +76,8 @@ struct Substance {
       entry.refuse("it has no effect on an isotropic material", "Remove it, or give orthotropic");
     if (property.need == Need::kOrthotropy && draft.problem.is_solid() && entry.value().is<Value::List>()) {
       // The properties of Bunge's three angles follow each other.
-      if (entry.value().items.size() != 3)
-        entry.refuse(fmt::format("{} is not a list of three values", entry.shown()),
-                     "Give Bunge's three Euler angles, in degrees");
-      for (const Property* angle = &property; const Entry& item : entry.items()) read_value(draft, *angle++, item);
+      const std::vector<Entry> angles = three_items(entry, "Give Bunge's three Euler angles, in degrees");
+      for (const Property* angle = &property; const Entry& item : angles) read_value(draft, *angle++, item);
     } else {
       read_value(draft, property, entry);
     }

@@ -39,11 +39,7 @@ double read_tetrahedron_size(const Entry& table, double volume, double width) {
 }
 
 std::vector<Entry> three_of(const Entry& table, const char* key, const char* example) {
-  const Entry entry = table.require(key, example);
-  if (!entry.value().is<Value::List>() || entry.value().items.size() != 3)
-    entry.refuse(fmt::format("{} is not a list of three values", entry.shown()),
-                 fmt::format("Write it as {}", example));
-  return entry.items();
+  return three_items(table.require(key, example), fmt::format("Write it as {}", example));
 }
 
 SolidMesh generated_box(const Entry& table) {
