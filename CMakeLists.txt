@@ -4,6 +4,8 @@ project(cleave VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Dynamic fracture and f
 option(CLEAVE_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(CLEAVE_REQUIRE_CUDA "Fail instead of building for the CPU alone" OFF)
 set(CLEAVE_GPUS present CACHE STRING "The GPUs that get machine code: present, or all for a package")
+option(CLEAVE_MPI "Let mpirun share a run among processes, if MPI and METIS are found" ON)
+option(CLEAVE_REQUIRE_MPI "Fail instead of building without them" OFF)
 option(CLEAVE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLEAVE_PYTHON "Build the Python package" OFF)
 option(CLEAVE_WERROR "Treat warnings as errors" OFF)

@@ -55,11 +55,10 @@ Json gauges_json(const Summary& summary) {
 std::string json_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
 
 std::string summary_json(const Summary& summary, const Json& results) {
-  Json json = {{"title", summary.title},       {"status", summary.status},
-               {"version", summary.version},   {"device", summary.device},
-               {"schedule", summary.schedule}, {"threads", summary.threads},
-               {"elements", summary.elements}, {"nodes_initial", summary.nodes_initial},
-               {"nodes", summary.nodes},       {"iterations", summary.iterations}};
+  Json json = {{"title", summary.title},   {"status", summary.status},        {"version", summary.version},
+               {"device", summary.device}, {"schedule", summary.schedule},    {"threads", summary.threads},
+               {"ranks", summary.ranks},   {"elements", summary.elements},    {"nodes_initial", summary.nodes_initial},
+               {"nodes", summary.nodes},   {"iterations", summary.iterations}};
   json.update(results);
   json.update(Json{{"state_hash", summary.state_hash},
                    {"seconds",
@@ -74,6 +73,12 @@ std::string summary_json(const Summary& summary, const Json& results) {
     json[stage.name] = {{"solver", stage.solver}, {"choice", stage.choice}, {"iterations", stage.iterations}};
     if (stage.name == "static") json[stage.name]["residual"] = stage.residual;
     json["seconds"][stage.name] = stage.seconds;
+  }
+  if (summary.ranks > 1) {
+    const auto& sharing = summary.sharing;
+    json["sharing"] = {{"halo_bytes", sharing.halo_bytes}, {"waiting", sharing.waiting}, {"deals", sharing.deals}};
+    json["seconds"]["dealing"] = sharing.dealing_seconds;
+    json["peak_bytes"]["other_ranks"] = sharing.peak_host_bytes;
   }
   for (const KernelTime& kernel : summary.kernels) json["seconds"]["kernels"][kernel.name] = kernel.seconds;
   return json_text(json) + '\n';

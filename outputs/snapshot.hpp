@@ -183,6 +183,14 @@ struct Summary {
   std::vector<GaugeReading> gauges;
   int dimension = 2;                       // 3 for the mechanics of a solid
   std::optional<Unconverged> unconverged;  // not of a run that went unstable
+  int ranks = 1;
+  struct {
+    double halo_bytes = 0;  // that the busiest rank sends in a step
+    double waiting = 0;     // the share of the steps' time
+    int deals = 0;
+    double dealing_seconds = 0;
+    std::int64_t peak_host_bytes = 0;  // of any rank but the first
+  } sharing;
 };
 
 }  // namespace cleave

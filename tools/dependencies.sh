@@ -4,11 +4,11 @@
 readonly debian_packages=(
   g++ cmake ninja-build ccache
   libboost-program-options-dev libeigen3-dev libfmt-dev libgmsh-dev libmuparser-dev libtomlplusplus-dev libvtk9-dev
-  nlohmann-json3-dev libgtest-dev libgmock-dev python3-dev python3-venv
+  nlohmann-json3-dev libgtest-dev libgmock-dev libmetis-dev libopenmpi-dev openmpi-bin python3-dev python3-venv
 )
 readonly conda_packages=(
   c-compiler cxx-compiler cmake ninja ccache
-  libboost-devel eigen fmt gmsh muparser tomlplusplus vtk-base nlohmann_json gtest gmock python
+  libboost-devel eigen fmt gmsh muparser tomlplusplus vtk-base nlohmann_json gtest gmock metis openmpi python
 )
 readonly conda_environment=${CLEAVE_CONDA_DIR:-$PWD/.cache/conda}
 readonly python_environment=$PWD/.cache/python

@@ -33,32 +33,33 @@ CLEAVE_HD Vec2 change_of(const StepView<X>& s, const ContactView<X>& c, std::int
   return components(freedom_of(s, c.outline, point), gain_of(mover, c.scales.quantum));
 }
 
-/// It also books the cohesive points, and selects the faces that have moved a driven node. An item for each face, so
-/// that a GPU's lanes are all at corners, or all at middles.
+/// It also books the cohesive points, and selects the points whose nodes are driven. An item for each point, since
+/// those of one face may be different ranks'. They come in rows of one place, so that a GPU's lanes are all at corners,
+/// or all at middles.
 template <class X, bool kConserving>
 struct MoveNodes {
   static constexpr int kResidentBlocks = 6;
+  static constexpr int kRow = 32;
   StepView<X> s;
   ContactView<X> c;
 
   /// The first six of WorkTerms.
-  CLEAVE_HD std::array<double, 6> operator()(std::int32_t face) const {
+  CLEAVE_HD std::array<double, 6> operator()(std::int32_t item) const {
+    const std::int32_t row = item / kRow, face = c.outline.face_of(row) * kRow + item % kRow;
+    if (face >= c.counters->faces) return {};
+    const std::int32_t point = c.outline.point_at(face, c.outline.place_of(row));
+    const NodeId node = c.outline.nodes[point];
+    const Mover mover = c.outline.mover(point);
+    c.first_force[point] = kNone;
+    if (mover.crowd == 0 || !c.outline.owns(point)) return {};
+    const Vec2 change = change_of(s, c, point, mover);
+    const Vec2 velocity = s.nodes.velocity[node] + change, displacement = s.nodes.displacement[node];
     dynamics::PointPower<double> power{};
-    bool is_driven = false;
-    for (std::int32_t point = c.outline.point_at(face, 0); point < c.outline.point_at(face + 1, 0); ++point) {
-      const NodeId node = c.outline.nodes[point];
-      const Mover mover = c.outline.mover(point);
-      c.first_force[point] = kNone;
-      if (mover.crowd == 0) continue;
-      const Vec2 change = change_of(s, c, point, mover);
-      const Vec2 velocity = s.nodes.velocity[node] + change, displacement = s.nodes.displacement[node];
-      if (!s.cohesive.force.empty()) book_cohesive_points(point, node, change, power);
-      if (!s.nodes.balancing_force.empty()) power.cohesive.after -= dot(s.nodes.balancing_force[node], change);
-      dynamics::move_node(s, node, displacement, velocity);
-      note_push(c, point, s.clock.dt * norm(change));
-      is_driven |= c.outline.driven[point] != kNone;
-    }
-    if (is_driven) c.selected[atomic_add(c.counters->selected, 1)] = face;
+    if (!s.cohesive.force.empty()) book_cohesive_points(point, node, change, power);
+    if (!s.nodes.balancing_force.empty()) power.cohesive.after -= dot(s.nodes.balancing_force[node], change);
+    dynamics::move_node(s, node, displacement, velocity);
+    note_push(c, point, s.clock.dt * norm(change));
+    if (c.outline.driven[point] != kNone) c.selected[atomic_add(c.counters->selected, 1)] = point;
     return {0, power.contact.after, 0, power.friction.after, 0, power.cohesive.after};
   }
 
@@ -110,8 +111,8 @@ struct MoveNodes {
   }
 };
 
-/// Books the loads, supports, obstacles and damping, once the nodes have moved. An item for each point, of all faces or
-/// of those that are selected.
+/// Books the loads, supports, obstacles and damping, once the nodes have moved. An item for each point, or for each
+/// that is selected.
 template <class X>
 struct BookOtherForces {
   StepView<X> s;
@@ -123,10 +124,9 @@ struct BookOtherForces {
   }
 
   CLEAVE_HD WorkTerms operator()(std::int32_t item) const {
-    const std::int32_t point =
-        concerns_all(s) ? item : c.outline.point_at(c.selected[c.outline.face_of(item)], c.outline.place_of(item));
+    const std::int32_t point = concerns_all(s) ? item : c.selected[item];
     const Mover mover = c.outline.mover(point);
-    if (mover.crowd == 0) return {};
+    if (mover.crowd == 0 || !c.outline.owns(point)) return {};
     const Vec2 change = change_of(s, c, point, mover);
     const Vec2 old_velocity = c.outline.old_velocities[point];
     const Vec2 velocity = s.nodes.velocity[c.outline.nodes[point]], site_velocity = velocity - change;
@@ -199,6 +199,7 @@ struct BookConstraints {
     }
     Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return c.outline.old_velocities[k]; });
     Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[c.outline.nodes[k]]; });
+    const bool is_own = c.outline.owns(constraint.movers[0]);
     Power external{};
     if (constraint.pair.kind() == PairKind::kObstacle) {
       const int obstacle = constraint.pair.target();
@@ -209,7 +210,7 @@ struct BookConstraints {
       velocity -= own;
       if (s.clock.measuring || s.drives.obstacles[obstacle].mass > 0)
         dynamics::add_vector(s.drives.obstacle_force, obstacle, from_frame(constraint, force));
-    } else if (s.clock.measuring && constraint.pair.kind() != PairKind::kStop) {
+    } else if (s.clock.measuring && is_own && constraint.pair.kind() != PairKind::kStop) {
       report(constraint);
     }
     const Vec2 before = to_frame(constraint, old_velocity), after = to_frame(constraint, velocity);
@@ -217,6 +218,7 @@ struct BookConstraints {
     LastForce last = name_force(c.outline, constraint.pair, constraint.force, constraint.credit + taken);
     if (constraint.force.x > 0) last.next = chain_force(c, constraint.pair.point, item);
     c.last_forces[item] = last;
+    if (!is_own) return {};
     return {-force.x * before.x, -force.x * after.x, -force.y * before.y, -force.y * after.y, 0, 0,
             external.before,     external.after};
   }
@@ -240,14 +242,14 @@ struct BookConstraints {
 template <class X>
 struct CloseBooks {
   dynamics::Clock clock;
-  SharedSum* ledger;
+  SharedSum* ledger;  // null if the totals are not to enter it
   ContactView<X> c;
 
   CLEAVE_HD void operator()(int term) const {
     Counters& counters = *c.counters;
     if (term == kWorkSums / 2) {
       const double kinetic = c.sums[kWorkSums - 1].take();
-      if (clock.measuring) ledger[dynamics::kKineticSum].add(kinetic);
+      if (ledger != nullptr) ledger[dynamics::kKineticSum].add(kinetic);
       counters.last_forces = counters.constraints;
       counters.convergence.solves += counters.closing_speed > 0 ? 1 : 0;
       counters.convergence.unconverged +=
@@ -260,7 +262,7 @@ struct CloseBooks {
     const dynamics::LedgerSum sums[] = {dynamics::kContactSum, dynamics::kFrictionSum, dynamics::kCohesiveWorkSum,
                                         dynamics::kExternalSum, dynamics::kDampingSum};
     const double row = Power{c.sums[2 * term].take(), c.sums[2 * term + 1].take()}.book(clock, *totals[term]);
-    if (clock.measuring) ledger[sums[term]].add(row);
+    if (ledger != nullptr) ledger[sums[term]].add(row);
   }
 };
 

@@ -247,6 +247,8 @@ struct FindConstraints {
     if (c.counters->needs != 0) return false;  // it will look again after the search
     const Pair pair = c.pairs[item];
     if (!is_current(c.outline, pair, item)) return false;
+    // Which of its faces' points a pair moves may change, and its last force must then be at hand.
+    if (!c.outline.owns_some_of(pair.point) && !c.outline.owns_some_of(pair.target())) return false;
     Touch unused;
     return pair.kind() != PairKind::kSegment ||
            NarrowPhase<X>(c, dt, unused).approach(pair.point, pair.target()).may_touch;
@@ -287,7 +289,7 @@ struct FindObstacleConstraints {
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t point) const {
-    if (c.is_near[point] == 0) return;
+    if (c.is_near[point] == 0 || !c.outline.owns(point)) return;
     for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
       const Vec2 velocity = c.outline.old_velocities[point] - s.drives.obstacle_motion[obstacle].last_velocity;
       const double reach = reach_of(s.clock.dt, c.outline.face_at(point).size, velocity, velocity);

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <bit>
+#include <optional>
 
 #include "kernels/contact/booking.hpp"
 #include "kernels/contact/changes.hpp"
 #include "kernels/contact/constraints.hpp"
+#include "kernels/contact/couriers.hpp"
+#include "kernels/contact/shared_movers.hpp"
 
 namespace cleave::contact {
 
@@ -17,8 +20,10 @@ template <class X>
 class GeneralContact {
  public:
   GeneralContact(X& exec, const Problem& problem, const Numbering& numbering, const State& start,
-                 std::int32_t free_facets)
+                 std::int32_t free_facets, Owned own, halo::Halo<X>* halo)
       : exec_(exec),
+        halo_(halo),
+        own_(own),
         order_(problem.order),
         is_on_(problem.contact.is_on()),
         is_general_(problem.contact.is_general),
@@ -42,6 +47,11 @@ class GeneralContact {
     seen_.work = start.work;
     seen_.convergence = start.convergence;
     counters_ = {exec, std::vector{seen_}};
+    if (halo == nullptr) return;
+    shared_movers_.emplace(exec, *halo);
+    const halo::Route facets = halo->router.to_ghost_facets();
+    halo->to_facets.follow(facets);
+    halo->from_facets.follow(facets.received, facets.sent);
   }
 
   [[nodiscard]] bool is_on() const { return is_on_; }
@@ -58,22 +68,27 @@ class GeneralContact {
   void push_apart(const StepView<X>& s) {
     if (!is_on_) return;
     const ContactView<X> c = view();
-    if (has_pairs()) {
+    const bool is_shared = halo_ != nullptr && halo_->highest(seen_.constraints) > 0;
+    if (has_pairs() || is_shared) {
       const Extent constraints = listed(c.counters->constraints, constraints_.size());
-      s.cohesive.conserves() ? solve_and_move<true>(s, constraints) : solve_and_move<false>(s, constraints);
+      s.cohesive.conserves() ? solve_and_move<true>(s, constraints, is_shared)
+                             : solve_and_move<false>(s, constraints, is_shared);
       exec_.sum("contact_work", constraints, BookConstraints<X>{s, c}, c.sums);
       if (const bool all = BookOtherForces<X>::concerns_all(s); all || s.drives.site_count > 0) {
-        const Extent points = all ? faces(order_ + 1) : selected_faces(order_ + 1);
+        const Extent points = all ? faces(order_ + 1) : listed(c.counters->selected, selected_.size());
         exec_.beside_last([&] { exec_.sum("contact_other_work", points, BookOtherForces<X>{s, c}, c.sums); });
       }
     }
-    if (has_pairs() || s.clock.measuring)
-      exec_.for_each("contact_totals", kWorkSums / 2 + 1, CloseBooks<X>{s.clock, s.ledger, c});
+    if (is_shared) halo_->add_up(c.sums, kWorkSums);
+    if (!has_pairs() && !is_shared && !s.clock.measuring) return;
+    const bool enters = s.clock.measuring && (halo_ == nullptr || halo_->keeps_books());
+    exec_.for_each("contact_totals", kWorkSums / 2 + 1, CloseBooks<X>{s.clock, enters ? s.ledger : nullptr, c});
   }
 
   /// Finds the constraints of the step that `next` is the view of.
   void look_ahead(const StepView<X>& next) {
     if (!is_on_) return;
+    if (halo_ != nullptr) halo_->receive();
     Extent watched = listed(counters_.data()->points, nodes_.size());
     if (frees_cracks_) {
       watched.also_listed = next.cohesive.inserted.count;
@@ -81,6 +96,10 @@ class GeneralContact {
           std::min<std::int64_t>(std::int64_t{watched.capacity} + next.cohesive.facet_count, INT32_MAX / 2));
     }
     exec_.for_each("contact_outline", watched, WatchOutline<X>{next, view()});
+    if (halo_ != nullptr && frees_cracks_) {
+      halo_->from_facets.share(FreeingCourier<X>{next, view()});
+      halo_->to_facets.share(FreeingCourier<X>{next, view()});
+    }
     if (has_pairs()) search_changes(next);
     find_constraints(next);
   }
@@ -125,7 +144,7 @@ class GeneralContact {
 
   [[nodiscard]] ContactView<X> view() const {
     return {{order_, faces_.view(), side_to_face_.view(), nodes_.view(), positions_.view(), old_velocities_.view(),
-             searched_at_.view(), movers_.view(), order_ * faces_.size(), driven_.view(), discs_.view()},
+             searched_at_.view(), movers_.view(), order_ * faces_.size(), driven_.view(), discs_.view(), own_},
             pairs_.view(),
             constraints_.view(),
             stirred_.view(),
@@ -152,11 +171,20 @@ class GeneralContact {
   }
 
   template <bool kConserving>
-  void solve_and_move(const StepView<X>& s, Extent constraints) {
+  void solve_and_move(const StepView<X>& s, Extent constraints, bool is_shared) {
     const ContactView<X> c = view();
+    const Jacobi<X> method{c, s.clock.kick};
+    if (is_shared) {
+      shared_movers_->find_route(seen_.constraints, GhostMovers<X>{c});
+      halo_->movers.share(motion_courier(s));
+    }
     exec_.for_each("contact_start", constraints, StartConstraints<X, kConserving>{s, c});
-    exec_.iterate("contact_iterations", constraints, Jacobi<X>{c, s.clock.kick});
-    exec_.sum("contact_nodes", faces(1), MoveNodes<X, kConserving>{s, c}, c.sums);
+    is_shared ? shared_movers_->iterate(seen_.constraints, method, MoverCourier<X>{c}, c.counters, scales_)
+              : exec_.iterate("contact_iterations", constraints, method);
+    Extent points = faces(order_ + 1);
+    points.fixed = (order_ + 1) * MoveNodes<X, kConserving>::kRow;  // for the last rows, which are not full
+    exec_.sum("contact_nodes", points, MoveNodes<X, kConserving>{s, c}, c.sums);
+    if (is_shared) halo_->movers.share(motion_courier(s));
   }
 
   void find_constraints(const StepView<X>& next) {
@@ -213,10 +241,10 @@ class GeneralContact {
   void trace_outline(const StepView<X>& s) {
     if (make_room(faces_, faces_due(), order_ + 1)) {
       const std::size_t faces = faces_.size(), points = (order_ + 1) * faces;
-      renew(faces, selected_);
       renew(room_for_changes(faces), moved_);
       renew(order_ * faces, discs_, pair_ends_);
-      renew(points, nodes_, positions_, old_velocities_, searched_at_, movers_, stirred_, driven_, first_force_);
+      renew(points, nodes_, positions_, old_velocities_, searched_at_, movers_, stirred_, driven_, first_force_,
+            selected_);
       if (frees_cracks_) renew(points, is_struck_);
       if (has_obstacles_) renew(points, is_near_);
       renew(buckets_for(points), heads_);
@@ -293,6 +321,9 @@ class GeneralContact {
   static std::int64_t room_for_changes(std::int64_t size) { return std::max<std::int64_t>(size / 16, 128); }
 
   X& exec_;
+  halo::Halo<X>* halo_;
+  Owned own_;
+  std::optional<SharedMovers<X>> shared_movers_;
   int order_;
   bool is_on_, is_general_, frees_cracks_, has_obstacles_;
   bool was_halted_ = false;

@@ -71,7 +71,7 @@ struct LinkFaces {
       const std::int32_t point = c.outline.point_at(id, place);
       const SiteId site = site_at(face.side, c.outline.element_node(point));
       const bool is_driven = (s.sites.kind[site] & dynamics::kDrivenSite) != 0;
-      c.outline.driven[point] = is_driven ? dynamics::place_of_site(s.drives.sites, s.drives.site_count, site) : kNone;
+      c.outline.driven[point] = is_driven ? dynamics::place_of_site(s.drives.sites, s.drives.with_ghosts, site) : kNone;
       c.first_force[point] = kNone;
       if (!c.is_struck.empty()) c.is_struck[point] = 0;
       c.outline.searched_at[point] = place_point(s, c, point);

@@ -17,7 +17,8 @@ inline constexpr int kStepsBetweenFreeings = 8;
 inline constexpr double kUrgentJump = 2.5e-3;
 
 // These are shares of a face's size.
-inline constexpr double kInset = 0.005;  // of a vertex's disc
+inline constexpr double kInset = 0.005;           // of a vertex's disc
+inline constexpr double kMostInset = 8 * kInset;  // of any disc, as a share of the mesh's short_edge
 inline constexpr double kDeepest = 0.1;  // a node that lies deeper behind a face is taken to be on its far side
 /// So much of an overlap is left alone. Mending the iterations' slightest errors would feed them, in a body at rest.
 inline constexpr double kUnmended = 1e-4;
@@ -156,6 +157,11 @@ struct Scales {
   double tolerance;
   int most_iterations;
   double crack_play;  // kConservingPlay, or 0
+
+  /// See Counters::last_stir.
+  [[nodiscard]] CLEAVE_HD bool ends_at(int iteration, std::int32_t last_stir) const {
+    return iteration + 1 == most_iterations || last_stir <= iteration;
+  }
 };
 
 /// Why the steps must wait for the host.
@@ -172,7 +178,7 @@ struct Counters {
   std::int32_t has_changes;  // 1 if there are any of those two
   std::int32_t watched;      // and then all the faces, else none
   std::int32_t first_new_pair;
-  std::int32_t selected;  // faces
+  std::int32_t selected;
   GridCounters grid;
   std::int32_t found;        // constraints, with any that had no room
   std::int32_t constraints;  // that had

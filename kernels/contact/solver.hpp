@@ -211,7 +211,7 @@ struct Jacobi {
   }
 
   [[nodiscard]] CLEAVE_HD bool is_done(int iteration) const {
-    return iteration + 1 == c.scales.most_iterations || atomic_peek(c.counters->last_stir) <= iteration;
+    return c.scales.ends_at(iteration, atomic_peek(c.counters->last_stir));
   }
 
  private:

@@ -18,22 +18,53 @@ std::int64_t count_first_faces(const Problem& problem) {
   return faces;
 }
 
-Scales scales_of(const Problem& problem) {
+std::vector<float> edge_lengths(const Problem& problem) {
   std::vector<float> lengths(problem.facets.list.size());
   for (std::size_t k = 0; k < lengths.size(); ++k)
     lengths[k] = static_cast<float>(norm(facet_vector(problem.mesh, problem.facets.list[k])));
+  return lengths;
+}
+
+float first_decile(std::vector<float> values) {
+  const auto tenth = values.begin() + std::ssize(values) / 10;
+  std::ranges::nth_element(values, tenth);
+  return *tenth;
+}
+
+Scales scales_of(const Problem& problem) {
+  std::vector<float> lengths = edge_lengths(problem);
   const auto [shortest, longest] = std::ranges::minmax(lengths);
-  const auto tenth = lengths.begin() + std::ssize(lengths) / 10;
-  std::ranges::nth_element(lengths, tenth);
   Scales scales = solver_scales(problem);
   // The shortest edge sets the step, and so how far a point moves in one.
   scales.skin = 0.1 * shortest;
   scales.longest = longest;
-  scales.most_inset = 8 * kInset * *tenth;
+  scales.most_inset = kMostInset * (problem.part != nullptr ? short_edge(problem) : first_decile(std::move(lengths)));
   return scales;
 }
 
 std::vector<Pad> find_pads(const Problem& problem, const Numbering& numbering) {
+  const SupportBoxes boxes = support_boxes(problem);
+  std::vector<Pad> pads;
+  for (const Facet& facet : problem.facets.list) {
+    if (facet.interior()) continue;
+    const auto [start, end] = facet_corners(problem.mesh, facet);
+    if (!boxes.contains(start) || !boxes.contains(end)) continue;
+    const auto [low, high] = boxes.at(start);
+    pads.push_back({3 * numbering.input_to_element[facet.element[0]] + facet.side[0], xy_of(0.5 * (low + high)),
+                    xy_of(0.5 * (high - low))});
+  }
+  std::ranges::sort(pads, {}, &Pad::side);
+  return pads;
+}
+
+}  // namespace
+
+double short_edge(const Problem& problem) {
+  return problem.part != nullptr ? problem.part->whole.short_edge : first_decile(edge_lengths(problem));
+}
+
+SupportBoxes support_boxes(const Problem& problem) {
+  if (problem.part != nullptr) return problem.part->support_boxes;
   if (!problem.contact.is_general || problem.supports.empty()) return {};
   const Mesh& mesh = problem.mesh;
   std::vector<bool> is_held(mesh.points.size());
@@ -41,33 +72,28 @@ std::vector<Pad> find_pads(const Problem& problem, const Numbering& numbering) {
     if (support.at.node < 3) is_held[mesh.triangles[support.at.element][support.at.node]] = true;
   }
   DisjointSets joined(mesh.points.size());
-  std::map<std::int32_t, SiteId> side_to_site;
   for (const Facet& facet : problem.facets.list) {
     const auto [start, end] = facet_corners(mesh, facet);
-    if (facet.interior() || !is_held[start] || !is_held[end]) continue;
-    joined.join(start, end);
-    side_to_site[3 * numbering.input_to_element[facet.element[0]] + facet.side[0]] = start;
+    if (!facet.interior() && is_held[start] && is_held[end]) joined.join(start, end);
   }
-  std::map<SiteId, Box> boxes;
+  std::map<SiteId, Box> around;
   for (SiteId site = 0; site < std::ssize(is_held); ++site) {
-    if (is_held[site]) boxes[joined.root(site)].add(mesh.points[site]);
+    if (is_held[site]) around[joined.root(site)].add(mesh.points[site]);
   }
-  std::vector<Pad> pads;
-  for (const auto& [side, site] : side_to_site) {
-    const Box& box = boxes[joined.root(site)];
-    pads.push_back({side, 0.5 * (box.low + box.high), 0.5 * (box.high - box.low)});
+  SupportBoxes boxes;
+  for (SiteId site = 0; site < std::ssize(is_held); ++site) {
+    if (is_held[site])
+      boxes[site] = {in_space(around[joined.root(site)].low), in_space(around[joined.root(site)].high)};
   }
-  return pads;
+  return boxes;
 }
 
-}  // namespace
-
-Scales solver_scales(const Problem& problem) {
-  double fastest = 0, lightest = HUGE_VAL, heaviest = 0;
+MaterialRange material_range(const Problem& problem) {
+  if (problem.part != nullptr) return problem.part->whole.material_range;
+  MaterialRange range{0, HUGE_VAL, 0};
   const auto include = [&](double young, double density) {
-    fastest = larger(fastest, std::sqrt(young / density));
-    lightest = smaller(lightest, density);
-    heaviest = larger(heaviest, density);
+    range = {larger(range.fastest_wave, std::sqrt(young / density)), smaller(range.lightest, density),
+             larger(range.heaviest, density)};
   };
   if (problem.graded.empty() && problem.scaled_density.empty()) {
     for (const Material& material : problem.materials) include(material.young, material.density);
@@ -75,6 +101,11 @@ Scales solver_scales(const Problem& problem) {
     for (ElementId element = 0; element < problem.element_count(); ++element)
       include(problem.constants_of(element).young, problem.inertial_density(element));
   }
+  return range;
+}
+
+Scales solver_scales(const Problem& problem) {
+  const auto [fastest, lightest, heaviest] = material_range(problem);
   const double speed = std::ldexp(2.0, std::ilogb(fastest));
   // Heavy nodes feel each other only slowly through light ones. An iteration's number must fit in a byte.
   const double iterations = std::clamp(2 * heaviest / lightest, 16.0, 250.0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/contact/records.hpp"
+#include "kernels/dynamics/part.hpp"
 #include "topology/layout/layout.hpp"
 
 // A problem's contact in a layout's numbering, and the way back.
@@ -21,7 +22,12 @@ struct Tables {
 };
 Tables tabulate(const Problem& problem, const Numbering& numbering);
 
-// These three serve solids too.
+/// Nine in ten of a plane mesh's edges are longer.
+double short_edge(const Problem& problem);
+SupportBoxes support_boxes(const Problem& problem);
+
+// These four serve solids too.
+MaterialRange material_range(const Problem& problem);
 std::vector<Rule> rules_of(const Problem& problem);
 std::vector<ClosedNotch> closed_notches_of(const Problem& problem, const std::vector<FacetId>& facet_to_input);
 /// Those that the iterations need. Its lengths are zero.

@@ -22,7 +22,13 @@ struct OutlineView {
   std::int32_t first_end;
   View<std::int32_t, X> driven;  // for each point, its site's place among the driven ones, or kNone
   View<Disc, X> discs;           // for each vertex
+  Owned own;
 
+  [[nodiscard]] CLEAVE_HD bool owns(std::int32_t point) const { return own.is_all() || own.has_node(nodes[point]); }
+  /// Of the face that has this point. A middle goes with one of the ends.
+  [[nodiscard]] CLEAVE_HD bool owns_some_of(std::int32_t point) const {
+    return owns(point_at(face_of(point), 0)) || owns(point_at(face_of(point), order));
+  }
   [[nodiscard]] CLEAVE_HD std::int32_t point_at(std::int32_t face, int place) const {
     return (order + 1) * face + place;
   }
@@ -74,7 +80,7 @@ struct ContactView {
   View<std::uint8_t, X> is_struck;    // for each point, by note_push; only where cracks go free
   View<FacetId, X> freed;       // in the order of Counters::free_facets; those that were free at the start are left out
   View<std::int32_t, X> moved;  // the face of each point that has moved by the skin
-  View<std::int32_t, X> selected;  // faces, for any use within a step
+  View<std::int32_t, X> selected;  // faces or points, for any use within a step
   std::int32_t pair_room;
   std::int32_t change_room;  // for new faces and moved points; more of them take a whole search
   Counters* counters;

@@ -3,6 +3,7 @@
 #include "kernels/contact/general_contact.hpp"
 #include "kernels/dynamics/step/added_forces.hpp"
 #include "kernels/dynamics/step/couples.hpp"
+#include "kernels/dynamics/step/couriers.hpp"
 #include "kernels/dynamics/step/measures.hpp"
 #include "kernels/dynamics/step/thermal_strain.hpp"
 
@@ -14,7 +15,18 @@ struct ExtrasView {
   HeatView<X> heat;
   BulkView<X> bulk;
   AddedForcesView<X> added;
+  Halo<X>* halo;  // of one rank's part
 };
+
+/// Only the tiles at a part's border need its ghosts, unless one of these launches comes before them.
+template <class X>
+void update_ghosts_early(const StepView<X>& s, const ExtrasView<X>& extras) {
+  Halo<X>& halo = *extras.halo;
+  const CrackPressureView<X>& wet = extras.added.wet;
+  if (s.clock.measuring || s.cohesive.has_couples()) share_points(halo, s);
+  if (!extras.heat.thermal_strain.empty() || !wet.sources.empty()) halo.receive();
+  if (!wet.sources.empty()) halo.nodes.share(WetCourier<X>{s.mesh, wet.site_to_source});
+}
 
 /// Takes the body from u(n) and v(n - 1/2) to u(n + 1) and v(n + 1/2). The numbers are those of "One step" in
 /// docs/theory.md, and the names in brackets are the functions that do each part for one element, site or facet.
@@ -24,7 +36,8 @@ struct ExtrasView {
 template <class F, bool kMeasure, class X, class Schedule>
 void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasView<X>& extras, const RowsView<X>& rows,
               contact::GeneralContact<X>& contact) {
-  const auto& [heat, bulk, added] = extras;
+  const auto& [heat, bulk, added, halo] = extras;
+  if (halo != nullptr) update_ghosts_early(s, extras);
   warm_elements<F, kMeasure>(exec, s, heat, bulk);
   if constexpr (kMeasure) open_row<F>(exec, s, rows, bulk);
 
@@ -32,7 +45,7 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasVie
   // [update_points]. Add local damping, the pressure in cracks, and what balances the cracks' couples.
   add_forces<kMeasure>(exec, s, added);
   if (s.cohesive.has_couples()) exec.for_each("couples", s.cohesive.facet_count, BalanceCouples<X>{s});
-  schedule.template sum_forces<F, kMeasure>(s, bulk);
+  schedule.template sum_forces<F, kMeasure>(s, bulk, halo);
 
   // 2. Find v(n + 1/2) from those forces [kicked], and from the loads and supports [apply_action].
   // 3. Correct it for the cohesive points [find_traction] and the obstacles [relax_contact].
@@ -43,6 +56,7 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasVie
   // Faces that were never neighbors have no site in common, so contact corrects 3 and 4 for them [contact::Jacobi].
   contact.push_apart(s);
   book_added_forces(exec, s, added);
+  if (halo != nullptr) halo->add_up_obstacle_forces(s);
 
   // ...and give each fan of elements that this parts a node of its own [regroup_site].
   if (!s.cohesive.laws.empty()) schedule.split_nodes(s);
@@ -53,7 +67,13 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasVie
     s.cohesive.laws.empty() ? move_obstacles() : exec.beside_last(move_obstacles);
   }
 
-  if constexpr (kMeasure) close_row<F>(exec, s, rows);
+  // Other ranks have inserted the same cohesive elements on their own, and only need to hear how the sites have moved.
+  if (halo != nullptr) send_step(*halo, s);
+  if constexpr (kMeasure) {
+    if (halo != nullptr) halo->receive();
+    if (halo != nullptr) halo->add_up(rows.sums.data, rows.sum_count);
+    close_row<F>(exec, s, rows);
+  }
 }
 
 }  // namespace cleave::dynamics

@@ -145,8 +145,9 @@ struct Contact {
   std::vector<ClosedNotch> closed_notches;     // in facet order; these touch even if it is not
   std::vector<ContactRule> rules;              // the last that fits a pair of elements gives its friction
   std::vector<ContactRoles> element_to_roles;  // empty if every rule is for all elements
+  bool is_on_elsewhere = false;                // in another rank's part
 
-  [[nodiscard]] bool is_on() const { return is_general || !closed_notches.empty(); }
+  [[nodiscard]] bool is_on() const { return is_general || !closed_notches.empty() || is_on_elsewhere; }
   [[nodiscard]] bool closes(FacetId notch) const {
     return std::ranges::binary_search(closed_notches, notch, {}, &ClosedNotch::facet);
   }
@@ -164,6 +165,8 @@ struct Heating {
 
   [[nodiscard]] bool empty() const { return times.empty(); }
 };
+
+struct Part;
 
 /// A checked explicit-dynamics problem in the input's numbering, with no names and no text left in it. A plane
 /// body's vectors have a z of zero. geometry.hpp measures either kind of body.
@@ -210,6 +213,8 @@ struct Problem {
 
   double time_step = 0;
   int check_every = 1;
+
+  const Part* part = nullptr;  // null unless this is one rank's part of a larger problem
 
   [[nodiscard]] bool is_solid() const { return !solid.tetrahedra.empty(); }
   [[nodiscard]] int dimension() const { return is_solid() ? 3 : 2; }

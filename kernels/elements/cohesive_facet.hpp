@@ -54,6 +54,7 @@ struct CohesiveStatus {
     kFree = 1U << 9,       // general contact has taken its faces over
     kSoftened = 1U << 12,  // a free point's Secants::softening in the last step: one flag here, and one three bits up
     kPushed = kSoftened,   // in the conserving step instead: general contact moved one of its nodes in the last step
+    kOfPoint = kFailed | kSetAside | kReleased | kSoftened | kSoftened << 3,  // those that only its own site changes
   };
 
   std::uint32_t marks;

@@ -17,7 +17,7 @@ struct Marks {
     kSetAside = 1U << 6,   // both its nodes are held fast, so the facet breaks without it
     kReleased = 1U << 12,  // its faces have slid apart, and no longer touch node to node
     kFree = 1U << 18,      // one bit for the whole facet: general contact has taken its faces over
-    kOfAllPoints = 63,
+    kOfPoint = kFailed | kSetAside | kReleased,
   };
 
   static CLEAVE_HD bool is_broken(std::uint32_t marks, int points) {

@@ -4,6 +4,7 @@
 #include "kernels/solids/contact/general_contact.hpp"
 #include "kernels/solids/schedules/colored.hpp"
 #include "kernels/solids/step/added_forces.hpp"
+#include "kernels/solids/step/couriers.hpp"
 #include "kernels/solids/step/crack_poses.hpp"
 #include "kernels/solids/step/measures.hpp"
 #include "kernels/solids/step/plain_sites.hpp"
@@ -23,12 +24,17 @@ struct OneStep {
   dynamics::RowsView<X> rows;
   View<double, X> work;  // the totals of half_work; empty if the case has none
   bool is_merely_elastic;
+  ElementId inner_elements;
+  Halo<X>* halo;                         // of one rank's part
   GeneralContact<X>* contact = nullptr;  // null unless faces may touch in this step
 
   void take() const {
+    if (halo != nullptr && (s.clock.measuring || has_couples())) share_points(*halo, s);
     if (s.clock.measuring) open_row();
-    // 1. Find each element's forces at u(n).
-    visit_order(s.mesh.order, [&](auto order) { find_forces<order>(); });
+    // 1. Find each element's forces at u(n). The inner ones go first, while the ghosts' values are on their way.
+    find_forces(0, inner_elements);
+    if (halo != nullptr) halo->receive();
+    find_forces(inner_elements, s.mesh.element_count);
     // 2. Insert a cohesive element on each facet that they overload. It acts from the next step.
     if (has_laws()) check_facets();
     // 3. Add the loads, local damping, and what balances the cracks' couples.
@@ -43,9 +49,11 @@ struct OneStep {
     // 5. Give each fan of elements that a new crack parts a node of its own.
     if (has_laws()) split_sites();
 
+    if (halo != nullptr) tell_other_ranks();
     if (rows.obstacle_count > 0)
       exec.for_each("move_obstacles", rows.obstacle_count, dynamics::MoveObstacles<StepView<X>, X>{s, rows});
-    if (!work.empty()) exec.for_each("book_work", dynamics::kLedgerSums, BookWork<X>{s, work});
+    const bool enters_ledger = s.clock.measuring && (halo == nullptr || halo->keeps_books());
+    if (!work.empty()) exec.for_each("book_work", dynamics::kLedgerSums, BookWork<X>{s, work, enters_ledger});
     if (s.clock.measuring) close_row();
     exec.for_each("end_step", 1, EndStep{s.counters, s.clock.measuring});
   }
@@ -56,26 +64,29 @@ struct OneStep {
 
  private:
   [[nodiscard]] bool has_laws() const { return !s.cracks.laws.empty(); }
+  [[nodiscard]] bool has_couples() const { return !s.cracks.couple.empty(); }
   [[nodiscard]] Extent cohesive_elements() const { return {0, s.cracks.inserted.count, 1, s.mesh.facet_count}; }
 
-  template <int kOrder>
-  void find_forces() const {
-    if (!is_merely_elastic) {
-      exec.sum("bulk_forces", {s.mesh.element_count}, BulkForces<kOrder, X>{s, bulk}, s.half_work);
-    } else if (s.elements.finite) {
-      find_elastic_forces<kOrder, true>();
-    } else {
-      find_elastic_forces<kOrder, false>();
-    }
+  void find_forces(ElementId first, ElementId end) const {
+    if (first == end) return;
+    visit_order(s.mesh.order, [&](auto order) {
+      if (!is_merely_elastic) {
+        exec.sum("bulk_forces", {end - first}, BulkForces<order, X>{s, bulk, first}, s.half_work);
+      } else if (s.elements.finite) {
+        find_elastic_forces<order, true>(first, end);
+      } else {
+        find_elastic_forces<order, false>(first, end);
+      }
+    });
   }
 
   template <int kOrder, bool kFinite>
-  void find_elastic_forces() const {
+  void find_elastic_forces(ElementId first, ElementId end) const {
     if (s.clock.measuring) {
-      exec.sum("element_forces", {s.mesh.element_count}, ElasticForces<kOrder, kFinite, X>{s},
+      exec.sum("element_forces", {end - first}, ElasticForces<kOrder, kFinite, X>{s, first},
                s.ledger + dynamics::kStrainSum);
     } else {
-      launches.template find_elastic_forces<kOrder, kFinite>(s);
+      launches.template find_elastic_forces<kOrder, kFinite>(s, first, end);
     }
   }
 
@@ -93,16 +104,17 @@ struct OneStep {
     if (s.drives.loaded_count > 0)
       exec.sum("loads", {s.drives.loaded_count}, ApplyLoads<X>{s, moved}, sum_of(dynamics::kAddedExternalSum));
     if (local_damping.share > 0)
-      exec.sum("local_damping", {s.mesh.site_count}, DampLocally<X>{s, local_damping, moved},
+      exec.sum("local_damping", {s.mesh.own.sites}, DampLocally<X>{s, local_damping, moved},
                sum_of(dynamics::kLocalDampingSum));
-    if (!s.cracks.couple.empty())
-      exec.sum("couples", {s.mesh.element_count}, BalanceCouples<X>{s, moved}, sum_of(dynamics::kCohesiveWorkSum));
+    if (has_couples())
+      exec.sum("couples", {kCorners * s.mesh.element_count}, BalanceCouples<X>{s, moved},
+               sum_of(dynamics::kCohesiveWorkSum));
   }
 
   void move_sites() const {
     launches.advance_listed_sites(s);
     if (s.clock.measuring) {
-      exec.sum("plain_sites", {s.mesh.site_count}, AdvancePlainSites<true, X>{s}, s.ledger + dynamics::kKineticSum);
+      exec.sum("plain_sites", {s.mesh.own.sites}, AdvancePlainSites<true, X>{s}, s.ledger + dynamics::kKineticSum);
     } else {
       launches.advance_plain_sites(s);
     }
@@ -112,6 +124,12 @@ struct OneStep {
     for (const LedgerSum sum : {dynamics::kAbsorbedSum, dynamics::kAddedExternalSum})
       exec.sum("dashpots", {s.drives.dashpot_count}, BookDashpots<X>{s, sum != dynamics::kAbsorbedSum},
                s.half_work + half_of(sum, false));
+  }
+
+  void tell_other_ranks() const {
+    send_step(*halo, s);
+    halo->add_up_obstacle_forces(s);
+    if (!work.empty()) halo->add_up(s.half_work, 2 * dynamics::kLedgerSums);
   }
 
   void read_probes(bool moved) const {
@@ -128,6 +146,10 @@ struct OneStep {
   }
 
   void close_row() const {
+    if (halo != nullptr) {
+      halo->receive();
+      halo->add_up(rows.sums.data, rows.sum_count);
+    }
     read_probes(true);
     exec.for_each("close_row", rows.sum_count, dynamics::CloseRow<X>{rows});
   }

@@ -6,7 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(cleave_cli STATIC ${sources})
 target_include_directories(cleave_cli PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(cleave_cli PUBLIC cleave_sweep cleave_bench_figures PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
+target_link_libraries(cleave_cli PUBLIC cleave_sweep cleave_ranks cleave_bench_figures PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 target_compile_definitions(cleave_cli PRIVATE CLEAVE_PROGRAM_VERSION="${PROJECT_VERSION}")
 set_target_properties(cleave_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Nothing here is hot, and optimizing Boost and JSON templates takes longer than compiling them.

@@ -1,40 +1,27 @@
 #include "src/cli/program.hpp"
 
-#include <exception>
-#include <new>
-
 #include "src/cli/console.hpp"
-#include "src/cli/request.hpp"
+#include "src/cli/failure.hpp"
+#include "src/cli/shared_run.hpp"
 #include "src/cli/signals.hpp"
-#include "topology/core/errors.hpp"
 
 namespace cleave::cli {
-namespace {
 
 ExitStatus execute(const TextRequest& request) {
   print_answer(request.text);
   return kDone;
 }
 
-ExitStatus fail(ExitStatus status, const char* message) {
-  tell("error: " + printable(message) + '\n');
-  return status;
-}
-
-}  // namespace
-
 int run_program(const std::vector<std::string>& words) {
   reserve_standard_streams();
   handle_signals();
-  try {
-    return std::visit([](const auto& request) { return execute(request); }, parse_request(words));
-  } catch (const InputError& error) {
-    return fail(kBadInput, error.what());
-  } catch (const std::bad_alloc&) {
-    return fail(kRunFailed, kOutOfMemory);
-  } catch (const std::exception& error) {
-    return fail(kRunFailed, error.what());
+  if (!words.empty() && words[0] == "run" && ranks::is_one_of_several()) {
+    const std::unique_ptr<ranks::World> world = ranks::join_world();
+    if (!world) warn("this build has no MPI, so each process runs on its own.");
+    if (world && world->count() > 1 && have_same_words(*world, words)) return share_run(*world, words);
   }
+  return tell_if_failed(
+      [&] { return std::visit([](const auto& request) { return execute(request); }, parse_request(words)); });
 }
 
 }  // namespace cleave::cli

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "kernels/dynamics/backends/make_engine.hpp"
 #include "src/bench/catalog.hpp"
 #include "topology/exec/target.hpp"
 
@@ -23,6 +24,7 @@ struct RunRequest {
   bool resume = false;
   bool overwrite = false;
   bool quiet = false;
+  dynamics::StartStepping on_ranks;  // if the target has several
 };
 
 struct SweepRequest {
@@ -63,6 +65,7 @@ Request parse_request(const std::vector<std::string>& words);
 
 enum ExitStatus { kDone = 0, kBadInput = 2, kRunFailed = 3, kInterrupted = 130 };
 
+ExitStatus execute(const TextRequest& request);
 // One for each command, in a file named after it.
 ExitStatus execute(const RunRequest& request);
 ExitStatus execute(const SweepRequest& request);

@@ -11,6 +11,7 @@
 #include "src/cli/run_plan.hpp"
 #include "src/cli/signals.hpp"
 #include "src/run/analyses/open_case.hpp"
+#include "src/run/stages/stepping_ranks.hpp"
 #include "topology/core/errors.hpp"
 #include "topology/core/stopwatch.hpp"
 
@@ -74,7 +75,8 @@ Outcome run_with_progress(const Analysis& analysis, RunOptions options, bool qui
 }  // namespace
 
 ExitStatus execute(const RunRequest& request) {
-  RunOptions options{.overwrite = request.overwrite, .resume = request.resume};  // starts the clock
+  RunOptions options{
+      .overwrite = request.overwrite, .resume = request.resume, .on_ranks = request.on_ranks};  // starts the clock
   std::future<Target> target = start_claiming_target(request.target);
   std::unique_ptr<Analysis> analysis;
   try {
@@ -90,6 +92,12 @@ ExitStatus execute(const RunRequest& request) {
   const Plan plan = analysis->plan(options.target);
   if (!request.quiet) tell(describe_plan(*analysis, plan, options.target));
   if (!options.target.note.empty()) warn(options.target.note);
+  if (plan.ranks < options.target.ranks) {
+    warn(
+        fmt::format("this runs on the first of the {} ranks alone. They share only the steps of [time], and need {} "
+                    "corner points each.",
+                    options.target.ranks, kFewestCornersOfRank));
+  }
   for (const std::string& warning : plan.warnings) warn(warning);
 
   options.stop = &defer_interrupts();

@@ -30,7 +30,7 @@ void request_stop(int signal) {
   std::int64_t first = -1;
   if (first_request_at.compare_exchange_strong(first, now)) {
     stop_requested = true;
-  } else if (signal != SIGHUP && now - first > kEchoMilliseconds) {
+  } else if ((signal == SIGINT || signal == SIGTERM) && now - first > kEchoMilliseconds) {
     end_now(signal);
   }
 }
@@ -60,5 +60,11 @@ const std::atomic<bool>& defer_interrupts() {
   if (!is_ignored(SIGHUP)) set_handler(SIGHUP, request_stop);  // under nohup the run goes on
   return stop_requested;
 }
+
+void stop_on_user_signals() {
+  for (const int signal : {SIGUSR1, SIGUSR2}) set_handler(signal, request_stop);
+}
+
+void ask_to_stop() { stop_requested = true; }
 
 }  // namespace cleave::cli

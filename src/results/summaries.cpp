@@ -3,6 +3,16 @@
 #include "topology/exec/host_memory.hpp"
 
 namespace cleave {
+namespace {
+
+void describe_sharing(const Target& target, const Sharing& sharing, Summary& summary) {
+  summary.ranks = target.ranks;
+  summary.sharing = {static_cast<double>(sharing.most_sent_bytes) / static_cast<double>(sharing.steps),
+                     sharing.waiting / (sharing.working + sharing.waiting), sharing.deals, sharing.dealing,
+                     sharing.most_host_bytes};
+}
+
+}  // namespace
 
 void describe_machine(const Target& target, std::span<const Usage> usage, Summary& summary) {
   summary.version = CLEAVE_VERSION;
@@ -14,6 +24,7 @@ void describe_machine(const Target& target, std::span<const Usage> usage, Summar
   for (const Usage& stage : usage) {
     if (target.device == Target::Device::kCuda)
       summary.peak_device_bytes = std::max(summary.peak_device_bytes, stage.peak_bytes());
+    if (stage.sharing.deals > 0) describe_sharing(target, stage.sharing, summary);
     for (const LaunchTime& kernel : stage.times()) {
       auto entry = std::ranges::find(summary.kernels, kernel.name, &KernelTime::name);
       if (entry == summary.kernels.end()) entry = summary.kernels.insert(entry, {kernel.name});

@@ -6,6 +6,7 @@
 #include "src/results/named_columns.hpp"
 #include "src/run/reserve_folder.hpp"
 #include "src/run/stages/memory_need.hpp"
+#include "src/run/stages/stepping_ranks.hpp"
 
 namespace cleave {
 
@@ -78,7 +79,7 @@ void RecordedRun::start() {
   std::optional<FolderClaim> reserved =
       model_.stages.heat || model_.stages.statics ? reserve_folder(options_) : std::nullopt;
   // Whatever can still be wrong with the case shows here, before anything is written.
-  simulation_.emplace(model_, options_.target, StageWatcher{options_.on_status, options_.stop});
+  simulation_.emplace(model_, options_.target, StageWatcher{options_.on_status, options_.stop}, options_.on_ranks);
   reserved.reset();
   std::optional<ResultFolder> folder;
   if (!options_.output.empty()) {
@@ -91,11 +92,13 @@ void RecordedRun::start() {
 void RecordedRun::resume() {
   if (!model_.stages.time)
     throw InputError({}, "--resume", "only a case with [time] keeps a checkpoint", "Run it again with --overwrite");
-  require_memory(memory_need(model_, options_.target.schedule), options_.target);
+  require_memory(memory_need(model_, options_.target.schedule, stepping_ranks(model_, options_.target)),
+                 options_.target);
   ResultFolder folder(options_.output, ResultFolder::Mode::kResume, history_columns(model_));
   Checkpoint checkpoint =
       decode_checkpoint(folder.read_checkpoint(), model_, options_.output / file_names::kCheckpoint);
-  simulation_.emplace(model_, checkpoint.simulation, options_.target, StageWatcher{options_.on_status, options_.stop});
+  simulation_.emplace(model_, checkpoint.simulation, options_.target, StageWatcher{options_.on_status, options_.stop},
+                      options_.on_ranks);
   checkpoint.simulation = {};
   recorder_.emplace(*simulation_, std::move(folder), checkpoint.folder, Stopwatch{options_.started});
 }

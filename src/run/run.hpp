@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "kernels/dynamics/backends/make_engine.hpp"
 #include "outputs/contents.hpp"
 #include "src/model/model.hpp"
 #include "topology/exec/target.hpp"
@@ -31,6 +32,8 @@ struct RunOptions {
   std::function<void(const std::string&)> on_status;   // of the heat or static stage, as often as on_progress
   /// Once it is set, as by a signal handler, the run writes a checkpoint and returns with status "interrupted".
   const std::atomic<bool>* stop = nullptr;
+  /// Needed if the target has several ranks.
+  dynamics::StartStepping on_ranks;
   /// Set-up is timed from here, so that it can include reading the case.
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
 };

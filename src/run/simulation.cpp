@@ -8,15 +8,21 @@
 #include "src/results/named_columns.hpp"
 #include "src/results/temperatures.hpp"
 #include "src/run/stages/memory_need.hpp"
+#include "src/run/stages/stepping_ranks.hpp"
 #include "topology/core/parallel.hpp"
 
 namespace cleave {
 namespace {
 
+Target target_for(const Model& model, Target wish) {
+  wish.ranks = stepping_ranks(model, wish);
+  return resolve_target(std::move(wish));
+}
+
 EarlyResults run_early_stages(const Model& model, const Target& target, const StageWatcher& watcher, bool is_resumed) {
   if (!model.stages.mechanics())
     throw InputError({model.name}, "", "a case of [heat] alone has no motion to step", "Add [time] or [static]");
-  require_memory(memory_need(model, target.schedule), target);
+  require_memory(memory_need(model, target.schedule, target.ranks), target);
   const ThreadLimit threads(target.threads);
   EarlyResults early;
   if (model.heat) run_heat_stage(model, watcher, target, early);
@@ -27,17 +33,18 @@ EarlyResults run_early_stages(const Model& model, const Target& target, const St
 
 }  // namespace
 
-Simulation::Simulation(const Model& model, const Target& wish, const StageWatcher& watcher)
-    : Simulation(model, nullptr, wish, watcher) {}
+Simulation::Simulation(const Model& model, const Target& wish, const StageWatcher& watcher,
+                       const dynamics::StartStepping& on_ranks)
+    : Simulation(model, nullptr, wish, watcher, on_ranks) {}
 
 Simulation::Simulation(const Model& model, const SavedSimulation& saved, const Target& wish,
-                       const StageWatcher& watcher)
-    : Simulation(model, &saved, wish, watcher) {}
+                       const StageWatcher& watcher, const dynamics::StartStepping& on_ranks)
+    : Simulation(model, &saved, wish, watcher, on_ranks) {}
 
 Simulation::Simulation(const Model& model, const SavedSimulation* saved, const Target& wish,
-                       const StageWatcher& watcher)
+                       const StageWatcher& watcher, const dynamics::StartStepping& on_ranks)
     : model_(model),
-      target_(resolve_target(wish)),
+      target_(target_for(model, wish)),
       early_(run_early_stages(model, target_, watcher, saved != nullptr)),
       problem_(early_.problem_of(model)),
       record_(saved != nullptr ? saved->record
@@ -51,8 +58,9 @@ Simulation::Simulation(const Model& model, const SavedSimulation* saved, const T
     record_.stages[k].seconds = k < early_.stages.size() ? early_.stages[k].seconds : 0;
   if (saved == nullptr && !early_.state) early_.state = dynamics::initial_state(problem_);
   if (saved == nullptr) hold_absorbing_edges(model, problem_, target_, *early_.state);
-  engine_ = std::make_unique<dynamics::SubsteppedEngine>(problem_, model.advice.stable.step,
-                                                         saved != nullptr ? saved->state : *early_.state, target_);
+  engine_ = std::make_unique<dynamics::SubsteppedEngine>(
+      problem_, model.advice.stable.step, saved != nullptr ? saved->state : *early_.state, target_,
+      target_.ranks > 1 ? on_ranks : dynamics::StartStepping(dynamics::make_engine));
   early_.state.reset();
   colors_ = engine_->colors();
   first_step_ = step_ = engine_->step();

@@ -50,11 +50,13 @@ struct HashedFrame {
 class Simulation {
  public:
   /// Solves the model's [heat] and [static], and stands at step 0. `model` must outlive it, and have mechanics.
-  /// Throws InputError, RunError, or Interruption if `watcher` asks to stop.
-  explicit Simulation(const Model& model, const Target& wish = {}, const StageWatcher& watcher = {});
+  /// Throws InputError, RunError, or Interruption if `watcher` asks to stop. A target of several ranks needs
+  /// `on_ranks`.
+  explicit Simulation(const Model& model, const Target& wish = {}, const StageWatcher& watcher = {},
+                      const dynamics::StartStepping& on_ranks = {});
   /// Goes on from what `save` gave. That has the preload but no temperatures, so [heat] is solved again.
   Simulation(const Model& model, const SavedSimulation& saved, const Target& wish = {},
-             const StageWatcher& watcher = {});
+             const StageWatcher& watcher = {}, const dynamics::StartStepping& on_ranks = {});
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
@@ -105,7 +107,8 @@ class Simulation {
   [[nodiscard]] double snapshot_seconds() const { return snapshot_seconds_; }
 
  private:
-  Simulation(const Model& model, const SavedSimulation* saved, const Target& wish, const StageWatcher& watcher);
+  Simulation(const Model& model, const SavedSimulation* saved, const Target& wish, const StageWatcher& watcher,
+             const dynamics::StartStepping& on_ranks);
 
   std::future<dynamics::Observation> observe(bool may_be_a_row);
   [[nodiscard]] Frame frame_of(dynamics::Observation observation) const;

@@ -12,8 +12,9 @@
 
 namespace cleave {
 
-Program::Program(const std::filesystem::path& folder, const Words& words, const std::function<void()>& prepare) {
-  Words command = Words{CLEAVE_PROGRAM} + words;
+Program::Program(const std::filesystem::path& folder, const Words& words, const std::function<void()>& prepare,
+                 const Words& launcher) {
+  Words command = launcher + Words{CLEAVE_PROGRAM} + words;
   std::vector<char*> arguments;
   for (std::string& word : command) arguments.push_back(word.data());
   arguments.push_back(nullptr);

@@ -32,8 +32,10 @@ struct Exit {
 /// The real program in a child process, which is killed if the test leaves it running.
 class Program {
  public:
-  /// `prepare` runs in the child just before the program does, to set limits or redirect streams.
-  Program(const std::filesystem::path& folder, const Words& words, const std::function<void()>& prepare = {});
+  /// `prepare` runs in the child just before the program does, to set limits or redirect streams. A `launcher`
+  /// is the start of the command.
+  Program(const std::filesystem::path& folder, const Words& words, const std::function<void()>& prepare = {},
+          const Words& launcher = {});
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();

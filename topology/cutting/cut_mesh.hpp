@@ -55,6 +55,7 @@ struct CutMeshView {
   View<NodeId, X> element_to_nodes;  // nodes_per_element for each
   View<Slot, X> leaders;             // for each incidence, the slot that leads its fan
   View<std::uint32_t, X> stale;      // a bit for each site whose fans may have changed
+  Owned own;
 
   [[nodiscard]] CLEAVE_HD std::int32_t index(ElementId element, int node) const {
     return nodes_per_element(order) * element + node;
@@ -67,6 +68,9 @@ struct CutMeshView {
   }
   [[nodiscard]] CLEAVE_HD NodeId node_at(const Facet& facet, int face, int point) const {
     return element_to_nodes[index(facet.element[face], facet_node(facet.side[face], face, point))];
+  }
+  [[nodiscard]] CLEAVE_HD bool owns(ElementId element, int corner = 0) const {
+    return own.is_all() || own.has_site(site_of(element, corner));
   }
   [[nodiscard]] CLEAVE_HD bool is_stale(SiteId site) const {
     return (atomic_peek(stale[site / 32]) >> site % 32 & 1U) != 0;
@@ -127,6 +131,7 @@ struct CutMesh {
   CutMesh(X& exec, Layout& layout, std::vector<Step> cut_steps)
       : order(layout.numbering.order),
         site_count(layout.site_count()),
+        own(Owned::of(layout.first_ghost, site_count, layout.sites[layout.first_ghost].first_incidence)),
         sites_per_element(layout.color_to_first_element.empty() ? 3 : nodes_per_element(order)),
         element_to_nodes(exec, layout.element_to_sites),
         element_to_sites(exec, first_of_each(std::move(layout.element_to_sites))),
@@ -152,11 +157,13 @@ struct CutMesh {
             cut_at.view(),
             element_to_nodes.view(),
             leaders.view(),
-            stale.view()};
+            stale.view(),
+            own};
   }
 
   int order;
   SiteId site_count;
+  Owned own;
   int sites_per_element;  // only a walk by color needs the sites of mid-side nodes
   Array<NodeId, X> element_to_nodes;
   Array<SiteId, X> element_to_sites;

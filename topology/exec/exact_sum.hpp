@@ -72,6 +72,11 @@ struct SharedSum {
 
   CLEAVE_HD void add(double term) { add(PartialSum::of(term)); }
 
+  /// All of it that can count, even in a larger sum.
+  [[nodiscard]] PartialSum part() const {
+    return top == 0 ? PartialSum{} : PartialSum{{place[top], place[top - 1], place[top - 2]}, top};
+  }
+
   /// Returns the sum and empties it. No thread may be adding.
   CLEAVE_HD double take() {
     double total = 0;

@@ -12,10 +12,10 @@
 
 namespace cleave {
 
-int default_threads() {
+int default_threads(int sharers) {
   const int offered = omp_get_max_threads();
   if (std::getenv("OMP_NUM_THREADS") != nullptr) return offered;  // NOLINT(concurrency-mt-unsafe): nothing sets it
-  return static_cast<int>(std::min<double>(offered, std::ceil(processor_quota())));
+  return std::max(static_cast<int>(std::min<double>(offered, std::ceil(processor_quota()))) / sharers, 1);
 }
 
 double processor_quota(const std::filesystem::path& root) {

@@ -5,7 +5,8 @@
 namespace cleave {
 
 /// OMP_NUM_THREADS, or else one for each processor that the affinity mask and the control groups' quota allow.
-int default_threads();
+/// So many processes share those.
+int default_threads(int sharers = 1);
 
 /// How many processors' time this process's control groups allow it; infinite if they set no quota.
 double processor_quota(const std::filesystem::path& root = "/");

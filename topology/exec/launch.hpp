@@ -67,21 +67,39 @@ struct LaunchTime {
   std::int64_t launches = 0;
 };
 
+/// How the ranks of a run have fared. Times are in seconds, and are means over the ranks.
+struct Sharing {
+  std::int64_t steps = 0;
+  std::int64_t most_sent_bytes = 0;  // by any rank, in all those steps
+  double working = 0, waiting = 0;
+  int deals = 0;
+  double dealing = 0;
+  std::int64_t most_host_bytes = 0;  // of any rank but the first
+};
+
 /// The memory and time that a back end has used.
 class Usage {
  public:
   void add_bytes(std::int64_t bytes) { peak_bytes_ = std::max(peak_bytes_, bytes_ += bytes); }
 
-  void add_time(std::string_view name, double seconds) {
+  void add_time(std::string_view name, double seconds, std::int64_t launches = 1) {
     auto entry = std::ranges::find(times_, name, &LaunchTime::name);
     if (entry == times_.end()) entry = times_.insert(entry, {std::string(name)});
     entry->seconds += seconds;
-    ++entry->launches;
+    entry->launches += launches;
+  }
+
+  /// Of a back end that was gone before this one began.
+  void add_earlier(const Usage& earlier) {
+    peak_bytes_ = std::max(peak_bytes_, earlier.peak_bytes_);
+    for (const auto& [name, seconds, launches] : earlier.times_) add_time(name, seconds, launches);
   }
 
   void forget_times() { times_.clear(); }
   [[nodiscard]] std::int64_t peak_bytes() const { return peak_bytes_; }
   [[nodiscard]] const std::vector<LaunchTime>& times() const { return times_; }
+
+  Sharing sharing;
 
  private:
   std::int64_t bytes_ = 0;

@@ -38,10 +38,11 @@ bool has_nvidia_card() {
   return false;
 }
 
-/// The first GPU that works, or else 0.
-int pick_gpu() {
+/// The first GPU that works, from the one whose turn it is, or else 0.
+int pick_gpu(int turn) {
   if constexpr (kHasCuda) {
-    for (int index = 0; index < count_gpus(); ++index) {
+    for (int tried = 0; tried < count_gpus(); ++tried) {
+      const int index = (turn + tried) % count_gpus();
       if (open_gpu(index).fault.empty()) return index;
     }
   }
@@ -53,7 +54,7 @@ int pick_gpu() {
 Target resolve_target(Target wish) {
   if (wish.threads <= 0) wish.threads = default_threads();
   if (wish.device != Target::Device::kAuto && wish.device != Target::Device::kCuda) return wish;
-  if (wish.cuda_index < 0) wish.cuda_index = pick_gpu();
+  if (wish.cuda_index < 0) wish.cuda_index = pick_gpu(wish.rank_on_host);
   const Gpu gpu = try_gpu(wish.cuda_index);
   if (!gpu.fault.empty() && wish.device == Target::Device::kCuda) {
     throw InputError({}, "--device", fmt::format("GPU {} cannot be used: {}", wish.cuda_index, gpu.fault),

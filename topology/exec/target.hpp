@@ -25,6 +25,8 @@ struct Target {
   bool profile = false;            // time each kernel, which slows a GPU down
   std::uint32_t shuffle_seed = 1;  // of the checking back end
   std::string note;                // why kAuto passed a GPU over, if it did
+  int ranks = 1;                   // processes, each with a device of its own
+  int rank_on_host = 0;            // those of one machine take its GPUs in turn
 };
 
 /// Replaces kAuto, the GPU's index and the thread count by what this machine has.

@@ -29,16 +29,16 @@ void require_countable_valence(const Mesh& mesh, const Buckets<ElementId>& corne
 
 class LayoutBuilder {
  public:
-  LayoutBuilder(const Mesh& mesh, const Facets& facets, int order)
-      : mesh_(mesh), facets_(facets), order_(order), nodes_(nodes_per_element(order)) {}
+  LayoutBuilder(const Mesh& mesh, const Facets& facets, int order, const MeshPart* part)
+      : mesh_(mesh), facets_(facets), part_(part), order_(order), nodes_(nodes_per_element(order)) {}
 
   Layout build(ElementOrder element_order, TileSize tile_size) {
     layout_.numbering.order = order_;
     const auto corner_to_elements = elements_at_corners(mesh_);
     require_countable_valence(mesh_, corner_to_elements);
-    colors_ = color_elements(mesh_, corner_to_elements);
+    colors_ = part_ != nullptr ? part_->colors : color_elements(mesh_, corner_to_elements);
     layout_.colors = colors_.count;
-    const auto tile_to_corners = partition_corners(mesh_, corner_to_elements, tile_size);
+    const auto tile_to_corners = partition_corners(mesh_, corner_to_elements, tile_size, part_);
     list_home_elements(tile_to_corners, corner_to_elements);
     number_sites(tile_to_corners, corner_to_elements);
     number_elements(element_order);
@@ -49,6 +49,7 @@ class LayoutBuilder {
     if (element_order == ElementOrder::kByTile) {
       layout_.tiles = list_tiles(tile_to_first_site_, tile_to_first_element_, tile_size, order_,
                                  layout_.element_to_sites, incidences);
+      count_inner_tiles();
     }
     layout_.incidences = std::move(incidences.items);
     return std::move(layout_);
@@ -56,6 +57,7 @@ class LayoutBuilder {
 
  private:
   [[nodiscard]] SiteId corner_count() const { return static_cast<SiteId>(mesh_.points.size()); }
+  [[nodiscard]] bool is_ghost(SiteId site) const { return part_ != nullptr && part_->is_ghost(site); }
 
   /// Elements follow the corners, so an element's home is the first tile that it touches.
   void list_home_elements(const Buckets<SiteId>& tile_to_corners, const Buckets<ElementId>& corner_to_elements) {
@@ -82,6 +84,7 @@ class LayoutBuilder {
 
   /// A mid-side site goes with one of its facet's corners, so it adds no element to that tile. That is the one to the
   /// lower left, unless it is loose, so each tile gets half of those on its border and none is much the largest.
+  /// But if just one corner is a ghost, it goes with the one that it is like.
   template <class Put>
   void list_sites_of(SiteId corner, const Buckets<ElementId>& corner_to_elements, const Put& put) const {
     const auto key = [&](SiteId id) {
@@ -89,16 +92,19 @@ class LayoutBuilder {
     };
     put(corner_to_elements.size(corner), corner);
     if (order_ == 1) return;
-    const auto own_key = key(corner);
+    const auto takes = [&, own_key = key(corner)](FacetId facet, SiteId other) {
+      if (is_ghost(corner) == is_ghost(other)) return own_key < key(other);
+      return is_ghost(corner) == is_ghost(corner_count() + facet);
+    };
     for (const ElementId element : corner_to_elements[corner]) {
       const auto& triangle = mesh_.triangles[element];
       const int ahead = place_in_triangle(triangle, corner);
       const int behind = next_corner(next_corner(ahead));
       const FacetId leaving = facets_.element_to_facets[element][ahead];
       const FacetId arriving = facets_.element_to_facets[element][behind];
-      if (own_key < key(triangle[next_corner(ahead)]))
+      if (takes(leaving, triangle[next_corner(ahead)]))
         put(facets_.list[leaving].interior() ? 2 : 1, corner_count() + leaving);
-      if (!facets_.list[arriving].interior() && own_key < key(triangle[behind])) put(1, corner_count() + arriving);
+      if (!facets_.list[arriving].interior() && takes(arriving, triangle[behind])) put(1, corner_count() + arriving);
     }
   }
 
@@ -124,6 +130,9 @@ class LayoutBuilder {
       sites.insert(sites.end(), own.begin(), own.end());
     }
     layout_.first_loose_site = tile_to_first_site_.back();
+    const auto ghosts = std::stable_partition(sites.begin() + layout_.first_loose_site, sites.end(),
+                                              [&](SiteId site) { return !is_ghost(site); });
+    layout_.first_ghost = static_cast<SiteId>(ghosts - sites.begin());
   }
 
   void number_elements(ElementOrder element_order) {
@@ -173,6 +182,14 @@ class LayoutBuilder {
     });
   }
 
+  void count_inner_tiles() {
+    const Tiles& tiles = layout_.tiles;
+    const auto border = std::ranges::find_if(tiles.list, [&](const Tile& tile) {
+      return tile.halo > 0 && tiles.halo[tile.first_halo + tile.halo - 1] >= layout_.first_ghost;
+    });
+    layout_.inner_tiles = static_cast<std::int32_t>(border - tiles.list.begin());
+  }
+
   void add_spokes(const Buckets<std::int32_t>& incidences) {
     auto spokes = list_spokes(layout_, mesh_, incidences);
     layout_.sites.resize(incidences.first.size());
@@ -184,6 +201,7 @@ class LayoutBuilder {
 
   const Mesh& mesh_;
   const Facets& facets_;
+  const MeshPart* part_;
   int order_;
   int nodes_;
   Labels colors_;
@@ -195,9 +213,10 @@ class LayoutBuilder {
 
 }  // namespace
 
-Layout lay_out(const Mesh& mesh, const Facets& facets, int order, ElementOrder element_order, TileSize tile_size) {
+Layout lay_out(const Mesh& mesh, const Facets& facets, int order, ElementOrder element_order, TileSize tile_size,
+               const MeshPart* part) {
   CLEAVE_EXPECT(std::ssize(mesh.triangles) <= kMaxElements);
-  return LayoutBuilder(mesh, facets, order).build(element_order, tile_size);
+  return LayoutBuilder(mesh, facets, order, part).build(element_order, tile_size);
 }
 
 }  // namespace cleave

@@ -5,6 +5,7 @@
 #include "topology/facets.hpp"
 #include "topology/incidence.hpp"
 #include "topology/layout/tiles.hpp"
+#include "topology/mesh_part.hpp"
 
 namespace cleave {
 
@@ -33,8 +34,10 @@ struct Layout {
 
   std::vector<ElementId> color_to_first_element;  // by color only; one more than there are colors
   Tiles tiles;                                    // by tile only
+  std::int32_t inner_tiles = 0;                   // the first so many read no ghost
   SiteId first_loose_site = 0;                    // those that no tile owns come last
   ElementId first_loose_element = 0;              // likewise, by tile only
+  SiteId first_ghost = 0;                         // and after those, the sites of other ranks
 
   [[nodiscard]] SiteId site_count() const { return static_cast<SiteId>(sites.size()) - 1; }
   [[nodiscard]] int valence(SiteId site) const { return sites[site + 1].first_incidence - sites[site].first_incidence; }
@@ -42,6 +45,6 @@ struct Layout {
 
 /// Throws InputError if a node has more elements than a Slot can count, or more than go round it once.
 Layout lay_out(const Mesh& mesh, const Facets& facets, int order, ElementOrder element_order,
-               TileSize tile_size = kBlockTile);
+               TileSize tile_size = kBlockTile, const MeshPart* part = nullptr);
 
 }  // namespace cleave

@@ -162,14 +162,34 @@ class TileFiller {
   std::int32_t stamps_ = 0;
 };
 
+Buckets<SiteId> with_border_last(const Buckets<SiteId>& tiles, const Mesh& mesh,
+                                 const Buckets<ElementId>& corner_to_elements, const MeshPart& part) {
+  const auto reads_ghost = [&](SiteId corner) {
+    return std::ranges::any_of(corner_to_elements[corner], [&](ElementId element) {
+      return std::ranges::any_of(mesh.triangles[element], [&](SiteId other) { return part.is_ghost(other); });
+    });
+  };
+  std::vector<int> order(tiles.count());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_partition(order.begin(), order.end() - 1,
+                        [&](int tile) { return std::ranges::none_of(tiles[tile], reads_ghost); });
+  Buckets<SiteId> sorted{.first = {0}};
+  for (const int tile : order) {
+    std::ranges::copy(tiles[tile], std::back_inserter(sorted.items));
+    sorted.first.push_back(static_cast<std::int32_t>(sorted.items.size()));
+  }
+  return sorted;
+}
+
 }  // namespace
 
-Buckets<SiteId> partition_corners(const Mesh& mesh, const Buckets<ElementId>& corner_to_elements, TileSize size) {
+Buckets<SiteId> partition_corners(const Mesh& mesh, const Buckets<ElementId>& corner_to_elements, TileSize size,
+                                  const MeshPart* part) {
   std::vector<Corner> corners;
   std::vector<SiteId> loose;
   corners.reserve(mesh.points.size());
   for (SiteId id = 0; id < corner_to_elements.count(); ++id) {
-    if (corner_to_elements.size(id) <= kTileValence) {
+    if (corner_to_elements.size(id) <= kTileValence && (part == nullptr || !part->is_ghost(id))) {
       corners.push_back({mesh.points[id].x, mesh.points[id].y, id});
     } else {
       loose.push_back(id);
@@ -189,6 +209,7 @@ Buckets<SiteId> partition_corners(const Mesh& mesh, const Buckets<ElementId>& co
   for (const Corner& corner : corners) tiles.items.push_back(corner.id);
   tiles.items.insert(tiles.items.end(), loose.begin(), loose.end());
   tiles.first.push_back(corner_to_elements.count());
+  if (part != nullptr) return with_border_last(tiles, mesh, corner_to_elements, *part);
   return tiles;
 }
 

@@ -47,6 +47,8 @@ struct CutMeshView {
   View<Link, X> links;        // with room for each spoke
   View<std::uint16_t, X> link_counts;
 
+  Owned own;
+
   [[nodiscard]] CLEAVE_HD NodeId node_on(const Facet& facet, int face, int point) const {
     return element_to_nodes[element_nodes(order) * facet.element[face] + facet_node(facet, face, point)];
   }

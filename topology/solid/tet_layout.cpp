@@ -19,17 +19,10 @@ std::uint64_t spread_bits(std::uint64_t bits) {
 }
 
 /// By their centroids, along Morton's curve.
-std::vector<ElementId> elements_along_curve(const TetMesh& mesh) {
-  Vec3 low{};
-  double size = 0;
-  for (double Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-    const auto [least, most] = std::ranges::minmax(mesh.points, {}, axis);
-    low.*axis = least.*axis;
-    size = larger(size, most.*axis - least.*axis);
-  }
+std::vector<ElementId> elements_along_curve(const TetMesh& mesh, const Cube& around) {
   std::vector<std::uint64_t> codes(mesh.tetrahedra.size());
   parallel_for(mesh.element_count(), [&](ElementId element) {
-    const Vec3 cell = 0x1fffff / size * (mesh.centroid(element) - low);
+    const Vec3 cell = 0x1fffff / around.size * (mesh.centroid(element) - around.low);
     for (int axis = 0; axis < 3; ++axis)
       codes[element] |= spread_bits(static_cast<std::uint64_t>(positive_part(cell[axis]))) << axis;
   });
@@ -45,16 +38,31 @@ std::vector<ElementId> elements_along_curve(const TetMesh& mesh) {
   return std::move(cells.items);
 }
 
+/// Returns how many have no ghost.
+ElementId put_border_last(const TetMesh& mesh, const MeshPart& part, std::vector<ElementId>& elements) {
+  const auto border = std::ranges::stable_partition(elements, [&](ElementId element) {
+    return std::ranges::none_of(mesh.tetrahedra[element], [&](SiteId corner) { return part.is_ghost(corner); });
+  });
+  return static_cast<ElementId>(border.begin() - elements.begin());
+}
+
 /// In order of first use.
-void number_sites(const TetMesh& mesh, int nodes, Layout& layout) {
+void number_sites(const TetMesh& mesh, int nodes, const MeshPart* part, Layout& layout) {
   Numbering& numbering = layout.numbering;
   numbering.input_to_site.assign(mesh.site_count, kNone);
   layout.element_to_sites.resize(nodes * mesh.tetrahedra.size());
-  std::array<SiteId, 2> next{0, static_cast<SiteId>(mesh.points.size())};
+  const auto kind_of = [&](SiteId site) {
+    return part != nullptr && part->is_ghost(site) ? 2 : site < std::ssize(mesh.points) ? 0 : 1;
+  };
+  std::array<SiteId, 3> next{};
+  for (SiteId site = 0; site < mesh.site_count; ++site) ++next[kind_of(site)];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
+  layout.first_ghost = next.back();
   for (ElementId element = 0; element < mesh.element_count(); ++element) {
     for (int node = 0; node < nodes; ++node) {
-      SiteId& site = numbering.input_to_site[mesh.site(numbering.element_to_input[element], node)];
-      if (site == kNone) site = next[node < kCorners ? 0 : 1]++;
+      const SiteId input = mesh.site(numbering.element_to_input[element], node);
+      SiteId& site = numbering.input_to_site[input];
+      if (site == kNone) site = next[kind_of(input)]++;
       layout.element_to_sites[nodes * element + node] = site;
     }
   }
@@ -146,15 +154,32 @@ Slot Layout::slot_of(std::int32_t incidence) const {
   return static_cast<Slot>(std::find(first, incidences.end(), incidence) - first);
 }
 
-Layout lay_out(const TetMesh& mesh, const std::vector<Facet>& facets, int order, bool with_facets) {
+Cube cube_around(const std::vector<Vec3>& points) {
+  Cube cube{};
+  for (double Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    const auto [least, most] = std::ranges::minmax(points, {}, axis);
+    cube.low.*axis = least.*axis;
+    cube.size = larger(cube.size, most.*axis - least.*axis);
+  }
+  return cube;
+}
+
+Layout lay_out(const TetMesh& mesh, const std::vector<Facet>& facets, int order, bool with_facets, const MeshPart* part,
+               bool keeps_order) {
   auto coloring = start_aside(std::min(omp_get_max_threads() - 1, 1), [&] {
+    if (part != nullptr) return part->colors;
     return color_elements(mesh.tetrahedra, elements_at_corners(mesh.tetrahedra, mesh.points.size()));
   });
   Layout layout;
   Numbering& numbering = layout.numbering;
-  numbering.element_to_input = elements_along_curve(mesh);
+  numbering.element_to_input = elements_along_curve(mesh, part != nullptr ? part->around : cube_around(mesh.points));
+  if (part == nullptr) {
+    layout.inner_elements = mesh.element_count();
+  } else if (!keeps_order) {
+    layout.inner_elements = put_border_last(mesh, *part, numbering.element_to_input);
+  }
   numbering.input_to_element = inverse_permutation(numbering.element_to_input);
-  number_sites(mesh, element_nodes(order), layout);
+  number_sites(mesh, element_nodes(order), part, layout);
   if (with_facets) number_facets(mesh, facets, layout);
 
   const Labels colors = coloring.get();

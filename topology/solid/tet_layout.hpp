@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "topology/mesh_part.hpp"
 #include "topology/solid/stars.hpp"
 #include "topology/solid/tet_mesh.hpp"
 
@@ -10,7 +11,7 @@ namespace cleave::solids {
 /// Between the input's ids and the solver's, in which neighbors in the body are neighbors in memory.
 struct Numbering {
   std::vector<ElementId> element_to_input, input_to_element;
-  std::vector<SiteId> site_to_input, input_to_site;  // corners come before middles in both
+  std::vector<SiteId> site_to_input, input_to_site;  // corners come before middles, and ghosts last
   std::vector<FacetId> facet_to_input;
 };
 
@@ -23,6 +24,9 @@ struct Layout {
   std::vector<std::int32_t> incidences;
   std::vector<SiteId> element_to_sites;  // for each incidence
 
+  SiteId first_ghost = 0;
+  ElementId inner_elements = 0;  // the first so many have no ghost
+
   // Only `with_facets`:
   std::vector<Facet> facets;  // whose faces are in the input's order
   std::vector<std::array<FacetId, kSides>> element_to_facets;
@@ -32,6 +36,10 @@ struct Layout {
   [[nodiscard]] Slot slot_of(std::int32_t incidence) const;
 };
 
-Layout lay_out(const TetMesh& mesh, const std::vector<Facet>& facets, int order, bool with_facets);
+Cube cube_around(const std::vector<Vec3>& points);
+
+/// The elements of a `part` that have a ghost come last, unless it `keeps_order`, which is then that of the whole.
+Layout lay_out(const TetMesh& mesh, const std::vector<Facet>& facets, int order, bool with_facets,
+               const MeshPart* part = nullptr, bool keeps_order = false);
 
 }  // namespace cleave::solids

@@ -44,14 +44,16 @@ State in_whole_steps(State state, const Substepping& substepping) {
 
 }  // namespace
 
-SubsteppedEngine::SubsteppedEngine(const Problem& problem, double stable_step, const State& start, Target target)
+SubsteppedEngine::SubsteppedEngine(const Problem& problem, double stable_step, const State& start, Target target,
+                                   StartStepping start_stepping)
     : problem_(problem),
       target_(std::move(target)),
+      start_stepping_(std::move(start_stepping)),
       stable_step_(stable_step),
       undeformed_stiffness_(may_distort(problem) ? highest_stiffness(problem) : 0),
       substeps_(start.substepping) {
   if (substeps_.count == 1) {
-    engine_ = make_engine(problem, start, target_);
+    engine_ = start_stepping_(problem, start, target_);
   } else {
     start_engine(start);
   }
@@ -83,18 +85,18 @@ void SubsteppedEngine::advance_measured() {
 }
 
 std::future<Observation> SubsteppedEngine::advance_observed() {
-  auto future =
-      std::async(std::launch::deferred, [observed = engine_->advance_observed(), substeps = substeps_]() mutable {
-        Observation observation = observed.get();
-        observation.state = in_whole_steps(std::move(observation.state), substeps);
-        return observation;
-      });
+  auto future = std::async(std::launch::deferred,
+                           [observed = engine_->advance_observed(), substeps = substeps_, finer = finer_]() mutable {
+                             Observation observation = observed.get();
+                             observation.state = in_whole_steps(std::move(observation.state), substeps);
+                             return observation;
+                           });
   finish_step();
   return future;
 }
 
 std::future<State> SubsteppedEngine::state() {
-  return std::async(std::launch::deferred, [state = engine_->state(), substeps = substeps_]() mutable {
+  return std::async(std::launch::deferred, [state = engine_->state(), substeps = substeps_, finer = finer_]() mutable {
     return in_whole_steps(state.get(), substeps);
   });
 }
@@ -110,14 +112,14 @@ Events SubsteppedEngine::take_events() {
 
 void SubsteppedEngine::start_engine(State state) {
   engine_.reset();
-  if (!finer_) finer_ = problem_;
+  if (!finer_) finer_ = std::make_shared<Problem>(problem_);
   finer_->time_step = problem_.time_step / substeps_.count;
   state.step *= substeps_.count;
   for (CohesiveElement& element : state.cohesive) {
     element.inserted_at *= substeps_.count;
     if (element.status.broken_at != kIntact) element.status.broken_at *= substeps_.count;
   }
-  engine_ = make_engine(*finer_, state, target_);
+  engine_ = start_stepping_(*finer_, state, target_);
 }
 
 void SubsteppedEngine::finish_step() {

@@ -14,9 +14,10 @@ class SubsteppedEngine {
   static constexpr int kMostSubsteps = 64;
 
   /// `stable_step` is that of the undeformed body.
-  SubsteppedEngine(const Problem& problem, double stable_step, const State& start, Target target);
+  SubsteppedEngine(const Problem& problem, double stable_step, const State& start, Target target,
+                   StartStepping start_stepping = make_engine);
 
-  // As in Engine. `advance` stops early at a collapse.
+  // As in Stepping. `advance` stops early at a collapse.
   [[nodiscard]] Step step() const { return engine_->step() / substeps_.count; }
   void advance(Step steps);
   void advance_measured();
@@ -40,13 +41,14 @@ class SubsteppedEngine {
 
   const Problem& problem_;
   Target target_;
+  StartStepping start_stepping_;
   double stable_step_;
   double undeformed_stiffness_;  // 0 if nothing is to be checked
   Substepping substeps_;
   bool drops_next_row_ = false;  // it was measured only to find the offsets
   ElementId collapsed_ = kNone;
-  std::optional<Problem> finer_;  // with the shorter step
-  std::unique_ptr<Engine> engine_;
+  std::shared_ptr<Problem> finer_;  // with the shorter step. The futures keep it alive
+  std::unique_ptr<Stepping> engine_;
   Events events_;
   double earlier_snapshot_seconds_ = 0;
 };

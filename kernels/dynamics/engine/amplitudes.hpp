@@ -4,20 +4,30 @@
 #include <vector>
 
 #include "kernels/dynamics/engine/state.hpp"
+#include "kernels/dynamics/part.hpp"
 #include "topology/exec/array.hpp"
 
 namespace cleave::dynamics {
 
+inline bool has_varying_drives(const Problem& problem) {
+  if (problem.part != nullptr) return problem.part->whole.has_varying_drives;
+  const auto varies = [](const Drive& drive) { return drive.amplitude || drive.begin > 0 || !std::isinf(drive.end); };
+  return std::ranges::any_of(problem.boundaries, varies) ||
+         std::ranges::any_of(problem.obstacles, [](const Obstacle& own) { return own.amplitude != nullptr; });
+}
+
 /// Those of the boundaries and then the obstacles, on a device. They are evaluated on the host, a window of steps
-/// ahead.
+/// ahead. Of several ranks the first does that for all.
 template <class X>
 class Amplitudes {
  public:
   Amplitudes(X& exec, const Problem& problem, Step start)
-      : drives_(problem.boundaries), dt_(problem.time_step), sampled_until_(start) {
+      : ranks_(problem.part != nullptr ? problem.part->ranks : nullptr),
+        drives_(problem.boundaries),
+        dt_(problem.time_step),
+        sampled_until_(start) {
     for (const Obstacle& obstacle : problem.obstacles) drives_.push_back({obstacle.amplitude});
-    const bool varies = std::ranges::any_of(
-        drives_, [](const Drive& drive) { return drive.amplitude || drive.begin > 0 || !std::isinf(drive.end); });
+    const bool varies = has_varying_drives(problem);
     window_ = varies ? kDriveWindow : 1;
     samples_ = {exec, window_ * drives_.size()};
     if (!varies) sample(0, 1);
@@ -45,9 +55,11 @@ class Amplitudes {
     for (std::size_t k = 0; k < values.size(); ++k) {
       values[k] = sample_drive(drives_[k % drives_.size()], first + static_cast<Step>(k / drives_.size()), dt_);
     }
+    if (ranks_ != nullptr) ranks_->broadcast(std::as_writable_bytes(std::span(values)));
     samples_.upload(values, first % window_ * drives_.size());
   }
 
+  Ranks* ranks_;
   std::vector<Drive> drives_;
   double dt_;
   Step sampled_until_;

@@ -16,6 +16,7 @@ class Drives {
       : amplitudes(exec, problem, start.step),
         wave_speed_(problem.obstacles.empty() ? 0 : fastest_bar_wave(problem)),
         boundary_count_(static_cast<std::int32_t>(problem.boundaries.size())),
+        site_count_(tables.own_driven),
         sites_(exec, std::move(tables.driven)),
         actions_(exec, std::move(tables.actions)),
         obstacles_(exec, tabulate_obstacles<Vec2>(problem)),
@@ -23,7 +24,7 @@ class Drives {
         obstacle_force_(Array<SharedSum, X>::zeros(exec, 2 * problem.obstacles.size())),
         dashpots_(exec, place_dashpots(problem, start)) {}
 
-  [[nodiscard]] std::int32_t site_count() const { return sites_.size() - 1; }
+  [[nodiscard]] std::int32_t site_count() const { return site_count_; }
   [[nodiscard]] std::vector<ObstacleMotion> obstacle_motion() const { return obstacle_motion_.download(); }
 
   [[nodiscard]] std::vector<DashpotState> dashpot_states() const {
@@ -33,10 +34,21 @@ class Drives {
   }
 
   [[nodiscard]] DrivesView<X> view(View<SharedSum, X> boundary_force) const {
-    return {
-        sites_.read(),   actions_.read(),        amplitudes.samples(),     obstacles_.read(), obstacle_motion_.view(),
-        boundary_force,  obstacle_force_.view(), dashpots_.view(),         dashpots_.size(),  site_count(),
-        boundary_count_, obstacles_.size(),      amplitudes.window_mask(), wave_speed_};
+    return {sites_.read(),
+            actions_.read(),
+            amplitudes.samples(),
+            obstacles_.read(),
+            obstacle_motion_.view(),
+            boundary_force,
+            obstacle_force_.view(),
+            dashpots_.view(),
+            dashpots_.size(),
+            site_count_,
+            sites_.size() - 1,
+            boundary_count_,
+            obstacles_.size(),
+            amplitudes.window_mask(),
+            wave_speed_};
   }
 
   Amplitudes<X> amplitudes;
@@ -53,7 +65,7 @@ class Drives {
   }
 
   double wave_speed_;
-  std::int32_t boundary_count_;
+  std::int32_t boundary_count_, site_count_;
   Array<DrivenSite, X> sites_;
   Array<Action, X> actions_;
   Array<ObstacleShape, X> obstacles_;

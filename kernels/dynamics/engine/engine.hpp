@@ -45,14 +45,14 @@ struct Distortion {
   ElementId beyond_limit;  // one of the input's, or kNone
 };
 
-/// Steps a problem on one device, by one schedule. The `advance` calls may return before their steps are done.
-/// The futures are deferred: renumbering is left to whichever thread asks for the result.
-class Engine {
+/// What a run needs of whatever takes its steps. The `advance` calls may return before their steps are done. The
+/// futures are deferred: renumbering is left to whichever thread asks for the result, while the problem lives.
+class Stepping {
  public:
-  Engine() = default;
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
-  virtual ~Engine() = default;
+  Stepping() = default;
+  Stepping(const Stepping&) = delete;
+  Stepping& operator=(const Stepping&) = delete;
+  virtual ~Stepping() = default;
 
   /// The next step to be taken.
   [[nodiscard]] virtual Step step() const = 0;
@@ -63,11 +63,22 @@ class Engine {
   virtual std::future<State> state() = 0;
   /// Waits for every step so far.
   virtual Events take_events() = 0;
+  virtual Distortion distortion(double horizon, double unit, double limit) = 0;
+
+  [[nodiscard]] virtual int colors() const = 0;
+  /// The time that advance_observed has spent on copying, as against stepping.
+  [[nodiscard]] virtual double snapshot_seconds() const = 0;
+  virtual Usage& usage() = 0;
+};
+
+/// Steps a problem on one device, by one schedule. If that is a rank's part, all ranks must make the same calls.
+class Engine : public Stepping {
+ public:
   virtual void wait() = 0;
   /// Stops every node, as kinetic damping does. The next step starts from rest, as step 0 would.
   virtual void halt() = 0;
-
-  virtual Distortion distortion(double horizon, double unit, double limit) = 0;
+  /// Whether the ranks' parts must be dealt again before the next step. See kernels/halo/drift.hpp.
+  virtual bool has_outrun_ghosts() = 0;
 
   /// Insertion without mechanics, for tests and benchmarks: gives each input facet a batch...
   virtual void plan_cuts(std::span<const std::uint8_t> facet_to_batch) = 0;
@@ -76,11 +87,6 @@ class Engine {
   virtual Labels nodes() = 0;
   /// For each node in the canonical numbering.
   virtual std::vector<double> node_masses() = 0;
-
-  [[nodiscard]] virtual int colors() const = 0;
-  /// The time that advance_observed has spent on copying, as against stepping.
-  [[nodiscard]] virtual double snapshot_seconds() const = 0;
-  virtual Usage& usage() = 0;
 };
 
 }  // namespace cleave::dynamics

@@ -8,6 +8,7 @@
 #include "kernels/dynamics/schedules/colored.hpp"
 #include "kernels/dynamics/schedules/tiled.hpp"
 #include "kernels/dynamics/step/distortion.hpp"
+#include "kernels/halo/drift.hpp"
 #include "topology/core/stopwatch.hpp"
 #include "topology/exec/target.hpp"
 
@@ -55,14 +56,19 @@ class Stepper final : public Engine {
         temperatures_(*exec_, problem, layout.numbering, start),
         bulk_(*exec_, problem, layout.numbering.element_to_input, start.bulk),
         added_(*exec_, problem, layout.numbering, start),
-        contact_(*exec_, problem, layout.numbering, start.contact, count_free_facets(start)),
+        halo_(halo::make_halo(*exec_, problem, layout.numbering.input_to_element)),
+        contact_(*exec_, problem, layout.numbering, start.contact, count_free_facets(start), body_.mesh.own,
+                 halo_.get()),
         transfer_(*exec_, body_),
         numbering_(std::make_shared<const Numbering>(std::move(layout.numbering))) {
     transfer_.load(start, *numbering_, parity_, added_.unbalanced);
     if (contact_.is_on()) contact_.catch_up(view(parity_, false, false));
+    if (halo_ && contact_.is_on())
+      drift_.emplace(*exec_, problem, numbering_->input_to_element, body_.mesh.view(),
+                     body_.displacement[parity_].read());
     // Between them these use every kernel of the time loop.
     for (const StepGroup group : {StepGroup{1, 0, false, true}, StepGroup{1, 1, false, false}}) {
-      exec_->record(key_of(group), [&] { launch(group); });
+      if (!halo_) exec_->record(key_of(group), [&] { launch(group); });
     }
     exec_->wait();
     exec_->usage().forget_times();
@@ -85,6 +91,7 @@ class Stepper final : public Engine {
   }
 
   std::future<Observation> advance_observed() override {
+    complete_ghosts();
     exec_->wait();
     const Stopwatch before;
     DeviceState state = transfer_.fetch_state(step_, parity_);
@@ -92,6 +99,7 @@ class Stepper final : public Engine {
     state.contact.convergence = contact_.convergence();
     snapshot_seconds_ += before.seconds();
     advance_measured();
+    complete_ghosts();
     exec_->wait();
     const Stopwatch after;
     // A split leaves the nodes that were there before it as they were.
@@ -103,6 +111,7 @@ class Stepper final : public Engine {
   }
 
   std::future<State> state() override {
+    complete_ghosts();
     DeviceState state = transfer_.fetch_state(step_, parity_);
     state.canonical.thermal_work = temperatures_.work(*numbering_);
     state.canonical.bulk = bulk_.stored(numbering_->element_to_input);
@@ -117,6 +126,7 @@ class Stepper final : public Engine {
   }
 
   Events take_events() override {
+    if (halo_) halo_->receive();
     const Counters now = body_.counters.download()[0];
     Events events{body_.rows.collect(), transfer_.fetch_events(false, taken_.inserted, now.inserted, *numbering_),
                   transfer_.fetch_events(true, taken_.broken, now.broken, *numbering_)};
@@ -137,6 +147,7 @@ class Stepper final : public Engine {
   }
 
   Distortion distortion(double horizon, double unit, double limit) override {
+    if (halo_) halo_->receive();
     if (distortion_.size() == 0) distortion_ = {*exec_, 2};
     exec_->clear(distortion_.data(), 2 * sizeof(std::int32_t));
     visit_formulation(problem_.order, true, [&]<class F>(F /*formulation*/) {
@@ -146,6 +157,11 @@ class Stepper final : public Engine {
     });
     const std::vector<std::int32_t> found = distortion_.download();
     return {std::bit_cast<float>(found[0]), found[1] == 0 ? kNone : numbering_->element_to_input[found[1] - 1]};
+  }
+
+  bool has_outrun_ghosts() override {
+    const StepView<X> s = body_.view(parity_);
+    return drift_ && drift_->has_outrun_ghosts(s.mesh, s.nodes.displacement, s.cohesive.inserted);
   }
 
   void plan_cuts(std::span<const std::uint8_t> facet_to_batch) override {
@@ -192,6 +208,10 @@ class Stepper final : public Engine {
     return s;
   }
 
+  void complete_ghosts() {
+    if (halo_) share_points(*halo_, body_.view(parity_));
+  }
+
   /// Steps that are launched together.
   struct StepGroup {
     Step count;
@@ -211,8 +231,8 @@ class Stepper final : public Engine {
         const int parity = (group.parity + k) % 2;
         const StepView<X> s = view(parity, group.first, group.measuring);
         exec_->unless(contact_.halt(), [&] {
-          step(*exec_, schedule_, s, {temperatures_.view(), bulk_.view(), added_.view()}, body_.rows.view(s.row),
-               contact_);
+          step(*exec_, schedule_, s, {temperatures_.view(), bulk_.view(), added_.view(), halo_.get()},
+               body_.rows.view(s.row), contact_);
           if (contact_.is_on()) contact_.look_ahead(view(1 - parity, false, false));
         });
       }
@@ -221,10 +241,11 @@ class Stepper final : public Engine {
 
   /// At least one of them, and all unless a heated run must first bring in other temperatures, or contact halts them.
   void take_steps(Step most, bool measuring) {
-    Step count = temperatures_.fields.prepare(step_, most);
+    Step count = temperatures_.fields.prepare(step_, drift_ ? 1 : most);
     body_.drives.amplitudes.prepare(step_ + count);
     const StepGroup group{count, parity_, step_ == starting_step_, measuring};
-    exec_->replay(key_of(group), [&] { launch(group); });
+    // Messages between ranks cannot be recorded.
+    halo_ ? launch(group) : exec_->replay(key_of(group), [&] { launch(group); });
     if (contact_.is_on()) count = contact_.wait() - step_;
     step_ += count;
     parity_ = (parity_ + count) % 2;
@@ -243,7 +264,7 @@ class Stepper final : public Engine {
     const StepView<X> s = body_.view(parity_);
     for (const bool pairs : {false, true}) {
       const WorkList<X>& list = pairs ? s.sites.pairs : s.sites.rings;
-      exec_->select("sort_split_sites", 0, s.mesh.site_count, IsSplitAndFree<X>{s.mesh, s.sites.kind, pairs},
+      exec_->select("sort_split_sites", 0, s.mesh.own.sites, IsSplitAndFree<X>{s.mesh, s.sites.kind, pairs},
                     list.items.data, list.count);
     }
     sorted_split_ = count;
@@ -261,6 +282,8 @@ class Stepper final : public Engine {
   Temperatures<X> temperatures_;
   BulkPoints<X> bulk_;
   AddedForces<X> added_;
+  std::unique_ptr<Halo<X>> halo_;
+  std::optional<halo::DriftWatch<Vec2, X>> drift_;
   contact::GeneralContact<X> contact_;
   Transfer<X> transfer_;
   std::shared_ptr<const Numbering> numbering_;
@@ -277,7 +300,7 @@ template <class S, class X, class... Arguments>
 std::unique_ptr<Engine> make_stepper_by(const Problem& problem, const State& start, const Target& target,
                                         const Arguments&... arguments) {
   Layout layout = lay_out(problem.mesh, problem.facets, problem.order, S::kElementOrder,
-                          tile_size_for<X>(target, problem.mesh.element_count()));
+                          tile_size_for<X>(target, problem.mesh.element_count()), mesh_part(problem));
   ElementTables elements = tabulate_elements(problem, layout);
   return std::make_unique<Stepper<X, S>>(std::make_unique<X>(arguments...), problem, std::move(layout),
                                          std::move(elements), start);

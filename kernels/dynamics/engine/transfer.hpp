@@ -217,7 +217,7 @@ class Transfer {
   std::vector<WorkRecord> fetch_work() {
     const transfer::ReadWork<X> read{body_.view(0)};
     std::vector<WorkRecord> work;
-    const std::vector<SiteId> sites = staging_.select(0, body_.mesh.site_count, transfer::HasWorked<X>{read});
+    const std::vector<SiteId> sites = staging_.select(0, body_.mesh.own.sites, transfer::HasWorked<X>{read});
     staging_.gather_at(sites, read, work);
     return work;
   }

@@ -4,6 +4,7 @@
 #include "kernels/dynamics/step/lone_sites.hpp"
 #include "kernels/dynamics/step/measures.hpp"
 #include "kernels/dynamics/step/tables.hpp"
+#include "kernels/halo/halo.hpp"
 
 // The method as published (Alhadeff Monteiro, Many-core Fragmentation Simulation, 2011), kept plain enough to read as
 // the specification: a launch for each color, a thread for each element. No two elements of a color share a node.
@@ -114,7 +115,8 @@ class ColoredSchedule {
   }
 
   template <class F, bool kMeasure>
-  void sum_forces(const StepView<X>& s, const BulkView<X>& bulk) {
+  void sum_forces(const StepView<X>& s, const BulkView<X>& bulk, halo::Halo<X>* halo) {
+    if (halo != nullptr) halo->receive();
     update_stresses<F, kMeasure>(exec_, s, bulk);
     exec_.for_each("begin_step", 1, BeginStep<X>{s});
     for_each_color("internal_forces", colored::AddForces<F, X>{s});
@@ -125,10 +127,10 @@ class ColoredSchedule {
     const auto move = [&](const char* name, std::int32_t count, const auto& work) {
       launch_with_terms<kMeasure>(exec_, name, count, work, s.ledger + kKineticSum);
     };
-    move("move_nodes", s.mesh.site_count, AdvancePlainSites<kMeasure, X>{s});
+    move("move_nodes", s.mesh.own.sites, AdvancePlainSites<kMeasure, X>{s});
     visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
       move("driven_sites", s.drives.site_count, AdvanceListedSites<kMeasure, X, Point>{s});
-      move("cohesive_forces", s.mesh.site_count, colored::AddCohesiveForces<kMeasure, X, Point>{s});
+      move("cohesive_forces", s.mesh.own.sites, colored::AddCohesiveForces<kMeasure, X, Point>{s});
     });
     if (s.cohesive.laws.empty()) return;
     for_each_color("stresses", colored::StoreStresses<F, X>{s, side_forces_.view()});

@@ -28,6 +28,8 @@ void make_terms(const StrainEnergy<F, CpuExec>& energy, ElementId first, std::in
         {g1, g2}, pack_lame<kLanes>(s.elements, element_at), s.elements.thickness, u, heat);
     std::memcpy(block[0] + item, &energies, sizeof energies);
   }
+  for (std::int32_t k = 0; k < item && !s.mesh.own.is_all(); ++k)
+    block[0][k] = s.mesh.owns(first + k) ? block[0][k] : 0;
   for (; item < count; ++item) block[0][item] = energy(first + item)[0];
 }
 

@@ -323,7 +323,7 @@ void launch_host_tiles(X& exec, const StepView<X>& s, const TilesView<X>& tiles)
   bool prefetches = true;
   if constexpr (!X::kChecksBounds) prefetches = s.mesh.site_count > kSitesInCache * exec.threads();
   exec.for_each_large("tile_forces", tiles.count, [&](std::int32_t index) {
-    if (index == 0) begin_step(s);
+    if (index == 0 && tiles.begins_step) begin_step(s);
 #ifdef CLEAVE_WIDE
     if constexpr (!X::kChecksBounds) {
       if (simd::has_wide_vectors()) return run_wide_tile<F>(s, tiles, index, prefetches);

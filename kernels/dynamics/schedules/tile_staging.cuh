@@ -223,7 +223,7 @@ __device__ __forceinline__ TileThread<F> stage_tile(const StepView<CudaExec>& s,
   const int incidences = tile.diagonal.back();
 
   await_earlier_launches();
-  if (blockIdx.x == 0 && thread == kTileElements - 1 && !is_halted(halt)) begin_step(s);
+  if (blockIdx.x == 0 && thread == kTileElements - 1 && tiles.begins_step && !is_halted(halt)) begin_step(s);
   stage_more(first_element, home);
   if (had_copies) stage_leaders(s, memory, first_incidence, incidences);
   int kinds[kSitesPerThread];

@@ -43,6 +43,17 @@ struct TilesView {
   View<TileDamage, X> damage;
   std::int32_t count;
   int most_sites, most_places, most_slots;  // of any tile; places are sites and halo
+  bool begins_step;
+
+  /// Those from `first` up to `end`.
+  [[nodiscard]] TilesView range(std::int32_t first, std::int32_t end) const {
+    TilesView some = *this;
+    some.list = {list.data + first, end - first};
+    some.traits = {traits.data + first, end - first};
+    some.damage = {damage.data + first, end - first};
+    some.count = end - first;
+    return some;
+  }
 };
 
 template <class X>

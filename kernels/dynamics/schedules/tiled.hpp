@@ -5,6 +5,7 @@
 #include "kernels/dynamics/step/insertion.hpp"
 #include "kernels/dynamics/step/lone_sites.hpp"
 #include "kernels/dynamics/step/measures.hpp"
+#include "kernels/halo/halo.hpp"
 
 // The tuned schedule, three launches a step. Tiles sum the forces, move the plain sites and flag the elements near
 // their strength. Then the listed sites move while the flagged elements' facets are checked. Then stale sites split.
@@ -17,7 +18,6 @@ template <class F, class X>
 struct SumLooseForces {
   StepView<X> s;
   SiteId first_site;
-  ElementId first_element;
 
   CLEAVE_HD void operator()(SiteId item) const {
     const Star star = Star::of(s.mesh, first_site + item);
@@ -25,12 +25,20 @@ struct SumLooseForces {
       const std::int32_t incidence = s.mesh.incidences[star.first_incidence + slot];
       const ElementId element = incidence_element(incidence);
       const int leader = s.mesh.leaders[star.first_incidence + slot];
-      const auto response = internal_force<F>(s, element);
       Vec2& sum = s.nodes.force[star.node(leader)];
-      sum = (leader == slot ? Vec2{0, 0} : sum) + response.force[incidence_node(incidence)];
-      if (element >= first_element && incidence_node(incidence) == 0)
-        flag_if_near_strength(s, element, response.stress_bound);
+      sum = (leader == slot ? Vec2{0, 0} : sum) + internal_force<F>(s, element).force[incidence_node(incidence)];
     }
+  }
+};
+
+/// For the elements that are at home in no tile.
+template <class F, class X>
+struct FlagLooseElements {
+  StepView<X> s;
+  ElementId first;
+
+  CLEAVE_HD void operator()(ElementId item) const {
+    flag_if_near_strength(s, first + item, internal_force<F>(s, first + item).stress_bound);
   }
 };
 
@@ -106,53 +114,50 @@ class TiledSchedule {
         records_(exec, std::move(layout.tiles.records)),
         rim_(exec, std::move(layout.tiles.rim)),
         halo_(exec, std::move(layout.tiles.halo)),
-        damage_(Array<TileDamage, X>::zeros(exec, list_.size())),
-        tiles_{list_.read(),
-               traits_.read(),
-               records_.read(),
-               rim_.read(),
-               halo_.read(),
-               damage_.view(),
-               list_.size(),
-               0,
-               0,
-               0} {
+        damage_(Array<TileDamage, X>::zeros(exec, list_.size())) {
+    TilesView<X> tiles{list_.read(), traits_.read(), records_.read(), rim_.read(),
+                       halo_.read(), damage_.view(), list_.size()};
     for (const Tile& tile : layout.tiles.list) {
-      tiles_.most_sites = std::max<int>(tiles_.most_sites, tile.sites);
-      tiles_.most_places = std::max(tiles_.most_places, tile.sites + tile.halo);
-      tiles_.most_slots = std::max<int>(tiles_.most_slots, tile.diagonal.back());
+      tiles.most_sites = std::max<int>(tiles.most_sites, tile.sites);
+      tiles.most_places = std::max(tiles.most_places, tile.sites + tile.halo);
+      tiles.most_slots = std::max<int>(tiles.most_slots, tile.diagonal.back());
     }
+    inner_ = tiles.range(0, layout.inner_tiles);
+    inner_.begins_step = true;
+    border_ = tiles.range(layout.inner_tiles, tiles.count);
   }
 
   /// Forces wait in the memory of the next displacement, as the body's view has it.
   void adapt(StepView<X>& /*s*/) const {}
 
-  /// A plain site needs nothing but its force, so the tiles also move those.
+  /// A plain site needs nothing but its force, so the tiles also move those. The inner ones go first, while the ghosts'
+  /// values are on their way.
   template <class F, bool kMeasure>
-  void sum_forces(const StepView<X>& s, const BulkView<X>& bulk) {
+  void sum_forces(const StepView<X>& s, const BulkView<X>& bulk, halo::Halo<X>* halo) {
+    const auto await_ghosts = [&] {
+      if (halo != nullptr) halo->receive();
+    };
+    if (inner_.count == 0) exec_.for_each("begin_step", 1, BeginStep<X>{s});
     if constexpr (!X::kOnHost && !kMeasure) {
       // A loose element has no tile to advance its state.
-      if (first_loose_element_ == element_count_ && try_tile_laws(exec_, s, bulk, tiles_))
+      if (first_loose_element_ == element_count_ && try_tile_laws(exec_, s, bulk, inner_)) {
+        await_ghosts();
+        if (border_.count > 0) try_tile_laws(exec_, s, bulk, border_);
         return sum_loose_forces<F>(s);
+      }
     }
+    if (!bulk.stresses.empty()) await_ghosts();
     update_stresses<F, kMeasure>(exec_, s, bulk);
-    if (tiles_.count == 0) exec_.for_each("begin_step", 1, BeginStep<X>{s});
-    if (!s.elements.stresses.empty()) {
-      launch_tile_forces<Stressed<F::kOrder>, kMeasure>(exec_, s, tiles_);
-    } else if (!s.elements.plane_stiffnesses.empty()) {
-      launch_tile_forces<Orthotropic<F>, kMeasure>(exec_, s, tiles_);
-    } else if (s.elements.thermal_strains.empty()) {
-      launch_tile_forces<F, kMeasure>(exec_, s, tiles_);
-    } else {
-      launch_tile_forces<Heated<F>, kMeasure>(exec_, s, tiles_);
-    }
+    sum_tile_forces<F, kMeasure>(s, inner_);
+    await_ghosts();
+    if (border_.count > 0) sum_tile_forces<F, kMeasure>(s, border_);
     sum_loose_forces<F>(s);
   }
 
   template <class F, bool kMeasure>
   void move_nodes_and_check_facets(const StepView<X>& s) {
     const Job<tiled::CheckFlaggedFacets<X>> check{"check_facets", {0, s.flagged.count, 3, element_count_}, {s}};
-    launch_listed_sites<kMeasure>(exec_, s, s.mesh.site_count - first_loose_site_, check);
+    launch_listed_sites<kMeasure>(exec_, s, s.mesh.own.sites - first_loose_site_, check);
   }
 
   void split_nodes(const StepView<X>& s) {
@@ -161,11 +166,27 @@ class TiledSchedule {
   }
 
  private:
+  template <class F, bool kMeasure>
+  void sum_tile_forces(const StepView<X>& s, const TilesView<X>& tiles) {
+    if (!s.elements.stresses.empty()) {
+      launch_tile_forces<Stressed<F::kOrder>, kMeasure>(exec_, s, tiles);
+    } else if (!s.elements.plane_stiffnesses.empty()) {
+      launch_tile_forces<Orthotropic<F>, kMeasure>(exec_, s, tiles);
+    } else if (s.elements.thermal_strains.empty()) {
+      launch_tile_forces<F, kMeasure>(exec_, s, tiles);
+    } else {
+      launch_tile_forces<Heated<F>, kMeasure>(exec_, s, tiles);
+    }
+  }
+
   template <class F>
   void sum_loose_forces(const StepView<X>& s) {
-    if (first_loose_site_ == s.mesh.site_count) return;
-    exec_.for_each("loose_forces", s.mesh.site_count - first_loose_site_,
-                   tiled::SumLooseForces<F, X>{s, first_loose_site_, first_loose_element_});
+    if (first_loose_site_ < s.mesh.own.sites)
+      exec_.for_each("loose_forces", s.mesh.own.sites - first_loose_site_,
+                     tiled::SumLooseForces<F, X>{s, first_loose_site_});
+    if (first_loose_element_ < element_count_ && !s.cohesive.laws.empty())
+      exec_.for_each("loose_forces", element_count_ - first_loose_element_,
+                     tiled::FlagLooseElements<F, X>{s, first_loose_element_});
   }
 
   X& exec_;
@@ -178,7 +199,7 @@ class TiledSchedule {
   Array<ElementId, X> rim_;
   Array<SiteId, X> halo_;
   Array<TileDamage, X> damage_;
-  TilesView<X> tiles_;
+  TilesView<X> inner_, border_;
 };
 
 }  // namespace cleave::dynamics

@@ -65,14 +65,14 @@ void add_forces(X& exec, const StepView<X>& s, const AddedForcesView<X>& added) 
     exec.for_each("wet_facets", added.wet.extent(s), WetFacets<X>{s, added.wet});
     exec.for_each("wet_sites", added.wet.extent(s), WetSites<X>{s, added.wet});
   }
-  launch_with_terms<kMeasure>(exec, "added_forces", s.mesh.site_count, AddForces<X>{s, added, false},
+  launch_with_terms<kMeasure>(exec, "added_forces", s.mesh.own.sites, AddForces<X>{s, added, false},
                               s.ledger + kLocalDampingSum);
 }
 
 /// The second half of the step's work, and that of the dashpots.
 template <class X>
 void book_added_forces(X& exec, const StepView<X>& s, const AddedForcesView<X>& added) {
-  if (!s.nodes.added_force.empty()) exec.for_each("added_forces", s.mesh.site_count, AddForces<X>{s, added, true});
+  if (!s.nodes.added_force.empty()) exec.for_each("added_forces", s.mesh.own.sites, AddForces<X>{s, added, true});
   if (s.drives.dashpot_count > 0) exec.for_each("dashpots", s.drives.dashpot_count, BookDashpots<X>{s});
 }
 

@@ -131,6 +131,7 @@ struct UpdateStress {
       bulk.store_stresses(element, F::kOrder, stress.nominal);
       bulk.stamps[element] = stress_stamp(s.clock);
     }
+    if (!s.mesh.owns(element)) return {};
     return {stress.energy, state.plastic_work(), state.viscous_work()};
   }
 };

@@ -91,10 +91,11 @@ template <class X>
 CLEAVE_HD void settle_site(const StepView<X>& s, const Star& star) {
   const std::uint8_t kind = s.sites.kind[star.site];
   if (weigh_fans(s, star) == 1 && !takes_couple(s, star)) return;
+  s.sites.kind[star.site] = kind | kSplitSite;
+  if (!s.mesh.own.has_site(star.site)) return;
   if (kind == kPlainSite && star.is_pair()) s.sites.pairs.push(star.site);
   if (kind == kPlainSite && !star.is_pair()) s.sites.rings.push(star.site);
   if (kind == kDrivenSite) s.sites.driven_splits.push(place_of_site(s.drives.sites, s.drives.site_count, star.site));
-  s.sites.kind[star.site] = kind | kSplitSite;
 }
 
 }  // namespace cleave::dynamics

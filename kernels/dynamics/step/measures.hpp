@@ -21,6 +21,7 @@ struct StrainEnergy {
   StepView<X> s;
 
   CLEAVE_HD std::array<double, 1> operator()(ElementId element) const {
+    if (!s.mesh.owns(element)) return {};
     return {strain_energy<F::kOrder, F::kFinite>(
         s.elements.shapes[element], s.elements.lame(element), s.elements.thickness,
         gather_nodes<F>(s, s.nodes.displacement, element), s.elements.thermal_strain(element))};
@@ -34,6 +35,8 @@ struct CohesiveEnergy {
 
   CLEAVE_HD std::array<double, 1> operator()(std::int32_t item) const {
     const FacetId id = s.cohesive.inserted.items[item];
+    const Facet facet = s.mesh.facets[id];
+    if (!s.mesh.owns(facet.element[0], facet.side[0])) return {};
     const FacetPose pose = pose_of(s, id);
     const FacetLaw law = s.cohesive.law_of(id);
     double sum = 0;

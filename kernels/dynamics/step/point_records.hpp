@@ -6,15 +6,20 @@
 // What a cohesive point leaves behind once its traction is known. Both cohesive steps share this.
 namespace cleave::dynamics {
 
-/// The points of one facet lie at different sites. The thread whose mark completes it breaks it.
+/// The points of one facet lie at different sites. The thread whose marks complete it breaks it.
+template <class X>
+CLEAVE_HD void add_marks(const StepView<X>& s, FacetId facet, std::uint32_t marks, const Step& step) {
+  CohesiveStatus& status = s.cohesive.status[facet];
+  const std::uint32_t before = atomic_or(status.marks, marks);
+  if (CohesiveStatus::is_broken(before, s.cohesive.points)) return;
+  if (!CohesiveStatus::is_broken(before | marks, s.cohesive.points)) return;
+  status.broken_at = step + 1;
+  s.cohesive.broken.push(facet);
+}
+
 template <class X>
 CLEAVE_HD void mark_point(const StepView<X>& s, Spoke spoke, std::uint32_t mark) {
-  CohesiveStatus& status = s.cohesive.status[spoke.facet()];
-  const std::uint32_t before = atomic_or(status.marks, mark << spoke.point());
-  if (CohesiveStatus::is_broken(before, s.cohesive.points)) return;
-  if (!CohesiveStatus::is_broken(before | mark << spoke.point(), s.cohesive.points)) return;
-  status.broken_at = *s.clock.step + 1;
-  s.cohesive.broken.push(spoke.facet());
+  add_marks(s, spoke.facet(), mark << spoke.point(), *s.clock.step);
 }
 
 /// Stores its traction for frames, general contact and couples.

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "kernels/dynamics/bulk.hpp"
+#include "kernels/dynamics/part.hpp"
 #include "kernels/materials/cohesive_laws.hpp"
 #include "topology/core/parallel.hpp"
 #include "topology/cutting/cut_mesh.hpp"
@@ -145,6 +146,7 @@ StrengthVariety strength_variety(const Problem& problem) {
   }
   variety.has_couples = problem.kinematics == Kinematics::kFinite &&
                         (variety.has_own_shear || !std::ranges::all_of(problem.laws, traction_follows_jump));
+  if (problem.part != nullptr) variety.has_couples = problem.part->whole.has_couples;
   return variety;
 }
 
@@ -157,6 +159,7 @@ bool has_rare_work_by_site(const Problem& problem) {
 }
 
 double fastest_bar_wave(const Problem& problem) {
+  if (problem.part != nullptr) return problem.part->whole.fastest_bar_wave;
   double squared = 0;
   for (std::size_t index = 0; index < problem.constants_count(); ++index) {
     const LocalConstants constants = problem.constants_at(index);
@@ -191,7 +194,7 @@ SiteTables tabulate_sites(const Problem& problem, const Layout& layout) {
   SiteTables tables{.kind = std::vector<std::uint8_t>(layout.site_count(), kPlainSite)};
   const auto placed = place_actions(problem, layout);
   for (const PlacedAction& entry : placed) tables.kind[entry.site] = kDrivenSite;
-  std::fill(tables.kind.begin() + layout.first_loose_site, tables.kind.end(), kDrivenSite);
+  std::fill(tables.kind.begin() + layout.first_loose_site, tables.kind.begin() + layout.first_ghost, kDrivenSite);
   if (!problem.obstacles.empty()) mark_boundary_as_driven(layout, tables.kind);
 
   auto next = placed.begin();
@@ -207,6 +210,8 @@ SiteTables tabulate_sites(const Problem& problem, const Layout& layout) {
     if (!problem.obstacles.empty() || problem.contact.is_on())
       tables.position.push_back(site_position(problem, layout, site));
   }
+  tables.own_driven = static_cast<std::int32_t>(
+      std::ranges::lower_bound(tables.driven, layout.first_ghost, {}, &DrivenSite::site) - tables.driven.begin());
   tables.driven.push_back({kNone, static_cast<std::int32_t>(tables.actions.size())});
   return tables;
 }

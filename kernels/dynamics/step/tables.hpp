@@ -60,6 +60,7 @@ struct SiteTables {
   std::vector<WideSite> wide;
   std::int32_t wide_places = 0;
   std::int32_t pairs = 0;
+  std::int32_t own_driven = 0;  // the others are ghosts
 };
 SiteTables tabulate_sites(const Problem& problem, const Layout& layout);
 

@@ -42,7 +42,7 @@ struct UpdateThermalStrain {
     };
     const double row = add_half(heat.work[element], before, now);
     heat.work[element] = add_half(row, now, after);
-    return {row};
+    return {s.mesh.owns(element) ? row : 0};
   }
 
  private:

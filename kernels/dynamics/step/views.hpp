@@ -127,7 +127,7 @@ struct CohesiveView {
 
 template <class X>
 struct DrivesView {
-  View<const DrivenSite, X> sites;  // one more than site_count
+  View<const DrivenSite, X> sites;  // one more than with_ghosts
   View<const Action, X> actions;
   View<const DriveSample, X> samples;  // for each step of a window that wraps around: boundaries, then obstacles
   View<const ObstacleShape, X> obstacles;
@@ -136,7 +136,7 @@ struct DrivesView {
   View<SharedSum, X> obstacle_force;
   View<PlacedDashpot, X> dashpots;
   std::int32_t dashpot_count;
-  std::int32_t site_count;
+  std::int32_t site_count, with_ghosts;
   std::int32_t boundary_count;
   std::int32_t obstacle_count;
   Step window_mask;

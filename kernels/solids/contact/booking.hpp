@@ -32,7 +32,7 @@ struct MoveTouchedNodes {
     const Mover mover = c.movers[item];
     const NodeMotion before = c.before[item];
     c.node_to_mover[touched.node] = 0;
-    if (mover.crowd == 0) return {};
+    if (mover.crowd == 0 || !s.mesh.own.has_site(touched.site)) return {};
 
     const Vec3 site_velocity = s.nodes.velocity[touched.node];
     Copy copy{.old_velocity = before.velocity, .held = mover.held, .node = touched.node};
@@ -114,6 +114,7 @@ struct CloseConstraints {
     const Vec3 added_push = (force.push - given.push) * constraint.normal, added_drag = force.drag - given.drag;
     Vec3 old_velocity = constraint.relative([&](std::int32_t mover) { return c.before[mover].velocity; });
     Vec3 velocity = constraint.relative([&](std::int32_t mover) { return s.nodes.velocity[c.nodes[mover].node]; });
+    const bool is_own = s.mesh.own.has_site(c.nodes[constraint.movers[0]].site);
     Power external{}, push{}, drag{};
     if (is_on_obstacle(force.name)) {
       const int obstacle = force.name.other;
@@ -124,13 +125,14 @@ struct CloseConstraints {
       velocity -= own;
       if (s.clock.measuring || s.drives.obstacles[obstacle].mass > 0)
         dynamics::add_vector(s.drives.obstacle_force, obstacle, added_push + added_drag);
-    } else if (s.clock.measuring && !is_on_stop(force.name)) {
+    } else if (s.clock.measuring && is_own && !is_on_stop(force.name)) {
       report(constraint);
     }
     push.add(-added_push, old_velocity, velocity);
     drag.add(-added_drag, old_velocity, velocity);
     force.credit += 0.5 * s.clock.dt * (push.before + push.after);
     c.last.chain(item);
+    if (!is_own) return {};
 
     Terms work;
     work.book(s.clock, dynamics::kContactSum, push);

@@ -32,6 +32,7 @@ struct FindCellConstraints {
   CLEAVE_HD void operator()(std::int32_t item) const {
     const CellPair pair = surface.pairs[item];
     const Cell &a = surface.cells[pair.first], &b = surface.cells[pair.second];
+    if (!has_own_site(a) && !has_own_site(b)) return;
     const MovingCell &moving_a = surface.moving[pair.first], &moving_b = surface.moving[pair.second];
     const bool are_slits = a.slits != 0 && b.slits != 0;  // which pass through each other
     const Party first{a, moving_a.hull, are_slits ? 15U & a.free & ~a.slits : a.free};
@@ -58,8 +59,17 @@ struct FindCellConstraints {
     unsigned free;
   };
 
+  /// Among its corners, but for the one that is opposite `side`.
+  [[nodiscard]] CLEAVE_HD bool has_own_site(const Cell& cell, int side = kNone) const {
+    bool has = s.mesh.own.is_all();
+    for (int corner = 0; corner < kCorners && !has; ++corner)
+      has = corner != side && s.mesh.own.has_site(cell.sites[corner]);
+    return has;
+  }
+
   CLEAVE_HD void constrain_patch(const Party& base, const Axis& axis, const Party& other, int side,
                                  double reach) const {
+    if (!has_own_site(base.cell, axis.side) && !has_own_site(other.cell, side)) return;
     const std::array<Vec3, 3> below = base.hull.side_corners(axis.side), above = other.hull.side_corners(side);
     for_each_patch_corner(below, above, axis.normal, [&](int feature, Vec3 on_base, Vec3 on_other) {
       Vec3 offset{0, 0, 0};
@@ -99,6 +109,7 @@ struct FindNodesAtObstacles {
 
   CLEAVE_HD void operator()(std::int32_t item) const {
     const TouchedNode touched = c.nodes[item];
+    if (!s.mesh.own.has_site(touched.site)) return;
     const Vec3 position = s.sites.position[touched.site] + s.nodes.displacement[touched.node];
     for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
       if (!dynamics::may_meet(s, obstacle, position, s.nodes.velocity[touched.node])) continue;

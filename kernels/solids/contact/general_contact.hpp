@@ -1,6 +1,10 @@
 #pragma once
 
+#include <optional>
+
+#include "kernels/contact/shared_movers.hpp"
 #include "kernels/solids/contact/booking.hpp"
+#include "kernels/solids/contact/couriers.hpp"
 #include "kernels/solids/contact/near_cells.hpp"
 #include "kernels/solids/contact/stops.hpp"
 #include "topology/core/reordered.hpp"
@@ -17,8 +21,9 @@ class GeneralContact {
  public:
   /// `s` must have the cracks of `start`. `nodes` is how many ids it has for them.
   GeneralContact(X& exec, const Problem& problem, const Numbering& numbering, const dynamics::State& start,
-                 const StepView<X>& s, std::size_t nodes)
+                 const StepView<X>& s, std::size_t nodes, Halo<X>* halo)
       : exec_(exec),
+        halo_(halo),
         order_(problem.order),
         numbering_(numbering),
         scales_(contact::solver_scales(problem)),
@@ -30,6 +35,9 @@ class GeneralContact {
         node_to_mover_(Array<std::int32_t, X>::reserved_zeros(exec, nodes)) {
     if (!problem.contact.element_to_roles.empty())
       roles_ = {exec, reordered(problem.contact.element_to_roles, numbering.element_to_input)};
+    if (halo != nullptr) shared_movers_.emplace(exec, *halo);
+    if (!problem.laws.empty())
+      point_shares_ = Array<PointShares, X>::reserved_zeros(exec, facet_points(order_) * problem.facets.list.size());
     StopTables stops = tabulate_stops(problem, numbering);
     stops_ = {exec, std::move(stops.stops)};
     copies_at_stops_ = stops.most_copies;
@@ -42,13 +50,14 @@ class GeneralContact {
 
   /// Finds the constraints of the step that is about to be taken. If there are any, that step must call `push_apart`.
   bool look_ahead(const StepView<X>& s, Step step) {
+    if (halo_ != nullptr) halo_->receive();
     near_.update(s, step);
     count_last_solve();
     counters_.constraints = counters_.movers = 0;
     if (counters_.pairs > 0 || has_stops()) find_constraints(s);
     if (force_count_ > 0 || counters_.constraints > 0) forget_forces(counters_.constraints);
-    if (counters_.constraints == 0) return false;
-    make_room(exec_, counters_.movers, movers_, before_, obstacle_shares_);
+    if ((halo_ == nullptr ? counters_.constraints : halo_->highest(counters_.constraints)) == 0) return false;
+    make_room(exec_, std::max(counters_.movers, 1), movers_, before_, obstacle_shares_);
     exec_.clear(obstacle_shares_.data(), counters_.movers * sizeof(ObstacleShare));
     exec_.for_each("contact_movers", counters_.movers, ReadyMovers<X>{s, view()});
     return true;
@@ -62,10 +71,18 @@ class GeneralContact {
   /// Once the sites have moved: corrects v(n + 1/2) and u(n + 1) of the nodes that would overlap.
   void push_apart(const StepView<X>& s) {
     const ConstraintsView<X> c = view();
+    const ContactIterations<X> method{c, s.clock.kick};
+    if (halo_ != nullptr) {
+      shared_movers_->find_route(counters_.movers, GhostMovers<X>{s, c});
+      halo_->movers.share(motion_courier(s));
+    }
     exec_.for_each("contact_start", counters_.constraints, OpenConstraints<X>{s, c});
-    exec_.iterate("contact_iterations", {counters_.constraints}, ContactIterations<X>{c, s.clock.kick});
+    halo_ != nullptr
+        ? shared_movers_->iterate(counters_.constraints, method, MoverCourier<X>{s.mesh, c}, c.counters, scales_)
+        : exec_.iterate("contact_iterations", {counters_.constraints}, method);
     exec_.sum("contact_nodes", {counters_.movers}, MoveTouchedNodes<X>{s, c},
               MoveTouchedNodes<X>::Terms::within(s.half_work));
+    if (halo_ != nullptr) halo_->movers.share(motion_courier(s));
     exec_.sum("contact_work", {counters_.constraints}, CloseConstraints<X>{s, c},
               CloseConstraints<X>::Terms::within(s.half_work));
   }
@@ -140,6 +157,8 @@ class GeneralContact {
   }
 
   X& exec_;
+  Halo<X>* halo_;
+  std::optional<contact::SharedMovers<X>> shared_movers_;
   int order_;
   const Numbering& numbering_;
   contact::Scales scales_;

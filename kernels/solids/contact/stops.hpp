@@ -17,7 +17,7 @@ struct FindNodesAtStops {
 
   CLEAVE_HD void operator()(std::int32_t item) const {
     const Stop& stop = stops[item];
-    if ((s.sites.kind[stop.site] & dynamics::kSplitSite) == 0) return;
+    if ((s.sites.kind[stop.site] & dynamics::kSplitSite) == 0 || !s.mesh.own.has_site(stop.site)) return;
     const TouchedNode wall{s.mesh.element_to_nodes[stop.incidence], stop.site};
     if (!is_held(wall, stop.normal)) return;
     const Star star = Star::of(s.mesh, stop.site);

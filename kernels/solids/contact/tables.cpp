@@ -62,8 +62,7 @@ std::vector<SupportedSide> supported_sides(const Problem& problem) {
   return sides;
 }
 
-/// For each of them, the box around all that join up with it.
-std::vector<std::array<Vec3, 2>> boxes_of(const TetMesh& mesh, const std::vector<SupportedSide>& sides) {
+SupportBoxes boxes_of(const TetMesh& mesh, const std::vector<SupportedSide>& sides) {
   DisjointSets joined(mesh.points.size());
   const auto site = [&](const SupportedSide& own, int k) { return mesh.site(own.element, side_node(own.side, k)); };
   for (const SupportedSide& own : sides) {
@@ -79,9 +78,8 @@ std::vector<std::array<Vec3, 2>> boxes_of(const TetMesh& mesh, const std::vector
       }
     }
   }
-  std::vector<std::array<Vec3, 2>> boxes;
-  boxes.reserve(sides.size());
-  for (const SupportedSide& own : sides) boxes.push_back(around[joined.root(site(own, 0))]);
+  SupportBoxes boxes;
+  for (const SupportedSide& own : sides) boxes[site(own, 0)] = around[joined.root(site(own, 0))];
   return boxes;
 }
 
@@ -103,24 +101,29 @@ SurfaceTables tabulate_surface(const Problem& problem, const Numbering& numberin
   return tables;
 }
 
+SupportBoxes support_boxes(const Problem& problem) {
+  return problem.part != nullptr ? problem.part->support_boxes : boxes_of(problem.solid, supported_sides(problem));
+}
+
 StopTables tabulate_stops(const Problem& problem, const Numbering& numbering) {
   if (!problem.contact.is_general || problem.laws.empty() || problem.supports.empty()) return {};
   const TetMesh& mesh = problem.solid;
   const int nodes = element_nodes(problem.order);
   const std::vector<SupportedSide> sides = supported_sides(problem);
-  const std::vector<std::array<Vec3, 2>> boxes = boxes_of(mesh, sides);
+  const SupportBoxes boxes = support_boxes(problem);
   StopTables tables;
   std::vector<bool> has_stop(mesh.site_count);
   std::map<SiteId, std::vector<Vec3>> normals;
-  for (std::size_t k = 0; k < sides.size(); ++k) {
-    const SupportedSide& own = sides[k];
+  for (const SupportedSide& own : sides) {
+    const auto box = boxes.find(mesh.site(own.element, side_node(own.side, 0)));
+    if (box == boxes.end()) continue;  // it lies where a rank's part ends
     for (int point = 0; point < facet_points(problem.order); ++point) {
       const int node = side_node(own.side, point);
       const SiteId site = mesh.site(own.element, node);
       if (std::ranges::any_of(normals[site], [&](Vec3 other) { return dot(other, own.normal) > 0.9; })) continue;
       normals[site].push_back(own.normal);
       has_stop[site] = true;
-      tables.stops.push_back({own.normal, boxes[k][0], boxes[k][1], numbering.input_to_site[site],
+      tables.stops.push_back({own.normal, box->second[0], box->second[1], numbering.input_to_site[site],
                               nodes * numbering.input_to_element[own.element] + node,
                               static_cast<float>(side_shape(problem, own.element, own.side).longest_edge), own.side});
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/dynamics/problem.hpp"
+#include "kernels/dynamics/part.hpp"
 #include "topology/solid/tet_layout.hpp"
 
 // A solid's surface before anything cracks, in the solver's numbering.
@@ -43,6 +43,7 @@ struct StopTables {
   std::int64_t most_copies = 0;  // of their sites
 };
 
+SupportBoxes support_boxes(const Problem& problem);
 StopTables tabulate_stops(const Problem& problem, const Numbering& numbering);
 
 /// About what contact takes of a device's memory until cracks open or bodies meet. It then grows with their faces.

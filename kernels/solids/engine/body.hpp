@@ -19,7 +19,9 @@ struct Body {
         amplitudes(exec, problem, start.step),
         heat(exec, problem),
         exec_(exec),
-        problem_(problem) {
+        problem_(problem),
+        own_(
+            Owned::of(layout.first_ghost, problem.solid.site_count, layout.sites[layout.first_ghost].first_incidence)) {
     add_drives(layout, start);
     add_elements(layout, start);
     add_nodes(layout.facets.empty() ? problem.solid.site_count : layout.incidences.size(), is_colored);
@@ -41,7 +43,7 @@ struct Body {
         Clock::of(problem_, &count->step, first, measuring),
         {problem_.order, problem_.element_count(), problem_.solid.site_count, facets_.size(), sites_.read(),
          incidences_.read(), element_to_nodes.view(), facets_.read(), element_to_facets_.read(), cut_at_.view(),
-         spokes_.read(), leaders_.view(), next_in_fan_.view(), links_.view(), link_counts_.view()},
+         spokes_.read(), leaders_.view(), next_in_fan_.view(), links_.view(), link_counts_.view(), own_},
         {displacement.view(), velocity.view(), inverse_mass.view(), node_force_.view()},
         {corners_.read(),
          to_material_.read(),
@@ -194,6 +196,7 @@ struct Body {
 
   X& exec_;
   const Problem& problem_;
+  Owned own_;
   StateFields fields_;
   int history_width_ = 0;
   double wave_speed_ = 0;

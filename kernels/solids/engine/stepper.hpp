@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "kernels/halo/drift.hpp"
 #include "kernels/solids/engine/transfer.hpp"
 #include "kernels/solids/one_step.hpp"
 #include "topology/core/stopwatch.hpp"
@@ -21,18 +22,23 @@ class Stepper final : public dynamics::Engine {
         colors_(layout.colors),
         step_(start.step),
         is_merely_elastic_(is_merely_elastic(problem)),
+        inner_elements_(layout.inner_elements),
         body_(*exec_, problem, layout, start, schedule == Schedule::kColored),
         launches_(*exec_, body_.site_extents, !problem.obstacles.empty()),
         numbering_(std::move(layout.numbering)),
-        transfer_(*exec_, problem, body_, numbering_) {
+        transfer_(*exec_, problem, body_, numbering_),
+        halo_(halo::make_halo(*exec_, problem, numbering_.input_to_element)) {
     if (schedule == Schedule::kColored) colored_.emplace(*exec_, layout.element_to_color, layout.colors);
     transfer_.load(start);
     if (problem.contact.is_on())
-      contact_.emplace(*exec_, problem, numbering_, start, body_.view(), body_.velocity.size());
+      contact_.emplace(*exec_, problem, numbering_, start, body_.view(), body_.velocity.size(), halo_.get());
+    if (halo_ && contact_)
+      drift_.emplace(*exec_, problem, numbering_.input_to_element, body_.view().mesh, body_.displacement.read());
     sort_listed_sites(body_.counters.download()[0]);
     // Between them these use every kernel of the time loop.
-    for (const bool measuring : {false, true})
-      exec_->record(key_of(1, false, measuring), [&] { one_step(false, measuring).take(); });
+    for (const bool measuring : {false, true}) {
+      if (!halo_) exec_->record(key_of(1, false, measuring), [&] { one_step(false, measuring).take(); });
+    }
     exec_->wait();
     exec_->usage().forget_times();
   }
@@ -53,6 +59,7 @@ class Stepper final : public dynamics::Engine {
   }
 
   std::future<dynamics::Observation> advance_observed() override {
+    complete_ghosts();
     exec_->wait();
     const Stopwatch before;
     NodeMap nodes = transfer_.fetch_nodes();
@@ -63,6 +70,7 @@ class Stepper final : public dynamics::Engine {
     snapshot_seconds_ += before.seconds();
 
     advance_measured();
+    complete_ghosts();
     exec_->wait();
 
     const Stopwatch after;
@@ -76,6 +84,7 @@ class Stepper final : public dynamics::Engine {
   }
 
   std::future<dynamics::State> state() override {
+    complete_ghosts();
     NodeMap nodes = transfer_.fetch_nodes();
     dynamics::State state = transfer_.fetch_state(step_, nodes, transfer_.fetch_facets());
     transfer_.add_memory(nodes.to_device, state);
@@ -87,6 +96,7 @@ class Stepper final : public dynamics::Engine {
   }
 
   dynamics::Events take_events() override {
+    if (halo_) halo_->receive();
     const Counters now = body_.counters.download()[0];
     dynamics::Events events{body_.rows.collect(), transfer_.fetch_events(false, taken_.inserted, now.inserted),
                             transfer_.fetch_events(true, taken_.broken, now.broken)};
@@ -103,6 +113,7 @@ class Stepper final : public dynamics::Engine {
   }
 
   dynamics::Distortion distortion(double horizon, double unit, double limit) override {
+    if (halo_) halo_->receive();
     if (distortion_.size() == 0) distortion_ = {*exec_, 2};
     exec_->clear(distortion_.data(), 2 * sizeof(std::int32_t));
     visit_order(problem_.order, [&](auto order) {
@@ -111,6 +122,11 @@ class Stepper final : public dynamics::Engine {
     });
     const std::vector<std::int32_t> found = distortion_.download();
     return {std::bit_cast<float>(found[0]), found[1] == 0 ? kNone : numbering_.element_to_input[found[1] - 1]};
+  }
+
+  bool has_outrun_ghosts() override {
+    const StepView<X> s = body_.view();
+    return drift_ && drift_->has_outrun_ghosts(s.mesh, body_.displacement.read(), s.cracks.inserted);
   }
 
   void plan_cuts(std::span<const std::uint8_t> facet_to_batch) override {
@@ -158,7 +174,13 @@ class Stepper final : public dynamics::Engine {
             body_.local_damping_view(),
             body_.rows.view(&body_.counters.data()->rows),
             body_.work.view(),
-            is_merely_elastic_};
+            is_merely_elastic_,
+            inner_elements_,
+            halo_.get()};
+  }
+
+  void complete_ghosts() {
+    if (halo_) share_points(*halo_, body_.view());
   }
 
   /// At least one of them, and all unless a heated run must first bring in other temperatures, or contact look ahead.
@@ -166,16 +188,18 @@ class Stepper final : public dynamics::Engine {
     const Step count = body_.heat.prepare(step_, contact_ ? 1 : most);
     const bool first = step_ == starting_step_;
     body_.amplitudes.prepare(step_ + count);
+    const auto launch = [&] {
+      const OneStep<X, Launches> step = one_step(first, measuring);
+      for (Step k = 0; k < count; ++k) step.take();
+    };
     if (contact_ && contact_->look_ahead(body_.view(first, measuring), step_)) {
       OneStep<X, Launches> step = one_step(first, measuring);
       step.contact = &*contact_;
       step.s.notes = contact_->site_notes();
       step.take();
     } else {
-      exec_->replay(key_of(count, first, measuring), [&] {
-        const OneStep<X, Launches> step = one_step(first, measuring);
-        for (Step k = 0; k < count; ++k) step.take();
-      });
+      // Messages between ranks cannot be recorded.
+      halo_ ? launch() : exec_->replay(key_of(count, first, measuring), launch);
     }
     step_ += count;
   }
@@ -198,11 +222,14 @@ class Stepper final : public dynamics::Engine {
   Step step_;
   Step starting_step_ = 0;  // its stored velocity is v(n), and not v(n - 1/2)
   bool is_merely_elastic_;
+  ElementId inner_elements_;
   Body<X> body_;
   Launches launches_;
   std::optional<ColoredSums<X>> colored_;
   Numbering numbering_;
   Transfer<X> transfer_;
+  std::unique_ptr<Halo<X>> halo_;
+  std::optional<halo::DriftWatch<Vec3, X>> drift_;
   std::optional<GeneralContact<X>> contact_;
   double snapshot_seconds_ = 0;
   Counters taken_{};
@@ -215,7 +242,9 @@ class Stepper final : public dynamics::Engine {
 template <class X, class Launches, class... Arguments>
 std::unique_ptr<dynamics::Engine> make_stepper(const Problem& problem, const dynamics::State& start,
                                                const Target& target, const Arguments&... arguments) {
-  Layout layout = lay_out(problem.solid, problem.facets.list, problem.order, has_cuts(problem));
+  // Contact breaks ties between two cells by their order.
+  Layout layout = lay_out(problem.solid, problem.facets.list, problem.order, has_cuts(problem), mesh_part(problem),
+                          problem.contact.is_on());
   return std::make_unique<Stepper<X, Launches>>(std::make_unique<X>(arguments...), problem, std::move(layout), start,
                                                 target.schedule);
 }

@@ -1,5 +1,6 @@
 #include "kernels/solids/engine/tables.hpp"
 
+#include "kernels/dynamics/part.hpp"
 #include "kernels/dynamics/step/tables.hpp"
 #include "topology/core/buckets.hpp"
 
@@ -34,7 +35,8 @@ void tabulate_restraints(const Problem& problem, const Layout& layout, DriveTabl
   tables.restraints = std::move(at_sites.items);
 }
 
-void tabulate_loads(const Problem& problem, const Numbering& numbering, DriveTables& tables) {
+void tabulate_loads(const Problem& problem, const Layout& layout, DriveTables& tables) {
+  const Numbering& numbering = layout.numbering;
   std::vector<std::pair<std::int32_t, Load>> placed;
   placed.reserve(problem.loads.size());
   for (const NodalLoad& load : problem.loads)
@@ -50,6 +52,7 @@ void tabulate_loads(const Problem& problem, const Numbering& numbering, DriveTab
   }
   std::ranges::stable_sort(placed, {}, &std::pair<std::int32_t, Load>::first);
   for (const auto& [incidence, load] : placed) {
+    if (layout.element_to_sites[incidence] >= layout.first_ghost) continue;
     const auto place = static_cast<std::int32_t>(tables.loads.size());
     if (tables.loaded.empty() || tables.loaded.back().incidence != incidence)
       tables.loaded.push_back({incidence, place});
@@ -65,6 +68,7 @@ bool has_cuts(const Problem& problem) {
 }
 
 bool has_half_work(const Problem& problem) {
+  if (problem.part != nullptr) return problem.part->whole.has_half_work;
   return !is_merely_elastic(problem) || !problem.loads.empty() || !problem.pressures.empty() ||
          !problem.dashpots.empty() || problem.local_damping > 0 || problem.contact.is_on() ||
          dynamics::strength_variety(problem).has_couples;
@@ -132,7 +136,7 @@ std::vector<double> tabulate_state(const Problem& problem, const Bulk& bulk, con
 DriveTables tabulate_drives(const Problem& problem, const Layout& layout, const dynamics::State& start) {
   DriveTables tables{.site_kinds = std::vector<std::uint8_t>(problem.solid.site_count)};
   tabulate_restraints(problem, layout, tables);
-  tabulate_loads(problem, layout.numbering, tables);
+  tabulate_loads(problem, layout, tables);
   for (const Dashpot& dashpot : problem.dashpots)
     tables.dashpots.push_back({dashpot.resistance,
                                start.solid.held.empty() ? Vec3{} : start.solid.held[tables.dashpots.size()],
@@ -149,7 +153,7 @@ DriveTables tabulate_drives(const Problem& problem, const Layout& layout, const 
 
 std::array<SiteExtent, kSiteSizes> measure_sites(const Layout& layout, const std::vector<std::uint8_t>& kinds) {
   std::array<SiteExtent, kSiteSizes> extents{};
-  for (std::size_t site = 0; site < kinds.size(); ++site) {
+  for (SiteId site = 0; site < layout.first_ghost; ++site) {
     const int valence = layout.sites[site + 1].first_incidence - layout.sites[site].first_incidence;
     const int spokes = layout.sites[site + 1].first_spoke - layout.sites[site].first_spoke;
     if (layout.facets.empty() && kinds[site] == dynamics::kPlainSite) continue;

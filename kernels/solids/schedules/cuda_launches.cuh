@@ -13,21 +13,21 @@ inline constexpr int kElementThreads = 128;
 /// The forces pass through shared memory, so that a warp stores whole lines of the cache.
 template <int kOrder, bool kFinite>
 __global__ __launch_bounds__(kElementThreads) void elastic_forces_kernel(
-    const __grid_constant__ ElasticForces<kOrder, kFinite, CudaExec> work) {
+    const __grid_constant__ ElasticForces<kOrder, kFinite, CudaExec> work, ElementId end) {
   constexpr int kWidth = 3 * element_nodes(kOrder), kStride = kWidth + 1;
   __shared__ double staged[kElementThreads * kStride];
   await_earlier_launches();
   const int lane = static_cast<int>(threadIdx.x) % kWarpThreads;
-  const auto element = static_cast<ElementId>(blockIdx.x * kElementThreads + threadIdx.x);
+  const auto element = work.first + static_cast<ElementId>(blockIdx.x * kElementThreads + threadIdx.x);
   double* const of_warp = staged + (threadIdx.x - lane) * kStride;
-  if (element < work.s.mesh.element_count) {
+  if (element < end) {
     double energy = 0;
     const NodeVectors<kOrder> forces = work.find(element, energy);
     CLEAVE_UNROLL
     for (int k = 0; k < kWidth; ++k) of_warp[lane * kStride + k] = forces[k / 3][k % 3];
   }
   __syncwarp();
-  const int count = kWidth * min(kWarpThreads, work.s.mesh.element_count - (element - lane));
+  const int count = kWidth * min(kWarpThreads, end - (element - lane));
   double* const stored = &work.s.elements.forces.data->x + std::int64_t{kWidth} * (element - lane);
   CLEAVE_UNROLL
   for (int turn = 0; turn < kWidth; ++turn) {
@@ -45,7 +45,7 @@ __global__ __launch_bounds__(3 * kSitesInBlock) static void plain_sites_kernel(
   await_earlier_launches();
   const auto first = static_cast<SiteId>(blockIdx.x * kSitesInBlock);
   const auto is_plain = [&](SiteId site) {
-    return site < s.mesh.site_count && s.sites.kind[site] == dynamics::kPlainSite;
+    return site < s.mesh.own.sites && s.sites.kind[site] == dynamics::kPlainSite;
   };
   if (const SiteId site = first + static_cast<int>(threadIdx.x) / 3; is_plain(site)) {
     const double* const components = &s.elements.forces.data->x + threadIdx.x % 3;
@@ -141,19 +141,19 @@ class CudaLaunches {
   }
 
   template <int kOrder, bool kFinite>
-  void find_elastic_forces(const StepView<CudaExec>& s) {
+  void find_elastic_forces(const StepView<CudaExec>& s, ElementId first, ElementId end) {
     exec_.launch("element_forces", elastic_forces_kernel<kOrder, kFinite>,
-                 {(s.mesh.element_count + kElementThreads - 1) / kElementThreads, kElementThreads},
-                 ElasticForces<kOrder, kFinite, CudaExec>{s});
+                 {(end - first + kElementThreads - 1) / kElementThreads, kElementThreads},
+                 ElasticForces<kOrder, kFinite, CudaExec>{s, first}, end);
   }
 
   void advance_plain_sites(const StepView<CudaExec>& s) {
     if (!s.nodes.force.empty()) {
-      exec_.for_each("plain_sites", s.mesh.site_count, AdvancePlainSites<false, CudaExec>{s});
+      exec_.for_each("plain_sites", s.mesh.own.sites, AdvancePlainSites<false, CudaExec>{s});
       return;
     }
     exec_.launch("plain_sites", plain_sites_kernel,
-                 {(s.mesh.site_count + kSitesInBlock - 1) / kSitesInBlock, 3 * kSitesInBlock}, s);
+                 {(s.mesh.own.sites + kSitesInBlock - 1) / kSitesInBlock, 3 * kSitesInBlock}, s);
   }
 
   void advance_listed_sites(const StepView<CudaExec>& s) {

@@ -29,18 +29,18 @@ class HostLaunches {
   HostLaunches(X& exec, const std::array<SiteExtent, kSiteSizes>& /*extents*/, bool /*has_obstacles*/) : exec_(exec) {}
 
   template <int kOrder, bool kFinite>
-  void find_elastic_forces(const StepView<X>& s) {
-    exec_.for_each("element_forces", s.mesh.element_count, ElasticForces<kOrder, kFinite, X>{s});
+  void find_elastic_forces(const StepView<X>& s, ElementId first, ElementId end) {
+    exec_.for_each("element_forces", end - first, ElasticForces<kOrder, kFinite, X>{s, first});
   }
 
   void advance_plain_sites(const StepView<X>& s) {
-    exec_.for_each("plain_sites", s.mesh.site_count, AdvancePlainSites<false, X>{s});
+    exec_.for_each("plain_sites", s.mesh.own.sites, AdvancePlainSites<false, X>{s});
   }
 
   /// In the order of memory, so it needs no lists.
   void advance_listed_sites(const StepView<X>& s) {
     if (std::ranges::all_of(s.counters->listed, [](std::int32_t count) { return count == 0; })) return;
-    exec_.for_each("listed_sites", s.mesh.site_count, [&s](SiteId site) {
+    exec_.for_each("listed_sites", s.mesh.own.sites, [&s](SiteId site) {
       if (s.sites.kind[site] == dynamics::kPlainSite) return;
       const Star star = Star::of(s.mesh, site);
       const SiteExtent extent{star.valence, star.spokes};

@@ -78,15 +78,19 @@ struct PointEnds {
   }
 };
 
-/// The points of one facet lie at different sites. The thread whose mark completes it breaks it.
+/// The points of one facet lie at different sites. The thread whose marks complete it breaks it.
+template <class X>
+CLEAVE_HD void add_marks(const StepView<X>& s, FacetId facet, std::uint32_t marks, const Step& step) {
+  CohesiveStatus& status = s.cracks.status[facet];
+  const std::uint32_t before = atomic_or(status.marks, marks);
+  if (Marks::is_broken(before, s.cracks.points) || !Marks::is_broken(before | marks, s.cracks.points)) return;
+  status.broken_at = step + 1;
+  s.cracks.broken.push(facet);
+}
+
 template <class X>
 CLEAVE_HD void mark_point(const StepView<X>& s, PointLabel label, std::uint32_t mark) {
-  CohesiveStatus& status = s.cracks.status[label.facet];
-  const std::uint32_t before = atomic_or(status.marks, mark << label.point);
-  if (Marks::is_broken(before, s.cracks.points) || !Marks::is_broken(before | mark << label.point, s.cracks.points))
-    return;
-  status.broken_at = *s.clock.step + 1;
-  s.cracks.broken.push(label.facet);
+  add_marks(s, label.facet, mark << label.point, *s.clock.step);
 }
 
 template <class Real, class X>

@@ -49,26 +49,30 @@ struct PoseCracks {
   }
 };
 
-/// Adds those forces to an element's own, and returns their work. An item for each element.
+/// Adds those forces to an element's own, and returns their work. An item for each corner of each element.
 template <class X>
 struct BalanceCouples {
   StepView<X> s;
   bool moved;
 
-  CLEAVE_HD std::array<double, 1> operator()(ElementId element) const {
-    double power = 0;
-    for (const FacetId id : s.mesh.element_to_facets[element]) {
-      if (s.cracks.facet_to_law[id] < 0 || s.mesh.cut_at[id] > *s.clock.step) continue;
+  CLEAVE_HD std::array<double, 1> operator()(std::int32_t item) const {
+    const ElementId element = item / kCorners;
+    const int corner = item % kCorners;
+    if (!s.owns(element, corner)) return {};
+    const std::int32_t incidence = element_nodes(s.mesh.order) * element + corner;
+    Vec3 sum{0, 0, 0};
+    for (int side = 0; side < kSides; ++side) {
+      const FacetId id = s.mesh.element_to_facets[element][side];
+      if (side == corner || s.mesh.cut_at[id] > *s.clock.step || s.cracks.facet_to_law[id] < 0) continue;
       const Facet facet = s.mesh.facets[id];
-      for (int k = 0; k < 3; ++k) {
-        const std::int32_t incidence =
-            element_nodes(s.mesh.order) * element + facet_node(facet, facet.element[0] == element ? 0 : 1, k);
-        const Vec3 force = s.cracks.balance[id][k];
-        if (!moved) s.elements.forces[incidence] += force;
-        power -= dot(force, s.nodes.velocity[s.mesh.element_to_nodes[incidence]]);
-      }
+      int point = 0;
+      while (facet_node(facet, facet.element[0] == element ? 0 : 1, point) != corner) ++point;
+      const Vec3 force = s.cracks.balance[id][point];
+      if (!moved) s.elements.forces[incidence] += force;
+      sum += force;
     }
-    return {half_step_work(s.clock, moved, power)};
+    if (sum == Vec3{0, 0, 0}) return {};
+    return {half_step_work(s.clock, moved, -dot(sum, s.nodes.velocity[s.mesh.element_to_nodes[incidence]]))};
   }
 };
 

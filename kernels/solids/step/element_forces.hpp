@@ -36,6 +36,7 @@ CLEAVE_HD void store_forces(const StepView<X>& s, ElementId element, const NodeV
 template <int kOrder, bool kFinite, class X>
 struct ElasticForces {
   StepView<X> s;
+  ElementId first = 0;
 
   CLEAVE_HD NodeVectors<kOrder> find(ElementId element, double& energy) const {
     const TetShape shape = s.shape_of(element);
@@ -52,10 +53,11 @@ struct ElasticForces {
   }
 
   /// Returns the strain energy.
-  CLEAVE_HD std::array<double, 1> operator()(ElementId element) const {
+  CLEAVE_HD std::array<double, 1> operator()(std::int32_t item) const {
+    const ElementId element = first + item;
     double energy = 0;
     store_forces<kOrder>(s, element, find(element, energy));
-    return {energy};
+    return {s.owns(element) ? energy : 0};
   }
 };
 
@@ -92,15 +94,18 @@ template <int kOrder, class X>
 struct BulkForces {
   StepView<X> s;
   BulkView<X> bulk;
+  ElementId first;
 
   /// Returns the two halves of each of the ledger's sums up to that of heat.
-  CLEAVE_HD std::array<double, 8> operator()(ElementId element) const {
+  CLEAVE_HD std::array<double, 8> operator()(std::int32_t item) const {
+    const ElementId element = first + item;
     static_assert(dynamics::kStrainSum == 0 && dynamics::kPlasticSum == 1 && dynamics::kThermalSum == 3);
     const TetSetting setting = setting_of(s, bulk, element);
     const TetStress stress = update_tetrahedron<kOrder>(
         setting, s.template at_nodes<kOrder>(s.nodes.displacement, element),
         s.template at_nodes<kOrder>(s.nodes.velocity, element), stored_of(s, bulk, element, true));
     store_forces<kOrder>(s, element, exert_stress<kOrder>(s, element, setting.shape, nominal_stresses<kOrder>(stress)));
+    if (!s.owns(element)) return {};
 
     const AtPoints<double> coming = thermal_strain_in(s, bulk, element, 1);
     Power heat{};

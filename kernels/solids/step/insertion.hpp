@@ -125,8 +125,9 @@ struct SplitSites {
 
     const std::uint8_t before = s.sites.kind[star.site];
     const auto kind = static_cast<std::uint8_t>(before | (fans > 1 ? dynamics::kSplitSite : 0));
-    if (kind != before) atomic_add(s.counters->split, 1);
-    if (kind != dynamics::kPlainSite && (at_start || before == dynamics::kPlainSite))
+    const bool is_own = s.mesh.own.has_site(star.site);
+    if (is_own && kind != before) atomic_add(s.counters->split, 1);
+    if (is_own && kind != dynamics::kPlainSite && (at_start || before == dynamics::kPlainSite))
       s.sites.listed[site_size(star.valence)].push(star.site);
     s.sites.kind[star.site] = kind;
     if (!at_start) s.sites.is_stale[star.site] = 0;

@@ -15,6 +15,8 @@ struct CohesiveEnergy {
 
   CLEAVE_HD std::array<double, 1> operator()(std::int32_t item) const {
     const FacetId id = s.cracks.inserted.items[item];
+    const Facet facet = s.mesh.facets[id];
+    if (!s.owns(facet.element[0], facet_node(facet, 0, 0))) return {};
     const FacetLaw law = s.cracks.law_of(id);
     double sum = 0;
     for (int point = 0; point < s.cracks.points; ++point) {
@@ -63,12 +65,13 @@ template <class X>
 struct BookWork {
   StepView<X> s;
   View<double, X> totals;
+  bool enters_ledger;
 
   CLEAVE_HD void operator()(int sum) const {
     const double row = totals[sum] + s.half_work[half_of(sum, false)].take();
     const double total = row + s.half_work[half_of(sum, true)].take();
     if (dynamics::is_work(sum)) totals[sum] = total;
-    if (s.clock.measuring) s.ledger[sum].add(row);
+    if (enters_ledger) s.ledger[sum].add(row);
   }
 };
 

@@ -143,6 +143,10 @@ struct StepView {
   SharedSum* half_work;  // of this step; see half_of
   SiteNotesView<X> notes{};
 
+  [[nodiscard]] CLEAVE_HD bool owns(ElementId element, int corner = 0) const {
+    return mesh.own.is_all() || mesh.own.has_site(elements.corners[element].of[corner]);
+  }
+
   [[nodiscard]] CLEAVE_HD TetShape shape_of(ElementId element) const {
     const auto [a, b, c, d] = CornerSites(elements.corners[element]).of;
     return TetShape::of({sites.position[a], sites.position[b], sites.position[c], sites.position[d]});

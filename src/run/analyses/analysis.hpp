@@ -14,6 +14,7 @@ struct Plan {
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
   std::optional<std::string> shortage;  // of memory: a warning in `check`, since a larger machine may run the case
+  int ranks = 1;                        // that take its steps
 
   /// Those that `check` gives.
   [[nodiscard]] std::vector<std::string> all_warnings(const Target& target) const {

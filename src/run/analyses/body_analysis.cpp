@@ -10,6 +10,7 @@
 #include "outputs/readable.hpp"
 #include "src/run/contents_of.hpp"
 #include "src/run/stages/memory_need.hpp"
+#include "src/run/stages/stepping_ranks.hpp"
 #include "topology/core/errors.hpp"
 #include "topology/core/hasher.hpp"
 
@@ -202,7 +203,7 @@ class BodyAnalysis final : public Analysis {
 
   [[nodiscard]] Plan plan(const Target& target) const override {
     const Problem& problem = model_.problem;
-    const MemoryNeed need = memory_need(model_, target.schedule);
+    const MemoryNeed need = memory_need(model_, target.schedule, stepping_ranks(model_, target));
     Plan plan{.lines = labelled("mesh", describe_elements(model_)),
               .json = {{"elements", problem.element_count()},
                        {"order", problem.order},
@@ -211,6 +212,9 @@ class BodyAnalysis final : public Analysis {
               .notes = model_.advice.notes,
               .warnings = model_.advice.warnings,
               .shortage = memory_warning(need, target)};
+    plan.ranks = stepping_ranks(model_, target);
+    if (plan.ranks > 1 && (model_.heat || model_.stages.statics))
+      plan.notes.emplace_back("the stages before [time] run on the first rank alone, while the others wait.");
     if (model_.heat) add_heat_to_plan(model_, *model_.heat, plan);
     if (model_.stages.statics) add_static_to_plan(model_, plan);
     if (model_.stages.time) add_time_to_plan(model_, plan);

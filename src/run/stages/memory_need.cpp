@@ -50,8 +50,9 @@ Step replay_stride(const heat::Problem& heat) {
   return static_cast<Step>(std::max<std::int64_t>(1, (heat.steps + most - 1) / most));
 }
 
-MemoryNeed memory_need(const Model& model, Schedule schedule) {
+MemoryNeed memory_need(const Model& model, Schedule schedule, int ranks) {
   MemoryNeed need = model.stages.mechanics() ? memory_need(model.problem, schedule) : MemoryNeed{};
+  need.solver /= ranks;
   if (model.stages.statics && model.problem.is_solid()) {
     need.host +=
         1000 * std::int64_t{model.problem.element_count()};  // two more copies of the problem, and the weight as loads

@@ -14,8 +14,9 @@ struct MemoryNeed {
 MemoryNeed memory_need(const Problem& problem, Schedule schedule);
 /// One in so many steps of the heat is kept for its replay, so that they fit in about 2 GB.
 Step replay_stride(const heat::Problem& heat);
-/// The most of any stage. A direct solver checks the room for its factors itself.
-MemoryNeed memory_need(const Model& model, Schedule schedule);
+/// The most of any stage. A direct solver checks the room for its factors itself. Of several ranks, it is
+/// about that of the first.
+MemoryNeed memory_need(const Model& model, Schedule schedule, int ranks = 1);
 
 /// Throws RunError, with what is needed and what there is, if a run would not fit a resolved target.
 void require_memory(const Problem& problem, const Target& target);

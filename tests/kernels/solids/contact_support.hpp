@@ -94,6 +94,27 @@ inline SolidBodies flush_tetrahedra(int side) {
   return bodies;
 }
 
+/// A support under the block, which holds only the normal component.
+inline constexpr const char* kOnASupport =
+    R"(boundary=[{ on = "block.bottom", displacement_y = 0 }, { on = "platen.top", velocity_y = -0.01 }])";
+
+/// A brittle block between a meshed platen and a wall. It has a part of everything that contact books.
+inline Model crushed_block(int order, int cells, const std::vector<std::string>& overrides) {
+  SolidBodies bodies;
+  bodies.add(box_mesh({4, 4, 4}, {cells, cells, cells}), "block", [](Vec3 point) {
+    const auto wobble = [](double along, double phase) { return 0.03 * along * (4 - along) * std::sin(phase); };
+    return point + Vec3{wobble(point.x, 2 * point.y + point.z), wobble(point.y, 3 * point.z + point.x),
+                        wobble(point.z, 2 * point.x - point.y)};
+  });
+  bodies.add_box("platen", {-2, 4, -2}, {8, 1.5, 8}, {3, 1, 3});
+  return bodies.model(order, R"(
+    cohesive = [{ on = "block", strength = 0.004, fracture_energy = 2e-5, friction = 0.3, scatter = 0.2 }]
+    contact = [{ friction = 0.3 }, { name = "load", between = ["block", "platen"], friction = 0.1 }]
+    boundary = [{ on = "platen.top", velocity_x = 0, velocity_y = -0.01, velocity_z = 0 }]
+    obstacle = [{ shape = "wall", point = [0, 0, 0], normal = [0, 1, 0], friction = 0.2 }])",
+                      overrides);
+}
+
 /// The mean of a nodal field over the mass of the first elements, which have one density.
 inline Vec3 mean_over(const Problem& problem, const Frame& frame, const std::vector<Vec3>& field, ElementId elements) {
   Vec3 sum{};

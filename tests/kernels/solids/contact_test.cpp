@@ -179,27 +179,6 @@ TEST_P(SolidContact, HeapsThatImplodeKeepTheirMomentumAndDoNotOverlap) {
     expect_sound_implosion("scattered heap", scattered_tetrahedra(GetParam() == 1 ? 4 : 3, seed), 130);
 }
 
-/// A support under the block, which holds only the normal component.
-constexpr const char* kOnASupport =
-    R"(boundary=[{ on = "block.bottom", displacement_y = 0 }, { on = "platen.top", velocity_y = -0.01 }])";
-
-/// A brittle block between a meshed platen and a wall. It has a part of everything that contact books.
-Model crushed_block(int order, int cells, const std::vector<std::string>& overrides) {
-  SolidBodies bodies;
-  bodies.add(box_mesh({4, 4, 4}, {cells, cells, cells}), "block", [](Vec3 point) {
-    const auto wobble = [](double along, double phase) { return 0.03 * along * (4 - along) * std::sin(phase); };
-    return point + Vec3{wobble(point.x, 2 * point.y + point.z), wobble(point.y, 3 * point.z + point.x),
-                        wobble(point.z, 2 * point.x - point.y)};
-  });
-  bodies.add_box("platen", {-2, 4, -2}, {8, 1.5, 8}, {3, 1, 3});
-  return bodies.model(order, R"(
-    cohesive = [{ on = "block", strength = 0.004, fracture_energy = 2e-5, friction = 0.3, scatter = 0.2 }]
-    contact = [{ friction = 0.3 }, { name = "load", between = ["block", "platen"], friction = 0.1 }]
-    boundary = [{ on = "platen.top", velocity_x = 0, velocity_y = -0.01, velocity_z = 0 }]
-    obstacle = [{ shape = "wall", point = [0, 0, 0], normal = [0, 1, 0], friction = 0.2 }])",
-                      overrides);
-}
-
 TEST_P(SolidContact, ABlockThatIsCrushedShattersAndDoesNotOverlap) {
   const WatchedSolid run(crushed_block(GetParam(), cells(4), {GetParam() == 1 ? "time.end=100" : "time.end=60"}));
   EXPECT_GT(noted("fragments", static_cast<double>(run.history.back().cracks.fragments)), 5);

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "kernels/halo/couriers.hpp"
+#include "kernels/halo/halo.hpp"
+#include "kernels/solids/step/cohesive_step.hpp"
+
+// What the ranks of a solid tell each other. See kernels/halo/channel.hpp.
+
+namespace cleave::solids {
+
+using halo::Halo;
+
+template <class X>
+CLEAVE_HD FacetId facet_at(const StepView<X>& s, halo::Spot spot) {
+  return s.mesh.element_to_facets[spot.element][spot.side];
+}
+
+template <class X>
+CLEAVE_HD const CracksView<X>& cracks_of(const StepView<X>& s) {
+  return s.cracks;
+}
+
+template <class X>
+halo::MotionCourier<Vec3, X> motion_courier(const StepView<X>& s) {
+  return {s.mesh.element_to_nodes, element_nodes(s.mesh.order), s.nodes.displacement, s.nodes.velocity};
+}
+
+/// All that a cohesive point remembers.
+template <class X>
+struct PointCourier {
+  struct Record {
+    History history;
+    Vec3 couple;
+    float traction;
+    std::uint32_t marks;
+  };
+  StepView<X> s;
+
+  [[nodiscard]] CLEAVE_HD std::int32_t key(halo::Spot spot) const {
+    const FacetId facet = facet_at(s, spot);
+    return s.mesh.cut_at[facet] == kIntact ? kNone : static_cast<std::int32_t>(s.cracks.index(facet, spot.point));
+  }
+
+  [[nodiscard]] CLEAVE_HD Record read(halo::Spot spot) const {
+    const FacetId facet = facet_at(s, spot);
+    const std::int64_t index = s.cracks.index(facet, spot.point);
+    return {s.cracks.history_of(facet, spot.point), s.cracks.couple.empty() ? Vec3{} : s.cracks.couple[index],
+            s.cracks.traction[index], s.cracks.status[facet].marks & Marks::kOfPoint << spot.point};
+  }
+
+  CLEAVE_HD void write(halo::Spot spot, const Record& record) const {
+    const FacetId facet = facet_at(s, spot);
+    const std::int64_t index = s.cracks.index(facet, spot.point);
+    s.cracks.store(facet, spot.point, record.history);
+    if (!s.cracks.couple.empty()) s.cracks.couple[index] = record.couple;
+    s.cracks.traction[index] = record.traction;
+    atomic_or(s.cracks.status[facet].marks, record.marks);
+  }
+};
+
+/// Sends what a step has left. The next one waits for it as late as it can.
+template <class X>
+void send_step(Halo<X>& halo, const StepView<X>& s) {
+  halo.nodes.send(motion_courier(s));
+  if (!s.cracks.laws.empty()) halo.points.send(halo::FailureCourier<StepView<X>, Marks>{s});
+}
+
+/// After this, a facet with a site of this rank has all its points as their owners do.
+template <class X>
+void share_points(Halo<X>& halo, const StepView<X>& s) {
+  halo.receive();
+  if (!s.cracks.laws.empty()) halo.points.share(PointCourier<X>{s});
+}
+
+}  // namespace cleave::solids

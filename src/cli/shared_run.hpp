@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/cli/request.hpp"
+#include "src/ranks/world.hpp"
+
+// `cleave run` under mpirun.
+
+namespace cleave::cli {
+
+/// Processes that were given different words run different cases, each on its own.
+bool have_same_words(Ranks& ranks, const std::vector<std::string>& words);
+
+/// Rank 0 does all that a lone process would, and the others lend it their devices. Their status is always 0, so the
+/// launcher's is that of rank 0.
+ExitStatus share_run(ranks::World& world, const std::vector<std::string>& words);
+
+}  // namespace cleave::cli

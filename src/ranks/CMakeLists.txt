@@ -1,0 +1,1 @@
+cleave_library(ranks cleave_run)

@@ -1,0 +1,194 @@
+#include <cstdlib>
+
+#include "src/ranks/follow.hpp"
+#include "src/ranks/lead.hpp"
+#include "src/ranks/world.hpp"
+#include "src/run/checkpoint.hpp"
+#include "src/run/stages/stepping_ranks.hpp"
+#include "tests/kernels/solids/contact_support.hpp"
+#include "tests/support/drawn_solids.hpp"
+#include "tests/support/random_materials.hpp"
+#include "tests/support/same_bits.hpp"
+#include "tests/support/scenarios.hpp"
+#include "tests/validation/random_case.hpp"
+#include "topology/core/parallel.hpp"
+
+// Run under mpirun. Each test gives a case to all the ranks, and to rank 0 alone.
+namespace cleave::ranks {
+namespace {
+
+Crew* crew = nullptr;
+
+/// CLEAVE_RANDOM_CASES asks for more. Each count of ranks takes other seeds.
+std::vector<std::uint32_t> seeds(int usual) {
+  const char* const wish = std::getenv("CLEAVE_RANDOM_CASES");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  std::vector<std::uint32_t> all(wish == nullptr ? usual : std::stoi(wish));
+  std::iota(all.begin(), all.end(), crew->ranks().count() * all.size());
+  return all;
+}
+
+Target host_target(std::size_t turn) {
+  const auto seed = static_cast<std::uint32_t>(turn);
+  return std::array{cpu_target(), checking_target(Schedule::kTiled, seed / 4), cpu_target(Schedule::kColored)}.at(
+      turn % 4 % 3);
+}
+
+/// It has the whole state, with every ledger of the sites, of contact and of the dashpots.
+std::string checkpoint_of(Simulation& simulation) {
+  SavedSimulation saved = simulation.save().get();
+  for (StageSummary& stage : saved.record.stages) stage.seconds = 0;
+  std::string bytes;
+  encode_checkpoint(simulation.model(), {{}, std::move(saved)}, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+std::vector<double> tractions_in(const Frame& frame) {
+  std::vector<double> tractions(frame.cracks.size());
+  std::ranges::transform(frame.cracks, tractions.begin(), &Crack::traction);
+  return tractions;
+}
+
+struct Compared {
+  bool is_shared = false;
+  CrackCensus cracks;
+  int deals = 0, substeps = 1;
+};
+
+/// In three stretches, with a frame after the first and a new deal after the second.
+Compared expect_bits_of_one_rank(const Model& model, Target target) {
+  SCOPED_TRACE(label(target));
+  target.ranks = crew->ranks().count();
+  if (stepping_ranks(model, target) == 1) return {};
+  Lead* lead = nullptr;
+  Simulation alone(model, cpu_target());
+  Simulation shared(model, target, {}, [&](const Problem& problem, const dynamics::State& start, const Target& own) {
+    auto made = std::make_unique<Lead>(*crew, problem, start, own);
+    lead = made.get();
+    return made;
+  });
+  for (int stretch = 0; stretch < 3 && !testing::Test::HasFailure(); ++stretch) {
+    for (Simulation* each : {&alone, &shared}) each->advance(stretch == 2 ? model.steps : model.steps / 3);
+    EXPECT_TRUE(checkpoint_of(shared) == checkpoint_of(alone)) << "at step " << alone.step();
+    if (alone.is_at_end()) break;
+    if (stretch == 0) {
+      EXPECT_EQ(tractions_in(shared.advance_observed().get()), tractions_in(alone.advance_observed().get()));
+    } else {
+      lead->deal_again(true);
+    }
+  }
+  EXPECT_EQ(shared.instability(), alone.instability());
+  if (alone.instability() || shared.instability()) return {};
+  const auto end = [](Simulation& simulation) {
+    const HashedFrame last = simulation.finish().get();
+    return RunResult{.summary = {.state_hash = last.state_hash, .unconverged = last.unconverged},
+                     .history = simulation.history()};
+  };
+  expect_same_bits(end(shared), end(alone));
+  return {true, shared.reading().row.cracks, shared.usage().back().sharing.deals, shared.substeps()};
+}
+
+using TargetOf = std::function<Target(std::size_t)>;
+
+void expect_scenarios(const TargetOf& target_of) {
+  std::size_t turn = crew->ranks().count();
+  for (const Scenario& scenario : scenarios()) {
+    SCOPED_TRACE(scenario.name);
+    const Compared compared = expect_bits_of_one_rank(scenario_model(scenario), target_of(turn++));
+    EXPECT_TRUE(compared.is_shared || crew->ranks().count() > 3);
+    if (testing::Test::HasFailure()) return;
+  }
+}
+
+/// Most must be large enough to share, and crack.
+void expect_drawn(int count, const std::function<Model(std::uint32_t)>& model_of, const TargetOf& target_of) {
+  std::size_t cracked = 0;
+  for (const std::uint32_t seed : seeds(count)) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    cracked += expect_bits_of_one_rank(model_of(seed), target_of(seed + seed / 4)).cracks.inserted > 0 ? 1 : 0;
+    if (testing::Test::HasFailure()) return;
+  }
+  EXPECT_GT(cracked, seeds(count).size() / 4);
+}
+
+/// Their meshes are too small for many ranks.
+Model random_plane(std::uint32_t seed) {
+  return parse_model(RandomCase(seed).text(), "random",
+                     {fmt::format("mesh.refine={}", crew->ranks().count() > 3 ? 1 : 0)});
+}
+
+Model random_materials(std::uint32_t seed) {
+  return parse_model(random_material_case(seed), "random", {"mesh.cells=[12, 6]", "time.end=3"});
+}
+
+Model random_solid(std::uint32_t seed) {
+  using namespace solids;  // NOLINT(google-build-using-namespace): for the sum of its keys
+  return solid_on(holed_box_and_spindle(4, 0.1 * (seed % 3), 4 + static_cast<int>(seed % 9), seed),
+                  drawn_features(seed) + Keys{"time.end=0.15"});
+}
+
+/// The parts start far apart, so each must be given new ghosts on its way to the others.
+void expect_meeting_bodies(const Target& target) {
+  const Model heap = model_of(random_heap(7, 3), R"(
+    material = [{ young = 1, poisson = 0.25, density = 1 }]
+    initial = [{ velocity = ["-0.02 * x + 0.01 * y", "-0.02 * y"] }]
+    contact = [{ friction = 0.3 }]
+    time = { end = 25 })");
+  EXPECT_GT(expect_bits_of_one_rank(heap, target).deals, 2);
+  const Model pile = solids::scattered_tetrahedra(3, 1).model(1, R"(
+    initial = [{ velocity = ["-0.03 * x", "-0.03 * y", "-0.03 * z"] }]
+    contact = [{ friction = 0.3 }]
+    time = { end = 20 })");
+  EXPECT_GT(expect_bits_of_one_rank(pile, target).deals, 2);
+}
+
+void expect_crushed_solids(const Target& target) {
+  EXPECT_GT(expect_bits_of_one_rank(solids::crushed_block(1, 4, {"time.end=40"}), target).cracks.broken, 0);
+  EXPECT_GT(
+      expect_bits_of_one_rank(solids::crushed_block(2, 2, {solids::kOnASupport, "obstacle=[]", "time.end=25"}), target)
+          .cracks.inserted,
+      0);
+}
+
+TEST(SharedRun, OfEveryScenario) { expect_scenarios(host_target); }
+TEST(SharedRun, OfRandomPlaneCases) { expect_drawn(24, random_plane, host_target); }
+TEST(SharedRun, OfRandomMaterials) { expect_drawn(12, random_materials, host_target); }
+TEST(SharedRun, OfRandomSolids) { expect_drawn(8, random_solid, host_target); }
+TEST(SharedRun, OfBodiesThatMeetFromAfar) { expect_meeting_bodies(cpu_target()); }
+TEST(SharedRun, OfCrushedSolids) { expect_crushed_solids(cpu_target()); }
+
+TEST(SharedRun, InSubsteps) {
+  const Model slug = parse_model(kFlattenedSlug, "slug", {"mesh.cells=[4, 8]", "time.end=6"});
+  EXPECT_GT(expect_bits_of_one_rank(slug, cpu_target()).substeps, 1);
+}
+
+TEST(CudaSharedRun, OfEveryKindOfCase) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const TargetOf gpu = [](std::size_t turn) {
+    return cuda_target(turn % 4 == 3 ? Schedule::kColored : Schedule::kTiled);
+  };
+  expect_scenarios(gpu);
+  expect_drawn(8, random_materials, gpu);
+  expect_drawn(8, random_solid, gpu);
+  expect_meeting_bodies(gpu(0));
+  expect_crushed_solids(gpu(0));
+}
+
+}  // namespace
+}  // namespace cleave::ranks
+
+int main(int argc, char** argv) {
+  using namespace cleave;  // NOLINT(google-build-using-namespace)
+  testing::InitGoogleTest(&argc, argv);
+  const auto world = ranks::join_world();
+  if (world->own() > 0) {
+    ranks::follow(*world, {.threads = 1}, false);
+    return 0;
+  }
+  const ThreadLimit threads(1);
+  ranks::Crew crew(*world, [] {});
+  ranks::crew = &crew;
+  const int status = RUN_ALL_TESTS();
+  if (!crew.is_listening()) world->abort(1);
+  crew.dismiss();
+  return status;
+}
