@@ -18,7 +18,7 @@ int run_program(const std::vector<std::string>& words) {
   if (!words.empty() && words[0] == "run" && ranks::is_one_of_several()) {
     const std::unique_ptr<ranks::World> world = ranks::join_world();
     if (!world) warn("this build has no MPI, so each process runs on its own.");
-    if (world && world->count() > 1 && have_same_words(*world, words)) return share_run(*world, words);
+    if (world && world->count() > 1 && have_same_command(*world, words)) return share_run(*world, words);
   }
   return tell_if_failed(
       [&] { return std::visit([](const auto& request) { return execute(request); }, parse_request(words)); });

@@ -60,12 +60,16 @@ ExitStatus follow_run(ranks::World& world, const std::vector<std::string>& words
 
 }  // namespace
 
-bool have_same_words(Ranks& ranks, const std::vector<std::string>& words) {
-  const std::size_t hash = std::hash<std::string>{}(fmt::format("{}", fmt::join(words, "\n")));
+bool have_same_command(Ranks& ranks, const std::vector<std::string>& words) {
+  std::error_code ignored;
+  const std::size_t hash = std::hash<std::string>{}(
+      fmt::format("{}\n{}", std::filesystem::current_path(ignored).string(), fmt::join(words, "\n")));
   std::size_t first = hash;
   ranks.broadcast(std::as_writable_bytes(std::span(&first, 1)));
   std::int32_t differs = first != hash ? 1 : 0;
   ranks.raise_to_highest({&differs, 1});
+  if (differs != 0 && ranks.own() == 0)
+    warn("the processes have different commands or folders, so each runs on its own.");
   return differs == 0;
 }
 

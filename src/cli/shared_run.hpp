@@ -10,8 +10,8 @@
 
 namespace cleave::cli {
 
-/// Processes that were given different words run different cases, each on its own.
-bool have_same_words(Ranks& ranks, const std::vector<std::string>& words);
+/// Processes that were given different words or folders run different cases, each on its own.
+bool have_same_command(Ranks& ranks, const std::vector<std::string>& words);
 
 /// Rank 0 does all that a lone process would, and the others lend it their devices. Their status is always 0, so the
 /// launcher's is that of rank 0.

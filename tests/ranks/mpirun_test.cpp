@@ -28,10 +28,11 @@ class UnderMpirun : public InFolder {
     return Program(folder.path(), words, {}, mpirun(ranks, prelude)).wait();
   }
 
-  /// All but the files that tell of times and machines.
+  /// All but the files that tell of times and machines, and the case, whose keys a resumed run writes in another order.
   [[nodiscard]] std::map<std::string, std::string> results(const std::string& output) const {
     auto files = contents(output);
-    for (const char* name : {"summary.json", "report.html"}) EXPECT_EQ(files.erase(name), 1) << name;
+    for (const char* name : {"summary.json", "report.html", "case.toml", ".cleave"})
+      EXPECT_EQ(files.erase(name), 1) << name;
     return files;
   }
 
@@ -130,9 +131,14 @@ TEST_F(UnderMpirun, ProcessesWithDifferentCommandsRunOnTheirOwn) {
   EXPECT_EQ(summary("farm1")["ranks"], 1);
   EXPECT_NE(summary("farm0")["state_hash"], summary("farm1")["state_hash"]);
 
-  ASSERT_THAT(on_ranks(2, farm, "export CLEAVE_MPI=off; mkdir at$rank; cp bar.toml at$rank; cd at$rank"),
-              exits_with(0));
+  ASSERT_THAT(on_ranks(2, farm, "mkdir at$rank; cp bar.toml at$rank; cd at$rank"),
+              fails_with(0, "each runs on its own"));
   EXPECT_EQ(summary("at1/results/bar")["ranks"], 1);
+
+  // A process can join the others only once.
+  ASSERT_THAT(on_ranks(2, farm, R"(export CLEAVE_MPI=off; "$@" --output first$rank; set -- "$@" --output second$rank)"),
+              exits_with(0));
+  EXPECT_EQ(summary("first1")["state_hash"], summary("second0")["state_hash"]);
 }
 
 }  // namespace
