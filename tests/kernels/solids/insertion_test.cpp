@@ -83,6 +83,18 @@ TEST(SolidFootprint, IsKnownBeforeTheRunAndWithinItsLimits) {
   }
 }
 
+/// Without the notes of its cohesive points, contact would book their work as its own.
+TEST(SolidFootprint, WithContactIsAllTaken) {
+  const Problem problem = solid_block({"mesh.order=1", "mesh.cells=[14, 14, 14]", "model.kinematics=finite",
+                                       "cohesive=[{ strength = 1, fracture_energy = 1 }]"})
+                              .problem;
+  const auto engine = dynamics::make_engine(problem, dynamics::initial_state(problem), cpu_target());
+  engine->advance(1);
+  EXPECT_NEAR(static_cast<double>(engine->usage().peak_bytes()) /
+                  static_cast<double>(solver_footprint(problem, Schedule::kTiled)),
+              1, 0.05);
+}
+
 }  // namespace
 
 }  // namespace cleave::solids
