@@ -83,6 +83,7 @@ explain_dependencies() {
 error: cleave cannot be built with what is on this machine, and the rest could not be installed. It needs:
   g++ 12 or later, CMake 3.22 or later, Ninja or Make, VTK 9, the Gmsh SDK, Boost.Program_options, toml++ 3,
   Eigen 3.4, muparser, nlohmann-json, {fmt} and GoogleTest with GoogleMock; for a GPU, also the CUDA Toolkit 12 or later;
+  for runs under mpirun, also MPI and METIS;
   for the tests, also Python 3.10 or later, with its headers and venv.
 Do one of these, and run this script again:
   - as root on Debian or Ubuntu: apt-get install --no-remove ${debian_packages[*]}

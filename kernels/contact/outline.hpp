@@ -101,7 +101,7 @@ struct LinkFaces {
     const int law = s.cohesive.facet_to_law[facet];
     face.friction = law >= 0 ? s.cohesive.laws[law].friction : 0;
     face.kind = law >= 0 ? FaceKind::kCrack : law == kNotch ? FaceKind::kSlit : FaceKind::kBoundary;
-    if (!c.is_general) face.kind = FaceKind::kInert;
+    if (!c.is_general || law == kEndOfPart) face.kind = FaceKind::kInert;
     if (law != kNotch) return;
     const std::int32_t place =
         lower_bound(c.closed_notch_count, facet, [&](std::int32_t k) { return c.closed_notches[k].facet; });

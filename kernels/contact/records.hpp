@@ -35,7 +35,7 @@ enum class FaceKind : std::uint8_t {
   kClosedNotch,
   kCrack,
   kSlit,   // of an open notch: it touches all but other slits
-  kInert,  // it only completes the outline, where contact is for closed notches alone
+  kInert,  // it only completes the outline, where a rank's part ends or contact is for closed notches alone
 };
 
 /// A side of an element that lies on the outline, with the body on its left. It has a *point* for each node, from its

@@ -23,7 +23,7 @@ template <class X>
 void update_ghosts_early(const StepView<X>& s, const ExtrasView<X>& extras) {
   Halo<X>& halo = *extras.halo;
   const CrackPressureView<X>& wet = extras.added.wet;
-  if (s.clock.measuring || s.cohesive.has_couples()) share_points(halo, s);
+  if (s.clock.measuring || s.cohesive.has_couples()) halo.share_points(s);
   if (!extras.heat.thermal_strain.empty() || !wet.sources.empty()) halo.receive();
   if (!wet.sources.empty()) halo.nodes.share(WetCourier<X>{s.mesh, wet.site_to_source});
 }
@@ -68,7 +68,7 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasVie
   }
 
   // Other ranks have inserted the same cohesive elements on their own, and only need to hear how the sites have moved.
-  if (halo != nullptr) send_step(*halo, s);
+  if (halo != nullptr) halo->send_step(s);
   if constexpr (kMeasure) {
     if (halo != nullptr) halo->receive();
     if (halo != nullptr) halo->add_up(rows.sums.data, rows.sum_count);

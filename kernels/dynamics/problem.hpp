@@ -45,6 +45,7 @@ struct InitialStress {
 /// Values of `Problem::facet_to_law` that name no law.
 inline constexpr std::int16_t kUnbreakable = -1;
 inline constexpr std::int16_t kNotch = -2;
+inline constexpr std::int16_t kEndOfPart = -3;  // its other element is beyond a rank's part
 
 /// One node of one element. What acts on it follows that element's copy when the node splits.
 struct ElementNode {

@@ -75,7 +75,7 @@ class DriftWatch {
         bounds_(exec, 2 * kComponentsOf<Vector>) {
     std::vector<ElementId> exposed;
     const auto is_free = [&](FacetId id) {
-      return !problem.facets.list[id].interior() || problem.facet_to_law[id] == kNotch;
+      return problem.facet_to_law[id] == (problem.facets.list[id].interior() ? kNotch : kUnbreakable);
     };
     for (ElementId element = 0; element < problem.element_count(); ++element) {
       if (std::ranges::any_of(facets_of(problem, element), is_free)) exposed.push_back(input_to_element[element]);

@@ -31,7 +31,21 @@ class Halo {
   /// What all ranks know alike enters the ledger on just one.
   [[nodiscard]] bool keeps_books() const { return ranks_.own() == 0; }
 
-  /// Waits for what the last step sent.
+  /// Sends what a step has left. `S` is its view, whose namespace has the couriers.
+  template <class S>
+  void send_step(const S& s) {
+    nodes.send(motion_courier(s));
+    if (!cracks_of(s).laws.empty()) points.send(failure_courier(s));
+  }
+
+  /// After this, a facet with a site of this rank has all its points as their owners do.
+  template <class S>
+  void share_points(const S& s) {
+    receive();
+    if (!cracks_of(s).laws.empty()) points.share(point_courier(s));
+  }
+
+  /// Waits for what the last step sent, which the next one does as late as it can.
   void receive() {
     nodes.receive();
     points.receive();

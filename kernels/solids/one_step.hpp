@@ -29,7 +29,7 @@ struct OneStep {
   GeneralContact<X>* contact = nullptr;  // null unless faces may touch in this step
 
   void take() const {
-    if (halo != nullptr && (s.clock.measuring || has_couples())) share_points(*halo, s);
+    if (halo != nullptr && (s.clock.measuring || has_couples())) halo->share_points(s);
     if (s.clock.measuring) open_row();
     // 1. Find each element's forces at u(n). The inner ones go first, while the ghosts' values are on their way.
     find_forces(0, inner_elements);
@@ -127,7 +127,7 @@ struct OneStep {
   }
 
   void tell_other_ranks() const {
-    send_step(*halo, s);
+    halo->send_step(s);
     halo->add_up_obstacle_forces(s);
     if (!work.empty()) halo->add_up(s.half_work, 2 * dynamics::kLedgerSums);
   }

@@ -15,7 +15,13 @@ ExitStatus execute(const TextRequest& request) {
 int run_program(const std::vector<std::string>& words) {
   reserve_standard_streams();
   handle_signals();
-  if (!words.empty() && words[0] == "run" && ranks::is_one_of_several()) {
+  const ranks::Launch launch = !words.empty() && words[0] == "run" ? ranks::how_launched() : ranks::Launch::kAlone;
+  if (launch == ranks::Launch::kByScript) {
+    warn(
+        "another program stands between mpirun and this process, so it runs on its own. Set CLEAVE_MPI=on to share one "
+        "run among the ranks, or CLEAVE_MPI=off to leave out this warning.");
+  }
+  if (launch == ranks::Launch::kAsRank) {
     const std::unique_ptr<ranks::World> world = ranks::join_world();
     if (!world) warn("this build has no MPI, so each process runs on its own.");
     if (world && world->count() > 1 && have_same_command(*world, words)) return share_run(*world, words);

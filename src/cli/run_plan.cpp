@@ -37,9 +37,10 @@ std::string describe_plan(const Analysis& analysis, const Plan& plan, const Targ
   const std::string name = analysis.name();
   const std::string title = analysis.title();
   std::string text = title.empty() || title == name ? name : name + ": " + title;
-  text += '\n' + plan.lines +
-          labelled("device", describe_target(target) +
-                                 (plan.ranks > 1 ? fmt::format(", on the first of {} ranks", plan.ranks) : ""));
+  const std::string device = plan.ranks == 1 ? describe_target(target)
+                                             : fmt::format("{} ranks, the first on {}, {} schedule", plan.ranks,
+                                                           describe_device(target), schedule_name(target.schedule));
+  text += '\n' + plan.lines + labelled("device", device);
   for (const std::string& note : plan.notes) text += "note: " + note + '\n';
   return printable(text);
 }

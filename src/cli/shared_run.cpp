@@ -26,9 +26,13 @@ ExitStatus lead_run(ranks::World& world, const std::vector<std::string>& words) 
     Request request = parse_request(words);
     if (const auto* const help = std::get_if<TextRequest>(&request)) return execute(*help);
     auto& run = std::get<RunRequest>(request);
+    const int threads = own_target(world, run.target).threads;
+    // Outside the steps the other ranks sleep, and this one may take their cores.
+    if (run.target.threads <= 0) run.target.threads = default_threads();
     run.target = own_target(world, run.target);
-    run.on_ranks = [&](const Problem& problem, const dynamics::State& start, const Target& target) {
-      return std::make_unique<ranks::Lead>(crew, problem, start, target);
+    run.on_ranks = [&](const Problem& problem, const dynamics::State& start, Target target) {
+      target.threads = threads;
+      return std::make_unique<ranks::Lead>(crew, problem, start, std::move(target));
     };
     return execute(run);
   });
@@ -69,7 +73,9 @@ bool have_same_command(Ranks& ranks, const std::vector<std::string>& words) {
   std::int32_t differs = first != hash ? 1 : 0;
   ranks.raise_to_highest({&differs, 1});
   if (differs != 0 && ranks.own() == 0)
-    warn("the processes have different commands or folders, so each runs on its own.");
+    warn(
+        "the processes have different commands or folders, so each runs on its own. Set CLEAVE_MPI=off to leave out "
+        "this warning.");
   return differs == 0;
 }
 

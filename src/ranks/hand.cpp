@@ -135,14 +135,14 @@ void ProblemCutter::cut_element_tables(Hand& hand) const {
     own.heating.temperature_change.push_back(reordered(field, heated));
 }
 
-/// Where the part ends, a facet has lost its other element, and passes for the boundary.
 void ProblemCutter::cut_facet_tables(Hand& hand) const {
   Problem& own = hand.problem;
   own.facet_to_law = reordered(problem_.facet_to_law, hand.whole.facets);
   own.facet_strength = rows_of(problem_.facet_strength, hand.whole.facets);
   const std::vector<ClosedNotch>& closed = problem_.contact.closed_notches;
   for (FacetId id = 0; id < own.facets.count(); ++id) {
-    if (!own.facets.list[id].interior()) own.facet_to_law[id] = kUnbreakable;
+    if (own.facets.list[id].interior() != problem_.facets.list[hand.whole.facets[id]].interior())
+      own.facet_to_law[id] = kEndOfPart;
     if (own.facet_to_law[id] != kNotch || !problem_.contact.closes(hand.whole.facets[id])) continue;
     own.contact.closed_notches.push_back(
         {id, std::ranges::lower_bound(closed, hand.whole.facets[id], {}, &ClosedNotch::facet)->friction});

@@ -100,6 +100,7 @@ Usage& Lead::usage() {
   usage_ = own_->usage();
   usage_.add_earlier(earlier_);
   usage_.sharing = sharing_;
+  usage_.sharing.threads = target_.threads;
   usage_.sharing.steps = step() - first_step_;
   usage_.sharing.most_sent_bytes = std::ranges::max(sent_bytes_);
   return usage_;

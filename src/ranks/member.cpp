@@ -22,44 +22,41 @@ Member::Member(Ranks& ranks, Hand hand, const Target& target) : ranks_(ranks), h
 }
 
 template <class Work>
-auto Member::timed(const Work& work) {
+void Member::timed(const Work& work) {
   const Traffic before = ranks_.traffic();
   const double copying = engine_->snapshot_seconds();
   const Stopwatch watch;
-  auto result = work();
+  work();
   const double waiting = ranks_.traffic().waiting_seconds - before.waiting_seconds;
   report_.effort.waiting += waiting;
   report_.effort.working += positive_part(watch.seconds() - waiting - (engine_->snapshot_seconds() - copying));
   report_.effort.sent_bytes += ranks_.traffic().sent_bytes - before.sent_bytes;
-  return result;
 }
 
-Step Member::advance(Step steps) {
-  return timed([&] {
-    const Step stride = hand_.problem.contact.is_on() ? 1 : steps;
-    Step taken = 0;
-    for (; taken < steps && !engine_->has_outrun_ghosts(); taken += stride) engine_->advance(stride);
-    return taken;
+void Member::advance(Step steps) {
+  const Step stride = hand_.problem.contact.is_on() ? 1 : steps;
+  timed([&] {
+    for (Step taken = 0; taken < steps && !engine_->has_outrun_ghosts(); taken += stride) engine_->advance(stride);
   });
 }
 
-bool Member::advance_measured() {
-  return timed([&] {
-    if (engine_->has_outrun_ghosts()) return false;
-    engine_->advance_measured();
-    return true;
+void Member::advance_measured() {
+  timed([&] {
+    if (!engine_->has_outrun_ghosts()) engine_->advance_measured();
   });
 }
 
 std::optional<Share> Member::advance_observed() {
   if (engine_->has_outrun_ghosts()) return std::nullopt;
-  return own_share(hand_, timed([&] { return engine_->advance_observed(); }).get());
+  std::future<dynamics::Observation> observed;
+  timed([&] { observed = engine_->advance_observed(); });
+  return own_share(hand_, observed.get());
 }
 
 Share Member::state() { return own_share(hand_, {engine_->state().get()}); }
 
 Report Member::report() {
-  report_.events = timed([&] { return engine_->take_events(); });
+  timed([&] { report_.events = engine_->take_events(); });
   for (auto* const events : {&report_.events.inserted, &report_.events.broken}) {
     std::erase_if(*events, [&](dynamics::CrackEvent event) { return !owns_facet(hand_, event.facet); });
     for (dynamics::CrackEvent& event : *events) event.facet = hand_.whole.facets[event.facet];
@@ -70,7 +67,9 @@ Report Member::report() {
 }
 
 dynamics::Distortion Member::distortion(double horizon, double unit, double limit) {
-  const auto [highest, element] = timed([&] { return engine_->distortion(horizon, unit, limit); });
+  dynamics::Distortion own{};
+  timed([&] { own = engine_->distortion(horizon, unit, limit); });
+  const auto [highest, element] = own;
   // The bits of positive floats rise with them.
   std::array found{std::bit_cast<std::int32_t>(static_cast<float>(highest)),
                    element == kNone ? kNone : hand_.part.element_to_whole[element]};

@@ -27,9 +27,8 @@ class Member {
   Member& operator=(const Member&) = delete;
   ~Member() = default;
 
-  /// Returns how many it has taken.
-  Step advance(Step steps);
-  bool advance_measured();
+  void advance(Step steps);
+  void advance_measured();
   std::optional<Share> advance_observed();
   Share state();
   Report report();
@@ -40,7 +39,7 @@ class Member {
 
  private:
   template <class Work>
-  auto timed(const Work& work);
+  void timed(const Work& work);
 
   Ranks& ranks_;
   Hand hand_;

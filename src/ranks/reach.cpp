@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <memory>
 #include <span>
-#include <utility>
 
 #include "kernels/contact/tables.hpp"
 #include "topology/core/parallel.hpp"
@@ -24,12 +23,11 @@ struct Bounds {
     }
   }
 
-  /// Whether they meet, and are not one rank's affair.
-  [[nodiscard]] bool concerns(const Bounds& other) const {
-    bool meets = rank == kNone || rank != other.rank;
+  [[nodiscard]] bool meets(const Bounds& other) const {
+    bool overlap = true;
     for (int axis = 0; axis < 3; ++axis)
-      meets = meets && low[axis] <= other.high[axis] && other.low[axis] <= high[axis];
-    return meets;
+      overlap = overlap && low[axis] <= other.high[axis] && other.low[axis] <= high[axis];
+    return overlap;
   }
 };
 
@@ -43,24 +41,26 @@ class BoxTree {
     }
   }
 
-  /// Calls `visit(a, b)` for each two elements, one of each tree, that concern each other.
-  template <class Visit>
-  void meet(BoxTree& other, const Visit& visit) {
-    if (!all_.concerns(other.all_)) return;
-    if (items_.size() < other.items_.size()) return other.meet(*this, visit);
-    if (items_.size() <= kLeaf) {
-      for (const Bounds& own : items_) {
-        for (const Bounds& item : other.items_) {
-          if (own.concerns(item)) visit(own.element, item.element);
-        }
-      }
+  /// Whether any of its elements does.
+  bool meets(const Bounds& box) {
+    if (!all_.meets(box)) return false;
+    if (items_.size() <= kLeaf) return std::ranges::any_of(items_, [&](const Bounds& item) { return item.meets(box); });
+    branch();
+    return first_->meets(box) || second_->meets(box);
+  }
+
+  /// Lists those of its elements that meet any of `own`, unless they are wholly that rank's.
+  void list_near(BoxTree& own, std::int32_t rank, std::vector<ElementId>& near) {
+    if (all_.rank == rank || !own.meets(all_)) return;
+    if (items_.size() > kLeaf) {
+      branch();
+      first_->list_near(own, rank, near);
+      second_->list_near(own, rank, near);
       return;
     }
-    branch();
-    const bool is_self = &other == this;
-    first_->meet(is_self ? *first_ : other, visit);
-    second_->meet(is_self ? *second_ : other, visit);
-    if (is_self) first_->meet(*second_, visit);
+    for (const Bounds& item : items_) {
+      if (item.rank != rank && own.meets(item)) near.push_back(item.element);
+    }
   }
 
  private:
@@ -93,9 +93,9 @@ Bounds bounds_of(const Problem& problem, const dynamics::State& state, ElementId
   const Vec3 pad = (margin + 1.01 * contact::kDeepest * shortest_edge(problem, element)) * Vec3{1, 1, 1};
   for (int k = 0; k < nodes_per_element(problem); ++k) {
     const NodeId node = state.nodes.of[place_of(problem, {element, k})];
-    const Vec3 place = position_of(problem, {element, k}) +
-                       (problem.is_solid() ? state.solid.displacement[node] : in_space(state.displacement[node]));
-    // A run that has gone unstable may have places that are not numbers, which no box takes in.
+    const Vec3 moved = problem.is_solid() ? state.solid.displacement[node] : in_space(state.displacement[node]);
+    // A run that has gone unstable must still reach the step that shows it.
+    const Vec3 place = position_of(problem, {element, k}) + (std::isfinite(norm(moved)) ? moved : Vec3{});
     bounds.add(place - pad, place + pad);
   }
   return bounds;
@@ -130,22 +130,18 @@ std::vector<std::vector<ElementId>> elements_in_reach(const Problem& problem, co
 
   std::vector<std::vector<ElementId>> in_reach(ranks);
   if (boxes.empty()) return in_reach;
-  std::vector<std::array<std::int32_t, 2>> given_to(problem.element_count(), {kNone, kNone});  // spares most repeats
-  const auto give = [&](ElementId element, ElementId near) {
-    for (int k = 0; k < corners_per_element(problem); ++k) {
-      const std::int32_t rank = rank_at(near, k);
-      auto& [last, before] = given_to[element];
-      if (rank == last || rank == before) continue;
-      before = std::exchange(last, rank);
-      in_reach[rank].push_back(element);
+  auto by_rank = sort_into_buckets<Bounds>(ranks, [&](auto put) {
+    for (const Bounds& box : boxes) {
+      for (int k = 0; k < (box.rank == kNone ? corners_per_element(problem) : 1); ++k)
+        put(rank_at(box.element, k), box);
     }
-  };
-  for (const Bounds& own : boxes) give(own.element, own.element);
-  BoxTree tree(boxes);
-  tree.meet(tree, [&](ElementId a, ElementId b) {
-    give(a, b);
-    give(b, a);
   });
+  BoxTree all(boxes);
+  for (int rank = 0; rank < ranks; ++rank) {
+    if (by_rank.size(rank) == 0) continue;
+    BoxTree own(std::span(by_rank.items).subspan(by_rank.first[rank], by_rank.size(rank)));
+    all.list_near(own, rank, in_reach[rank]);
+  }
   return in_reach;
 }
 

@@ -1,21 +1,41 @@
 #include "src/ranks/world.hpp"
 
+#include <fmt/format.h>
+#include <unistd.h>
 #include <cstdlib>
-#include <string_view>
+#include <fstream>
+#include <string>
 
 namespace cleave::ranks {
+namespace {
 
-bool is_one_of_several() {
-  const auto setting = [](const char* name) {
-    const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no other thread has begun
-    return std::string_view(value == nullptr ? "" : value);
-  };
-  if (setting("CLEAVE_MPI") == "off") return false;
-  // Of Open MPI, and of MPICH and its kin. PMIx does not tell how many there are.
-  for (const char* const count : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (!setting(count).empty()) return setting(count) != "1";
+std::string_view setting(const char* name) {
+  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no other thread has begun
+  return value == nullptr ? "" : value;
+}
+
+bool parent_has_setting(const char* name) {
+  std::ifstream settings(fmt::format("/proc/{}/environ", getppid()));
+  for (std::string entry; std::getline(settings, entry, '\0');) {
+    if (entry == fmt::format("{}={}", name, setting(name))) return true;
   }
-  return !setting("PMIX_RANK").empty();
+  return false;
+}
+
+}  // namespace
+
+Launch how_launched() {
+  struct Launcher {
+    const char *rank, *count;
+  };
+  // Open MPI's mpirun, that of MPICH and its kin, and Slurm's srun.
+  for (const auto [rank, count] : {Launcher{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+                                   Launcher{"PMI_RANK", "PMI_SIZE"}, Launcher{"PMIX_RANK", "SLURM_STEP_NUM_TASKS"}}) {
+    if (setting(rank).empty()) continue;
+    if (setting(count) == "1" || setting("CLEAVE_MPI") == "off") return Launch::kAlone;
+    return setting("CLEAVE_MPI") != "on" && parent_has_setting(rank) ? Launch::kByScript : Launch::kAsRank;
+  }
+  return Launch::kAlone;
 }
 
 }  // namespace cleave::ranks

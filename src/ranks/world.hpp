@@ -17,8 +17,13 @@ class World : public Ranks {
   [[noreturn]] virtual void abort(int status) = 0;
 };
 
-/// Whether a launcher has started this process beside others, and CLEAVE_MPI is not "off".
-bool is_one_of_several();
+enum class Launch {
+  kAlone,     // or CLEAVE_MPI is "off"
+  kByScript,  // which a launcher has started. It may run other things, on other ranks too, so joining them is not safe
+  kAsRank,    // or CLEAVE_MPI is "on"
+};
+
+Launch how_launched();
 
 /// Null in a build without MPI. A process may call it once.
 std::unique_ptr<World> join_world();

@@ -135,8 +135,12 @@ TEST_F(UnderMpirun, ProcessesWithDifferentCommandsRunOnTheirOwn) {
               fails_with(0, "each runs on its own"));
   EXPECT_EQ(summary("at1/results/bar")["ranks"], 1);
 
-  // A process can join the others only once.
-  ASSERT_THAT(on_ranks(2, farm, R"(export CLEAVE_MPI=off; "$@" --output first$rank; set -- "$@" --output second$rank)"),
+  // A process can join the others only once, so those of a script do not unless they are told to.
+  ASSERT_THAT(on_ranks(2, farm, R"("$@" --output first$rank && "$@" --output second$rank; exit)"),
+              fails_with(0, "CLEAVE_MPI=on"));
+  ASSERT_THAT(on_ranks(2, farm, R"(CLEAVE_MPI=on "$@" --output joined; exit)"), exits_with(0));
+  EXPECT_EQ(summary("joined")["ranks"], 2);
+  ASSERT_THAT(on_ranks(2, farm + Words{"--output", "lone"}, "[ $rank = 0 ] || exit 0; export CLEAVE_MPI=off"),
               exits_with(0));
   EXPECT_EQ(summary("first1")["state_hash"], summary("second0")["state_hash"]);
 }

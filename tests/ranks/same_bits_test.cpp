@@ -156,6 +156,17 @@ TEST(SharedRun, OfRandomSolids) { expect_drawn(8, random_solid, host_target); }
 TEST(SharedRun, OfBodiesThatMeetFromAfar) { expect_meeting_bodies(cpu_target()); }
 TEST(SharedRun, OfCrushedSolids) { expect_crushed_solids(cpu_target()); }
 
+/// Where a part ends is no surface, however near it lies to a true one.
+TEST(SharedRun, OfThinElements) {
+  constexpr const char* kStrip = R"toml(
+    mesh = { generate = "rectangle", size = [8, 0.4], cells = [8, 8] }
+    material = [{ young = 1, poisson = 0.25, density = 1 }]
+    initial = [{ velocity = ["1e-4 * x", "1e-4 * y"] }]
+    time = { end = 0.3 })toml";
+  for (const char* order : {"mesh.order=1", "mesh.order=2"})
+    EXPECT_TRUE(expect_bits_of_one_rank(parse_model(kStrip, "strip", {order}), cpu_target()).is_shared);
+}
+
 TEST(SharedRun, InSubsteps) {
   const Model slug = parse_model(kFlattenedSlug, "slug", {"mesh.cells=[4, 8]", "time.end=6"});
   EXPECT_GT(expect_bits_of_one_rank(slug, cpu_target()).substeps, 1);

@@ -209,7 +209,7 @@ class Stepper final : public Engine {
   }
 
   void complete_ghosts() {
-    if (halo_) share_points(*halo_, body_.view(parity_));
+    if (halo_) halo_->share_points(body_.view(parity_));
   }
 
   /// Steps that are launched together.

@@ -82,18 +82,14 @@ struct WetCourier {
   }
 };
 
-/// Sends what a step has left. The next one waits for it as late as it can.
 template <class X>
-void send_step(Halo<X>& halo, const StepView<X>& s) {
-  halo.nodes.send(motion_courier(s));
-  if (!s.cohesive.laws.empty()) halo.points.send(halo::FailureCourier<StepView<X>, CohesiveStatus>{s});
+PointCourier<X> point_courier(const StepView<X>& s) {
+  return {s};
 }
 
-/// After this, a facet with a site of this rank has all its points as their owners do.
 template <class X>
-void share_points(Halo<X>& halo, const StepView<X>& s) {
-  halo.receive();
-  if (!s.cohesive.laws.empty()) halo.points.share(PointCourier<X>{s});
+halo::FailureCourier<StepView<X>, CohesiveStatus> failure_courier(const StepView<X>& s) {
+  return {s};
 }
 
 }  // namespace cleave::dynamics

@@ -10,7 +10,7 @@ namespace cleave::solids {
 namespace {
 
 bool is_free_at_start(const Problem& problem, FacetId id) {
-  if (!problem.facets.list[id].interior()) return problem.contact.is_general;
+  if (!problem.facets.list[id].interior()) return problem.contact.is_general && problem.facet_to_law[id] != kEndOfPart;
   return problem.facet_to_law[id] == kNotch && (problem.contact.is_general || problem.contact.closes(id));
 }
 
@@ -51,8 +51,9 @@ std::vector<SupportedSide> supported_sides(const Problem& problem) {
     if (support.at.node < kCorners) held[kCorners * support.at.element + support.at.node] |= 1U << support.component;
   }
   std::vector<SupportedSide> sides;
-  for (const Facet& facet : problem.facets.list) {
-    if (facet.interior()) continue;
+  for (FacetId id = 0; id < problem.facets.count(); ++id) {
+    const Facet& facet = problem.facets.list[id];
+    if (facet.interior() || problem.facet_to_law[id] == kEndOfPart) continue;
     Vec3 inward = -direction_of(area_vector(problem.solid.side_corners(facet.element[0], facet.side[0])));
     for (int k = 0; k < 3 * 3; ++k) {
       if ((held[kCorners * facet.element[0] + facet_node(facet, 0, k / 3)] >> k % 3 & 1U) == 0) inward[k % 3] = 0;
@@ -115,15 +116,14 @@ StopTables tabulate_stops(const Problem& problem, const Numbering& numbering) {
   std::vector<bool> has_stop(mesh.site_count);
   std::map<SiteId, std::vector<Vec3>> normals;
   for (const SupportedSide& own : sides) {
-    const auto box = boxes.find(mesh.site(own.element, side_node(own.side, 0)));
-    if (box == boxes.end()) continue;  // it lies where a rank's part ends
+    const auto [low, high] = boxes.at(mesh.site(own.element, side_node(own.side, 0)));
     for (int point = 0; point < facet_points(problem.order); ++point) {
       const int node = side_node(own.side, point);
       const SiteId site = mesh.site(own.element, node);
       if (std::ranges::any_of(normals[site], [&](Vec3 other) { return dot(other, own.normal) > 0.9; })) continue;
       normals[site].push_back(own.normal);
       has_stop[site] = true;
-      tables.stops.push_back({own.normal, box->second[0], box->second[1], numbering.input_to_site[site],
+      tables.stops.push_back({own.normal, low, high, numbering.input_to_site[site],
                               nodes * numbering.input_to_element[own.element] + node,
                               static_cast<float>(side_shape(problem, own.element, own.side).longest_edge), own.side});
     }

@@ -180,7 +180,7 @@ class Stepper final : public dynamics::Engine {
   }
 
   void complete_ghosts() {
-    if (halo_) share_points(*halo_, body_.view());
+    if (halo_) halo_->share_points(body_.view());
   }
 
   /// At least one of them, and all unless a heated run must first bring in other temperatures, or contact look ahead.

@@ -21,7 +21,7 @@ namespace cleave::ranks {
 namespace {
 
 bool can_send_from_gpus() {
-#if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
+#ifdef OMPI_HAVE_MPI_EXT_CUDA
   return MPIX_Query_cuda_support() == 1;
 #else
   return false;
