@@ -80,7 +80,9 @@ def group_into_units(files: list[Path], sources: dict[Path, Flags]) -> list[Unit
                 print(f"{file.relative_to(ROOT)}: not checked, since there is no CUDA Toolkit", file=sys.stderr)
                 continue
             flags = (*(flag for flag in flags if not flag.startswith("-fopenmp")), *cuda_flags(Path(nvcc)))
-        if file.suffix in (".cpp", ".cu") and re.search(r"^int main\(", file.read_text(), re.MULTILINE):
+        # A source that the build leaves out may stand in for one that it has.
+        is_left_out = file.suffix == ".cpp" and file not in sources
+        if is_left_out or re.search(r"^int main\(", file.read_text(), re.MULTILINE):
             units.append(Unit(flags, [file]))
         else:
             groups[flags].append(file)

@@ -5,9 +5,10 @@
 #include "kernels/algebra/krylov/krylov.hpp"
 #include "kernels/algebra/linear_solver.hpp"
 #include "kernels/algebra/residual.hpp"
+#include "kernels/algebra/row_pass_host.hpp"
 #include "kernels/algebra/solver_driver.hpp"
 
-// The body of LinearSolver, for the files that instantiate it. They also include their back end's `pass`.
+// The body of LinearSolver, for the files that instantiate it. A GPU's must also include its `row_pass`.
 namespace cleave::algebra {
 
 /// Each back end says where its factors go.

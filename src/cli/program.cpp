@@ -6,15 +6,9 @@
 #include "src/cli/signals.hpp"
 
 namespace cleave::cli {
+namespace {
 
-ExitStatus execute(const TextRequest& request) {
-  print_answer(request.text);
-  return kDone;
-}
-
-int run_program(const std::vector<std::string>& words) {
-  reserve_standard_streams();
-  handle_signals();
+ExitStatus run_command(const std::vector<std::string>& words) {
   const ranks::Launch launch = !words.empty() && words[0] == "run" ? ranks::how_launched() : ranks::Launch::kAlone;
   if (launch == ranks::Launch::kByScript) {
     warn(
@@ -26,8 +20,20 @@ int run_program(const std::vector<std::string>& words) {
     if (!world) warn("this build has no MPI, so each process runs on its own.");
     if (world && world->count() > 1 && have_same_command(*world, words)) return share_run(*world, words);
   }
-  return tell_if_failed(
-      [&] { return std::visit([](const auto& request) { return execute(request); }, parse_request(words)); });
+  return std::visit([](const auto& request) { return execute(request); }, parse_request(words));
+}
+
+}  // namespace
+
+ExitStatus execute(const TextRequest& request) {
+  print_answer(request.text);
+  return kDone;
+}
+
+int run_program(const std::vector<std::string>& words) {
+  reserve_standard_streams();
+  handle_signals();
+  return tell_if_failed([&] { return run_command(words); });
 }
 
 }  // namespace cleave::cli

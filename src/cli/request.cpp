@@ -192,7 +192,7 @@ constexpr std::array kCommands{
     Command{"run", "CASE", "Run a case and write its results",
             "CASE is a TOML file, or a name that 'cleave example' lists. The device, threads and schedule never\n"
             "change a result. Ctrl-C writes a checkpoint and stops; a second one stops at once. Under mpirun the\n"
-            "ranks share one run, unless CLEAVE_MPI=off is set.",
+            "ranks share one run, unless CLEAVE_MPI=off is set, and SIGUSR1 is the way to stop it.",
             add_run_flags, read_run},
     Command{"sweep", "CASE", "Run a case with every combination of some keys' values, and compare the results",
             "Small runs share a GPU, and on a CPU each takes a core. Every run has the result that it has alone.\n"

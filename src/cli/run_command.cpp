@@ -93,10 +93,10 @@ ExitStatus execute(const RunRequest& request) {
   if (!request.quiet) tell(describe_plan(*analysis, plan, options.target));
   if (!options.target.note.empty()) warn(options.target.note);
   if (plan.ranks < options.target.ranks) {
-    warn(
-        fmt::format("this runs on the first of the {} ranks alone. They share only the steps of [time], and need {} "
-                    "corner points each.",
-                    options.target.ranks, kFewestCornersOfRank));
+    const std::string cause = plan.json.contains("time_step")
+                                  ? fmt::format("each needs {} corners of elements", kFewestCornersOfRank)
+                                  : "they share only the steps of [time]";
+    warn(fmt::format("this runs on the first of the {} ranks alone, since {}.", options.target.ranks, cause));
   }
   for (const std::string& warning : plan.warnings) warn(warning);
 

@@ -80,7 +80,6 @@ bool have_same_command(Ranks& ranks, const std::vector<std::string>& words) {
 }
 
 ExitStatus share_run(ranks::World& world, const std::vector<std::string>& words) {
-  stop_on_user_signals();
   return world.own() == 0 ? lead_run(world, words) : follow_run(world, words);
 }
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdint>
 #include <ctime>
@@ -13,6 +14,9 @@ namespace {
 
 /// `timeout` and batch systems signal a process and then its group. That is one request, not two.
 constexpr std::int64_t kEchoMilliseconds = 200;
+
+/// mpirun passes the last two on, where it follows the first two with a SIGKILL.
+constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGUSR1, SIGUSR2};
 
 std::atomic<bool> stop_requested = false;
 std::atomic<std::int64_t> first_request_at = -1;  // ms
@@ -52,17 +56,13 @@ bool is_ignored(int signal) {
 
 void handle_signals() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) set_handler(signal, SIG_IGN);
-  for (const int signal : {SIGINT, SIGTERM}) set_handler(signal, end_now);
+  for (const int signal : kStopSignals) set_handler(signal, end_now);
 }
 
 const std::atomic<bool>& defer_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM}) set_handler(signal, request_stop);
+  for (const int signal : kStopSignals) set_handler(signal, request_stop);
   if (!is_ignored(SIGHUP)) set_handler(SIGHUP, request_stop);  // under nohup the run goes on
   return stop_requested;
-}
-
-void stop_on_user_signals() {
-  for (const int signal : {SIGUSR1, SIGUSR2}) set_handler(signal, request_stop);
 }
 
 void ask_to_stop() { stop_requested = true; }

@@ -6,6 +6,7 @@
 
 #include "src/ranks/partition.hpp"
 #include "src/ranks/reach.hpp"
+#include "topology/core/distinct.hpp"
 
 namespace cleave::ranks {
 namespace {
@@ -45,6 +46,43 @@ std::vector<std::int32_t> whole_weights(const std::vector<double>& work) {
   return weights;
 }
 
+/// So that those which follow each other lie near each other.
+void sort_in_space(const Problem& problem, std::span<SiteId> corners) {
+  if (corners.size() <= 2) return;
+  const auto along = [&](int axis) {
+    return [&problem, axis](SiteId corner) { return corner_point(problem, corner)[axis]; };
+  };
+  std::array<double, 3> widths{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto [low, high] = std::ranges::minmax(corners, {}, along(axis));
+    widths[axis] = along(axis)(high) - along(axis)(low);
+  }
+  const std::size_t half = corners.size() / 2;
+  std::ranges::nth_element(corners, corners.begin() + half, {},
+                           along(static_cast<int>(std::ranges::max_element(widths) - widths.begin())));
+  sort_in_space(problem, corners.first(half));
+  sort_in_space(problem, corners.subspan(half));
+}
+
+/// The corners of each element. Bodies that are meshed apart would be scattered over the ranks, each of which would
+/// then need ghosts everywhere, so more cells chain them together.
+Buckets<SiteId> cells_of(const Problem& problem) {
+  const Labels bodies = label_pieces(problem, {});
+  std::vector<SiteId> chain(bodies.count);
+  for (ElementId element = 0; element < problem.element_count(); ++element)
+    chain[bodies.of[element]] = site_of(problem, {element, 0});
+  make_distinct(chain);
+  sort_in_space(problem, chain);
+  return sort_into_buckets<SiteId>(problem.element_count() + chain.size() - 1, [&](auto put) {
+    for (ElementId element = 0; element < problem.element_count(); ++element)
+      for_each_corner(problem, element, [&](SiteId corner) { put(element, corner); });
+    for (std::int32_t link = 0; link + 1 < std::ssize(chain); ++link) {
+      put(problem.element_count() + link, chain[link]);
+      put(problem.element_count() + link, chain[link + 1]);
+    }
+  });
+}
+
 void leave_none_idle(int ranks, std::vector<std::int32_t>& corner_to_rank) {
   std::vector<std::int32_t> counts(ranks);
   for (const std::int32_t rank : corner_to_rank) ++counts[rank];
@@ -75,11 +113,7 @@ std::vector<std::int32_t> share_sites(const Problem& problem, const dynamics::St
                                       std::span<const std::int32_t> site_to_rank, std::span<const double> seconds) {
   std::vector<double> work = work_at_corners(problem, state);
   if (!seconds.empty() && std::ranges::min(seconds) > 0) fit_to_times(site_to_rank, seconds, work);
-  const auto cells = sort_into_buckets<SiteId>(problem.element_count(), [&](auto put) {
-    for (ElementId element = 0; element < problem.element_count(); ++element)
-      for_each_corner(problem, element, [&](SiteId corner) { put(element, corner); });
-  });
-  std::vector<std::int32_t> shared = partition_points(cells, whole_weights(work), ranks);
+  std::vector<std::int32_t> shared = partition_points(cells_of(problem), whole_weights(work), ranks);
   leave_none_idle(ranks, shared);
   add_middles(problem, shared);
   return shared;

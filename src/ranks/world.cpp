@@ -6,6 +6,8 @@
 #include <fstream>
 #include <string>
 
+#include "topology/core/errors.hpp"
+
 namespace cleave::ranks {
 namespace {
 
@@ -25,6 +27,10 @@ bool parent_has_setting(const char* name) {
 }  // namespace
 
 Launch how_launched() {
+  const std::string_view wish = setting("CLEAVE_MPI");
+  if (!wish.empty() && wish != "on" && wish != "off")
+    throw InputError({}, "CLEAVE_MPI", fmt::format("'{}' is not one of its values", wish),
+                     "Use on or off, or unset it");
   struct Launcher {
     const char *rank, *count;
   };
@@ -32,8 +38,8 @@ Launch how_launched() {
   for (const auto [rank, count] : {Launcher{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
                                    Launcher{"PMI_RANK", "PMI_SIZE"}, Launcher{"PMIX_RANK", "SLURM_STEP_NUM_TASKS"}}) {
     if (setting(rank).empty()) continue;
-    if (setting(count) == "1" || setting("CLEAVE_MPI") == "off") return Launch::kAlone;
-    return setting("CLEAVE_MPI") != "on" && parent_has_setting(rank) ? Launch::kByScript : Launch::kAsRank;
+    if (setting(count) == "1" || wish == "off") return Launch::kAlone;
+    return wish != "on" && parent_has_setting(rank) ? Launch::kByScript : Launch::kAsRank;
   }
   return Launch::kAlone;
 }

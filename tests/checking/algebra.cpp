@@ -1,7 +1,6 @@
 #include "topology/exec/checking.hpp"
 
 #include "kernels/algebra/backends/backends.hpp"
-#include "kernels/algebra/row_pass_host.hpp"
 #include "kernels/algebra/solver_work.hpp"
 
 namespace cleave::algebra {

@@ -50,9 +50,9 @@ class UnderMpirun : public InFolder {
                                    "--set", "output.checkpoint_every=500"};
   }
 
-  /// Starts the long bar on three ranks, and sends a signal to one of them, or with none to mpirun.
-  Exit signal_midway(const std::string& output, std::optional<int> rank, int signal) {
-    Program program(folder.path(), long_bar(output), {}, mpirun(3));
+  /// Starts the long bar on some ranks, and sends a signal to one of them, or with none to mpirun.
+  Exit signal_midway(const std::string& output, std::optional<int> rank, int signal, int ranks = 3) {
+    Program program(folder.path(), long_bar(output), {}, mpirun(ranks));
     EXPECT_TRUE(program.run_until([&] { return std::filesystem::exists(folder / output / "checkpoint"); }));
     if (rank) {
       kill(std::stoi(file_text(folder / ("pid." + std::to_string(*rank)))), signal);
@@ -88,6 +88,8 @@ TEST_F(UnderMpirun, ARunThatIsSignalledOrLosesARankGoesOnWithAnyNumberOfThem) {
   ASSERT_THAT(cleave(long_bar("all") + Words{"--resume"}), exits_with(0));
   expect_same_results("all", "whole");
 
+  EXPECT_THAT(signal_midway("lone", std::nullopt, SIGUSR1, 1), fails_with(130, "with a checkpoint"));
+
   EXPECT_THAT(signal_midway("one", 2, SIGTERM), fails_with(130, "with a checkpoint"));
   ASSERT_THAT(on_ranks(2, long_bar("one") + Words{"--resume"}), exits_with(0));
   expect_same_results("one", "whole");
@@ -108,6 +110,7 @@ TEST_F(UnderMpirun, BadInputIsToldOnce) {
     EXPECT_THAT(exit, exits_with(2));
     EXPECT_EQ(count_in(exit.err, "error: "), 1) << exit.err;
   }
+  EXPECT_THAT(on_ranks(2, run_bar("out"), "export CLEAVE_MPI=of"), fails_with(2, "Use on or off"));
 }
 
 TEST_F(UnderMpirun, ARankThatRunsOutOfMemoryEndsTheOthers) {
