@@ -123,7 +123,7 @@ TEST(SummaryJson, HasEachValueUnderItsKey) {
                         Unconverged{27, 28}};
   EXPECT_EQ(nlohmann::json::parse(summary_json(summary)), nlohmann::json::parse(R"({
     "title": "t", "version": "1.0", "device": "cpu", "schedule": "tiled", "status": "finished", "threads": 2,
-    "elements": 3, "nodes_initial": 4, "nodes": 5, "colors": 6, "steps": 7, "iterations": 8,
+    "ranks": 1, "elements": 3, "nodes_initial": 4, "nodes": 5, "colors": 6, "steps": 7, "iterations": 8,
     "time": 0.30000000000000004, "time_step": 1e-9, "cohesive_inserted": 9, "cohesive_broken": 10, "crack_length": 11,
     "crack_extent": [1, 2, 3, 4], "fragments": 12,
     "energy": {"initial": 1, "external": 2, "strain": 3, "kinetic": 4, "fracture": 5, "cohesive": 6, "contact": 7,
