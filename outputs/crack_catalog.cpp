@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "outputs/solid_cracks.hpp"
 #include "topology/core/buckets.hpp"
 
 namespace cleave {
@@ -86,6 +87,39 @@ class CrackPaths {
 };
 
 }  // namespace
+
+Frame gather_broken_facets(const Frame& part) {
+  struct Broken {
+    Crack crack;
+    std::array<Vec3, 3> corners;
+  };
+  const Spread cracks = part.own_cracks();
+  std::vector<Spread::Row> rows;
+  for (std::int32_t k = 0; k < cracks.own_count(); ++k) {
+    if (part.cracks[cracks[k].place].broken_at >= 0) rows.push_back(cracks[k]);
+  }
+  const Spread broken(part.peers(), std::move(rows));
+  Frame all{.time = part.time, .nodes_per_element = solids::kCorners};
+  if (part.solid) all.solid.emplace();
+  if (part.peers().is_first()) all.cracks.reserve(broken.whole_count());
+  const auto prepare = [&](std::int32_t k) {
+    return Broken{part.cracks[k], part.solid ? corners_of_facet(part, part.solid->cracks[k]) : std::array<Vec3, 3>{}};
+  };
+  broken.for_each_in_order(prepare, [&](std::int32_t /*facet*/, const Broken& own) {
+    all.cracks.push_back(own.crack);
+    if (!all.solid) return;
+    // A solid's facet is the first side of an element of its own.
+    const Facet& facet =
+        all.solid->cracks.emplace_back(Facet{{static_cast<ElementId>(all.solid->cracks.size()), kNone}, {}});
+    all.element_to_nodes.resize(solids::kCorners * all.cracks.size());
+    for (int point = 0; point < 3; ++point) {
+      all.element_to_nodes[solids::kCorners * facet.element[0] + solids::facet_node(facet, 0, point)] =
+          static_cast<std::int32_t>(all.solid->points.size());
+      all.solid->points.push_back(own.corners[point]);
+    }
+  });
+  return all;
+}
 
 std::vector<const Crack*> broken_in_order(std::span<const Crack> cracks) {
   std::vector<std::pair<double, const Crack*>> timed;  // so that sorting need not look at the cracks

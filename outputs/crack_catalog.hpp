@@ -11,6 +11,9 @@ namespace cleave {
 /// Otherwise it is tensile.
 inline bool is_shear(const Crack& crack) { return crack.mode > 0.5; }
 
+/// Of a frame that ranks share, the first gets one that has nothing but the broken facets.
+Frame gather_broken_facets(const Frame& part);
+
 /// The broken ones by the time at which they broke, and then as they come.
 std::vector<const Crack*> broken_in_order(std::span<const Crack> cracks);
 

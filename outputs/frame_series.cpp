@@ -57,35 +57,40 @@ std::optional<LogLine> parse_log_line(std::string_view text) {
   return line;
 }
 
-}  // namespace
-
-FrameSeries::FrameSeries(fs::path folder) : folder_(std::move(folder)) {}
-
-void FrameSeries::add(const Frame& frame, const Grid* bulk) {
-  LogLine line{.number = count_, .time = frame.time};
-  make_folder(folder_ / file_names::kFrameFolder);
-  // The preview is drawn beside the files, but for the first: VTK sets itself up at its first use, on one thread.
-  const int threads = std::exchange(has_written_, true) ? omp_get_max_threads() : 0;
+/// Returns its preview, if it is to have one.
+std::optional<Preview> write_frame(const fs::path& folder, int number, const Frame& frame, const Grid* bulk) {
   std::future<Preview> preview;
-  if (line.number % preview_stride(line.number + 1) == 0) {
-    preview = start_aside(threads, [&] {
+  if (frame.peers().of_first(number % preview_stride(number + 1) == 0)) {
+    // Ranks must do one thing after another.
+    preview = start_aside(frame.part ? 0 : omp_get_max_threads(), [&] {
       const CoreClaim core;
       return draw_preview(frame);
     });
   }
   if (bulk != nullptr) {
-    write_grid_vtu(folder_ / part_file(kParts[0], line.number), *bulk);
+    write_grid_vtu(folder / part_file(kParts[0], number), *bulk);
   } else {
-    write_bulk_vtu(folder_ / part_file(kParts[0], line.number), frame);
+    write_bulk_vtu(folder / part_file(kParts[0], number), frame);
   }
-  write_cracks_vtu(folder_ / part_file(kParts[1], line.number), frame);
-  if (preview.valid()) line.preview = preview.get();
+  write_cracks_vtu(folder / part_file(kParts[1], number), frame);
+  return preview.valid() ? std::optional(preview.get()) : std::nullopt;
+}
+
+}  // namespace
+
+FrameSeries::FrameSeries(fs::path folder) : folder_(std::move(folder)) {}
+
+void FrameSeries::add(const Frame& frame, const Grid* bulk) {
+  make_folder(folder_ / file_names::kFrameFolder);
+  LogLine line{count_, frame.time, write_frame(folder_, count_, frame, bulk)};
   append_to_file(folder_ / file_names::kFrameLog, format_log_line(line));
   count_frame(line.number, std::move(line.preview));
   list(line.number, line.time);
   if ((count_ - listed_count_) * kFramesPerUnlisted >= count_) list_all();
   if (count_ - synced_count_ >= kMostUnsynced) sync();
 }
+
+void FrameSeries::help_add(const Frame& part) { write_frame({}, 0, part, nullptr); }
 
 void FrameSeries::rewind(int count) {
   *this = FrameSeries(folder_);

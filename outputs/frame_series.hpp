@@ -21,6 +21,9 @@ class FrameSeries {
 
   /// With a `bulk`, that is what is written, and the frame only gives its preview.
   void add(const Frame& frame, const Grid* bulk = nullptr);
+  /// What each other rank calls meanwhile, with its part of the frame.
+  static void help_add(const Frame& part);
+
   /// Takes up the first `count` frames of an earlier run, less any that were deleted since, and removes the rest.
   void rewind(int count);
   /// Brings the collection up to date. In a long series, `add` lets it lag a little.
@@ -38,7 +41,7 @@ class FrameSeries {
   int count_ = 0;
   int synced_count_ = 0;
   int listed_count_ = 0;
-  bool has_written_ = false;
+
   std::string data_sets_;  // the collection's lines
   std::vector<Preview> previews_;
   std::vector<int> preview_to_frame_;

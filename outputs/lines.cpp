@@ -45,8 +45,7 @@ void draw_line_in(PixelRange band, std::vector<float>& opacities, const Viewport
 /// Where the cracks' lines lie in a picture, and how long they are in all.
 struct LineSurvey {
   std::vector<PixelRange> crack_to_rows;
-  double broken_length = 0;
-  double damaged_length = 0;
+  PartialSum broken_length{}, damaged_length{};
 };
 
 LineSurvey survey_lines(const Pose& pose, const Viewport& view, double width) {
@@ -57,7 +56,7 @@ LineSurvey survey_lines(const Pose& pose, const Viewport& view, double width) {
     for (std::size_t k = first; k < end; ++k) {
       Bounds bounds;
       for_each_line(pose, view, cracks[k], [&](const std::array<Vec2, 2>& ends) {
-        (cracks[k].broken_at >= 0 ? piece.broken_length : piece.damaged_length) += norm(ends[1] - ends[0]);
+        (cracks[k].broken_at >= 0 ? piece.broken_length : piece.damaged_length).add(norm(ends[1] - ends[0]));
         for (const Vec2 at : ends) bounds.add(at);
       });
       survey.crack_to_rows[k] = all_rows(view).between(bounds.low.y - reach_of(width), bounds.high.y + reach_of(width));
@@ -65,8 +64,8 @@ LineSurvey survey_lines(const Pose& pose, const Viewport& view, double width) {
     return piece;
   });
   for (const LineSurvey& piece : pieces) {
-    survey.broken_length += piece.broken_length;
-    survey.damaged_length += piece.damaged_length;
+    survey.broken_length = survey.broken_length + piece.broken_length;
+    survey.damaged_length = survey.damaged_length + piece.damaged_length;
   }
   return survey;
 }
@@ -80,8 +79,10 @@ void draw_line(std::vector<float>& opacities, const Viewport& view, const std::a
 
 LineRaster rasterize_lines(const Pose& pose, const Viewport& view, double width) {
   const LineSurvey survey = survey_lines(pose, view, width);
-  const auto fitting_width = [&](double widest, double length) {
+  const Peers peers = pose.frame.peers();
+  const auto fitting_width = [&](double widest, PartialSum own_length) {
     constexpr double kMostCovered = 0.2;
+    const double length = total_of(peers.total(own_length));
     const double thinnest = pose.is_deformed() ? 0.3 : 0.5;
     const double room = kMostCovered * static_cast<double>(view.pixels());
     return widest * length > room ? std::max(room / length, thinnest) : widest;
@@ -103,6 +104,7 @@ LineRaster rasterize_lines(const Pose& pose, const Viewport& view, double width)
     for_each_line(pose, view, notch,
                   [&](const std::array<Vec2, 2>& ends) { draw_line(lines.notches, view, ends, 1.5 * width, 1); });
   }
+  lines.join_ranks(peers);
   return lines;
 }
 

@@ -12,6 +12,12 @@ namespace cleave {
 struct LineRaster {
   std::vector<float> cracks;  // broken facets in full, damaged ones fainter
   std::vector<float> notches;
+
+  /// Gives each rank the lines that any has drawn.
+  void join_ranks(Peers peers) {
+    peers.raise(cracks);
+    peers.raise(notches);
+  }
 };
 
 /// Antialiased lines, `width` pixels wide, or thinner where there are so many that they would hide the body.

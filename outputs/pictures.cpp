@@ -27,7 +27,7 @@ struct Scene {
 
 Scene make_scene(const Pose& pose) {
   const Bounds bounds =
-      pose.is_deformed() ? with_surroundings(main_bounds(pose), pose.frame) : bounds_of(pose.frame.points);
+      pose.is_deformed() ? with_surroundings(main_bounds(pose), pose.frame) : undeformed_bounds(pose.frame);
   Viewport view = fit_viewport(bounds, {.longest_side = 1600, .area = 1e6, .margin = 16});
   view.width = std::max(view.width, Legend::kLeastWidth);
   const Viewport fine = view.refined(kSamplesPerSide);
@@ -160,13 +160,14 @@ std::vector<Legend::Note> scene_notes(const Scene& scene, LastStage stage, bool 
                         .is_by_fragment = by_fragment,
                         .has_overlap = scene.has_overlap(),
                         .has_obstacles = pose.is_deformed() && !pose.frame.obstacles.empty(),
-                        .has_notches = !pose.frame.notches.empty()};
+                        .has_notches = pose.frame.has_notches()};
   return caption.notes();
 }
 
 Picture paint_scene(const Scene& scene, std::optional<ColorScale> colors, LastStage stage) {
   const Viewport& view = scene.view;
   const LineRaster lines = rasterize_lines(scene.pose, view, scene.pose.is_deformed() ? 1.3 : 2.2);
+  if (!scene.pose.frame.peers().is_first()) return {};
   Legend legend = scene.pose.frame.points.empty() ? Legend{.notes = {{"the run stopped before any frame was kept"}}}
                                                   : Legend{colors, view.scale.x, scene_notes(scene, stage, !colors)};
   const std::optional<ColorTable> table(colors);
@@ -187,7 +188,7 @@ Picture draw_deformed(const Frame& frame, LastStage stage) {
   if (frame.solid && frame.node_count() > 0) return render::draw_fragments_apart(frame, stage);
   const auto paint = [&](const Scene& scene) { return paint_scene(scene, shading_scale(frame, scene.body), stage); };
   const bool may_magnify = stage == LastStage::kStatic && frame.obstacles.empty();
-  const double factor = may_magnify ? visible_magnification(frame, bounds_of(frame.points).longest_side()) : 1;
+  const double factor = may_magnify ? visible_magnification(frame, undeformed_bounds(frame).longest_side()) : 1;
   if (factor > 1) {
     const Scene magnified = make_scene({frame, factor});
     if (!magnified.has_overlap() && magnified.body.unseen == 0) return paint(magnified);

@@ -11,12 +11,11 @@ namespace {
 
 std::vector<BodySample<Vec2>> sample_body(const Pose& pose) {
   constexpr std::int32_t kEnoughElements = 4000;
-  const std::int32_t stride = pose.element_count() / kEnoughElements + 1;
-  std::vector<BodySample<Vec2>> samples;
-  for (std::int32_t element = 0; element < pose.element_count(); element += stride) {
-    const BodySample<Vec2> sample{pose.position(pose.nodes_of(element)[0]), pose.weight(element)};
-    if (std::isfinite(sample.at.x + sample.at.y + sample.weight)) samples.push_back(sample);
-  }
+  const Spread elements = pose.frame.own_elements();
+  auto samples = elements.every(elements.whole_count() / kEnoughElements + 1, [&](std::int32_t element) {
+    return BodySample<Vec2>{pose.position(pose.nodes_of(element)[0]), pose.weight(element)};
+  });
+  std::erase_if(samples, [](const auto& sample) { return !std::isfinite(sample.at.x + sample.at.y + sample.weight); });
   return samples;
 }
 
@@ -34,11 +33,15 @@ double longest_of(const std::vector<Vector>& vectors) {
 }  // namespace
 
 double largest_displacement(const Frame& frame) {
-  return frame.solid ? longest_of(frame.solid->displacement) : longest_of(frame.displacement);
+  return frame.peers().highest(frame.solid ? longest_of(frame.solid->displacement) : longest_of(frame.displacement));
+}
+
+Bounds undeformed_bounds(const Frame& frame) {
+  return frame.peers().fold(bounds_of(frame.points), std::mem_fn(&Bounds::with));
 }
 
 Bounds main_bounds(const Pose& pose) {
-  const Bounds undeformed = bounds_of(pose.frame.points);
+  const Bounds undeformed = undeformed_bounds(pose.frame);
   const std::vector<BodySample<Vec2>> samples = sample_body(pose);
   if (samples.empty()) return undeformed;
   const Vec2 middle = body_middle(samples);
@@ -48,6 +51,7 @@ Bounds main_bounds(const Pose& pose) {
   for (std::int32_t node = 0; node < std::ssize(pose.frame.points); ++node) {
     if (const Vec2 at = pose.position(node); limit.contains(at)) bounds.add(at);
   }
+  bounds = pose.frame.peers().fold(bounds, std::mem_fn(&Bounds::with));
   return bounds.has_area() ? bounds : undeformed;
 }
 

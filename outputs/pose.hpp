@@ -42,6 +42,8 @@ struct Pose {
 /// The longest displacement, or infinity if any is not finite.
 double largest_displacement(const Frame& frame);
 
+Bounds undeformed_bounds(const Frame& frame);
+
 /// Around the body, less any lesser part of it that has flown so far that the rest would be too small to see.
 Bounds main_bounds(const Pose& pose);
 

@@ -26,10 +26,14 @@ struct PreviewScales {
 
 /// Ids change with every change of rank by size. A fragment's first element does not, so its color does not flicker.
 std::vector<std::uint8_t> steady_fragment_colors(const Frame& frame) {
-  if (frame.fragment.empty()) return {};
-  std::vector<std::uint8_t> colors(std::ranges::max(frame.fragment) + 1);
-  for (std::size_t element = frame.fragment.size(); element-- > 0;)
-    colors[frame.fragment[element]] = element % kPieceColors.size();
+  constexpr std::uint8_t kNoColor = 255;
+  std::vector<std::uint8_t> colors;
+  frame.own_elements().for_each_in_order([&](std::int32_t element) { return frame.fragment[element]; },
+                                         [&](std::int32_t element, std::size_t fragment) {
+                                           if (fragment >= colors.size()) colors.resize(fragment + 1, kNoColor);
+                                           if (colors[fragment] == kNoColor)
+                                             colors[fragment] = element % kPieceColors.size();
+                                         });
   if (colors.size() > 1 && colors[1] == colors[0]) colors[1] = (colors[1] + 1) % kPieceColors.size();
   return colors;
 }
@@ -79,7 +83,7 @@ Sketch sketch_plane(const Pose& pose, const Bounds& bounds) {
 }
 
 PreviewSketches sketch_plane_preview(const Frame& frame) {
-  PreviewSketches sketches{sketch_plane({frame}, bounds_of(frame.points))};
+  PreviewSketches sketches{sketch_plane({frame}, undeformed_bounds(frame))};
   if (frame.displacement.empty()) return sketches;
   const Pose deformed{frame, 1};
   const Bounds bounds = main_bounds(deformed);
@@ -97,6 +101,9 @@ Preview draw_preview(const Frame& frame) {
   const BodyRaster& body = undeformed.body;
   const PreviewScales scales{shading_scale(frame, body).range, speed_range(body), plastic_strain_range(body),
                              steady_fragment_colors(frame)};
+  const int materials = frame.peers().highest(frame.material.empty() ? 0 : std::ranges::max(frame.material) + 1);
+  if (!frame.peers().is_first()) return {};
+
   PreviewJson json{{"time", frame.time},
                    {"shading", {scales.shading.low, scales.shading.high, Preview::kShadingLevels}},
                    {"undeformed", layers_json(undeformed, scales, line_levels)}};
@@ -105,7 +112,7 @@ Preview draw_preview(const Frame& frame) {
 
   json["speed"] = {scales.speed.low, scales.speed.high, Preview::kSpeedLevels};
   if (!body.plastic_strain.empty()) json["plasticStrain"] = {0, scales.plastic_strain.high, Preview::kSpeedLevels};
-  json["materials"] = frame.material.empty() ? 0 : std::ranges::max(frame.material) + 1;
+  json["materials"] = materials;
   json["scene"] = box_json(*scene);
   for (const auto& [point, normal, radius] : frame.obstacles)
     json["obstacles"].push_back({point.x, point.y, normal.x, normal.y, radius});

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <span>
 
+#include <bit>
 #include "outputs/bands.hpp"
 #include "outputs/interpolant.hpp"
 #include "outputs/pixel_runs.hpp"
@@ -42,19 +43,25 @@ class BodyPainter {
             .material = std::vector(with_speed ? view.pixels() : 0, 0),
             .plastic_strain = std::vector(with_speed && !pose.frame.plastic_strain.empty() ? view.pixels() : 0, 0.0F),
             .overlap = std::vector<std::uint8_t>(view.pixels())},
-        layers_(pose.is_deformed() ? view.pixels() : 0) {}
+        layers_(pose.is_deformed() ? view.pixels() : 0),
+        precedence_(pose.frame.part ? view.pixels() : 0, kUnpainted) {}
 
   BodyRaster paint() && {
     std::vector<PixelRange> rows(pose_.element_count());
-    parallel_for(pose_.element_count(), [&](std::int32_t element) { rows[element] = rows_of(element); });
+    const Spread own = pose_.frame.own_elements();
+    parallel_for(own.own_count(), [&](std::int32_t k) { rows[own[k].place] = rows_of(own[k].place); });
     paint_in_bands(view_, rows,
                    [&](std::size_t element, PixelRange band) { paint_element(static_cast<int>(element), band); });
-    if (std::ranges::any_of(rows, &PixelRange::is_empty)) raster_.unseen = unseen_share(rows);
+    if (own.peers().any(std::ranges::count_if(rows, std::not_fn(&PixelRange::is_empty)) < own.own_count()))
+      raster_.unseen = unseen_share(rows);
+    if (pose_.frame.part) join_ranks(own.peers());
     if (pose_.is_deformed()) mark_overlap();
     return std::move(raster_);
   }
 
  private:
+  static constexpr std::int32_t kUnpainted = std::numeric_limits<std::int32_t>::min();
+
   [[nodiscard]] Vertex vertex(std::int32_t node) const { return {view_.to_pixels(pose_.position(node)), node}; }
 
   /// A side that bends too little to see is made straight, in both of its elements alike.
@@ -94,12 +101,37 @@ class BodyPainter {
   [[nodiscard]] double unseen_share(const std::vector<PixelRange>& rows) const {
     double unseen = 0;
     double whole = 0;
-    for (std::int32_t element = 0; element < pose_.element_count(); ++element) {
-      const double weight = pose_.weight(element);
-      whole += weight;
-      if (rows[element].is_empty()) unseen += weight;
-    }
-    return unseen > 0 ? unseen / whole : 0;
+    // The weight is negative if the element is unseen.
+    pose_.frame.own_elements().for_each_in_order(
+        [&](std::int32_t element) { return rows[element].is_empty() ? -pose_.weight(element) : pose_.weight(element); },
+        [&](std::int32_t /*element*/, double weight) {
+          whole += std::abs(weight);
+          unseen += positive_part(-weight);
+        });
+    return pose_.frame.peers().of_first(unseen > 0 ? unseen / whole : 0);
+  }
+
+  /// Gives every rank the picture that one process would have painted.
+  void join_ranks(Peers peers) {
+    std::vector<std::int32_t> highest = precedence_;
+    peers.raise(highest);
+    const auto join = [&]<class Pixel>(std::vector<Pixel>& pixels) {
+      for (std::size_t pixel = 0; pixel < pixels.size(); ++pixel) {
+        if (precedence_[pixel] != highest[pixel]) pixels[pixel] = std::bit_cast<Pixel>(kUnpainted);
+      }
+      peers.raise(pixels);
+    };
+    for (auto* const labels : {&raster_.fragment, &raster_.material}) join(*labels);
+    for (auto* const field : {&raster_.shading, &raster_.speed, &raster_.plastic_strain}) join(*field);
+    std::vector<std::int32_t> layers(layers_.begin(), layers_.end());
+    peers.ranks()->add_up(layers);
+    std::ranges::transform(layers, layers_.begin(), [](std::int32_t count) { return std::min(count, 2); });
+  }
+
+  /// The last element to fill a pixel has it, or else the first to trace it.
+  void note_painter(std::int32_t element, const PixelRun& run, bool is_trace) {
+    const std::int32_t whole = pose_.frame.part->element_to_whole[element];
+    paint_run(&precedence_[run.start], run.is_covered, RunInts{} + (is_trace ? -1 - whole : whole));
   }
 
   void paint_element(std::int32_t element, PixelRange band) {
@@ -123,7 +155,10 @@ class BodyPainter {
   void fill(std::int32_t element, PixelRange band, std::span<const Vertex> vertices) {
     const std::array corners{vertices[0].at, vertices[1].at, vertices[2].at};
     const PixelBox box(corners, view_, band);
-    if (!box.is_empty()) set(element, vertices, [&](const auto& visit) { for_each_run(corners, view_, box, visit); });
+    if (box.is_empty()) return;
+    set(element, vertices, [&](const auto& visit) { for_each_run(corners, view_, box, visit); });
+    if (!precedence_.empty())
+      for_each_run(corners, view_, box, [&](const PixelRun& run) { note_painter(element, run, false); });
   }
 
   /// Claims the empty pixels along a side, for an element that may slip between their middles.
@@ -142,6 +177,7 @@ class BodyPainter {
       const PixelRun run{
           view_.index(start, row), {1 - weight, weight}, kRunOffsets == static_cast<float>(column - start), {}};
       set(element, std::array{from, to, to}, [&](const auto& visit) { visit(run); });
+      if (!precedence_.empty()) note_painter(element, run, true);
     }
   }
 
@@ -201,7 +237,8 @@ class BodyPainter {
   const Viewport view_;
   const std::vector<double>& shading_;
   BodyRaster raster_;
-  std::vector<std::uint8_t> layers_;  // how many elements hold each pixel's middle, up to 2
+  std::vector<std::uint8_t> layers_;      // how many elements hold each pixel's middle, up to 2
+  std::vector<std::int32_t> precedence_;  // of each pixel's painter, over those of other ranks
 };
 
 }  // namespace

@@ -71,6 +71,39 @@ Summary with_output_seconds(Summary summary, const Stopwatch& watch) {
   return summary;
 }
 
+/// What the closing files show of the last frame.
+struct LastViews {
+  std::string cracks_png, deformed_png;
+  std::optional<Preview> preview;
+  CrackCurves curves;
+};
+
+/// `write_tables(frame)` is given one that has all the broken facets.
+LastViews view_last_frame(LastStage stage, const Frame& last, bool wants_preview,
+                          const std::function<void(const Frame&)>& write_tables) {
+  const Frame gathered = last.part ? gather_broken_facets(last) : Frame{};
+  const Frame& with_broken = last.part ? gathered : last;
+  // These jobs run side by side, since each has parts that only one thread can do. Ranks must do one after another.
+  const int share = last.part ? 0 : (omp_get_max_threads() + 2) / 4;
+  const auto start_picture = [&](Picture (*draw)(const Frame&, LastStage)) {
+    return start_aside(share, [&, draw] {
+      const Picture picture = draw(last, stage);
+      return last.peers().is_first() ? encode_png(picture.image) : "";
+    });
+  };
+  const bool has_mechanics = stage != LastStage::kHeat;
+  auto cracks = start_picture(draw_cracks);
+  auto deformed = has_mechanics ? start_picture(draw_deformed) : std::future<std::string>();
+  auto preview = start_aside(
+      share, [&] { return last.peers().of_first(wants_preview) ? std::optional(draw_preview(last)) : std::nullopt; });
+  auto curves = start_aside(std::min(share, 1), [&] { return trace_crack_curves(with_broken); });
+  if (has_mechanics) {
+    const ThreadLimit own_share(std::max(share, 1));
+    write_tables(with_broken);
+  }
+  return {cracks.get(), has_mechanics ? deformed.get() : "", preview.get(), curves.get()};
+}
+
 }  // namespace
 
 struct ResultFolder::Files {
@@ -121,37 +154,17 @@ void ResultFolder::finish(LastStage stage, const Frame& last, std::span<const Fr
   CLEAVE_EXPECT(files_->may_write);
   const fs::path& folder = files_->folder;
 
-  // These jobs run side by side, since each has parts that only one thread can do.
-  const int threads = omp_get_max_threads();
-  const int share = (threads + 2) / 4;
-  const auto start_picture = [&](const char* name, Picture (*draw)(const Frame&, LastStage)) {
-    return start_aside(share, [&, name, draw] {
-      std::string png = encode_png(draw(last, stage).image);
-      replace_file(folder / name, png);
-      return png;
-    });
-  };
-  const bool has_mechanics = stage != LastStage::kHeat;
-  auto cracks = start_picture(file_names::kPicture, draw_cracks);
-  auto deformed =
-      has_mechanics ? start_picture(file_names::kDeformedPicture, draw_deformed) : std::future<std::string>();
-  auto all_previews = start_aside(share, [&] {
-    std::vector<Preview> previews = files_->frames.previews();
-    if (last.node_count() > 0 && (previews.empty() || previews.back().time < last.time))
-      previews.push_back(draw_preview(last));
-    return previews;
-  });
-  auto crack_curves = start_aside(std::min(share, 1), [&] { return trace_crack_curves(last); });
-  if (has_mechanics) {
-    const ThreadLimit own_share(std::max(share, 1));
-    for (const auto& [name, text] : fracture_tables(last, fragments)) replace_file(folder / name, text);
-  }
-
+  std::vector<Preview> previews = files_->frames.previews();
+  const bool wants_preview = last.node_count() > 0 && (previews.empty() || previews.back().time < last.time);
+  auto [cracks_png, deformed_png, preview, curves] =
+      view_last_frame(stage, last, wants_preview, [&](const Frame& frame) {
+        for (const auto& [name, text] : fracture_tables(frame, fragments)) replace_file(folder / name, text);
+      });
+  if (preview) previews.push_back(std::move(*preview));
+  replace_file(folder / file_names::kPicture, cracks_png);
+  if (!deformed_png.empty()) replace_file(folder / file_names::kDeformedPicture, deformed_png);
   const std::vector<SizeClass> sizes = size_distribution(fragments);
-  const std::string cracks_png = cracks.get();
-  const std::string deformed_png = has_mechanics ? deformed.get() : "";
-  const std::vector<Preview> previews = all_previews.get();
-  CrackCurves curves = crack_curves.get();
+
   const Summary summary = summarize();
   const Stopwatch watch;
   files_->frames.list_all();
@@ -166,6 +179,10 @@ void ResultFolder::finish(LastStage stage, const Frame& last, std::span<const Fr
                                                           .load_curves = load_curves}));
   // Last, so that a script that finds it finds all the others too.
   replace_file(folder / file_names::kSummary, summary_json(with_output_seconds(summary, watch)));
+}
+
+void ResultFolder::help_finish(LastStage stage, const Frame& part) {
+  if (part.part) view_last_frame(stage, part, false, [](const Frame& /*frame*/) {});
 }
 
 void ResultFolder::draft_checkpoint(const std::function<void(const ByteSink&)>& encode) {

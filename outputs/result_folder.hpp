@@ -48,6 +48,9 @@ class ResultFolder {
   void finish(LastStage stage, const Frame& last, std::span<const Fragment> fragments,
               std::span<const LoadCurve> load_curves, const std::function<Summary()>& summarize);
 
+  /// What each other rank calls meanwhile, with its part of the last frame.
+  static void help_finish(LastStage stage, const Frame& part);
+
   /// Writes the next checkpoint beside the present one.
   void draft_checkpoint(const std::function<void(const ByteSink&)>& encode);
   /// Puts that in the present one's place in one step, once everything added so far is on the disk.

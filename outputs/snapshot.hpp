@@ -8,6 +8,7 @@
 
 #include "outputs/solid_fields.hpp"
 #include "topology/core/vec3.hpp"
+#include "topology/exec/spread.hpp"
 
 namespace cleave {
 
@@ -47,6 +48,16 @@ struct PlacedObstacle {
   double radius = 0;  // 0 for a wall
 };
 
+/// What makes a frame one rank's part of the body's. It has the right values at all its elements and nodes, also at
+/// those of other ranks, but only its own cracks, notches and facets of the boundary. Whatever takes such a frame must
+/// be called by all the ranks, and its result may be only the first's.
+struct FramePart {
+  Spread elements, nodes, cracks;
+  std::vector<std::int32_t> element_to_whole;
+  std::vector<std::int32_t> element_to_whole_nodes;
+  bool has_notches = false;  // anywhere
+};
+
 /// The body at one time, in the canonical numbering: elements as in the input, nodes in order of first use.
 struct Frame {
   double time = 0;
@@ -71,6 +82,19 @@ struct Frame {
   /// A solid has these in place of the plane's vectors, stresses, notches and obstacles.
   std::optional<SolidFields> solid;
 
+  std::optional<FramePart> part{};
+
+  [[nodiscard]] Peers peers() const { return part ? part->elements.peers() : Peers(); }
+  [[nodiscard]] Spread own_elements() const { return part ? part->elements : Spread(fragment.size()); }
+  [[nodiscard]] Spread own_nodes() const { return part ? part->nodes : Spread(node_count()); }
+  [[nodiscard]] Spread own_cracks() const { return part ? part->cracks : Spread(cracks.size()); }
+  /// `element_to_nodes`, with the whole body's numbers for the nodes.
+  [[nodiscard]] const std::vector<std::int32_t>& whole_connectivity() const {
+    return part ? part->element_to_whole_nodes : element_to_nodes;
+  }
+  [[nodiscard]] bool has_notches() const {
+    return part ? part->has_notches : !(solid ? solid->notches.empty() : notches.empty());
+  }
   [[nodiscard]] std::size_t node_count() const { return solid ? solid->points.size() : points.size(); }
 
   /// What pictures are shaded by: the stress, or in a run of heat alone the temperature.

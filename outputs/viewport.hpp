@@ -21,6 +21,11 @@ struct Bounds {
     low = {std::min(low.x, point.x), std::min(low.y, point.y)};
     high = {std::max(high.x, point.x), std::max(high.y, point.y)};
   }
+  [[nodiscard]] Bounds with(Bounds other) const {
+    other.add(low);
+    other.add(high);
+    return other;
+  }
   [[nodiscard]] bool contains(Vec2 point) const {
     return point.x >= low.x && point.x <= high.x && point.y >= low.y && point.y <= high.y;
   }

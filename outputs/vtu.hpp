@@ -4,7 +4,7 @@
 
 #include "outputs/grid.hpp"
 
-// Each file appears whole or not at all.
+// Each file appears whole or not at all. For a frame that ranks share, all of them call, and the first writes.
 
 namespace cleave {
 

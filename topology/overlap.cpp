@@ -14,7 +14,7 @@
 #include <limits>
 #include <span>
 
-#include "topology/core/buckets.hpp"
+#include <numeric>
 #include "topology/core/parallel.hpp"
 
 namespace cleave {
@@ -38,7 +38,7 @@ struct PlacedElement {
   std::array<Vec2, 6> nodes{};
   int order;
 
-  PlacedElement(const PlacedMesh& placed, ElementId element) : order(placed.order) {
+  PlacedElement(const auto& placed, ElementId element) : order(placed.order) {
     for (int k = 0; k < nodes_per_element(order); ++k) nodes[k] = placed.place(element, k);
   }
 
@@ -119,11 +119,6 @@ double shared_area(const Triangle& a, const Triangle& b) {
   return positive_part(0.5 * twice);
 }
 
-double mean_edge(const Mesh& mesh, ElementId element) {
-  const auto edge = [&](int k) { return norm(mesh.corner(element, next_corner(k)) - mesh.corner(element, k)); };
-  return (edge(0) + edge(1) + edge(2)) / 3;
-}
-
 /// Calls `visit(a, b, move)` for each part of one that overlaps a part of the other.
 template <class Visit>
 void for_each_overlap(const PlacedElement& one, const PlacedElement& other, const Visit& visit) {
@@ -144,10 +139,10 @@ void for_each_overlap(const PlacedElement& one, const PlacedElement& other, cons
   }
 }
 
-std::vector<Entry> entries_of(const PlacedMesh& placed, const std::vector<bool>& chosen) {
+std::vector<Entry> entries_of(const PlacedCells<Vec2>& placed, const std::vector<bool>& chosen) {
   std::vector<Entry> entries;
   entries.reserve(std::count(chosen.begin(), chosen.end(), true));
-  for (ElementId element = 0; element < placed.mesh.element_count(); ++element) {
+  for (ElementId element = 0; element < std::ssize(chosen); ++element) {
     if (chosen[element]) entries.emplace_back(Bounds{}, element);
   }
   parallel_for(entries.size(),
@@ -156,34 +151,20 @@ std::vector<Entry> entries_of(const PlacedMesh& placed, const std::vector<bool>&
   return entries;
 }
 
-/// What some elements have found among those of higher ids.
-struct Findings {
-  std::vector<double> areas;
-  std::vector<ElementId> finders;  // of each area
-  Overlap deepest;                 // without its area
-  ElementId finder_of_deepest = kNone;
-
-  void keep_if_deeper(const Overlap& overlap, ElementId finder) {
-    if (overlap.depth < deepest.depth || (overlap.depth == deepest.depth && finder >= finder_of_deepest)) return;
-    deepest = overlap;
-    finder_of_deepest = finder;
-  }
-};
-
-/// Measures the tree's elements a few neighbors at a time, which then share one search.
+/// Measures some of the tree's elements against those of higher ids. A few neighbors at a time share one search.
 class OverlapFinder {
  public:
-  OverlapFinder(const PlacedMesh& placed, const Tree& tree, const DepthScale& scale)
+  OverlapFinder(const PlacedCells<Vec2>& placed, const Tree& tree, const DepthScale& scale)
       : placed_(placed), tree_(tree), scale_(scale) {}
 
-  Findings measure(std::span<const Entry> entries) && {
+  Overlapping measure(std::span<const Entry> entries) && {
     constexpr std::size_t kNeighbors = 16;
     for (std::size_t first = 0; first < entries.size(); first += kNeighbors) {
       const auto neighbors = entries.subspan(first, std::min(kNeighbors, entries.size() - first));
       search_around(neighbors);
       for (const Entry& own : neighbors) measure(own);
     }
-    return std::move(found_);
+    return found_;
   }
 
  private:
@@ -209,9 +190,8 @@ class OverlapFinder {
       const auto visit = [&](const Triangle& a, const Triangle& b, double move) {
         const double depth = scale_(id, near_[k].second, move);
         if (!(depth > kNegligibleDepth)) return;
-        found_.areas.push_back(shared_area(a, b));
-        found_.finders.push_back(id);
-        found_.keep_if_deeper({depth, 1.0 / 3.0 * (a[0] + a[1] + a[2])}, id);
+        found_ =
+            found_ + Overlapping{depth, in_space(1.0 / 3.0 * (a[0] + a[1] + a[2])), PartialSum::of(shared_area(a, b))};
       };
       for_each_overlap(near_elements_[own_place], near_elements_[k], visit);
     }
@@ -226,32 +206,21 @@ class OverlapFinder {
     return larger(gap(a, b), gap(b, a)) <= 0 ? 1 : 0;
   }
 
-  const PlacedMesh& placed_;
+  const PlacedCells<Vec2>& placed_;
   const Tree& tree_;
   const DepthScale& scale_;
   std::vector<Entry> near_;
   std::vector<PlacedElement> near_elements_;
   std::vector<std::size_t> meeting_;  // places in those two
-  Findings found_;
+  Overlapping found_;
 };
 
-/// In the order of the elements, and in pieces of a fixed size, so that the way they were found changes nothing.
-double total_area(const std::vector<Findings>& findings, const std::vector<bool>& chosen) {
-  const auto areas = sort_into_buckets<double>(chosen.size(), [&](auto put) {
-    for (const Findings& found : findings) {
-      for (std::size_t k = 0; k < found.areas.size(); ++k) put(found.finders[k], found.areas[k]);
-    }
-  });
-  constexpr int kPiece = 1024;
-  double total = 0, piece = 0;
-  for (ElementId element = 0, counted = 0; element < areas.count(); ++element) {
-    for (const double area : areas[element]) piece += area;
-    if (chosen[element] && ++counted % kPiece == 0) total += std::exchange(piece, 0);
-  }
-  return total + piece;
-}
-
 }  // namespace
+
+double mean_edge(const Mesh& mesh, ElementId element) {
+  const auto edge = [&](int k) { return norm(mesh.corner(element, next_corner(k)) - mesh.corner(element, k)); };
+  return (edge(0) + edge(1) + edge(2)) / 3;
+}
 
 DepthScale in_mean_edges(const Mesh& mesh) {
   return
@@ -265,7 +234,7 @@ double parting_move(const PlacedMesh& placed, ElementId a, ElementId b) {
   return most;
 }
 
-std::vector<bool> with_those_near(const PlacedMesh& placed, const std::vector<bool>& chosen) {
+std::vector<bool> with_those_near(const PlacedCells<Vec2>& placed, const std::vector<bool>& chosen) {
   // Whichever side has fewer elements goes into the tree.
   const bool are_few = 2 * std::count(chosen.begin(), chosen.end(), true) < std::ssize(chosen);
   std::vector<bool> is_in_tree = chosen;
@@ -273,7 +242,7 @@ std::vector<bool> with_those_near(const PlacedMesh& placed, const std::vector<bo
   const Tree tree(entries_of(placed, is_in_tree));
   if (tree.empty()) return chosen;
   std::vector<std::uint8_t> is_near(chosen.begin(), chosen.end());
-  parallel_for(placed.mesh.element_count(), 1024, [&](ElementId element) {
+  parallel_for(static_cast<ElementId>(chosen.size()), 1024, [&](ElementId element) {
     if (is_in_tree[element]) return;
     const auto mark = [&](const Entry& other) {
       std::atomic_ref(is_near[are_few ? element : other.second]).store(1, std::memory_order_relaxed);
@@ -297,17 +266,22 @@ std::vector<bool> meet_other_owners(const std::vector<Box>& boxes, const std::ve
   return meets;
 }
 
-Overlap measure_overlap(const PlacedMesh& placed, const std::vector<bool>& chosen, const DepthScale& scale) {
+Overlapping find_overlap(const PlacedCells<Vec2>& placed, const std::vector<bool>& chosen,
+                         const std::vector<bool>& is_counted, const DepthScale& scale) {
   std::vector<Entry> entries = entries_of(placed, chosen);
   const Tree tree(entries);
   std::copy(tree.begin(), tree.end(), entries.begin());  // neighbors now follow each other
-  const std::vector<Findings> findings = in_pieces(entries.size(), 1024, [&](std::size_t first, std::size_t end) {
+  std::erase_if(entries, [&](const Entry& entry) { return !is_counted[entry.second]; });
+  const std::vector<Overlapping> found = in_pieces(entries.size(), 1024, [&](std::size_t first, std::size_t end) {
     return OverlapFinder(placed, tree, scale).measure(std::span(entries).subspan(first, end - first));
   });
-  Findings all;
-  for (const Findings& found : findings) all.keep_if_deeper(found.deepest, found.finder_of_deepest);
-  Overlap overlap = all.deepest;
-  const double area = overlap.depth > 0 ? total_area(findings, chosen) : 0;
+  return std::reduce(found.begin(), found.end());
+}
+
+Overlap measure_overlap(const PlacedMesh& placed, const std::vector<bool>& chosen, const DepthScale& scale) {
+  const Overlapping found = find_overlap({placed.order, placed.place}, chosen, chosen, scale);
+  Overlap overlap{found.depth, xy_of(found.place)};
+  const double area = total_of(found.size);
   if (!(area > 0)) return overlap;
   double whole_area = 0;
   for (ElementId element = 0; element < placed.mesh.element_count(); ++element) whole_area += placed.mesh.area(element);

@@ -25,12 +25,20 @@ struct WholeBody {
 /// For each corner on a supported side, the lowest and the highest corner of the box around all that join up with it.
 using SupportBoxes = std::map<SiteId, std::array<Vec3, 2>>;
 
+/// For each entry of a part's lists, its place in the whole's.
+struct WholeIds {
+  std::vector<FacetId> facets;
+  std::vector<SiteId> sites;
+  std::vector<std::int32_t> supports, loads, pressures, dashpots, probes;
+};
+
 /// What makes a Problem one rank's part of a larger one. Its elements keep the order that they have there. It has only
 /// the probes and dashpots that its rank owns, and only rank 0 has the amplitudes.
 struct Part {
   Ranks* ranks = nullptr;
   MeshPart mesh;
   std::vector<ElementId> element_to_whole;
+  WholeIds ids;
   WholeBody whole{};
   SupportBoxes support_boxes;
   /// Contact has all the ghosts that it needs until two faces have moved this far against each other, along any axis.

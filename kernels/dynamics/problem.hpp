@@ -164,6 +164,8 @@ struct Heating {
   std::vector<double> times;                            // rising, on the run's clock
   std::vector<std::vector<double>> temperature_change;  // at each time, for each site; in a solid, each corner
 
+  std::vector<double> initial{};  // the stress-free temperature there, which only files need
+
   [[nodiscard]] bool empty() const { return times.empty(); }
 };
 
@@ -217,7 +219,8 @@ struct Problem {
 
   const Part* part = nullptr;  // null unless this is one rank's part of a larger problem
 
-  [[nodiscard]] bool is_solid() const { return !solid.tetrahedra.empty(); }
+  /// One whose tables have gone to the ranks still has its count of sites.
+  [[nodiscard]] bool is_solid() const { return !solid.tetrahedra.empty() || solid.site_count > 0; }
   [[nodiscard]] int dimension() const { return is_solid() ? 3 : 2; }
   [[nodiscard]] ElementId element_count() const { return is_solid() ? solid.element_count() : mesh.element_count(); }
   [[nodiscard]] bool has_initial_stress() const { return !initial_stress.empty() || !solid_stress.empty(); }

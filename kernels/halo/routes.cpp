@@ -1,11 +1,11 @@
 #include "kernels/halo/routes.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "kernels/dynamics/geometry.hpp"
 #include "topology/core/permutation.hpp"
+#include "topology/exec/peers.hpp"
 
 namespace cleave::halo {
 
@@ -63,15 +63,14 @@ Route Router::ask_owners(const std::vector<Spot>& wanted) const {
                 for (const Spot spot : wanted) put(part_.mesh.site_to_rank[site_at(spot)], spot);
               })};
   const std::vector<ElementId>& to_whole = part_.element_to_whole;
-  Buckets<std::int64_t> asked{route.received.first, {}};
+  Buckets<Spot> asked{route.received.first, {}};
   for (Spot& spot : route.received.items) {
-    asked.items.push_back(std::bit_cast<std::int64_t>(Spot{to_whole[spot.element], spot.node, spot.side, spot.point}));
+    asked.items.push_back({to_whole[spot.element], spot.node, spot.side, spot.point});
     spot.element = input_to_element_[spot.element];
   }
-  asked = part_.ranks->swap(asked);
+  asked = Peers(part_.ranks).swap_lists(std::move(asked));
   route.sent.first = std::move(asked.first);
-  for (const std::int64_t bits : asked.items) {
-    auto spot = std::bit_cast<Spot>(bits);
+  for (Spot spot : asked.items) {
     const auto place = std::ranges::lower_bound(to_whole, spot.element);
     CLEAVE_EXPECT(place != to_whole.end() && *place == spot.element);
     spot.element = input_to_element_[place - to_whole.begin()];

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "kernels/dynamics/part.hpp"
+#include "topology/core/buckets.hpp"
 
 // What the ranks of a run send each other, and to whom. Ranks call these functions together.
 

@@ -4,27 +4,9 @@
 #include <cmath>
 #include <span>
 
-#include "topology/core/vec3.hpp"
+#include "topology/core/space_box.hpp"
 
 namespace cleave::render {
-
-/// A box with sides along the axes, empty until it is given a point.
-struct SpaceBox {
-  Vec3 low{HUGE_VAL, HUGE_VAL, HUGE_VAL}, high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-
-  void add(Vec3 point, double margin = 0) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = smaller(point[axis] - margin, low[axis]);
-      high[axis] = larger(point[axis] + margin, high[axis]);
-    }
-  }
-  [[nodiscard]] bool contains(Vec3 point) const {
-    return point.x >= low.x && point.x <= high.x && point.y >= low.y && point.y <= high.y && point.z >= low.z &&
-           point.z <= high.z;
-  }
-  [[nodiscard]] Vec3 middle() const { return 0.5 * (low + high); }
-  [[nodiscard]] double longest_side() const { return larger(high.x - low.x, larger(high.y - low.y, high.z - low.z)); }
-};
 
 SpaceBox box_around(std::span<const Vec3> points);
 

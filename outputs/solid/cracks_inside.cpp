@@ -15,8 +15,15 @@ std::optional<ColorScale> breaking_times(const Frame& frame) {
   for (const Crack& crack : frame.cracks) {
     if (crack.broken_at >= 0) times = {smaller(times.low, crack.broken_at), larger(times.high, crack.broken_at)};
   }
+  times = {frame.peers().lowest(times.low), frame.peers().highest(times.high)};
   if (times.low > times.high) return std::nullopt;
   return ColorScale{times, ColorScale::Quantity::kBreakingTime};
+}
+
+/// For each triangle that shows. It is 0 for one that is on no crack.
+std::vector<double> of_shown_cracks(const DepthRaster& cuts, double Crack::*measure) {
+  const std::vector<Crack>& cracks = cuts.scene().pose.frame.cracks;
+  return cuts.of_shown([&](const Triangle& cut) { return cut.crack < 0 ? 0 : cracks[cut.crack].*measure; });
 }
 
 Picture draw_shell_and_cracks(const SolidScene& scene, const Sheet& sheet, const ColorScale& times) {
@@ -29,6 +36,7 @@ Picture draw_shell_and_cracks(const SolidScene& scene, const Sheet& sheet, const
   const DepthRaster near_side(scene, view, scene.triangles, &Triangle::is_on_boundary);
   const DepthRaster cuts(scene, view, scene.triangles,
                          [&](const Triangle& triangle) { return triangle.is_on_notch() || triangle.is_broken(frame); });
+  const std::vector<double> broken_at = of_shown_cracks(cuts, &Crack::broken_at);
   const std::vector<float> shades = shades_of(cuts, Hollows::kDarkened);
   const LineRaster traces = trace_cracks(near_side, 2);
 
@@ -37,7 +45,7 @@ Picture draw_shell_and_cracks(const SolidScene& scene, const Sheet& sheet, const
     Rgb color = kBackgroundColor;
     if (const Triangle* cut = cuts.triangle_at(sample)) {
       color = cut->is_on_notch() ? mix(kNotchColor, kBackgroundColor, 0.25F)
-                                 : times.color_of(frame.cracks[cut->crack].broken_at);
+                                 : times.color_of(broken_at[cuts.shown_at(sample)]);
       color = mix(color, kBackgroundColor, kVeil);
     } else if (const Triangle* glass = near_side.triangle_at(sample)) {
       color = mix(color, kGlassColor, 0.14F + 0.6F * shade_facing(glass->facing()));
@@ -52,6 +60,7 @@ Picture draw_stress_and_damage(const SolidScene& scene, const Sheet& sheet) {
   const Frame& frame = scene.pose.frame;
   const Sketch surface = sketch_surface(scene, sheet.samples(), SketchUse::kPicture);
   const DepthRaster cuts(scene, surface.view, scene.triangles, std::not_fn(&Triangle::is_on_boundary));
+  const std::vector<double> damages = of_shown_cracks(cuts, &Crack::damage);
   const ColorScale colors = shading_scale(frame, surface.body);
 
   return sheet.paint(colors, [&](int column, int row) {
@@ -62,7 +71,7 @@ Picture draw_stress_and_damage(const SolidScene& scene, const Sheet& sheet) {
     const Triangle* cut = cuts.triangle_at(sample);
     if (cut == nullptr) return color;
     if (cut->is_on_notch()) return mix(color, kNotchColor, 0.35F);
-    const double damage = smaller(positive_part(frame.cracks[cut->crack].damage), 1);  // NaN counts as none
+    const double damage = smaller(positive_part(damages[cuts.shown_at(sample)]), 1);  // NaN counts as none
     return mix(color, kCrackColor, static_cast<float>(0.12 + 0.4 * damage));
   });
 }

@@ -2,6 +2,9 @@
 
 #include <cstring>
 
+#include <bit>
+#include <limits>
+#include <utility>
 #include "outputs/interpolant.hpp"
 #include "outputs/pixel_runs.hpp"
 
@@ -32,7 +35,7 @@ DepthRaster::DepthRaster(const SolidScene& scene, const Viewport& view, std::spa
                          const Choice& is_drawn)
     : scene_(scene),
       view_(view),
-      triangles_(triangles),
+
       nearest_(view.pixels(), -1),
       depths_(view.pixels(), -HUGE_VALF) {
   CLEAVE_EXPECT(view.width >= kRunLength);
@@ -55,22 +58,62 @@ DepthRaster::DepthRaster(const SolidScene& scene, const Viewport& view, std::spa
       paint_run(&nearest_[run.start], is_nearer, RunInts{} + static_cast<std::int32_t>(k));
     });
   });
+  if (scene.pose.frame.part) yield_to_other_ranks(triangles);
+  keep_shown(triangles);
+}
+
+void DepthRaster::yield_to_other_ranks(std::span<const Triangle> triangles) {
+  // Both ways between a float's bits and an integer that is in the same order.
+  const auto turned = [](std::int32_t bits) {
+    return bits < 0 ? std::numeric_limits<std::int32_t>::min() - bits : bits;
+  };
+  const Peers peers = scene_.pose.frame.peers();
+  std::vector<std::int32_t> best(depths_.size());
+  std::ranges::transform(depths_, best.begin(),
+                         [&](float depth) { return turned(std::bit_cast<std::int32_t>(depth)); });
+  peers.raise(best);
+  for (std::size_t pixel = 0; pixel < best.size(); ++pixel) {
+    const auto nearest = std::bit_cast<float>(turned(best[pixel]));
+    if (std::exchange(depths_[pixel], nearest) != nearest) nearest_[pixel] = -1;
+    best[pixel] = nearest_[pixel] < 0 ? std::numeric_limits<std::int32_t>::min() : -triangles[nearest_[pixel]].order;
+  }
+  peers.raise(best);
+  for (std::size_t pixel = 0; pixel < best.size(); ++pixel) {
+    if (nearest_[pixel] >= 0 && -triangles[nearest_[pixel]].order != best[pixel]) nearest_[pixel] = -1;
+  }
+}
+
+void DepthRaster::keep_shown(std::span<const Triangle> triangles) {
+  const Frame& frame = scene_.pose.frame;
+  std::vector<std::int32_t> places(triangles.size(), -1);
+  for (std::int32_t& nearest : nearest_) {
+    if (nearest < 0) continue;
+    if (places[nearest] < 0) {
+      places[nearest] = own_count_++;
+      shown_.push_back(triangles[nearest]);
+    }
+    nearest = places[nearest];
+  }
+  if (frame.part) {
+    first_own_ = frame.peers().total_before(own_count_);
+    for (std::int32_t& nearest : nearest_) nearest += nearest < 0 ? 0 : first_own_;
+    frame.peers().raise(nearest_);
+    shown_ = frame.peers().to_all(std::move(shown_));
+  }
+  fragments_ = of_shown([&](const Triangle& triangle) { return frame.fragment[triangle.element]; });
 }
 
 std::vector<float> DepthRaster::interpolate(const std::function<double(std::int32_t)>& value_at) const {
+  const std::vector<LinearField> fields = of_shown([&](const Triangle& triangle) {
+    const auto [a, b, c] = triangle.nodes;
+    return field_through(flattened(scene_.corners_in(view_, triangle)), {value_at(a), value_at(b), value_at(c)});
+  });
   std::vector<float> values(view_.pixels());
   parallel_for(view_.height, 16, [&](int row) {
-    const Triangle* previous = nullptr;
-    LinearField field;
     for (int column = 0; column < view_.width; ++column) {
-      const Triangle* triangle = triangle_at(view_.index(column, row));
-      if (triangle == nullptr) continue;
-      if (triangle != previous) {
-        const auto [a, b, c] = triangle->nodes;
-        field = field_through(flattened(scene_.corners_in(view_, *triangle)), {value_at(a), value_at(b), value_at(c)});
-        previous = triangle;
-      }
-      values[view_.index(column, row)] = static_cast<float>(field.at({column + 0.5, row + 0.5}));
+      const std::size_t pixel = view_.index(column, row);
+      if (nearest_[pixel] >= 0)
+        values[pixel] = static_cast<float>(fields[nearest_[pixel]].at({column + 0.5, row + 0.5}));
     }
   });
   return values;

@@ -79,13 +79,12 @@ float shade_facing(Vec3 normal) {
 }
 
 bool is_contour(const DepthRaster& raster, int column, int row) {
-  const std::vector<std::int32_t>& fragment = raster.scene().pose.frame.fragment;
   return for_any_neighbor(raster.view(), column, row, [&](std::size_t pixel, std::size_t neighbor) {
     const Triangle *own = raster.triangle_at(pixel), *other = raster.triangle_at(neighbor);
     if (own == other) return false;
     if (is_behind(raster, pixel, neighbor)) return true;
     return own != nullptr && other != nullptr && own->is_on_boundary() && other->is_on_boundary() &&
-           fragment[own->element] < fragment[other->element];
+           raster.fragment_at(pixel) < raster.fragment_at(neighbor);
   });
 }
 

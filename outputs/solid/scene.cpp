@@ -26,11 +26,7 @@ struct Extents {
     box.add(point);
     bounds.add(xy_of(camera.seen(point)));
   }
-  void add(const Extents& other) {
-    if (other.bounds.low.x > other.bounds.high.x) return;
-    for (const Vec3 corner : {other.box.low, other.box.high}) box.add(corner);
-    for (const Vec2 corner : {other.bounds.low, other.bounds.high}) bounds.add(corner);
-  }
+  [[nodiscard]] Extents with(const Extents& other) const { return {box.with(other.box), bounds.with(other.bounds)}; }
 };
 
 Extents extents_within(const SolidScene& scene, const SpaceBox& region) {
@@ -45,8 +41,8 @@ Extents extents_within(const SolidScene& scene, const SpaceBox& region) {
     return piece;
   });
   Extents all;
-  for (const Extents& piece : pieces) all.add(piece);
-  return all;
+  for (const Extents& piece : pieces) all = all.with(piece);
+  return scene.pose.frame.peers().fold(all, std::mem_fn(&Extents::with));
 }
 
 Bounds not_too_thin(Bounds bounds) {
@@ -60,7 +56,8 @@ Bounds not_too_thin(Bounds bounds) {
 }  // namespace
 
 SolidScene::SolidScene(SolidPose placed) : pose(std::move(placed)) {
-  const SpaceBox undeformed = box_around(pose.frame.solid->points);
+  const SpaceBox undeformed =
+      pose.frame.peers().fold(box_around(pose.frame.solid->points), std::mem_fn(&SpaceBox::with));
   camera = camera_for(undeformed);
   triangles = front_triangles(pose, camera);
   Extents body = extents_within(*this, followed_region(pose, undeformed.longest_side()));

@@ -20,7 +20,7 @@ Legend Sheet::legend(const std::optional<ColorScale>& colors) const {
                         .unseen = scene_.unseen_share(view_),
                         .is_by_fragment = !colors,
                         .has_obstacles = !scene_.obstacles.is_empty(),
-                        .has_notches = !pose.frame.solid->notches.empty()};
+                        .has_notches = pose.frame.has_notches()};
   return {colors, view_.scale.x, caption.notes(), scene_.camera.axes()};
 }
 

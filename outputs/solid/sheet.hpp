@@ -19,7 +19,9 @@ class Sheet {
   /// `color_of(column, row)` gives a sample's. With no `colors`, the legend says that they are the fragments'.
   template <class ColorOf>
   [[nodiscard]] Picture paint(const std::optional<ColorScale>& colors, const ColorOf& color_of) const {
-    return paint_above(legend(colors), view_, [&](int row, std::uint8_t* bytes) {
+    Legend below = legend(colors);
+    if (!scene_.pose.frame.peers().is_first()) return {};
+    return paint_above(std::move(below), view_, [&](int row, std::uint8_t* bytes) {
       const auto pair_at = [&](int left, int up) { return mix(color_of(left, up), color_of(left + 1, up), 0.5F); };
       for (int column = 0; column < view_.width; ++column) {
         for (const float channel : mix(pair_at(2 * column, 2 * row), pair_at(2 * column, 2 * row + 1), 0.5F))

@@ -22,19 +22,9 @@ BodySample<Vec3> SolidPose::sample(ElementId element) const {
   return {0.25 * sum, std::abs(dot(edge(1), cross(edge(2), edge(3))))};
 }
 
-std::vector<ElementId> SolidPose::sampled_elements() const {
-  constexpr ElementId kEnoughElements = 10'000;
-  const ElementId stride = element_count() / kEnoughElements + 1;
-  std::vector<ElementId> elements;
-  for (ElementId element = 0; element < element_count(); element += stride) elements.push_back(element);
-  return elements;
-}
-
 std::vector<BodySample<Vec3>> SolidPose::samples() const {
-  std::vector<BodySample<Vec3>> drawn;
-  for (const ElementId element : sampled_elements()) {
-    if (const BodySample<Vec3> one = sample(element); std::isfinite(norm(one.at))) drawn.push_back(one);
-  }
+  auto drawn = of_sampled_elements([&](ElementId element) { return sample(element); });
+  std::erase_if(drawn, [](const BodySample<Vec3>& one) { return !std::isfinite(norm(one.at)); });
   return drawn;
 }
 

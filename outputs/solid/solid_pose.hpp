@@ -41,19 +41,26 @@ struct SolidPose {
 
   /// An element's middle, and six times its undeformed volume. The middle is not a number if it cannot be drawn.
   [[nodiscard]] BodySample<Vec3> sample(ElementId element) const;
-  /// Evenly spaced elements, enough to stand for all.
-  [[nodiscard]] std::vector<ElementId> sampled_elements() const;
+  /// What `value_of(element)` gives for evenly spaced elements, enough to stand for all.
+  template <class ValueOf>
+  [[nodiscard]] auto of_sampled_elements(const ValueOf& value_of) const {
+    constexpr ElementId kEnoughElements = 10'000;
+    const Spread elements = frame.own_elements();
+    return elements.every(elements.whole_count() / kEnoughElements + 1, value_of);
+  }
   /// Those of them that can be drawn.
   [[nodiscard]] std::vector<BodySample<Vec3>> samples() const;
-
   /// The share of the body's volume in the elements for which `holds(element, middle)`, judged by the sampled ones.
   template <class Holds>
   [[nodiscard]] double share_where(const Holds& holds) const {
-    double part = 0, whole = 0;
-    for (const ElementId element : sampled_elements()) {
+    const auto weights = of_sampled_elements([&](ElementId element) {
       const auto [middle, weight] = sample(element);
+      return std::array{holds(element, middle) ? weight : 0, weight};
+    });
+    double part = 0, whole = 0;
+    for (const auto [held, weight] : weights) {
+      part += held;
       whole += weight;
-      if (holds(element, middle)) part += weight;
     }
     return part > 0 ? part / whole : 0;
   }

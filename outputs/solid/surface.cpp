@@ -8,10 +8,10 @@ namespace cleave::render {
 namespace {
 
 std::vector<std::int32_t> labels_of(const DepthRaster& raster, const std::vector<std::int32_t>& element_to_label) {
+  const auto shown = raster.of_shown([&](const Triangle& triangle) { return element_to_label[triangle.element]; });
   std::vector<std::int32_t> labels(raster.view().pixels());
   parallel_for(labels.size(), [&](std::size_t pixel) {
-    const Triangle* triangle = raster.triangle_at(pixel);
-    labels[pixel] = triangle == nullptr ? BodyRaster::kOutside : element_to_label[triangle->element];
+    labels[pixel] = raster.shown_at(pixel) < 0 ? BodyRaster::kOutside : shown[raster.shown_at(pixel)];
   });
   return labels;
 }
@@ -56,6 +56,7 @@ Sketch sketch_surface(const SolidScene& scene, const Viewport& view, SketchUse u
     return scene.pose.is_deformed() || triangle.is_on_boundary();  // closed cracks are out of sight
   });
   Sketch sketch{view, fields_of(raster, use), trace_cracks(raster, is_picture ? 2.6 : 1)};
+  if (!scene.pose.frame.peers().is_first()) return sketch;  // the others never look at it
   const std::vector<float> shades = shades_of(raster, is_picture ? Hollows::kDarkened : Hollows::kPlain);
   parallel_for(view.height, 16, [&](int row) {
     for (int column = 0; column < view.width; ++column) {

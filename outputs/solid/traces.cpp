@@ -44,9 +44,12 @@ LineRaster trace_cracks(const DepthRaster& surface, double width) {
   const Viewport& view = surface.view();
   LineRaster lines{std::vector(view.pixels(), 0.0F), std::vector(view.pixels(), 0.0F)};
   const std::vector<Trace> traces = find_traces(surface);
-  if (traces.empty()) return lines;
+  const Peers peers = surface.scene().pose.frame.peers();
+  if (!peers.any(!traces.empty())) return lines;
   for (const auto& [ends, is_of_notch] : traces)
     draw_line(is_of_notch ? lines.notches : lines.cracks, view, ends, is_of_notch ? 1.5 * width : width, 1);
+
+  lines.join_ranks(peers);
 
   double ink = 0, boundary = 0;
   for (std::size_t pixel = 0; pixel < view.pixels(); ++pixel) {

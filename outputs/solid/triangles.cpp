@@ -27,12 +27,20 @@ class TriangleLister {
       const auto node = [&](int point) { return pose_.nodes_of(element)[solids::side_node(facet.side[face], point)]; };
       for (const auto& [a, b, c] : triangles_in_side(pose_.frame)) {
         const std::array nodes{node(a), node(b), node(c)};
-        if (const auto normal = normal_of(element, nodes)) list.push_back({nodes, element, crack, *normal});
+        if (const auto normal = normal_of(element, nodes))
+          list.push_back({nodes, element, crack, *normal, order_of(facet, crack)});
       }
     }
   }
 
  private:
+  /// As in list_triangles.
+  [[nodiscard]] std::int32_t order_of(const Facet& facet, std::int32_t crack) const {
+    if (!pose_.frame.part) return 0;
+    const int list = crack >= 0 ? 2 : crack == Triangle::kOnNotch ? 1 : 0;
+    return (list << 29) + solids::kSides * pose_.frame.part->element_to_whole[facet.element[0]] + facet.side[0];
+  }
+
   /// None for a triangle that is left out.
   [[nodiscard]] std::optional<std::array<float, 3>> normal_of(ElementId element,
                                                               const std::array<std::int32_t, 3>& nodes) const {

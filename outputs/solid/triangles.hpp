@@ -17,6 +17,8 @@ struct Triangle {
   std::int32_t crack;           // its place in Frame::cracks, or one of the two above
   std::array<float, 3> normal;  // as the camera sees it, of unit length, on the side that it sees
 
+  std::int32_t order = 0;  // of its facet among those of all ranks, in a frame that they share
+
   [[nodiscard]] bool is_on_boundary() const { return crack == kOnBoundary; }
   [[nodiscard]] bool is_on_notch() const { return crack == kOnNotch; }
   [[nodiscard]] bool is_broken(const Frame& frame) const { return crack >= 0 && frame.cracks[crack].broken_at >= 0; }

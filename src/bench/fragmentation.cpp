@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "src/results/frame_builder.hpp"
+#include "src/results/state_hash.hpp"
 #include "src/run/simulation.hpp"
 #include "topology/core/stopwatch.hpp"
 

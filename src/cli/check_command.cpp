@@ -17,7 +17,7 @@ class UnreadCase final : public Analysis {
     return {.shortage = shortage_ + " The rest of the case has not been checked."};
   }
   [[nodiscard]] std::string fingerprint() const override { return ""; }
-  [[nodiscard]] Outcome run(const RunOptions& /*options*/) const override { throw RunError(shortage_, ""); }
+  [[nodiscard]] Outcome run(const RunOptions& /*options*/) override { throw RunError(shortage_, ""); }
 
  private:
   std::string name_, shortage_;

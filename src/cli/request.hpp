@@ -5,8 +5,8 @@
 #include <variant>
 #include <vector>
 
-#include "kernels/dynamics/backends/make_engine.hpp"
 #include "src/bench/catalog.hpp"
+#include "src/run/run.hpp"
 #include "topology/exec/target.hpp"
 
 namespace cleave::cli {
@@ -24,7 +24,7 @@ struct RunRequest {
   bool resume = false;
   bool overwrite = false;
   bool quiet = false;
-  dynamics::StartStepping on_ranks;  // if the target has several
+  RunOnRanks on_ranks;  // if the target has several
 };
 
 struct SweepRequest {

@@ -46,7 +46,7 @@ std::string closing_summary(const Outcome& outcome, const std::filesystem::path&
   return printable(text + ".\n");
 }
 
-Outcome run_with_progress(const Analysis& analysis, RunOptions options, bool quiet) {
+Outcome run_with_progress(Analysis& analysis, RunOptions options, bool quiet) {
   ProgressBar bar;
   options.on_warning = [&](const std::string& warning) {
     tell(bar.erase());

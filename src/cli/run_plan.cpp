@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <omp.h>
 
-#include <cstdlib>
-
 #include "outputs/readable.hpp"
 #include "src/cli/console.hpp"
 #include "topology/core/parallel.hpp"
@@ -12,14 +10,7 @@
 
 namespace cleave::cli {
 
-void keep_vtk_to_one_thread() {
-  // VTK would wake a thread on every core for each frame, to spin where the time loop is working. Its own call for this
-  // is in a header that version 9.1 cannot compile as C++20.
-  setenv("VTK_SMP_MAX_THREADS", "1", 1);  // NOLINT(concurrency-mt-unsafe): no other thread has begun
-}
-
 std::future<Target> start_claiming_target(Target wish) {
-  keep_vtk_to_one_thread();
   if (wish.threads <= 0) wish.threads = default_threads();
   omp_set_num_threads(wish.threads);
   return start_aside(wish.device == Target::Device::kCpu ? 0 : 1, [wish] { return resolve_target(wish); });

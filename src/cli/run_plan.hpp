@@ -8,9 +8,6 @@
 
 namespace cleave::cli {
 
-/// To be called before any other thread begins.
-void keep_vtk_to_one_thread();
-
 /// Resolves a target, and holds all of this process to its thread count, set-up included.
 Target claim_target(const Target& wish);
 /// The same, but a GPU starts on another thread, since that takes as long as reading a large mesh.

@@ -6,8 +6,7 @@
 #include "src/cli/console.hpp"
 #include "src/cli/failure.hpp"
 #include "src/cli/signals.hpp"
-#include "src/ranks/follow.hpp"
-#include "src/ranks/lead.hpp"
+#include "src/ranks/crew.hpp"
 #include "topology/exec/host_cores.hpp"
 
 namespace cleave::cli {
@@ -21,19 +20,16 @@ Target own_target(const ranks::World& world, Target wish) {
 }
 
 ExitStatus lead_run(ranks::World& world, const std::vector<std::string>& words) {
-  ranks::Crew crew(world, ask_to_stop);
+  ranks::Crew crew(world);
   const ExitStatus status = tell_if_failed([&] {
     Request request = parse_request(words);
     if (const auto* const help = std::get_if<TextRequest>(&request)) return execute(*help);
     auto& run = std::get<RunRequest>(request);
     const int threads = own_target(world, run.target).threads;
-    // Outside the steps the other ranks sleep, and this one may take their cores.
+    // Until the steps begin the other ranks sleep, and this one may take their cores.
     if (run.target.threads <= 0) run.target.threads = default_threads();
     run.target = own_target(world, run.target);
-    run.on_ranks = [&](const Problem& problem, const dynamics::State& start, Target target) {
-      target.threads = threads;
-      return std::make_unique<ranks::Lead>(crew, problem, start, std::move(target));
-    };
+    run.on_ranks = [&](Model& model, const RunOptions& options) { return crew.run(model, options, threads); };
     return execute(run);
   });
   if (!crew.is_listening()) world.abort(status);

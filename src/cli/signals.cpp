@@ -65,6 +65,4 @@ const std::atomic<bool>& defer_interrupts() {
   return stop_requested;
 }
 
-void ask_to_stop() { stop_requested = true; }
-
 }  // namespace cleave::cli

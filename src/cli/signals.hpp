@@ -12,7 +12,4 @@ void handle_signals();
 /// program.
 const std::atomic<bool>& defer_interrupts();
 
-/// Sets that flag.
-void ask_to_stop();
-
 }  // namespace cleave::cli

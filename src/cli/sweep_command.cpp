@@ -33,7 +33,6 @@ std::string describe_sweep(const SweepPlan& plan, const std::vector<Variation>& 
 ExitStatus execute(const SweepRequest& request) {
   const RunRequest& run = request.run;
   const Stopwatch watch;
-  keep_vtk_to_one_thread();
   std::vector<Variation> variations;
   std::ranges::transform(request.variations, std::back_inserter(variations), parse_variation);
   const CaseSource source = load_case_source(run.case_name, run.overrides);

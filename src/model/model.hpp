@@ -10,6 +10,7 @@
 #include "kernels/heat/problem.hpp"
 #include "kernels/statics/frozen_problem.hpp"
 #include "src/input/case_source.hpp"
+#include "src/model/loading.hpp"
 #include "src/model/static_settings.hpp"
 
 namespace cleave {
@@ -64,6 +65,13 @@ struct Gauge {
   Vec3 from, to;  // undeformed
 };
 
+/// What is kept of a body whose tables have gone to the ranks. See hollow.hpp.
+struct HollowBody {
+  ElementId elements = 0;
+  std::uint64_t mesh_digest = 0;
+  Loading loading;
+};
+
 /// A case, checked and ready to run.
 struct Model {
   std::string name;  // the file's stem, or the built-in case's name
@@ -93,6 +101,8 @@ struct Model {
   /// Every resolved key ("cohesive.0.strength") with its value as text. An input file stands for a hash of what it
   /// holds, not for its path. Two cases with equal settings are the same case.
   std::map<std::string, std::string> settings;
+
+  std::optional<HollowBody> hollow;
 };
 
 /// This machine has too little memory even to read the case.

@@ -1,40 +1,29 @@
 #pragma once
 
-#include <functional>
-
-#include "src/ranks/post.hpp"
+#include "src/run/run.hpp"
+#include "topology/exec/peers.hpp"
 
 namespace cleave::ranks {
 
 /// The other ranks, as the first sees them. Each of them must `follow`.
 class Crew {
  public:
-  /// `on_stop` is called when one of them has been asked to stop.
-  Crew(Ranks& ranks, std::function<void()> on_stop) : ranks_(ranks), on_stop_(std::move(on_stop)) {}
+  explicit Crew(Ranks& ranks) : peers_(&ranks) {}
 
-  [[nodiscard]] Ranks& ranks() const { return ranks_; }
-  void note_stop() const { on_stop_(); }
+  /// As run_model, on all the ranks. It leaves the model hollow. This rank takes `threads` once the others have woken.
+  RunResult run(Model& model, const RunOptions& options, int threads);
 
-  /// Gives the order, and does rank 0's side of it.
-  template <class Work>
-  void carry_out(const Order& order, const Work& own_side) {
-    CLEAVE_EXPECT(is_listening_);
-    is_listening_ = false;
-    pass_on(ranks_, order);
-    own_side();
-    is_listening_ = true;
-  }
-
-  /// False once rank 0 has failed in the middle of an order. The others then wait for it, and must be ended by force.
+  /// False once this rank has failed in the middle of a run. The others then wait for it, and must be ended by force.
   [[nodiscard]] bool is_listening() const { return is_listening_; }
-  void dismiss() {
-    carry_out({Order::kEnd}, [] {});
-  }
+  void dismiss() const;
 
  private:
-  Ranks& ranks_;
-  std::function<void()> on_stop_;
+  Peers peers_;
   bool is_listening_ = true;
 };
+
+/// The life of any rank but the first: it takes part in that one's runs until it is dismissed. `wish` gives its threads
+/// and its GPU. Once `stop` is set, it asks for the run to stop. If this throws, the caller must end all the ranks.
+void follow(Ranks& ranks, const Target& wish, const std::atomic<bool>& stop);
 
 }  // namespace cleave::ranks

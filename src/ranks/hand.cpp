@@ -1,6 +1,6 @@
 #include "src/ranks/hand.hpp"
 
-#include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 #include "kernels/contact/tables.hpp"
@@ -8,7 +8,7 @@
 #include "kernels/dynamics/step/tables.hpp"
 #include "kernels/solids/contact/tables.hpp"
 #include "kernels/solids/engine/tables.hpp"
-#include "topology/core/reordered.hpp"
+#include "src/model/hollow.hpp"
 #include "topology/layout/coloring.hpp"
 
 namespace cleave::ranks {
@@ -29,157 +29,204 @@ WholeBody whole_body(const Problem& problem) {
           is_solid ? 0 : contact::short_edge(problem),     contact::material_range(problem)};
 }
 
-Problem without_tables(const Problem& whole) {
-  return {.order = whole.order,
-          .plane = whole.plane,
-          .kinematics = whole.kinematics,
-          .thickness = whole.thickness,
-          .gravity = whole.gravity,
-          .damping = whole.damping,
-          .local_damping = whole.local_damping,
-          .viscosity = whole.viscosity,
-          .materials = whole.materials,
-          .may_yield = whole.may_yield,
-          .cohesive_step = whole.cohesive_step,
-          .laws = whole.laws,
-          .boundaries = whole.boundaries,
-          .crack_pressures = whole.crack_pressures,
-          .obstacles = whole.obstacles,
-          .contact = {.is_general = whole.contact.is_general,
-                      .rules = whole.contact.rules,
-                      .is_on_elsewhere = whole.contact.is_on()},
-          .heating = {.times = whole.heating.times},
-          .time_step = whole.time_step,
-          .check_every = whole.check_every};
+Part whole_part(const Problem& problem) {
+  const auto up_to = [](std::size_t count) {
+    std::vector<std::int32_t> ids(count);
+    std::iota(ids.begin(), ids.end(), 0);
+    return ids;
+  };
+  Part part{.mesh = {.site_to_rank = std::vector<std::int32_t>(count_sites(problem)), .colors = colors_of(problem)},
+            .element_to_whole = up_to(problem.element_count()),
+            .ids = {up_to(problem.facets.count()), up_to(count_sites(problem)), up_to(problem.supports.size()),
+                    up_to(problem.loads.size()), up_to(problem.pressures.size()), up_to(problem.dashpots.size()),
+                    up_to(problem.probes.size())},
+            .whole = whole_body(problem)};
+  if (problem.is_solid()) part.mesh.around = solids::cube_around(problem.solid.points);
+  if (problem.contact.is_general)
+    part.support_boxes = (problem.is_solid() ? solids::support_boxes : contact::support_boxes)(problem);
+  return part;
 }
 
-/// Numbers the points in order of first use.
-template <class Point, class Corners>
-void cut_cells(const std::vector<Point>& all_points, const std::vector<Corners>& all_cells,
-               const std::vector<ElementId>& elements, std::vector<Point>& points, std::vector<Corners>& cells) {
-  cells = reordered(all_cells, elements);
-  std::unordered_map<SiteId, SiteId> to_part(cells.size());
-  for (Corners& cell : cells) {
-    for (SiteId& corner : cell) {
-      const auto [entry, is_new] = to_part.try_emplace(corner, static_cast<SiteId>(points.size()));
-      if (is_new) points.push_back(all_points[corner]);
-      corner = entry->second;
-    }
-  }
-}
-
-/// A table that the case has no use for stays empty.
 template <class T>
-std::vector<T> rows_of(const std::vector<T>& table, const std::vector<std::int32_t>& rows) {
-  return table.empty() ? table : reordered(table, rows);
+struct Listed {
+  std::int32_t id;  // its place in the whole's list
+  T item;
+};
+
+/// Fetches the entries of a list of drives, each of which lies at an element. `element_of(item)` refers to that.
+template <class T, class ElementOf, class RowOf, class IsKept>
+void take_list(const Handover& handover, const Fetcher& fetcher, std::vector<T> Problem::*list,
+               std::vector<std::int32_t> WholeIds::*ids, Hand& hand, const ElementOf& element_of, const RowOf& row_of,
+               const IsKept& is_kept) {
+  const Problem& old = handover.old();
+  std::vector<Listed<T>> listed;
+  for (std::size_t k = 0; k < (old.*list).size(); ++k) {
+    ElementId& element = element_of(listed.emplace_back(Listed<T>{(old.part->ids.*ids)[k], (old.*list)[k]}).item);
+    element = whole_element(old, element);
+  }
+  auto taken =
+      fetcher.items_of(listed, [&](const Listed<T>& entry) { return row_of((old.*list)[&entry - listed.data()]); });
+  std::ranges::sort(taken, {}, [](const auto& placed) { return placed.item.id; });
+  for (auto& [place, entry] : taken) {
+    if (!is_kept(place)) continue;
+    element_of(entry.item) = element_in(hand.problem, element_of(entry.item));
+    (hand.problem.*list).push_back(entry.item);
+    (hand.part.ids.*ids).push_back(entry.id);
+  }
 }
 
 }  // namespace
 
-ProblemCutter::ProblemCutter(const Problem& problem)
-    : problem_(problem),
-      uncut_(without_tables(problem)),
-      colors_(colors_of(problem)),
-      common_{.whole = whole_body(problem)} {
-  if (problem.is_solid()) common_.mesh.around = solids::cube_around(problem.solid.points);
-  if (problem.contact.is_general)
-    support_boxes_ = (problem.is_solid() ? solids::support_boxes : contact::support_boxes)(problem);
+std::shared_ptr<const Problem> first_hand(Peers peers, Problem problem) {
+  Part part = peers.is_first() ? whole_part(problem) : Part{};
+  part.ranks = peers.ranks();
+  part.mesh.rank = peers.own();
+  part.mesh.colors.count = peers.of_first(part.mesh.colors.count);
+  part.mesh.around = peers.of_first(part.mesh.around);
+  part.whole = peers.of_first(part.whole);
+  const auto hand = std::make_shared<Hand>(std::move(problem), std::move(part));
+  return {hand, &hand->problem};
 }
 
-Hand ProblemCutter::cut(int rank, std::vector<ElementId> elements, const std::vector<std::int32_t>& site_to_rank) {
-  element_to_part_.assign(problem_.element_count(), kNone);
-  for (ElementId element = 0; element < std::ssize(elements); ++element) element_to_part_[elements[element]] = element;
-  Hand hand{uncut_, common_};
-  hand.part.element_to_whole = std::move(elements);
-  cut_mesh(hand);
-  hand.part.mesh.rank = rank;
-  hand.part.mesh.site_to_rank = reordered(site_to_rank, hand.whole.sites);
-  cut_element_tables(hand);
-  cut_facet_tables(hand);
-  cut_drives(hand);
-  return hand;
+Handover::Handover(const Problem& old, const std::vector<Card>& cards, const std::vector<std::int32_t>& corner_to_rank,
+                   double leeway)
+    : old_(old),
+      hand_(std::make_shared<Hand>(without_tables(old),
+                                   Part{.ranks = old.part->ranks,
+                                        .mesh = {.rank = old.part->mesh.rank, .around = old.part->mesh.around},
+                                        .whole = old.part->whole,
+                                        .leeway = leeway})),
+      own_(hand_->problem),
+      part_(hand_->part) {
+  take_mesh(cards);
+  take_owners(corner_to_rank);
+  sites_ = site_fetcher(static_cast<SiteId>(count_sites(own_)), old.part->ids.sites.size());
+  elements_ = fetcher(
+      own_.element_count(),
+      [](ElementId element) {
+        return ElementNode{element, 0};
+      },
+      [&](ElementId element) { return whole_element(own_, element); }, old.element_count(),
+      [&](ElementId whole) { return element_in(old, whole); });
+  // Any rank that owns a corner of a facet has both its elements.
+  facets_ = fetcher(
+      own_.facets.count(), [&](FacetId id) { return first_point(own_, id); },
+      [&](FacetId id) { return facet_key(own_, id); }, old.facets.count(),
+      [&](std::int32_t key) { return facet_with(old, key); });
+  take_element_tables();
+  take_facet_tables();
+  take_site_tables();
+  take_drives();
 }
 
-void ProblemCutter::cut_mesh(Hand& hand) {
-  Problem& own = hand.problem;
-  const std::vector<ElementId>& elements = hand.part.element_to_whole;
-  if (problem_.is_solid()) {
-    cut_cells(problem_.solid.points, problem_.solid.tetrahedra, elements, own.solid.points, own.solid.tetrahedra);
-    own.facets.list = solids::connect(own.solid, own.order);
-  } else {
-    cut_cells(problem_.mesh.points, problem_.mesh.triangles, elements, own.mesh.points, own.mesh.triangles);
-    own.facets = find_facets(own.mesh);
-  }
-  hand.whole.sites.resize(count_sites(own));
-  for (ElementId element = 0; element < own.element_count(); ++element) {
-    for (int node = 0; node < nodes_per_element(own); ++node)
-      hand.whole.sites[site_of(own, {element, node})] = site_of(problem_, {elements[element], node});
-  }
-  for (const Facet& facet : own.facets.list)
-    hand.whole.facets.push_back(facets_of(problem_, elements[facet.element[0]])[facet.side[0]]);
-}
-
-void ProblemCutter::cut_element_tables(Hand& hand) const {
-  Problem& own = hand.problem;
-  const std::vector<ElementId>& elements = hand.part.element_to_whole;
-  hand.part.mesh.colors = {reordered(colors_.of, elements), colors_.count};
-  own.element_to_material = rows_of(problem_.element_to_material, elements);
-  own.graded = rows_of(problem_.graded, elements);
-  own.scaled_density = rows_of(problem_.scaled_density, elements);
-  own.initial_stress = rows_of(problem_.initial_stress, elements);
-  own.solid_stress = rows_of(problem_.solid_stress, elements);
-  own.contact.element_to_roles = rows_of(problem_.contact.element_to_roles, elements);
-  std::vector<SiteId> heated = hand.whole.sites;
-  if (own.is_solid()) heated.resize(count_corners(own));
-  for (const std::vector<double>& field : problem_.heating.temperature_change)
-    own.heating.temperature_change.push_back(reordered(field, heated));
-}
-
-void ProblemCutter::cut_facet_tables(Hand& hand) const {
-  Problem& own = hand.problem;
-  own.facet_to_law = reordered(problem_.facet_to_law, hand.whole.facets);
-  own.facet_strength = rows_of(problem_.facet_strength, hand.whole.facets);
-  const std::vector<ClosedNotch>& closed = problem_.contact.closed_notches;
-  for (FacetId id = 0; id < own.facets.count(); ++id) {
-    if (own.facets.list[id].interior() != problem_.facets.list[hand.whole.facets[id]].interior())
-      own.facet_to_law[id] = kEndOfPart;
-    if (own.facet_to_law[id] != kNotch || !problem_.contact.closes(hand.whole.facets[id])) continue;
-    own.contact.closed_notches.push_back(
-        {id, std::ranges::lower_bound(closed, hand.whole.facets[id], {}, &ClosedNotch::facet)->friction});
-  }
-}
-
-void ProblemCutter::cut_drives(Hand& hand) const {
-  Problem& own = hand.problem;
-  // `element_of` gives a reference to an item's element. Returns the places of the items that are kept.
-  const auto cut_list = [&](const auto& all, auto& kept, const auto& element_of, const auto& is_wanted) {
-    std::vector<std::int32_t> places;
-    for (std::int32_t place = 0; place < std::ssize(all); ++place) {
-      auto item = all[place];
-      ElementId& element = element_of(item);
-      element = element_to_part_[element];
-      if (element == kNone || !is_wanted(item)) continue;
-      kept.push_back(item);
-      places.push_back(place);
+/// It numbers the corners in order of first use.
+void Handover::take_mesh(const std::vector<Card>& cards) {
+  const auto take_cells = [&](const auto& old_points, auto& points, auto& cells) {
+    std::unordered_map<SiteId, SiteId> to_part(cards.size());
+    for (const Card& card : cards) {
+      part_.element_to_whole.push_back(card.element);
+      auto& cell = cells.emplace_back();
+      for (std::size_t k = 0; k < cell.size(); ++k) {
+        const auto [entry, is_new] = to_part.try_emplace(card.corners[k], static_cast<SiteId>(to_part.size()));
+        cell[k] = entry->second;
+        if (!is_new) continue;
+        part_.ids.sites.push_back(card.corners[k]);
+        site_to_keeper_.push_back(card.keepers[k]);
+      }
     }
-    return places;
+    corners_ = site_fetcher(static_cast<SiteId>(to_part.size()), old_points.size());
+    points = corners_->rows_of(old_points);
   };
-  const auto at_node = [](auto& item) -> ElementId& { return item.at.element; };
-  const auto on_element = [](auto& item) -> ElementId& { return item.element; };
-  const auto any = [](const auto& /*item*/) { return true; };
-  const auto owns = [&](ElementNode at) { return !hand.part.mesh.is_ghost(site_of(own, at)); };
-  cut_list(problem_.supports, own.supports, at_node, any);
-  cut_list(problem_.loads, own.loads, at_node, any);
-  cut_list(problem_.pressures, own.pressures, on_element, any);
-  hand.whole.dashpots =
-      cut_list(problem_.dashpots, own.dashpots, at_node, [&](const Dashpot& item) { return owns(item.at); });
-  hand.whole.probes = cut_list(problem_.probes, own.probes, on_element, [&](const Probe& item) {
-    return owns({item.element, 0});
-  });
-  for (SiteId corner = 0; corner < count_corners(own) && !support_boxes_.empty(); ++corner) {
-    const auto box = support_boxes_.find(hand.whole.sites[corner]);
-    if (box != support_boxes_.end()) hand.part.support_boxes[corner] = box->second;
+  if (old_.is_solid()) {
+    take_cells(old_.solid.points, own_.solid.points, own_.solid.tetrahedra);
+    own_.facets.list = solids::connect(own_.solid, own_.order);
+  } else {
+    take_cells(old_.mesh.points, own_.mesh.points, own_.mesh.triangles);
+    own_.facets = find_facets(own_.mesh);
   }
+}
+
+/// A middle goes with the end that comes first in the whole.
+void Handover::take_owners(const std::vector<std::int32_t>& corner_to_rank) {
+  std::vector<std::int32_t>& site_to_rank = part_.mesh.site_to_rank;
+  site_to_rank = corners_->rows_of(corner_to_rank);
+  site_to_rank.resize(count_sites(own_));
+  site_to_keeper_.resize(count_sites(own_));
+  for (ElementId element = 0; element < own_.element_count(); ++element) {
+    for (int node = corners_per_element(own_); node < nodes_per_element(own_); ++node) {
+      const auto end = [&](int which) {
+        return site_of(own_, {element, own_.is_solid() ? solids::edge_end(node, which) : (node + which) % 3});
+      };
+      const SiteId middle = site_of(own_, {element, node});
+      const SiteId first = whole_site(own_, end(0)) < whole_site(own_, end(1)) ? end(0) : end(1);
+      site_to_rank[middle] = site_to_rank[first];
+      site_to_keeper_[middle] = site_to_keeper_[first];
+    }
+  }
+}
+
+/// For the corners alone, or for all the sites.
+Fetcher Handover::site_fetcher(SiteId count, std::size_t old_count) const {
+  std::vector<ElementNode> uses(count);
+  const int per_element = own_.facets.list.empty() ? corners_per_element(own_) : nodes_per_element(own_);
+  for (ElementId element = 0; element < own_.element_count(); ++element) {
+    for (int node = 0; node < per_element; ++node) uses[site_of(own_, {element, node})] = {element, node};
+  }
+  return fetcher(
+      count, [&](SiteId site) { return uses[site]; }, [&](SiteId site) { return node_key(own_, uses[site]); },
+      old_count, [&](std::int32_t key) { return site_of(old_, node_with(old_, key)); });
+}
+
+void Handover::take_element_tables() {
+  part_.mesh.colors = {elements_->rows_of(old_.part->mesh.colors.of), old_.part->mesh.colors.count};
+  const auto take = [&](auto... tables) { ((own_.*tables = elements_->rows_of(old_.*tables)), ...); };
+  take(&Problem::element_to_material, &Problem::graded, &Problem::scaled_density, &Problem::initial_stress,
+       &Problem::solid_stress);
+  own_.contact.element_to_roles = elements_->rows_of(old_.contact.element_to_roles);
+}
+
+void Handover::take_facet_tables() {
+  part_.ids.facets = facets_->rows_of(old_.part->ids.facets);
+  own_.facet_to_law = facets_->rows_of(old_.facet_to_law);
+  own_.facet_strength = facets_->rows_of(old_.facet_strength);
+  const auto elements =
+      facets_->values([&](FacetId id) -> std::uint8_t { return old_.facets.list[id].interior() ? 2 : 1; });
+  for (FacetId id = 0; id < own_.facets.count(); ++id) {
+    if (elements[id] == 2 && !own_.facets.list[id].interior()) own_.facet_to_law[id] = kEndOfPart;
+  }
+  for (const auto& [id, notch] : facets_->items_of(old_.contact.closed_notches, std::mem_fn(&ClosedNotch::facet))) {
+    if (own_.facet_to_law[id] == kNotch) own_.contact.closed_notches.push_back({id, notch.friction});
+  }
+}
+
+void Handover::take_site_tables() {
+  part_.ids.sites = sites_->rows_of(old_.part->ids.sites);
+  const Fetcher& heated = own_.is_solid() ? *corners_ : *sites_;
+  const std::vector<double> none;
+  const auto& fields = old_.heating.temperature_change;
+  for (std::size_t k = 0; k < own_.heating.times.size(); ++k)
+    own_.heating.temperature_change.push_back(heated.rows_of(fields.empty() ? none : fields[k]));
+  own_.heating.initial = heated.rows_of(old_.heating.initial);
+
+  std::vector<Listed<SupportBoxes::mapped_type>> boxes;
+  for (const auto& [corner, box] : old_.part->support_boxes) boxes.push_back({corner, box});
+  for (const auto& [corner, box] : corners_->items_of(boxes, [](const auto& entry) { return entry.id; }))
+    part_.support_boxes[corner] = box.item;
+}
+
+void Handover::take_drives() {
+  const auto at_node = [](auto& item) -> auto& { return item.at.element; };
+  const auto on_element = [](auto& item) -> auto& { return item.element; };
+  const auto any = [](std::int32_t /*place*/) { return true; };
+  take_list(*this, *elements_, &Problem::supports, &WholeIds::supports, *hand_, at_node, at_node, any);
+  take_list(*this, *elements_, &Problem::loads, &WholeIds::loads, *hand_, at_node, at_node, any);
+  take_list(*this, *elements_, &Problem::pressures, &WholeIds::pressures, *hand_, on_element, on_element, any);
+  take_list(*this, *elements_, &Problem::probes, &WholeIds::probes, *hand_, on_element, on_element,
+            [&](ElementId element) { return owns_element(own_, element); });
+  take_list(
+      *this, *sites_, &Problem::dashpots, &WholeIds::dashpots, *hand_, at_node,
+      [&](const Dashpot& dashpot) { return site_of(old_, dashpot.at); },
+      [&](SiteId site) { return !part_.mesh.is_ghost(site); });
 }
 
 }  // namespace cleave::ranks

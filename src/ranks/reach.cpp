@@ -1,107 +1,10 @@
 #include "src/ranks/reach.hpp"
 
-#include <algorithm>
-#include <memory>
-#include <span>
-
 #include "kernels/contact/tables.hpp"
-#include "topology/core/parallel.hpp"
+#include "topology/near_boxes.hpp"
 
 namespace cleave::ranks {
 namespace {
-
-/// Of one element, or of several.
-struct Bounds {
-  Vec3 low{HUGE_VAL, HUGE_VAL, HUGE_VAL}, high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-  std::int32_t rank = kNone;  // that owns all their corners, if one does
-  ElementId element = kNone;
-
-  void add(Vec3 lowest, Vec3 highest) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], lowest[axis]);
-      high[axis] = std::max(high[axis], highest[axis]);
-    }
-  }
-
-  [[nodiscard]] bool meets(const Bounds& other) const {
-    bool overlap = true;
-    for (int axis = 0; axis < 3; ++axis)
-      overlap = overlap && low[axis] <= other.high[axis] && other.low[axis] <= high[axis];
-    return overlap;
-  }
-};
-
-/// A tree of boxes. It branches only where it is searched, which is near the borders between ranks.
-class BoxTree {
- public:
-  explicit BoxTree(std::span<Bounds> items) : items_(items), all_(items.front()) {
-    for (const Bounds& item : items) {
-      all_.add(item.low, item.high);
-      if (item.rank != all_.rank) all_.rank = kNone;
-    }
-  }
-
-  /// Whether any of its elements does.
-  bool meets(const Bounds& box) {
-    if (!all_.meets(box)) return false;
-    if (items_.size() <= kLeaf) return std::ranges::any_of(items_, [&](const Bounds& item) { return item.meets(box); });
-    branch();
-    return first_->meets(box) || second_->meets(box);
-  }
-
-  /// Lists those of its elements that meet any of `own`, unless they are wholly that rank's.
-  void list_near(BoxTree& own, std::int32_t rank, std::vector<ElementId>& near) {
-    if (all_.rank == rank || !own.meets(all_)) return;
-    if (items_.size() > kLeaf) {
-      branch();
-      first_->list_near(own, rank, near);
-      second_->list_near(own, rank, near);
-      return;
-    }
-    for (const Bounds& item : items_) {
-      if (item.rank != rank && own.meets(item)) near.push_back(item.element);
-    }
-  }
-
- private:
-  static constexpr std::size_t kLeaf = 8;
-
-  void branch() {
-    if (first_) return;
-    const Vec3 size = all_.high - all_.low;
-    const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-    const std::size_t half = items_.size() / 2;
-    std::ranges::nth_element(items_, items_.begin() + half, {}, [&](const Bounds& item) { return item.low[axis]; });
-    first_ = std::make_unique<BoxTree>(items_.first(half));
-    second_ = std::make_unique<BoxTree>(items_.subspan(half));
-  }
-
-  std::span<Bounds> items_;
-  Bounds all_;
-  std::unique_ptr<BoxTree> first_, second_;
-};
-
-bool may_touch(const Problem& problem, ElementId element) {
-  return std::ranges::any_of(facets_of(problem, element), [&](FacetId id) {
-    if (!problem.contact.is_general) return problem.contact.closes(id);
-    return !problem.facets.list[id].interior() || problem.facet_to_law[id] != kUnbreakable;
-  });
-}
-
-Bounds bounds_of(const Problem& problem, const dynamics::State& state, ElementId element, double margin) {
-  Bounds bounds{.element = element};
-  const Vec3 pad = (margin + 1.01 * contact::kDeepest * shortest_edge(problem, element)) * Vec3{1, 1, 1};
-  for (int k = 0; k < nodes_per_element(problem); ++k) {
-    const NodeId node = state.nodes.of[place_of(problem, {element, k})];
-    const Vec3 moved = problem.is_solid() ? state.solid.displacement[node] : in_space(state.displacement[node]);
-    // A run that has gone unstable must still reach the step that shows it.
-    const Vec3 place = position_of(problem, {element, k}) + (std::isfinite(norm(moved)) ? moved : Vec3{});
-    bounds.add(place - pad, place + pad);
-  }
-  return bounds;
-}
-
-}  // namespace
 
 double shortest_edge(const Problem& problem, ElementId element) {
   double least = HUGE_VAL;
@@ -112,37 +15,68 @@ double shortest_edge(const Problem& problem, ElementId element) {
   return least;
 }
 
-std::vector<std::vector<ElementId>> elements_in_reach(const Problem& problem, const dynamics::State& state,
-                                                      const std::vector<std::int32_t>& site_to_rank, int ranks,
-                                                      double leeway) {
-  const auto rank_at = [&](ElementId element, int corner) { return site_to_rank[site_of(problem, {element, corner})]; };
-  const double margin = 0.51 * (leeway + (problem.is_solid() ? 0 : contact::kMostInset * contact::short_edge(problem)));
-  auto boxes =
-      list_in_pieces<Bounds>(problem.element_count(), 1 << 14, [&](ElementId first, ElementId end, auto& list) {
-        for (ElementId element = first; element < end; ++element) {
-          if (!may_touch(problem, element)) continue;
-          Bounds& bounds = list.emplace_back(bounds_of(problem, state, element, margin));
-          bounds.rank = rank_at(element, 0);
-          for (int k = 1; k < corners_per_element(problem); ++k)
-            bounds.rank = bounds.rank == rank_at(element, k) ? bounds.rank : kNone;
-        }
-      });
-
-  std::vector<std::vector<ElementId>> in_reach(ranks);
-  if (boxes.empty()) return in_reach;
-  auto by_rank = sort_into_buckets<Bounds>(ranks, [&](auto put) {
-    for (const Bounds& box : boxes) {
-      for (int k = 0; k < (box.rank == kNone ? corners_per_element(problem) : 1); ++k)
-        put(rank_at(box.element, k), box);
-    }
+/// A side at the end of the part has only ghosts, so it is their owners' concern.
+bool may_touch(const Problem& part, ElementId element) {
+  return std::ranges::any_of(facets_of(part, element), [&](FacetId id) {
+    if (!part.contact.is_general) return part.contact.closes(id);
+    return part.facet_to_law[id] != kEndOfPart &&
+           (!part.facets.list[id].interior() || part.facet_to_law[id] != kUnbreakable);
   });
-  BoxTree all(boxes);
-  for (int rank = 0; rank < ranks; ++rank) {
-    if (by_rank.size(rank) == 0) continue;
-    BoxTree own(std::span(by_rank.items).subspan(by_rank.first[rank], by_rank.size(rank)));
-    all.list_near(own, rank, in_reach[rank]);
+}
+
+SpaceBox reach_of(const dynamics::State& share, ElementId element, double margin) {
+  const Problem& part = *share.part;
+  const double pad = margin + 1.01 * contact::kDeepest * shortest_edge(part, element);
+  SpaceBox box;
+  for (int k = 0; k < nodes_per_element(part); ++k) {
+    const NodeId node = share.nodes.of[place_of(part, {element, k})];
+    const Vec3 moved = part.is_solid() ? share.solid.displacement[node] : in_space(share.displacement[node]);
+    // A run that has gone unstable must still reach the step that shows it.
+    box.add(position_of(part, {element, k}) + (std::isfinite(norm(moved)) ? moved : Vec3{}), pad);
   }
-  return in_reach;
+  return box;
+}
+
+}  // namespace
+
+std::vector<Claim> claims_in_reach(const dynamics::State& share, double leeway) {
+  const Problem& part = *share.part;
+  const Peers peers = peers_of(part);
+  const double margin = 0.51 * (leeway + (part.is_solid() ? 0 : contact::kMostInset * contact::short_edge(part)));
+  std::vector<NumberedBox> boxes;
+  std::vector<std::array<std::int32_t, 3>> wanted;  // a corner's keeper, its id, and a key for it
+  const auto want = [&](const Card& card) {
+    for (int k = 0; k < corners_per_element(part); ++k) {
+      if (card.keepers[k] != peers.own())
+        wanted.push_back({card.keepers[k], card.corners[k], nodes_per_element(part) * card.element + k});
+    }
+  };
+  for (ElementId element = 0; element < part.element_count(); ++element) {
+    if (!owns_any_corner(part, element) || !may_touch(part, element)) continue;
+    boxes.push_back({reach_of(share, element, margin), element});
+    want(card_of(part, element));  // it is in reach of itself
+  }
+  std::ranges::for_each(
+      find_near_boxes(peers, boxes, boxes).values([&](ElementId element) { return card_of(part, element); }), want);
+
+  std::ranges::sort(wanted);
+  wanted.erase(std::ranges::unique(wanted, {}, [](const auto& corner) { return corner[1]; }).begin(), wanted.end());
+  const auto keys = peers.deliver<std::int32_t>([&](auto put) {
+    for (const auto [keeper, corner, key] : wanted) put(keeper, key);
+  });
+  std::vector<Claim> claims;
+  for (int rank = 0; rank < peers.count(); ++rank) {
+    for (const std::int32_t key : keys[rank]) claims.push_back({site_of(part, node_with(part, key)), rank});
+  }
+  return claims;
+}
+
+double short_edge_of(const Problem& part) {
+  std::vector<double> edges(part.element_count());
+  for (ElementId element = 0; element < part.element_count(); ++element) edges[element] = shortest_edge(part, element);
+  const auto tenth = edges.begin() + std::ssize(edges) / 10;
+  std::ranges::nth_element(edges, tenth);
+  return peers_of(part).lowest(*tenth);
 }
 
 }  // namespace cleave::ranks

@@ -1,17 +1,14 @@
 #pragma once
 
-#include <vector>
-
-#include "kernels/dynamics/engine/state.hpp"
+#include "src/ranks/cards.hpp"
 
 namespace cleave::ranks {
 
-/// For each rank, the elements with a ghost whose faces may touch those at its sites, until two faces have moved by
-/// `leeway` against each other. Such an element at its own sites is in reach of itself.
-std::vector<std::vector<ElementId>> elements_in_reach(const Problem& problem, const dynamics::State& state,
-                                                      const std::vector<std::int32_t>& site_to_rank, int ranks,
-                                                      double leeway);
+/// What the ranks need for contact, beside their own corners: those of each element whose faces may touch the elements
+/// at their sites, until two faces have moved by `leeway` against each other. Each gets the claims on its own corners.
+std::vector<Claim> claims_in_reach(const dynamics::State& share, double leeway);
 
-double shortest_edge(const Problem& problem, ElementId element);
+/// In some rank's part, nine in ten elements have no edge as short.
+double short_edge_of(const Problem& part);
 
 }  // namespace cleave::ranks

@@ -4,41 +4,11 @@
 #include <limits>
 
 #include "src/model/amplitude.hpp"
+#include "src/model/hollow.hpp"
 #include "src/results/named_columns.hpp"
 
 namespace cleave {
 namespace {
-
-/// What one boundary's supports and loads come to, before its amplitude.
-struct BoundaryAction {
-  std::array<const Support*, 3> supports{};  // one for each component
-  bool is_uniform = true;                    // the others are like those
-  const Support* driven = nullptr;           // one whose value is not zero
-  Vec3 net_force{};
-  double gross_force = 0;
-};
-
-std::vector<BoundaryAction> sum_actions(const Problem& problem) {
-  std::vector<BoundaryAction> actions(problem.boundaries.size());
-  for (const Support& support : problem.supports) {
-    BoundaryAction& action = actions[support.boundary];
-    const Support*& first = action.supports[support.component];
-    if (first == nullptr) first = &support;
-    if (support.value != 0 && action.driven == nullptr) action.driven = &support;
-    action.is_uniform &= support.value == first->value &&
-                         (support.value == 0 || support.is_displacement == action.driven->is_displacement);
-  }
-  const auto add = [&](int boundary, Vec3 force) {
-    actions[boundary].net_force += force;
-    actions[boundary].gross_force += norm(force);
-  };
-  for (const NodalLoad& load : problem.loads) add(load.boundary, load.force);
-  for (const auto& [element, side, boundary, pressure] : problem.pressures) {
-    const SideShape face = side_shape(problem, element, side);
-    add(boundary, -(pressure[0] + pressure[1] + pressure[2]) / 3 * problem.thickness * face.size * face.normal);
-  }
-  return actions;
-}
 
 class ActuatorFinder {
  public:
@@ -49,7 +19,7 @@ class ActuatorFinder {
     Actuator actuator{name};
     actuator.prescribed = action.driven->is_displacement ? amplitudes(drive) : integrals(drive);
     if (!action.is_uniform) return actuator;
-    const auto value = [&](int k) { return action.supports[k] != nullptr ? action.supports[k]->value : 0; };
+    const auto value = [&](int k) { return action.held[k].value_or(0); };
     const Vec3 motion{value(0), value(1), value(2)};
     const double sense = sense_of(actuator.prescribed);
     actuator.load = along(sense * motion, name + ".fx");
@@ -133,10 +103,10 @@ std::vector<Actuator> find_actuators(const Model& model, std::span<const History
     if (problem.obstacles[k].velocity != Vec3{})
       actuators.push_back(finder.of_obstacle(model.obstacle_names[k], problem.obstacles[k]));
   }
-  const std::vector<BoundaryAction> actions = sum_actions(problem);
+  const std::vector<BoundaryAction> actions = loading_of(model).actions;
   for (std::size_t k = 0; k < actions.size() && actuators.size() < most; ++k) {
     if (problem.boundaries[k].end <= 0) continue;  // it belongs to the static stage
-    if (actions[k].driven != nullptr) {
+    if (actions[k].driven) {
       actuators.push_back(finder.of_support(model.boundary_names[k], problem.boundaries[k], actions[k]));
     } else if (actions[k].gross_force > 0) {
       actuators.push_back(finder.of_load(model.boundary_names[k], problem.boundaries[k], actions[k]));

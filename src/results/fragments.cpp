@@ -3,22 +3,24 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernels/dynamics/engine/ownership.hpp"
 #include "kernels/elements/lumped_mass.hpp"
 #include "topology/core/permutation.hpp"
-#include "topology/core/prepared_loop.hpp"
 
 namespace cleave {
 namespace {
 
 /// An element, and how its nodes move.
 struct MovingElement {
+  std::int32_t fragment;
   double size, mass;
   std::array<Vec3, 10> position, velocity;
 };
 
 MovingElement moving_element(const Problem& problem, const Frame& frame, ElementId element) {
   const double size = size_of(problem, element);
-  MovingElement moving{size, problem.constants_of(element).density * problem.thickness * size, {}, {}};
+  MovingElement moving{
+      frame.fragment[element], size, problem.constants_of(element).density * problem.thickness * size, {}, {}};
   const auto read = [&](const auto& fields) {
     for (int k = 0; k < frame.nodes_per_element; ++k) {
       const NodeId node = frame.element_to_nodes[place_of(problem, {element, k})];
@@ -42,28 +44,37 @@ Labels label_fragments(const Problem& problem, const dynamics::State& state) {
   std::vector<bool> is_open = notched_facets(problem);
   for (const dynamics::CohesiveElement& element : state.cohesive)
     is_open[element.facet] = element.status.broken_at <= state.step;
-  Labels labels = label_pieces(problem, is_open);
+  Labels labels = label_whole_pieces(problem, std::move(is_open));
 
-  std::vector<double> size(labels.count);
-  const auto size_at = [&](ElementId element) { return size_of(problem, element); };
-  for_each_prepared(problem.element_count(), size_at,
-                    [&](ElementId element, double own) { size[labels.of[element]] += own; });
-  std::vector<std::int32_t> by_size(labels.count);
+  struct InPiece {
+    double size;
+    std::int32_t piece;
+  };
+  const Peers peers = peers_of(problem);
+  std::vector<double> size(peers.is_first() ? labels.count : 0);
+  own_elements(problem).for_each_in_order(
+      [&](ElementId element) {
+        return InPiece{size_of(problem, element), labels.of[element]};
+      },
+      [&](ElementId /*element*/, const InPiece& own) { size[own.piece] += own.size; });
+  std::vector<std::int32_t> by_size(size.size());
   std::iota(by_size.begin(), by_size.end(), 0);
   std::stable_sort(by_size.begin(), by_size.end(), [&](std::int32_t a, std::int32_t b) { return size[a] > size[b]; });
-  const auto id = inverse_permutation(by_size);
+  const auto id = peers.of_first(inverse_permutation(by_size));
   for (std::int32_t& label : labels.of) label = id[label];
   return labels;
 }
 
 std::vector<Fragment> measure_fragments(const Problem& problem, const Frame& frame) {
   if (frame.fragment.empty()) return {};
-  std::vector<Fragment> fragments(*std::ranges::max_element(frame.fragment) + 1);
+  const std::int32_t count = frame.peers().highest(std::ranges::max(frame.fragment)) + 1;
+  std::vector<Fragment> fragments(frame.peers().is_first() ? count : 0);
   const auto for_each_element = [&](const auto& visit) {
-    for_each_prepared(
-        problem.element_count(), [&](ElementId element) { return moving_element(problem, frame, element); },
-        [&](ElementId element, const MovingElement& moving) { visit(frame.fragment[element], moving); });
+    frame.own_elements().for_each_in_order(
+        [&](ElementId element) { return moving_element(problem, frame, element); },
+        [&](ElementId /*element*/, const MovingElement& moving) { visit(moving.fragment, moving); });
   };
+
   for_each_element([&](std::int32_t id, const MovingElement& element) {
     Fragment& fragment = fragments[id];
     fragment.id = id;

@@ -4,13 +4,15 @@
 #include <bit>
 
 #include "kernels/dynamics/bulk.hpp"
+#include "kernels/dynamics/engine/ownership.hpp"
 #include "kernels/dynamics/heating.hpp"
 #include "kernels/elements/triangle.hpp"
 #include "kernels/materials/cohesive_point.hpp"
 #include "src/results/crack_measures.hpp"
 #include "src/results/fragments.hpp"
+#include "src/results/frame_parts.hpp"
 #include "src/results/solid_frames.hpp"
-#include "topology/core/hasher.hpp"
+#include "src/results/temperatures.hpp"
 #include "topology/core/large_vector.hpp"
 #include "topology/core/prepared_loop.hpp"
 
@@ -113,10 +115,7 @@ void add_stresses(const Problem& problem, std::span<const double> stored, int su
   frame.principal_stress = std::move(weight);
 }
 
-}  // namespace
-
-Frame build_frame(const Problem& problem, dynamics::Observation observation) {
-  if (problem.is_solid()) return build_solid_frame(problem, std::move(observation));
+Frame build_plane_frame(const Problem& problem, dynamics::Observation observation, const Spread& cracks) {
   dynamics::State& state = observation.state;
   Frame frame{.time = state.step * problem.time_step,
               .nodes_per_element = nodes_per_element(problem.order),
@@ -125,9 +124,10 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation) {
               .material = problem.element_to_material,
               .displacement = std::move(state.displacement),
               .velocity = std::move(state.velocity)};
-  frame.cracks = large_vector<Crack>(state.cohesive.size());
-  parallel_for(state.cohesive.size(), 2048, [&](std::size_t k) {
-    frame.cracks[k] = describe_crack(problem, frame, state.cohesive[k], observation.traction[k], state.step);
+  frame.cracks = large_vector<Crack>(cracks.own_count());
+  parallel_for(cracks.own_count(), 2048, [&](std::int32_t k) {
+    const std::int32_t place = cracks[k].place;
+    frame.cracks[k] = describe_crack(problem, frame, state.cohesive[place], observation.traction[place], state.step);
   });
   for (std::size_t k = 0; k < state.obstacles.size(); ++k) {
     const Obstacle& obstacle = problem.obstacles[k];
@@ -141,11 +141,21 @@ Frame build_frame(const Problem& problem, dynamics::Observation observation) {
                     [&]<class F>(F /*formulation*/) { add_stresses<F>(problem, stored, substeps, frame); });
   add_points(problem.mesh, frame);
   for (FacetId facet = 0; facet < problem.facets.count(); ++facet) {
-    if (problem.facet_to_law[facet] != kNotch) continue;
+    if (problem.facet_to_law[facet] != kNotch || !owns_facet(problem, facet)) continue;
     const auto [start, end] = facet_corners(problem.mesh, problem.facets.list[facet]);
     frame.notches.push_back({.ends = {problem.mesh.points[start], problem.mesh.points[end]},
                              .faces = face_nodes(frame, problem.facets.list[facet])});
   }
+  return frame;
+}
+
+}  // namespace
+
+Frame build_frame(const Problem& problem, dynamics::Observation observation) {
+  const Spread cracks = own_cracks(problem, observation.state.cohesive);
+  Frame frame = (problem.is_solid() ? build_solid_frame : build_plane_frame)(problem, std::move(observation), cracks);
+  add_temperature(problem, frame);
+  if (problem.part != nullptr) join_with_other_parts(problem, cracks, frame);
   return frame;
 }
 
@@ -164,7 +174,7 @@ void add_points(const Mesh& mesh, Frame& frame) {
 
 std::int64_t count_crushed(const Problem& problem, const Frame& frame) {
   const auto is_crushed = [&](ElementId element) {
-    if (problem.material_of(element).law.kind != kNone) return false;
+    if (problem.material_of(element).law.kind != kNone || !owns_element(problem, element)) return false;
     if (frame.solid) return mean_gradient(problem, frame, element).plus_identity().determinant() < 0.58;
     const NodeId* const nodes = &frame.element_to_nodes[std::size_t{1} * frame.nodes_per_element * element];
     const auto side = [&](const std::vector<Vec2>& field, int to) { return field[nodes[to]] - field[nodes[0]]; };
@@ -175,40 +185,7 @@ std::int64_t count_crushed(const Problem& problem, const Frame& frame) {
   std::int64_t crushed = 0;
   for_each_prepared(problem.element_count(), is_crushed,
                     [&](ElementId /*element*/, bool is) { crushed += is ? 1 : 0; });
-  return crushed;
-}
-
-std::string state_hash(const dynamics::State& state) {
-  Hasher hasher;
-  const auto add_motion = [&](const auto& motion) {
-    const std::vector<NodeId>& nodes = state.nodes.of;
-    constexpr std::size_t kAhead = 16;
-    for (std::size_t k = 0; k < nodes.size(); ++k) {
-      // Each word waits for the one before, so the processor would not look far enough ahead by itself.
-      const NodeId coming = nodes[std::min(k + kAhead, nodes.size() - 1)];
-      __builtin_prefetch(&motion.displacement[coming]);
-      __builtin_prefetch(&motion.velocity[coming]);
-      hasher.add(motion.displacement[nodes[k]]);
-      hasher.add(motion.velocity[nodes[k]]);
-    }
-  };
-  state.solid.displacement.empty() ? add_motion(state) : add_motion(state.solid);
-  for (const dynamics::CohesiveElement& element : state.cohesive) {
-    hasher.add_word(element.facet);
-    hasher.add_word(element.inserted_at);
-    hasher.add_word(element.status.broken_at);
-    hasher.add_word(element.status.marks);
-    for (const History& history : element.history) {
-      for (const double value : history) hasher.add(value);
-    }
-  }
-  for (const auto& middles : state.solid.middle_history) {
-    for (const History& history : middles) {
-      for (const double value : history) hasher.add(value);
-    }
-  }
-  for (const double number : state.bulk) hasher.add(number);
-  return hasher.text();
+  return frame.peers().total(crushed);
 }
 
 }  // namespace cleave

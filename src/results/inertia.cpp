@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/dynamics/geometry.hpp"
+#include "src/model/hollow.hpp"
 #include "src/results/actuators.hpp"
 
 namespace cleave {
@@ -32,7 +32,7 @@ bool rises_to_the_end(const Actuator& actuator) {
 }
 
 bool is_impact(const Model& model, const Energy& start, double put_in) {
-  return (!model.problem.initial_velocity.empty() && start.kinetic > kLargeShare * put_in) ||
+  return (loading_of(model).has_initial_velocity && start.kinetic > kLargeShare * put_in) ||
          std::ranges::any_of(model.problem.obstacles,
                              [](const Obstacle& obstacle) { return obstacle.mass > 0 && obstacle.velocity != Vec3{}; });
 }
@@ -46,7 +46,7 @@ double transits(const Model& model, std::span<const HistoryRow> rows) {
   const auto start =
       std::ranges::find_if(rows, [&](const HistoryRow& row) { return row.energy.external > 1e-4 * work; });
   if (start == rows.end()) return 0;
-  const auto [low, high] = box_of(model.problem);
+  const auto [low, high] = loading_of(model).box;
   const double speed = std::ranges::min(model.advice.wave_speeds, {}, &Advice::WaveSpeeds::pressure).pressure;
   return (rows.back().time - start->time) * speed / norm(high - low);
 }
@@ -57,7 +57,8 @@ std::optional<std::string> inertia_warning(const Model& model, std::span<const H
   const std::span<const HistoryRow> rows = loading_rows(history);
   if (rows.size() < 2) return std::nullopt;
   const Energy& peak = rows.back().energy;
-  const double in_ground = model.problem.has_initial_stress() ? rows.front().energy.strain : 0;  // no load put that in
+  const double in_ground =
+      loading_of(model).has_initial_stress ? rows.front().energy.strain : 0;  // no load put that in
   const double put_in = peak.initial - in_ground + peak.external + peak.thermal;
   // The first half is left out, since any load starts with nothing but inertia.
   const auto later = rows.subspan(rows.size() / 2);

@@ -14,23 +14,19 @@ struct DeepestOverlap {
   Vec3 place{};
 };
 
-/// How far a run's elements have lain on each other, in its frames so far.
+/// How far a run's elements have lain on each other, in its frames so far. `problem` is that of the frame.
 struct OverlapWatch {
   DeepestOverlap anywhere;
   DeepestOverlap in_slit;  // of those that should have carried a pressure
 
   /// Measures among the elements that have a free side, which is where any overlap begins.
-  void add(const Model& model, const Frame& frame);
+  void add(const Model& model, const Problem& problem, const Frame& frame);
 
   /// Adds the last frame, in which it looks more widely. Returns the share of the body that lies on other elements.
-  double finish(const Model& model, const Frame& frame);
+  double finish(const Model& model, const Problem& problem, const Frame& frame);
 
   /// With their places and cures, for what is enough to matter.
   [[nodiscard]] std::vector<std::string> warnings(const Problem& problem, double area) const;
-
- private:
-  /// Returns the share of the body on which the chosen elements overlap.
-  double measure_among(const Model& model, const Frame& frame, const std::vector<bool>& chosen);
 };
 
 }  // namespace cleave

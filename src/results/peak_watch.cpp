@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/dynamics/bulk.hpp"
+#include "kernels/dynamics/engine/ownership.hpp"
 #include "kernels/dynamics/heating.hpp"
 #include "kernels/elements/cohesive_facet.hpp"
 #include "kernels/elements/triangle.hpp"
@@ -23,7 +24,33 @@ constexpr double kLargeTurn = 0.3;
 constexpr double kWidelyStrained = 0.02, kWidelyTurned = 0.1;
 
 bool has_crackable_facets(const Problem& problem) {
-  return std::ranges::any_of(problem.facet_to_law, [](int law) { return law >= 0; });
+  return peers_of(problem).any(std::ranges::any_of(problem.facet_to_law, [](int law) { return law >= 0; }));
+}
+
+/// Of the first row with the highest `value_of(place)`, which lies at `where(place)`.
+template <class ValueOf, class Where>
+FramePeak first_peak(const Spread& rows, double time, const ValueOf& value_of, const Where& where) {
+  struct Candidate {
+    double value = -HUGE_VAL;
+    Spread::Row row{kNone, kNone};
+    Vec3 place{};
+  } own;
+  for_each_prepared(
+      rows.own_count(), [&](std::int32_t k) -> double { return value_of(rows[k].place); },
+      [&](std::int32_t k, double value) {
+        if (value > own.value) own = {value, rows[k]};
+      });
+  if (own.row.place != kNone) own.place = where(own.row.place);
+  const Candidate best = rows.peers().fold(own, [](const Candidate& a, const Candidate& b) {
+    return std::pair(-b.value, b.row.key) < std::pair(-a.value, a.row.key) ? b : a;
+  });
+  return {best.value, time, best.place};
+}
+
+template <class ShareOn>
+FramePeak most_loaded(const Problem& problem, const Frame& frame, const ShareOn& share_on) {
+  return first_peak(own_facets(problem), frame.time, share_on,
+                    [&](FacetId id) { return facet_shape(problem, id).middle; });
 }
 
 void raise_peak(FramePeak& peak, const FramePeak& other) {
@@ -65,23 +92,18 @@ FramePeak most_loaded_facet(const Problem& problem, const Frame& frame) {
         0.5 / pose.length * (force_on(facet.element[0], facet.side[0]) - force_on(facet.element[1], facet.side[1])));
     return share_of_strength(traction, problem.facet_strength[id], problem.laws[problem.facet_to_law[id]].friction);
   };
-  FramePeak peak;
-  for_each_prepared(problem.facets.count(), share_on, [&](FacetId id, double share) {
-    if (share > peak.value) peak = {share, frame.time, facet_shape(problem, id).middle};
-  });
-  return peak;
+  return most_loaded(problem, frame, share_on);
 }
 
 FramePeak most_loaded_face(const Problem& problem, const Frame& frame) {
   const std::vector<float>& shares = frame.solid->shares_of_strength;
-  if (shares.empty()) return {};
-  const auto most = std::ranges::max_element(shares);
-  return {*most, frame.time, facet_shape(problem, static_cast<FacetId>(most - shares.begin())).middle};
+  return most_loaded(problem, frame, [&](FacetId id) { return shares.empty() ? 0 : shares[id]; });
 }
 
 /// How far an element has deformed.
 struct Deformity {
   double strain, turn, size;
+  Vec3 place{};  // if it matters
 };
 
 Deformity deformity_of(const Problem& problem, const Frame& frame, ElementId element) {
@@ -103,10 +125,10 @@ struct Excess {
   double size = 0;
   FramePeak peak{};
 
-  void add(const Problem& problem, ElementId element, double value, double time) {
+  void add(const Deformity& element, double value, double time) {
     if (!(value > limit)) return;
-    size += size_of(problem, element);
-    raise_peak(peak, {value, time, centroid_of(problem, element)});
+    size += element.size;
+    raise_peak(peak, {value, time, element.place});
   }
 };
 
@@ -119,20 +141,25 @@ std::string place_and_time(const Problem& problem, const FramePeak& peak) {
 
 void PeakWatch::add(const Problem& problem, const Frame& frame) {
   const bool is_finite = problem.kinematics == Kinematics::kFinite;
-  if (frame.solid) {
+  const bool is_whole = frame.own_cracks().whole_count() == 0;
+  if (is_whole && frame.solid) {
     raise_peak(traction, most_loaded_face(problem, frame));
-  } else if (frame.cracks.empty()) {
+  } else if (is_whole) {
     visit_formulation(problem.order, is_finite,
                       [&]<class F>(F /*formulation*/) { raise_peak(traction, most_loaded_facet<F>(problem, frame)); });
   }
   Excess strained{is_finite ? kLargeGreenStrain : kLargeSmallStrain};
   Excess turned{is_finite ? HUGE_VAL : kLargeTurn};
   double size = 0;
-  const auto measure = [&](ElementId element) { return deformity_of(problem, frame, element); };
-  for_each_prepared(problem.element_count(), measure, [&](ElementId element, const Deformity& own) {
-    if (!is_finite || problem.material_of(element).law.kind == kNone)  // the other laws hold at any strain
-      strained.add(problem, element, own.strain, frame.time);
-    turned.add(problem, element, own.turn, frame.time);
+  const auto measure = [&](ElementId element) {
+    Deformity own = deformity_of(problem, frame, element);
+    if (is_finite && problem.material_of(element).law.kind != kNone) own.strain = 0;  // those laws hold at any strain
+    if (own.strain > strained.limit || own.turn > turned.limit) own.place = centroid_of(problem, element);
+    return own;
+  };
+  frame.own_elements().for_each_in_order(measure, [&](ElementId /*element*/, const Deformity& own) {
+    strained.add(own, own.strain, frame.time);
+    turned.add(own, own.turn, frame.time);
     size += own.size;
   });
   if (strained.size > kWidelyStrained * size) raise_peak(strain, strained.peak);
@@ -158,17 +185,19 @@ std::optional<std::string> PeakWatch::warning(const Problem& problem) const {
 std::optional<std::string> PeakWatch::nearness_to_fracture(const Problem& problem, const Frame& last,
                                                            bool has_frames) const {
   if (!has_crackable_facets(problem)) return std::nullopt;
-  if (!last.cracks.empty()) {
-    if (std::ranges::any_of(last.cracks, [](const Crack& crack) { return crack.broken_at >= 0; })) return std::nullopt;
-    const Crack& worst = *std::ranges::max_element(last.cracks, {}, &Crack::damage);
-    Vec3 middle = in_space(0.5 * (worst.ends[0] + worst.ends[1]));
-    if (last.solid) {
-      const Facet& facet = last.solid->cracks[&worst - last.cracks.data()];
-      middle = side_shape(problem, facet.element[0], facet.side[0]).middle;
-    }
-    return fmt::format("no facet broke: the greatest damage is {:.2g} of 1, {}.", worst.damage,
-                       place_and_time(problem, {.place = middle}));
+  if (const Spread cracks = last.own_cracks(); cracks.whole_count() > 0) {
+    if (last.peers().any(std::ranges::any_of(last.cracks, [](const Crack& crack) { return crack.broken_at >= 0; })))
+      return std::nullopt;
+    const auto middle = [&](std::int32_t k) {
+      if (!last.solid) return in_space(0.5 * (last.cracks[k].ends[0] + last.cracks[k].ends[1]));
+      return side_shape(problem, last.solid->cracks[k].element[0], last.solid->cracks[k].side[0]).middle;
+    };
+    const FramePeak worst = first_peak(
+        cracks, 0, [&](std::int32_t k) { return last.cracks[k].damage; }, middle);
+    return fmt::format("no facet broke: the greatest damage is {:.2g} of 1, {}.", worst.value,
+                       place_and_time(problem, worst));
   }
+
   const std::string finding = traction.value == 0
                                   ? "the traction was 0% of the strength"
                                   : fmt::format("the traction came to {:.3g}% of the strength, {}",

@@ -15,6 +15,7 @@ struct FramePeak {
 };
 
 /// How hard a run's body has been loaded, in its frames so far. It sees only those, so it costs the steps nothing.
+/// `problem` is that of the frame. Of ranks, all make the calls, and the first has the peaks.
 struct PeakWatch {
   FramePeak traction;  // as a share of the strength, while nothing has cracked
   FramePeak strain;    // in those frames where it is too large for the model, over a good part of the body

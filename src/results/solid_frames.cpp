@@ -1,5 +1,6 @@
 #include "src/results/solid_frames.hpp"
 
+#include "kernels/dynamics/engine/ownership.hpp"
 #include "kernels/dynamics/heating.hpp"
 #include "src/results/crack_measures.hpp"
 #include "src/results/fragments.hpp"
@@ -42,14 +43,14 @@ void add_solid_stresses(const Problem& problem, const solids::Deformation& body,
 
 }  // namespace
 
-Frame build_solid_frame(const Problem& problem, dynamics::Observation observation) {
+Frame build_solid_frame(const Problem& problem, dynamics::Observation observation, const Spread& cracks) {
   dynamics::State& state = observation.state;
   Frame frame{.time = state.step * problem.time_step,
               .nodes_per_element = nodes_per_element(problem),
               .element_to_nodes = std::move(state.nodes.of),
               .fragment = label_fragments(problem, state).of,
               .material = problem.element_to_material,
-              .cracks = std::vector<Crack>(state.cohesive.size()),
+              .cracks = std::vector<Crack>(cracks.own_count()),
               .solid = SolidFields{.displacement = std::move(state.solid.displacement),
                                    .velocity = std::move(state.solid.velocity)}};
   SolidFields& solid = *frame.solid;
@@ -57,13 +58,14 @@ Frame build_solid_frame(const Problem& problem, dynamics::Observation observatio
   const solids::Deformation body{frame.element_to_nodes, solid.displacement, temperature_change, state.bulk,
                                  state.substepping.count};
 
-  solid.cracks.resize(state.cohesive.size());
-  parallel_for(state.cohesive.size(), 2048, [&](std::size_t k) {
-    frame.cracks[k] = describe_solid_crack(problem, body, observation, k);
-    solid.cracks[k] = problem.facets.list[state.cohesive[k].facet];
+  solid.cracks.resize(cracks.own_count());
+  parallel_for(cracks.own_count(), 2048, [&](std::int32_t k) {
+    frame.cracks[k] = describe_solid_crack(problem, body, observation, cracks[k].place);
+    solid.cracks[k] = problem.facets.list[state.cohesive[cracks[k].place].facet];
   });
   state.cohesive = std::vector<dynamics::CohesiveElement>();
   for (FacetId id = 0; id < problem.facets.count(); ++id) {
+    if (!owns_facet(problem, id)) continue;
     if (!problem.facets.list[id].interior()) solid.boundary.push_back(problem.facets.list[id]);
     if (problem.facet_to_law[id] == kNotch) solid.notches.push_back(problem.facets.list[id]);
   }
@@ -72,7 +74,7 @@ Frame build_solid_frame(const Problem& problem, dynamics::Observation observatio
     solid.obstacles.push_back({obstacle.point + state.solid.obstacles[k].shift, obstacle.normal, obstacle.radius});
   }
   add_solid_stresses(problem, body, frame);
-  if (frame.cracks.empty()) solid.shares_of_strength = solids::shares_of_strength(problem, body);
+  if (cracks.whole_count() == 0) solid.shares_of_strength = solids::shares_of_strength(problem, body);
   return frame;
 }
 

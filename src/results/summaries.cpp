@@ -7,7 +7,7 @@ namespace {
 
 void describe_sharing(const Target& target, const Sharing& sharing, Summary& summary) {
   summary.ranks = target.ranks;
-  summary.threads = sharing.threads;
+
   summary.sharing = {static_cast<double>(sharing.most_sent_bytes) / static_cast<double>(sharing.steps),
                      sharing.waiting / (sharing.working + sharing.waiting), sharing.deals, sharing.dealing,
                      sharing.most_host_bytes};

@@ -1,34 +1,39 @@
 #include "src/results/temperatures.hpp"
 
+#include "kernels/dynamics/geometry.hpp"
 #include "kernels/dynamics/heating.hpp"
 
 namespace cleave {
 
-std::vector<double> probe_temperatures(const Model& model, const Heating& heating, double time) {
-  std::vector<double> temperatures;
-  if (!model.heat) return temperatures;
-  const HeatSample when = sample_heating(heating, time);
-  for (const auto& weights : model.heat->probes) {
-    const double temperature_change = when.blend(interpolate(weights, heating.temperature_change[when.earlier]),
-                                                 interpolate(weights, heating.temperature_change[when.later]));
-    temperatures.push_back(interpolate(weights, model.heat->initial) + temperature_change);
-  }
+std::vector<double> temperatures_at(const Heating& heating, double time) {
+  std::vector<double> temperatures = temperature_change_at(heating, time);
+  for (std::size_t site = 0; site < temperatures.size(); ++site) temperatures[site] += heating.initial[site];
   return temperatures;
 }
 
-void add_temperature(const Model& model, const Heating& heating, Frame& frame) {
-  if (!model.heat) return;
-  const std::vector<double> temperature_change = temperature_change_at(heating, frame.time);
-  const auto at_site = [&](SiteId site) { return model.heat->initial[site] + temperature_change[site]; };
+Heating heating_at_probes(const Model& model, const Heating& heating) {
+  if (!model.heat) return {};
+  const auto at_probes = [&](const std::vector<double>& field) {
+    std::vector<double> values;
+    for (const auto& weights : model.heat->probes) values.push_back(interpolate(weights, field));
+    return values;
+  };
+  Heating probed{.times = heating.times, .initial = at_probes(heating.initial)};
+  std::ranges::transform(heating.temperature_change, std::back_inserter(probed.temperature_change), at_probes);
+  return probed;
+}
+
+void add_temperature(const Problem& problem, Frame& frame) {
+  if (problem.heating.initial.empty()) return;
+  const std::vector<double> at_sites = temperatures_at(problem.heating, frame.time);
   frame.temperature.resize(frame.node_count());
-  for (std::size_t k = 0; k < frame.element_to_nodes.size(); ++k) {
-    // A solid has temperatures only at its corners.
-    const auto at_end = [&](int end) {
-      const int corner = solids::edge_end(static_cast<int>(k % frame.nodes_per_element), end);
-      return at_site(model.problem.solid.tetrahedra[k / frame.nodes_per_element][corner]);
-    };
-    frame.temperature[frame.element_to_nodes[k]] =
-        frame.solid ? 0.5 * (at_end(0) + at_end(1)) : at_site(model.heat->cells[0].nodes[k]);
+  for (ElementId element = 0; element < problem.element_count(); ++element) {
+    const auto at_node = [&](int node) { return at_sites[site_of(problem, {element, node})]; };
+    for (int k = 0; k < frame.nodes_per_element; ++k) {
+      // A solid has temperatures only at its corners.
+      frame.temperature[frame.element_to_nodes[place_of(problem, {element, k})]] =
+          frame.solid ? 0.5 * (at_node(solids::edge_end(k, 0)) + at_node(solids::edge_end(k, 1))) : at_node(k);
+    }
   }
 }
 

@@ -7,12 +7,15 @@
 #include <utility>
 
 #include "kernels/dynamics/bulk.hpp"
+#include "kernels/dynamics/engine/ownership.hpp"
 #include "kernels/dynamics/step/tables.hpp"
 #include "kernels/solids/bulk.hpp"
 #include "kernels/solids/contact/names.hpp"
 #include "outputs/file_names.hpp"
 #include "src/input/text.hpp"
+#include "src/model/hollow.hpp"
 #include "src/run/background_queue.hpp"
+#include "src/run/checkpoint_writer.hpp"
 #include "topology/core/hasher.hpp"
 
 namespace cleave {
@@ -31,20 +34,6 @@ struct Identity {
   Step steps = 0;
   std::uint64_t mesh_digest = 0;
 };
-
-std::uint64_t digest_of(const Problem& problem) {
-  Hasher hasher;
-  for (const Vec2 point : problem.mesh.points) hasher.add(point);
-  for (const auto& triangle : problem.mesh.triangles) {
-    for (const SiteId corner : triangle) hasher.add_word(corner);
-  }
-  for (const Vec3 point : problem.solid.points) hasher.add(point);
-  for (const auto& tetrahedron : problem.solid.tetrahedra) {
-    for (const SiteId corner : tetrahedron) hasher.add_word(corner);
-  }
-  hasher.add(problem.time_step);
-  return hasher.value();
-}
 
 /// Of `size` bytes, given in pieces of whole words but for the last.
 class Digest {
@@ -69,35 +58,6 @@ class Digest {
   Hasher hasher_;
 };
 
-/// Hands `put` the bytes of each number.
-template <class Put>
-class Writer {
- public:
-  explicit Writer(Put put) : put_(put) {}
-
-  template <class... Numbers>
-  void operator()(const Numbers&... numbers) {
-    static_assert(((std::is_arithmetic_v<Numbers> || std::is_enum_v<Numbers>)&&...));
-    (put_(&numbers, sizeof numbers), ...);
-  }
-
-  template <class List, class Each>
-  void list(const List& items, const Each& each) {
-    (*this)(std::uint64_t{items.size()});
-    for (const auto& item : items) each(item);
-  }
-
-  void settings(const Settings& settings) {
-    list(settings, [&](const auto& entry) {
-      list(entry.first, std::ref(*this));
-      list(entry.second, std::ref(*this));
-    });
-  }
-
- private:
-  Put put_;
-};
-
 [[noreturn]] void refuse_damaged(const std::string& file) {
   throw InputError({file}, "", "the checkpoint is damaged", "Restore it from a copy, or start again with --overwrite");
 }
@@ -117,6 +77,16 @@ class Reader {
     (*this)(count);
     if (count > bytes_.size()) refuse_damaged(file_);
     items.resize(count);
+    for (auto& item : items) each(item);
+  }
+
+  template <class List, class Each>
+  void list(RowsOf /*kind*/, List& items, const Each& each) {
+    list(items, each);
+  }
+
+  template <class List, class Each>
+  void more_of(RowsOf /*kind*/, List& items, const Each& each) {
     for (auto& item : items) each(item);
   }
 
@@ -143,16 +113,19 @@ class Reader {
 template <class Archive>
 void visit_solid(Archive& archive, auto& solid) {
   const auto vector = [&](auto& value) { archive(value.x, value.y, value.z); };
-  for (auto* list : {&solid.displacement, &solid.velocity, &solid.couples, &solid.unbalanced, &solid.held})
-    archive.list(*list, vector);
+  archive.list(RowsOf::kNodes, solid.displacement, vector);
+  archive.list(RowsOf::kNodes, solid.velocity, vector);
+  archive.list(RowsOf::kCracks, solid.couples, vector);
+  archive.list(RowsOf::kNodes, solid.unbalanced, vector);
+  archive.list(RowsOf::kDashpots, solid.held, vector);
   archive.list(solid.obstacles, [&](auto& motion) {
     for (auto* value : {&motion.shift, &motion.last_velocity, &motion.velocity, &motion.force}) vector(*value);
   });
-  archive.list(solid.middle_history, [&](auto& middles) {
+  archive.list(RowsOf::kCracks, solid.middle_history, [&](auto& middles) {
     for (auto& history : middles) archive(history[0], history[1], history[2]);
   });
   for (auto& total : solid.work) archive(total);
-  archive.list(solid.contact_forces, [&](auto& last) {
+  archive.list(RowsOf::kForces, solid.contact_forces, [&](auto& last) {
     archive(last.name.cell, last.name.other, last.name.feature, last.push);
     vector(last.drag);
     archive(last.credit);
@@ -171,13 +144,13 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
   auto& state = checkpoint.simulation.state;
   const auto vector = [&](auto& value) { archive(value.x, value.y); };
   archive(state.step);
-  archive.list(state.displacement, vector);
-  archive.list(state.velocity, vector);
-  archive.list(state.cohesive, [&](auto& element) {
+  archive.list(RowsOf::kNodes, state.displacement, vector);
+  archive.list(RowsOf::kNodes, state.velocity, vector);
+  archive.list(RowsOf::kCracks, state.cohesive, [&](auto& element) {
     archive(element.facet, element.inserted_at, element.status.broken_at, element.status.marks);
     for (auto& history : element.history) archive(history[0], history[1], history[2]);
   });
-  archive.list(state.work, [&](auto& work) {
+  archive.list(RowsOf::kWorkRecords, state.work, [&](auto& work) {
     archive(work.site, work.cohesive, work.contact, work.friction, work.external, work.damping);
   });
   archive.list(state.obstacles, [&](auto& motion) {
@@ -187,7 +160,7 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
     vector(motion.force);
   });
   if (version < 2) return;
-  archive.list(state.thermal_work, std::ref(archive));
+  archive.list(RowsOf::kElements, state.thermal_work, std::ref(archive));
   const auto text = [&](auto& letters) { archive.list(letters, std::ref(archive)); };
   archive.list(record.stages, [&](auto& stage) {
     text(stage.name);
@@ -197,7 +170,7 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
   });
   archive.list(record.warnings, text);
   if (version < 3) return;
-  archive.list(state.contact.forces, [&](auto& last) {
+  archive.list(RowsOf::kForces, state.contact.forces, [&](auto& last) {
     archive(last.side, last.place, last.target_side, last.target_place, last.kind);
     vector(last.force);
     archive(last.credit);
@@ -213,23 +186,24 @@ void visit_fields(Archive& archive, std::uint32_t version, auto& identity, auto&
     archive(peak->value, peak->time);
     vector(peak->place);
   }
-  for (auto& element : state.cohesive) archive(element.couple[0], element.couple[1], element.couple[2]);
+  archive.more_of(RowsOf::kCracks, state.cohesive,
+                  [&](auto& element) { archive(element.couple[0], element.couple[1], element.couple[2]); });
   if (version < 5) return;
-  for (auto& element : state.cohesive) archive(element.slip_energy);
+  archive.more_of(RowsOf::kCracks, state.cohesive, [&](auto& element) { archive(element.slip_energy); });
   archive(state.substepping.count, state.substepping.is_new);
   for (auto& offset : state.substepping.ledger_offsets) archive(offset);
-  archive.list(state.bulk, std::ref(archive));
-  archive.list(state.unbalanced, vector);
-  archive.list(state.added_work, [&](auto& added) { archive(added.local_damping, added.pressure); });
-  archive.list(state.wet_facets, [&](auto& wet) { archive(wet.facet, wet.source); });
-  archive.list(state.dashpots, [&](auto& dashpot) {
+  archive.list(RowsOf::kElements, state.bulk, std::ref(archive));
+  archive.list(RowsOf::kNodes, state.unbalanced, vector);
+  archive.list(RowsOf::kSites, state.added_work, [&](auto& added) { archive(added.local_damping, added.pressure); });
+  archive.list(RowsOf::kWetFacets, state.wet_facets, [&](auto& wet) { archive(wet.facet, wet.source); });
+  archive.list(RowsOf::kDashpots, state.dashpots, [&](auto& dashpot) {
     vector(dashpot.held);
     archive(dashpot.absorbed, dashpot.external);
   });
   if (version < 6) return;
   for (auto* counts : {&state.site_convergence, &state.contact.convergence})
     archive(counts->solves, counts->unconverged);
-  archive.list(state.half_steps, [&](auto& entry) {
+  archive.list(RowsOf::kCracks, state.half_steps, [&](auto& entry) {
     archive(entry.facet);
     for (auto& half : entry.points)
       archive(half.mean.normal, half.mean.shear, half.jump.normal, half.jump.shear, half.rebound);
@@ -288,7 +262,7 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
     for (const auto& entry : keys) cause += fmt::format("; {} has changed too", entry.first);
     throw InputError({file}, first, cause, cure);
   }
-  if (saved.mesh_digest != digest_of(model.problem)) {
+  if (saved.mesh_digest != mesh_digest(model)) {
     throw InputError({file}, "mesh", "the case now gives another mesh than the run began with, as another Gmsh would",
                      "Resume where the run began, or start again with --overwrite");
   }
@@ -357,33 +331,40 @@ bool attach(dynamics::State& state, const Model& model) {
 
 }  // namespace
 
-void encode_checkpoint(const Model& model, const Checkpoint& checkpoint, const ByteSink& sink) {
-  const Identity identity{model.settings, model.steps, digest_of(model.problem)};
-  const auto write = [&](auto put) {
-    Writer writer(put);
+void encode_checkpoint(const Model& model, Checkpoint checkpoint, const ByteSink& sink) {
+  const Identity identity{model.settings, model.steps, mesh_digest(model)};
+  dynamics::State& state = checkpoint.simulation.state;
+  const StateRows rows = rows_in_whole(state);
+  const auto write = [&](bool only_counts, auto put) {
+    CheckpointWriter writer(rows, only_counts, put);
     for (const char letter : kMagic) writer(letter);
     writer(kFormatVersion);
-    visit_fields(writer, kFormatVersion, identity, checkpoint);
+    visit_fields(writer, kFormatVersion, identity, std::as_const(checkpoint));
   };
   std::size_t size = 0;
-  write([&](const void* /*number*/, std::size_t bytes) { size += bytes; });
+  write(true, [&](const void* /*numbers*/, std::size_t bytes) { size += bytes; });
+  if (state.part && !peers_of(*state.part).is_first())
+    return write(false, [](const void* /*numbers*/, std::size_t /*bytes*/) {});
 
   constexpr std::size_t kPiece = std::size_t{1} << 20;
   Digest digest(size);
   BackgroundQueue digester;  // the digest takes as long as all the rest
   std::vector<char> piece(kPiece + sizeof(std::uint64_t));
   std::size_t filled = 0;
-  const auto pass_on_piece = [&] {
-    digester.wait_until_it_holds_at_most(2 * kPiece);
-    digester.post([&digest, copy = std::string(piece.data(), kPiece)] { digest.add(copy); }, kPiece);
-    sink({piece.data(), kPiece});
-    filled -= kPiece;
-    std::memcpy(piece.data(), &piece[kPiece], filled);
+  const auto pass_on_pieces = [&](const char* numbers, std::size_t bytes) {
+    for (; filled + bytes >= kPiece; filled = 0) {
+      std::memcpy(&piece[filled], numbers, kPiece - filled);
+      numbers += kPiece - filled;
+      bytes -= kPiece - filled;
+      digester.wait_until_it_holds_at_most(2 * kPiece);
+      digester.post([&digest, copy = std::string(piece.data(), kPiece)] { digest.add(copy); }, kPiece);
+      sink({piece.data(), kPiece});
+    }
+    std::memcpy(piece.data(), numbers, filled = bytes);
   };
-  write([&](const void* number, std::size_t bytes) {
-    const std::size_t at = std::exchange(filled, filled + bytes);
-    std::memcpy(&piece[at], number, bytes);
-    if (at + bytes >= kPiece) pass_on_piece();
+  write(false, [&](const void* numbers, std::size_t bytes) {
+    if (filled + bytes >= kPiece) return pass_on_pieces(static_cast<const char*>(numbers), bytes);
+    std::memcpy(&piece[std::exchange(filled, filled + bytes)], numbers, bytes);
   });
   digester.wait_until_done();
   const std::uint64_t value = digest.add({piece.data(), filled}).value();

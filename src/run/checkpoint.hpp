@@ -25,8 +25,8 @@ struct Checkpoint {
 };
 
 /// Gives `sink` one piece after another, so that a large one is never in memory twice. The format is in
-/// docs/checkpoints.md.
-void encode_checkpoint(const Model& model, const Checkpoint& checkpoint, const ByteSink& sink);
+/// docs/checkpoints.md. Ranks all call it with their shares, and only the first one's `sink` is used.
+void encode_checkpoint(const Model& model, Checkpoint checkpoint, const ByteSink& sink);
 
 /// Throws InputError, naming `file`, if the bytes are damaged, or if `model` differs from the case that they were
 /// written for in anything but a later end.

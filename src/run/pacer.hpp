@@ -16,6 +16,11 @@ struct Stretch {
   Step steps = 0;  // at most
 };
 
+/// Ranks do as the first one's clock says, and stop if any is told to.
+inline Stretch agree_on(const Stretch& first, const Stretch& other) {
+  return {first.stops || other.stops, first.is_checkpoint_overdue, first.steps};
+}
+
 /// The only place where the wall clock or a signal steers a run, so that processes which share one have just a Stretch
 /// to agree on. No result depends on it.
 class Pacer {

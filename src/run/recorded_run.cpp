@@ -10,20 +10,26 @@
 
 namespace cleave {
 
-RecordedRun::RecordedRun(const Model& model, RunOptions options)
+RecordedRun::RecordedRun(const Model& model, RunOptions options, const DealOut& deal_out)
     : model_(model), options_(std::move(options)), pacer_(options_.stop) {
   options_.target = resolve_target(options_.target);
-  options_.resume ? resume() : start();
+  options_.resume ? resume(deal_out) : start(deal_out);
   first_step_ = simulation_->step();
   pacer_ = Pacer(options_.stop);  // its clock starts with the steps
   tell_warnings();
+}
+
+RecordedRun::RecordedRun(const Model& model, Outset outset, RunOptions options)
+    : model_(model), options_(std::move(options)), pacer_(options_.stop) {
+  simulation_.emplace(model, std::move(outset));
+  recorder_.emplace(*simulation_, std::nullopt, Stopwatch());
 }
 
 void RecordedRun::advance_to(Step end) {
   Simulation& simulation = *simulation_;
   while (simulation.step() < end && !simulation.is_at_end()) {
     const Step step = simulation.step();
-    const Stretch stretch = pacer_.next(step);
+    const Stretch stretch = simulation.peers().fold(pacer_.next(step), agree_on);
     if (stretch.stops) return;
     write_checkpoint_if_due(stretch);
     if (recorder_->frames().includes(step)) {
@@ -69,17 +75,17 @@ RunResult RecordedRun::finish() {
 void RecordedRun::require_stability() const {
   const auto& cause = simulation_->instability();
   if (!cause) return;
-  throw RunError(fmt::format("the run went unstable at t = {:.6g}: {}", simulation_->reading().row.time, *cause),
-                 simulation_->has_collapsed()
-                     ? "No element is ever removed, so let that material crack, spread the load, or end earlier"
-                     : "Use a smaller time.step: large strains stiffen the body, and shorten the stable step");
+  throw WentUnstable(fmt::format("the run went unstable at t = {:.6g}: {}", simulation_->reading().row.time, *cause),
+                     simulation_->has_collapsed()
+                         ? "No element is ever removed, so let that material crack, spread the load, or end earlier"
+                         : "Use a smaller time.step: large strains stiffen the body, and shorten the stable step");
 }
 
-void RecordedRun::start() {
+void RecordedRun::start(const DealOut& deal_out) {
   std::optional<FolderClaim> reserved =
-      model_.stages.heat || model_.stages.statics ? reserve_folder(options_) : std::nullopt;
+      model_.stages.heat || model_.stages.statics || deal_out ? reserve_folder(options_) : std::nullopt;
   // Whatever can still be wrong with the case shows here, before anything is written.
-  simulation_.emplace(model_, options_.target, StageWatcher{options_.on_status, options_.stop}, options_.on_ranks);
+  simulate(std::nullopt, deal_out);
   reserved.reset();
   std::optional<ResultFolder> folder;
   if (!options_.output.empty()) {
@@ -89,7 +95,7 @@ void RecordedRun::start() {
   recorder_.emplace(*simulation_, std::move(folder), Stopwatch{options_.started});
 }
 
-void RecordedRun::resume() {
+void RecordedRun::resume(const DealOut& deal_out) {
   if (!model_.stages.time)
     throw InputError({}, "--resume", "only a case with [time] keeps a checkpoint", "Run it again with --overwrite");
   require_memory(memory_need(model_, options_.target.schedule, stepping_ranks(model_, options_.target)),
@@ -97,10 +103,14 @@ void RecordedRun::resume() {
   ResultFolder folder(options_.output, ResultFolder::Mode::kResume, history_columns(model_));
   Checkpoint checkpoint =
       decode_checkpoint(folder.read_checkpoint(), model_, options_.output / file_names::kCheckpoint);
-  simulation_.emplace(model_, checkpoint.simulation, options_.target, StageWatcher{options_.on_status, options_.stop},
-                      options_.on_ranks);
-  checkpoint.simulation = {};
+  simulate(std::move(checkpoint.simulation), deal_out);
   recorder_.emplace(*simulation_, std::move(folder), checkpoint.folder, Stopwatch{options_.started});
+}
+
+void RecordedRun::simulate(std::optional<SavedSimulation> saved, const DealOut& deal_out) {
+  Outset outset = set_out(model_, std::move(saved), options_.target, {options_.on_status, options_.stop});
+  if (deal_out) deal_out(outset);
+  simulation_.emplace(model_, std::move(outset));
 }
 
 void RecordedRun::write_checkpoint_if_due(const Stretch& stretch) {

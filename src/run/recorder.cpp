@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "outputs/csv.hpp"
+#include "outputs/frame_series.hpp"
+#include "src/model/hollow.hpp"
 #include "src/results/fragments.hpp"
 #include "src/results/frame_builder.hpp"
 #include "src/results/inertia.hpp"
@@ -55,6 +57,9 @@ void Recorder::begin() {
     frames_ = Cadence(written_.frame_interval / simulation_.problem().time_step);
     checkpoints_ = Cadence(model_.output.checkpoint_every);
   }
+  std::apply([&](auto&... shared) { ((shared = peers_.of_first(shared)), ...); },
+             std::tie(frames_, checkpoints_, overlap_));
+  has_folder_ = peers_.of_first(folder_.has_value());
   first_step_ = simulation_.step();
   result_.named_columns = column_names(model_);
   Summary& summary = result_.summary;
@@ -64,12 +69,28 @@ void Recorder::begin() {
   since_setup_ = {};
 }
 
+template <class Task>
+void Recorder::post(Task task, std::int64_t bytes) {
+  if (peers_.is_alone()) return writer_.post(std::move(task), bytes);
+  const Stopwatch watch;
+  task();
+  output_seconds_ += watch.seconds();
+}
+
+void Recorder::write_frame(const Frame& frame) {
+  if (folder_) {
+    folder_->add_frame(frame);
+  } else if (has_folder_) {
+    FrameSeries::help_add(frame);
+  }
+}
+
 void Recorder::add_history() {
   const std::vector<HistoryRow>& all = simulation_.history();
   std::vector<HistoryRow> rows(all.begin() + std::exchange(rows_taken_, all.size()), all.end());
   written_.history_rows += std::ssize(rows);
   result_.history.insert(result_.history.end(), rows.begin(), rows.end());
-  if (folder_ && !rows.empty()) writer_.post([this, rows = std::move(rows)] { folder_->add_history(rows); });
+  if (folder_ && !rows.empty()) post([this, rows = std::move(rows)] { folder_->add_history(rows); });
 }
 
 void Recorder::add_frame(const std::function<std::future<Frame>()>& observe) {
@@ -78,35 +99,36 @@ void Recorder::add_frame(const std::function<std::future<Frame>()>& observe) {
   add_history();
   if (simulation_.instability()) return;
   ++written_.frames;
-  writer_.post(
+  post(
       [this, frame = std::move(frame)]() mutable {
         const ThreadLimit threads(threads_beside_stepping());
         drop_frame();
         keep_frame(frame.get());
-        overlap_.add(model_, result_.last_frame);
-        if (folder_) folder_->add_frame(result_.last_frame);
+        overlap_.add(model_, simulation_.shown_problem(), result_.last_frame);
+        write_frame(result_.last_frame);
         if (!keeps_frames_whole_) spare_frame_.emplace(std::exchange(result_.last_frame, {}));
       },
       bytes);
 }
 
 void Recorder::write_checkpoint(int threads) {
-  if (!folder_ || !model_.stages.time) return;
+  if (!has_folder_ || !model_.stages.time) return;
   add_history();
   result_.can_resume = true;
   const std::int64_t bytes = make_room_for_snapshot();
   const Stopwatch watch;
-  writer_.post(
-      [this, threads, written = written_, saved = simulation_.save()]() mutable {
+  auto saved = simulation_.save();
+  output_seconds_ += watch.seconds();
+  post(
+      [this, threads, written = written_, saved = std::move(saved)]() mutable {
         const ThreadLimit limit(threads);
         written.overlap = overlap_;
         written.peaks = peaks_;
-        const Checkpoint checkpoint{written, saved.get()};
-        folder_->draft_checkpoint([&](const ByteSink& sink) { encode_checkpoint(model_, checkpoint, sink); });
+        const auto encode = [&](const ByteSink& sink) { encode_checkpoint(model_, {written, saved.get()}, sink); };
+        folder_ ? folder_->draft_checkpoint(encode) : encode({});
       },
       bytes);
-  writer_.post([this] { folder_->commit_checkpoint(); });
-  output_seconds_ += watch.seconds();
+  if (folder_) post([this] { folder_->commit_checkpoint(); });
 }
 
 RunResult Recorder::finish(bool with_checkpoint) {
@@ -119,19 +141,21 @@ RunResult Recorder::finish(bool with_checkpoint) {
   if (!simulation_.instability()) take_last_frame(with_checkpoint);
   add_history();
   Frame& last = result_.last_frame;
+  const Problem& shown = simulation_.shown_problem();
   std::future<double> overlap_area;
   if (simulation_.instability()) {
     writer_.wait_until_done();
-    if (spare_frame_) last = std::move(*spare_frame_).restore(model_.problem.mesh);
+    if (spare_frame_) last = std::move(*spare_frame_).restore(shown.mesh);
   } else {
-    overlap_area = start_aside(threads / 2, [&] { return overlap_.finish(model_, last); });
+    overlap_area =
+        start_aside(peers_.is_alone() ? threads / 2 : 0, [&] { return overlap_.finish(model_, shown, last); });
     if (reached_end && frames_.includes(0)) {
       writer_.wait_until_done();
-      folder_->add_frame(last);
+      write_frame(last);
     }
   }
   summary.status = simulation_.instability() ? "unstable" : reached_end ? "finished" : "interrupted";
-  result_.fragments = measure_fragments(simulation_.problem(), last);
+  result_.fragments = measure_fragments(shown, last);
   const auto complete_summary = [&] {
     if (overlap_area.valid()) summary.overlap.area = overlap_area.get();
     writer_.wait_until_done();
@@ -143,6 +167,7 @@ RunResult Recorder::finish(bool with_checkpoint) {
     folder_->finish(last_stage_of(model_), last, result_.fragments, load_curves(model_, result_.history),
                     complete_summary);
   } else {
+    if (has_folder_) ResultFolder::help_finish(last_stage_of(model_), last);
     complete_summary();
   }
   stamp_seconds(since_start_, summary);
@@ -164,7 +189,9 @@ void Recorder::take_last_frame(bool with_checkpoint) {
   keep_frame(std::move(hashed.frame));
 }
 
-int Recorder::threads_beside_stepping() const { return is_on_cpu() ? 1 : simulation_.target().threads; }
+int Recorder::threads_beside_stepping() const {
+  return is_on_cpu() && peers_.is_alone() ? 1 : simulation_.target().threads;
+}
 
 /// Snapshots wait for the disk in memory: one of a large mesh, and even of a small one only a few, since a run that is
 /// told to stop must first write them. Returns what one counts for.
@@ -177,14 +204,14 @@ std::int64_t Recorder::make_room_for_snapshot() {
   writer_.wait_until_it_holds_at_most(kMostWaitingBytes);
   return_freed_memory_if_large();
   output_seconds_ += watch.seconds();
-  return std::max(kMostWaitingBytes / kMostWaiting, kBytesPerElement * model_.problem.element_count() +
+  return std::max(kMostWaitingBytes / kMostWaiting, kBytesPerElement * count_elements(model_) +
                                                         kBytesPerCrack * simulation_.reading().row.cracks.inserted);
 }
 
 /// The gaps between a large mesh's arrays would add a sixth to the peak of the host's memory.
 void Recorder::return_freed_memory_if_large() const {
   constexpr ElementId kLarge = 200'000;
-  if (model_.problem.element_count() > kLarge) return_freed_memory();
+  if (count_elements(model_) > kLarge) return_freed_memory();
 }
 
 /// Once the next snapshot has proved stable, and before its frame is built.
@@ -197,8 +224,8 @@ void Recorder::keep_frame(Frame frame) {
   result_.last_frame = std::move(frame);
   return_freed_memory_if_large();
   if (model_.problem.kinematics == Kinematics::kFinite)
-    most_crushed_ = std::max(most_crushed_, count_crushed(model_.problem, result_.last_frame));
-  peaks_.add(simulation_.problem(), result_.last_frame);
+    most_crushed_ = std::max(most_crushed_, count_crushed(simulation_.shown_problem(), result_.last_frame));
+  peaks_.add(simulation_.shown_problem(), result_.last_frame);
 }
 
 void Recorder::summarize(Step steps_taken) {
@@ -210,9 +237,9 @@ void Recorder::summarize(Step steps_taken) {
   summary.cracks = last.row.cracks;
   summary.probes = last.probes;
   summary.gauges = gauge_readings(model_, last.row.named);
-  summary.elements = model_.problem.element_count();
+  summary.elements = count_elements(model_);
   summary.nodes_initial = model_.advice.nodes;
-  summary.nodes = std::max(summary.nodes_initial, static_cast<std::int64_t>(result_.last_frame.node_count()));
+  summary.nodes = std::max(summary.nodes_initial, result_.last_frame.own_nodes().whole_count());
   summary.colors = simulation_.colors();
   summary.substeps = simulation_.substeps();
   summary.time_step = model_.stages.time ? simulation_.problem().time_step : 0;
@@ -246,7 +273,8 @@ void Recorder::judge_result() {
   }
   std::ranges::move(simulation_.ledger_warnings(result_.history), std::back_inserter(warnings));
   if (auto warning = inertia_warning(model_, result_.history)) warnings.push_back(std::move(*warning));
-  result_.closing_note = peaks_.nearness_to_fracture(problem, result_.last_frame, written_.frames > 0);
+  result_.closing_note =
+      peaks_.nearness_to_fracture(simulation_.shown_problem(), result_.last_frame, written_.frames > 0);
 }
 
 }  // namespace cleave

@@ -11,6 +11,9 @@ namespace cleave {
 
 /// Gathers what a simulation finds into a RunResult, and writes it to a result folder if there is one. Files are
 /// written on a background thread. The simulation must outlive it.
+///
+/// Where ranks share the simulation, each has one and makes the same calls. Only the first has a folder, and the others
+/// help it to write. That is done between the steps, since only one thread may talk to other ranks.
 class Recorder {
  public:
   /// For a simulation at its start. `folder` must be empty of results.
@@ -39,6 +42,9 @@ class Recorder {
 
  private:
   void begin();
+  template <class Task>
+  void post(Task task, std::int64_t bytes = 0);
+  void write_frame(const Frame& frame);
   std::int64_t make_room_for_snapshot();
   [[nodiscard]] bool is_on_cpu() const { return simulation_.target().device != Target::Device::kCuda; }
   [[nodiscard]] int threads_beside_stepping() const;
@@ -52,7 +58,9 @@ class Recorder {
 
   Simulation& simulation_;
   const Model& model_;
+  Peers peers_ = simulation_.peers();
   std::optional<ResultFolder> folder_;
+  bool has_folder_ = false;  // on any rank
   FolderRecord written_;
   Cadence frames_{0};
   Cadence checkpoints_{0};

@@ -5,11 +5,11 @@
 
 namespace cleave {
 
-RunResult run_model(const Model& model, const RunOptions& options) {
+RunResult run_model(const Model& model, const RunOptions& options, const std::function<void(Outset&)>& deal_out) {
   const Target target = resolve_target(options.target);
   try {
     if (!model.stages.mechanics() && !options.resume) return run_heat_alone(model, options, target);
-    RecordedRun run(model, options);
+    RecordedRun run(model, options, deal_out);
     run.advance_to(model.steps);
     RunResult result = run.finish();
     run.require_stability();

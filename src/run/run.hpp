@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <functional>
 
-#include "kernels/dynamics/backends/make_engine.hpp"
 #include "outputs/contents.hpp"
 #include "src/model/model.hpp"
 #include "topology/exec/target.hpp"
@@ -20,6 +19,13 @@ struct Progress {
   CrackCensus cracks;
 };
 
+struct Outset;
+struct RunOptions;
+struct RunResult;
+
+/// Takes the place of run_model where ranks share the steps. It leaves the model hollow.
+using RunOnRanks = std::function<RunResult(Model&, const RunOptions&)>;
+
 struct RunOptions {
   std::filesystem::path output;  // empty: write nothing
   Target target;
@@ -33,7 +39,7 @@ struct RunOptions {
   /// Once it is set, as by a signal handler, the run writes a checkpoint and returns with status "interrupted".
   const std::atomic<bool>* stop = nullptr;
   /// Needed if the target has several ranks.
-  dynamics::StartStepping on_ranks;
+  RunOnRanks on_ranks;
   /// Set-up is timed from here, so that it can include reading the case.
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
 };
@@ -49,7 +55,15 @@ struct RunResult {
   bool can_resume = false;                    // it has left a checkpoint
 };
 
+/// The run has ended in good order, with its files written, but not where it was meant to.
+class WentUnstable : public RunError {
+ public:
+  using RunError::RunError;
+};
+
 /// Runs a model to its end. Throws InputError before anything is written, or RunError with all it wrote kept.
-RunResult run_model(const Model& model, const RunOptions& options = {});
+/// `deal_out` is called once the steps are ready to start.
+RunResult run_model(const Model& model, const RunOptions& options = {},
+                    const std::function<void(Outset&)>& deal_out = {});
 
 }  // namespace cleave

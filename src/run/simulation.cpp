@@ -2,68 +2,34 @@
 
 #include <fmt/format.h>
 
+#include "kernels/dynamics/engine/ownership.hpp"
 #include "outputs/readable.hpp"
-#include "src/input/remarks.hpp"
 #include "src/results/frame_builder.hpp"
 #include "src/results/named_columns.hpp"
+#include "src/results/state_hash.hpp"
 #include "src/results/temperatures.hpp"
-#include "src/run/stages/memory_need.hpp"
-#include "src/run/stages/stepping_ranks.hpp"
 #include "topology/core/parallel.hpp"
 
 namespace cleave {
-namespace {
 
-Target target_for(const Model& model, Target wish) {
-  wish.ranks = stepping_ranks(model, wish);
-  return resolve_target(std::move(wish));
-}
-
-EarlyResults run_early_stages(const Model& model, const Target& target, const StageWatcher& watcher, bool is_resumed) {
-  if (!model.stages.mechanics())
-    throw InputError({model.name}, "", "a case of [heat] alone has no motion to step", "Add [time] or [static]");
-  require_memory(memory_need(model, target.schedule, target.ranks), target);
-  const ThreadLimit threads(target.threads);
-  EarlyResults early;
-  if (model.heat) run_heat_stage(model, watcher, target, early);
-  if (model.stages.statics && !is_resumed) run_static_stage(model, watcher, target, early);
-  fold_alike(early.warnings);
-  return early;
-}
-
-}  // namespace
-
-Simulation::Simulation(const Model& model, const Target& wish, const StageWatcher& watcher,
-                       const dynamics::StartStepping& on_ranks)
-    : Simulation(model, nullptr, wish, watcher, on_ranks) {}
-
-Simulation::Simulation(const Model& model, const SavedSimulation& saved, const Target& wish,
-                       const StageWatcher& watcher, const dynamics::StartStepping& on_ranks)
-    : Simulation(model, &saved, wish, watcher, on_ranks) {}
-
-Simulation::Simulation(const Model& model, const SavedSimulation* saved, const Target& wish,
-                       const StageWatcher& watcher, const dynamics::StartStepping& on_ranks)
+Simulation::Simulation(const Model& model, Outset outset)
     : model_(model),
-      target_(target_for(model, wish)),
-      early_(run_early_stages(model, target_, watcher, saved != nullptr)),
-      problem_(early_.problem_of(model)),
-      record_(saved != nullptr ? saved->record
-                               : SimulationRecord{model.output.history_interval, {}, early_.stages, early_.warnings}),
-      least_energy_(least_energy(problem_)),
+      target_(std::move(outset.target)),
+      own_problem_(std::move(outset.problem)),
+      problem_(own_problem_ ? *own_problem_ : model.problem),
+      peers_(outset.start.state.part ? peers_of(*outset.start.state.part) : Peers()),
+      usage_(std::move(outset.usage)),
+      at_probes_(std::move(outset.at_probes)),
+      record_(std::move(outset.start.record)),
+      least_energy_(outset.least_energy),
       rows_(record_.history_interval / problem_.time_step),
-      tally_(problem_) {
+      tally_(outset.start.state.part ? *outset.start.state.part : problem_) {
   const ThreadLimit threads(target_.threads);
-  // Only the stages that were solved here have taken any time.
-  for (std::size_t k = 0; k < record_.stages.size(); ++k)
-    record_.stages[k].seconds = k < early_.stages.size() ? early_.stages[k].seconds : 0;
-  if (saved == nullptr && !early_.state) early_.state = dynamics::initial_state(problem_);
-  if (saved == nullptr) hold_absorbing_edges(model, problem_, target_, *early_.state);
-  engine_ = std::make_unique<dynamics::SubsteppedEngine>(
-      problem_, model.advice.stable.step, saved != nullptr ? saved->state : *early_.state, target_,
-      target_.ranks > 1 ? on_ranks : dynamics::StartStepping(dynamics::make_engine));
-  early_.state.reset();
+  const dynamics::State start = std::move(outset.start.state);
+  engine_ = std::make_unique<dynamics::SubsteppedEngine>(problem_, model.advice.stable.step, start, target_,
+                                                         std::move(outset.start_stepping));
   colors_ = engine_->colors();
-  first_step_ = step_ = engine_->step();
+  step_ = engine_->step();
 }
 
 Simulation::~Simulation() = default;
@@ -102,7 +68,7 @@ std::future<Frame> Simulation::advance_observed() {
 std::future<HashedFrame> Simulation::finish() {
   // A simulation that goes on from here will make this step's row.
   auto future = observe(step_ == model_.steps);
-  early_.usage.push_back(engine_->usage());
+  usage_.push_back(engine_->usage());
   engine_.reset();
   return std::async(std::launch::deferred, [this, future = std::move(future)]() mutable {
     dynamics::Observation observation = future.get();
@@ -130,7 +96,7 @@ std::vector<std::string> Simulation::ledger_warnings(const std::vector<HistoryRo
 }
 
 std::vector<Usage> Simulation::usage() const {
-  std::vector<Usage> usage = early_.usage;
+  std::vector<Usage> usage = usage_;
   if (engine_) usage.push_back(engine_->usage());
   return usage;
 }
@@ -143,34 +109,44 @@ std::future<dynamics::Observation> Simulation::observe(bool may_be_a_row) {
   return observation;
 }
 
-Frame Simulation::frame_of(dynamics::Observation observation) const {
-  Frame frame = build_frame(problem_, std::move(observation));
-  add_temperature(model_, problem_.heating, frame);
-  return frame;
+Frame Simulation::frame_of(dynamics::Observation observation) {
+  if (observation.state.part) shown_part_ = observation.state.part;
+  return build_frame(shown_problem(), std::move(observation));
 }
 
 /// The only place where the host waits for the steps that it has queued.
 void Simulation::take_events(bool may_be_a_row) {
   dynamics::Events events = engine_->take_events();
-  step_ = engine_->step();
-  tally_.add(events);
-  if (model_.stages.statics && first_step_ == 0) warn_of_overload(events);
+  const bool was_at_start = std::exchange(step_, engine_->step()) == 0;
+  const std::shared_ptr<const Problem> part = events.part;
+  std::vector<dynamics::Measurement> measurements = std::exchange(events.measurements, {});
+  tally_.add(std::move(events));
+  if (model_.stages.statics && was_at_start) warn_of_overload();
   // What is left of the forces in equilibrium moves nothing.
-  if (!model_.stages.time) events.measurements.at(0).sums[dynamics::kKineticSum] = 0;
-  for (const dynamics::Measurement& measurement : events.measurements) {
-    enter(measurement, may_be_a_row);
-    if (instability_) return;
+  if (!model_.stages.time) measurements.at(0).sums[dynamics::kKineticSum] = 0;
+
+  for (std::size_t k = 0; k < measurements.size() && peers_.is_first() && !instability_; ++k)
+    enter(measurements[k], may_be_a_row);
+  if (peers_.of_first(instability_.has_value())) {
+    instability_ = instability_.value_or("");
+    return;
   }
   substeps_ = engine_->substeps();
-  if (engine_->collapsed() == kNone || step_ > model_.steps) return;
+  if (engine_->collapsed() != kNone && step_ <= model_.steps) note_collapse(part ? *part : problem_);
+}
+
+void Simulation::note_collapse(const Problem& problem) {
+  const ElementId element = problem.part != nullptr ? element_in(problem, engine_->collapsed()) : engine_->collapsed();
+  const std::vector<Vec3> places =
+      peers_.to_all(element == kNone ? std::vector<Vec3>() : std::vector{centroid_of(problem, element)});
   instability_ = fmt::format("the element that began at {} has been pressed flat or turned inside out",
-                             place_text(problem_, centroid_of(problem_, engine_->collapsed())));
+                             place_text(problem, places.at(0)));
   has_collapsed_ = true;
 }
 
 void Simulation::enter(const dynamics::Measurement& measurement, bool may_be_a_row) {
   const double time = measurement.step * problem_.time_step;
-  const auto temperatures = probe_temperatures(model_, problem_.heating, time);
+  const auto temperatures = temperatures_at(at_probes_, time);
   // A step that is measured for any other reason than its row leaves no trace in the ledger.
   Ledger ledger = record_.ledger;
   reading_ = {measurement.step,
@@ -187,8 +163,8 @@ void Simulation::enter(const dynamics::Measurement& measurement, bool may_be_a_r
   history_.push_back(reading_.row);
 }
 
-void Simulation::warn_of_overload(const dynamics::Events& events) {
-  const auto count = std::ranges::count(events.inserted, 1, &dynamics::CrackEvent::step);
+void Simulation::warn_of_overload() {
+  const std::int64_t count = tally_.inserted_in(1);
   if (count == 0) return;
   record_.warnings.push_back(
       fmt::format("the static stress exceeds the strength of {}, {}.", readable_count(count, "facet"),

@@ -6,25 +6,10 @@
 
 #include "kernels/dynamics/backends/substeps.hpp"
 #include "src/results/crack_tally.hpp"
-#include "src/results/ledger.hpp"
 #include "src/run/cadence.hpp"
-#include "src/run/stages/early_stages.hpp"
+#include "src/run/outset.hpp"
 
 namespace cleave {
-
-/// What a simulation has found before the step that it is about to take.
-struct SimulationRecord {
-  double history_interval = 0;
-  Ledger ledger;
-  std::vector<StageSummary> stages;   // those before [time]
-  std::vector<std::string> warnings;  // of those stages
-};
-
-/// All that a simulation of the same model needs to go on, on any device.
-struct SavedSimulation {
-  SimulationRecord record;
-  dynamics::State state;
-};
 
 /// What a measured step finds as it starts.
 struct Reading {
@@ -47,16 +32,18 @@ struct HashedFrame {
 ///
 /// Step n finds the forces at u(n), and only they give the velocity and the ledger at that time. So a reading or a
 /// frame of step n comes from taking step n. The model's last step is taken for that alone.
+///
+/// Where ranks share the steps, each has one, with a hollow model. All make the same calls, and ask for the futures'
+/// results in the same order. Frames and states are then the ranks' parts, and only the first has readings.
 class Simulation {
  public:
-  /// Solves the model's [heat] and [static], and stands at step 0. `model` must outlive it, and have mechanics.
-  /// Throws InputError, RunError, or Interruption if `watcher` asks to stop. A target of several ranks needs
-  /// `on_ranks`.
-  explicit Simulation(const Model& model, const Target& wish = {}, const StageWatcher& watcher = {},
-                      const dynamics::StartStepping& on_ranks = {});
-  /// Goes on from what `save` gave. That has the preload but no temperatures, so [heat] is solved again.
-  Simulation(const Model& model, const SavedSimulation& saved, const Target& wish = {},
-             const StageWatcher& watcher = {}, const dynamics::StartStepping& on_ranks = {});
+  /// `model` must outlive it.
+  Simulation(const Model& model, Outset outset);
+  // These two throw as set_out does.
+  explicit Simulation(const Model& model, const Target& wish = {}, const StageWatcher& watcher = {})
+      : Simulation(model, set_out(model, std::nullopt, wish, watcher)) {}
+  Simulation(const Model& model, SavedSimulation saved, const Target& wish = {}, const StageWatcher& watcher = {})
+      : Simulation(model, set_out(model, std::move(saved), wish, watcher)) {}
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
@@ -97,6 +84,9 @@ class Simulation {
   [[nodiscard]] const Model& model() const { return model_; }
   /// The model's, with its heat.
   [[nodiscard]] const Problem& problem() const { return problem_; }
+  /// That of the last frame that was built: the same, or a rank's part of it.
+  [[nodiscard]] const Problem& shown_problem() const { return shown_part_ ? *shown_part_ : problem_; }
+  [[nodiscard]] Peers peers() const { return peers_; }
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] int colors() const { return colors_; }
   /// Into how many parts distorted elements have cut each step.
@@ -107,19 +97,21 @@ class Simulation {
   [[nodiscard]] double snapshot_seconds() const { return snapshot_seconds_; }
 
  private:
-  Simulation(const Model& model, const SavedSimulation* saved, const Target& wish, const StageWatcher& watcher,
-             const dynamics::StartStepping& on_ranks);
-
   std::future<dynamics::Observation> observe(bool may_be_a_row);
-  [[nodiscard]] Frame frame_of(dynamics::Observation observation) const;
+  Frame frame_of(dynamics::Observation observation);
   void take_events(bool may_be_a_row = true);
   void enter(const dynamics::Measurement& measurement, bool may_be_a_row);
-  void warn_of_overload(const dynamics::Events& events);
+  void warn_of_overload();
+  void note_collapse(const Problem& problem);
 
   const Model& model_;
   Target target_;
-  EarlyResults early_;
+  std::optional<Problem> own_problem_;
   const Problem& problem_;
+  Peers peers_;
+  std::shared_ptr<const Problem> shown_part_;
+  std::vector<Usage> usage_;
+  Heating at_probes_;
   SimulationRecord record_;
   double least_energy_;
   Cadence rows_;
@@ -127,7 +119,7 @@ class Simulation {
   std::unique_ptr<dynamics::SubsteppedEngine> engine_;
   int colors_ = 0;
   int substeps_ = 1;
-  Step first_step_ = 0;
+
   Step step_ = 0;
   double snapshot_seconds_ = 0;
   Reading reading_;

@@ -7,7 +7,7 @@ set(settings OMP_WAIT_POLICY=passive OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1)
 
-# Rank 0 runs these, and the others follow it.
+# Every rank runs these.
 add_executable(ranks_tests same_bits_test.cpp)
 target_link_libraries(ranks_tests PRIVATE GTest::gmock cleave_ranks cleave_checking)
 target_compile_options(ranks_tests PRIVATE -O0)

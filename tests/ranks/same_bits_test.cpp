@@ -1,8 +1,13 @@
 #include <cstdlib>
 
-#include "src/ranks/follow.hpp"
-#include "src/ranks/lead.hpp"
+#include "outputs/crack_catalog.hpp"
+#include "outputs/csv.hpp"
+#include "outputs/preview.hpp"
+#include "src/ranks/deal_out.hpp"
+#include "src/ranks/shared_engine.hpp"
 #include "src/ranks/world.hpp"
+#include "src/results/fragments.hpp"
+#include "src/results/frame_builder.hpp"
 #include "src/run/checkpoint.hpp"
 #include "src/run/stages/stepping_ranks.hpp"
 #include "tests/kernels/solids/contact_support.hpp"
@@ -11,19 +16,22 @@
 #include "tests/support/same_bits.hpp"
 #include "tests/support/scenarios.hpp"
 #include "tests/validation/random_case.hpp"
+#include "topology/core/hasher.hpp"
 #include "topology/core/parallel.hpp"
 
-// Run under mpirun. Each test gives a case to all the ranks, and to rank 0 alone.
+// Run under mpirun. Each test gives a case to all the ranks, and to rank 0 alone, which compares the two.
 namespace cleave::ranks {
 namespace {
 
-Crew* crew = nullptr;
+Peers peers;
+
+bool has_failed() { return peers.any(testing::Test::HasFailure()); }
 
 /// CLEAVE_RANDOM_CASES asks for more. Each count of ranks takes other seeds.
 std::vector<std::uint32_t> seeds(int usual) {
   const char* const wish = std::getenv("CLEAVE_RANDOM_CASES");  // NOLINT(concurrency-mt-unsafe): nothing sets it
   std::vector<std::uint32_t> all(wish == nullptr ? usual : std::stoi(wish));
-  std::iota(all.begin(), all.end(), crew->ranks().count() * all.size());
+  std::iota(all.begin(), all.end(), peers.count() * all.size());
   return all;
 }
 
@@ -42,10 +50,32 @@ std::string checkpoint_of(Simulation& simulation) {
   return bytes;
 }
 
-std::vector<double> tractions_in(const Frame& frame) {
-  std::vector<double> tractions(frame.cracks.size());
-  std::ranges::transform(frame.cracks, tractions.begin(), &Crack::traction);
-  return tractions;
+/// What the files would say of a frame, but for the closing pictures.
+std::string findings_in(const Simulation& simulation, const Frame& frame) {
+  const Problem& shown = simulation.shown_problem();
+  OverlapWatch overlap;
+  PeakWatch peaks;
+  overlap.add(simulation.model(), shown, frame);
+  std::string text = fmt::format("overlap {}\n", overlap.finish(simulation.model(), shown, frame));
+  for (const auto& [depth, time, place] : {overlap.anywhere, overlap.in_slit})
+    text += fmt::format("{} at {} {} {}\n", depth, place.x, place.y, place.z);
+  peaks.add(shown, frame);
+  for (const auto& [value, time, place] : {peaks.traction, peaks.strain, peaks.turn})
+    text += fmt::format("{} at {} {} {}\n", value, place.x, place.y, place.z);
+  text += peaks.nearness_to_fracture(shown, frame, true).value_or("");
+  text += fmt::format("\ncrushed {}\n", count_crushed(shown, frame));
+  Hasher fields;
+  frame.own_cracks().for_each_in_order([&](std::int32_t k) { return frame.cracks[k].traction; },
+                                       [&](std::int32_t /*facet*/, double traction) { fields.add(traction); });
+  for (const auto* field : {&frame.principal_stress, &frame.temperature, &frame.plastic_strain}) {
+    frame.own_nodes().for_each_in_order([&](std::int32_t k) { return field->empty() ? 0 : (*field)[k]; },
+                                        [&](std::int32_t /*node*/, double value) { fields.add(value); });
+  }
+  text += fields.text();
+  const std::vector<Fragment> fragments = measure_fragments(shown, frame);
+  for (const auto& [name, table] : fracture_tables(frame.part ? gather_broken_facets(frame) : frame, fragments))
+    text += table;
+  return text;
 }
 
 struct Compared {
@@ -54,48 +84,78 @@ struct Compared {
   int deals = 0, substeps = 1;
 };
 
+/// What a simulation gives on its way.
+struct Course {
+  std::vector<std::string> checkpoints, findings;
+  std::string preview;
+  RunResult result;
+};
+
 /// In three stretches, with a frame after the first and a new deal after the second.
+Course course_of(Simulation& simulation, const std::function<void()>& deal_again) {
+  Course course;
+  const Step steps = simulation.model().steps;
+  for (int stretch = 0; stretch < 3 && !simulation.is_at_end(); ++stretch) {
+    if (stretch == 1) {
+      std::future<Frame> frame = simulation.advance_observed();
+      if (!simulation.instability()) {
+        const Frame built = frame.get();
+        course.findings.push_back(findings_in(simulation, built));
+      }
+    }
+    if (stretch == 2) deal_again();
+    simulation.advance(stretch == 2 ? steps : steps / 3);
+    if (!simulation.instability()) course.checkpoints.push_back(checkpoint_of(simulation));
+  }
+  if (simulation.instability()) return course;
+  const HashedFrame last = simulation.finish().get();
+  course.findings.push_back(findings_in(simulation, last.frame));
+  course.preview = draw_preview(last.frame).json;
+  course.result = {.summary = {.state_hash = last.state_hash, .unconverged = last.unconverged},
+                   .history = simulation.history()};
+  return course;
+}
+
 Compared expect_bits_of_one_rank(const Model& model, Target target) {
   SCOPED_TRACE(label(target));
-  target.ranks = crew->ranks().count();
+  target.ranks = peers.count();
   if (stepping_ranks(model, target) == 1) return {};
-  Lead* lead = nullptr;
-  Simulation alone(model, cpu_target());
-  Simulation shared(model, target, {}, [&](const Problem& problem, const dynamics::State& start, const Target& own) {
-    auto made = std::make_unique<Lead>(*crew, problem, start, own);
-    lead = made.get();
+  Model hollow = peers.is_first() ? model : Model{};
+  Outset outset = peers.is_first() ? set_out(hollow, std::nullopt, target) : Outset{.target = target};
+  deal_out(peers, hollow, outset);
+  EXPECT_EQ(hollow.problem.element_count(), 0);
+  EXPECT_LT(peers.total(outset.start.state.part->element_count()), peers.count() * model.problem.element_count());
+  SharedEngine* engine = nullptr;
+  outset.start_stepping = [&](const Problem& problem, const dynamics::State& start, const Target& own) {
+    auto made = std::make_unique<SharedEngine>(problem, start, own);
+    engine = made.get();
     return made;
-  });
-  for (int stretch = 0; stretch < 3 && !testing::Test::HasFailure(); ++stretch) {
-    for (Simulation* each : {&alone, &shared}) each->advance(stretch == 2 ? model.steps : model.steps / 3);
-    EXPECT_TRUE(checkpoint_of(shared) == checkpoint_of(alone)) << "at step " << alone.step();
-    if (alone.is_at_end()) break;
-    if (stretch == 0) {
-      EXPECT_EQ(tractions_in(shared.advance_observed().get()), tractions_in(alone.advance_observed().get()));
-    } else {
-      lead->deal_again(true);
-    }
-  }
-  EXPECT_EQ(shared.instability(), alone.instability());
-  if (alone.instability() || shared.instability()) return {};
-  const auto end = [](Simulation& simulation) {
-    const HashedFrame last = simulation.finish().get();
-    return RunResult{.summary = {.state_hash = last.state_hash, .unconverged = last.unconverged},
-                     .history = simulation.history()};
   };
-  expect_same_bits(end(shared), end(alone));
-  return {true, shared.reading().row.cracks, shared.usage().back().sharing.deals, shared.substeps()};
+  Simulation shared(hollow, std::move(outset));
+  const Course course = course_of(shared, [&] { engine->deal_again(true); });
+  if (peers.is_first()) {
+    Simulation alone(model, cpu_target());
+    const Course expected = course_of(alone, [] {});
+    EXPECT_EQ(shared.instability(), alone.instability());
+    EXPECT_TRUE(course.checkpoints == expected.checkpoints);
+    EXPECT_EQ(course.findings, expected.findings);
+    EXPECT_TRUE(course.preview == expected.preview);
+    if (!alone.instability()) expect_same_bits(course.result, expected.result);
+  }
+  return peers.of_first(shared.instability() ? Compared{}
+                                             : Compared{true, shared.reading().row.cracks,
+                                                        shared.usage().back().sharing.deals, shared.substeps()});
 }
 
 using TargetOf = std::function<Target(std::size_t)>;
 
 void expect_scenarios(const TargetOf& target_of) {
-  std::size_t turn = crew->ranks().count();
+  std::size_t turn = peers.count();
   for (const Scenario& scenario : scenarios()) {
     SCOPED_TRACE(scenario.name);
     const Compared compared = expect_bits_of_one_rank(scenario_model(scenario), target_of(turn++));
-    EXPECT_TRUE(compared.is_shared || crew->ranks().count() > 3);
-    if (testing::Test::HasFailure()) return;
+    EXPECT_TRUE(compared.is_shared || peers.count() > 3);
+    if (has_failed()) return;
   }
 }
 
@@ -105,15 +165,14 @@ void expect_drawn(int count, const std::function<Model(std::uint32_t)>& model_of
   for (const std::uint32_t seed : seeds(count)) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     cracked += expect_bits_of_one_rank(model_of(seed), target_of(seed + seed / 4)).cracks.inserted > 0 ? 1 : 0;
-    if (testing::Test::HasFailure()) return;
+    if (has_failed()) return;
   }
   EXPECT_GT(cracked, seeds(count).size() / 4);
 }
 
 /// Their meshes are too small for many ranks.
 Model random_plane(std::uint32_t seed) {
-  return parse_model(RandomCase(seed).text(), "random",
-                     {fmt::format("mesh.refine={}", crew->ranks().count() > 3 ? 1 : 0)});
+  return parse_model(RandomCase(seed).text(), "random", {fmt::format("mesh.refine={}", peers.count() > 3 ? 1 : 0)});
 }
 
 Model random_materials(std::uint32_t seed) {
@@ -191,15 +250,12 @@ int main(int argc, char** argv) {
   using namespace cleave;  // NOLINT(google-build-using-namespace)
   testing::InitGoogleTest(&argc, argv);
   const auto world = ranks::join_world();
+  ranks::peers = Peers(world.get());
   if (world->own() > 0) {
-    ranks::follow(*world, {.threads = 1}, false);
-    return 0;
+    testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
+    delete listeners.Release(listeners.default_result_printer());
   }
+  GTEST_FLAG_SET(catch_exceptions, false);  // or the other ranks would wait for this one
   const ThreadLimit threads(1);
-  ranks::Crew crew(*world, [] {});
-  ranks::crew = &crew;
-  const int status = RUN_ALL_TESTS();
-  if (!crew.is_listening()) world->abort(1);
-  crew.dismiss();
-  return status;
+  return RUN_ALL_TESTS();
 }

@@ -71,12 +71,12 @@ TEST(Overlap, TheElementsNearSomeAreThoseNearAnyOfThem) {
       if (mesh.centroid(element).x > edge) continue;
       std::vector<bool> alone(chosen.size());
       chosen[element] = alone[element] = true;
-      const std::vector<bool> near = with_those_near(placed, alone);
+      const std::vector<bool> near = with_those_near({placed.order, placed.place}, alone);
       for (std::size_t k = 0; k < near.size(); ++k) expected[k] = expected[k] || near[k];
     }
     EXPECT_NE(expected, chosen);
     EXPECT_FALSE(expected.back());
-    EXPECT_EQ(with_those_near(placed, chosen), expected);
+    EXPECT_EQ(with_those_near({placed.order, placed.place}, chosen), expected);
   }
 }
 

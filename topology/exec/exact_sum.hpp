@@ -94,4 +94,10 @@ struct SharedSum {
   }
 };
 
+inline double total_of(const PartialSum& part) {
+  SharedSum sum{};
+  sum.add(part);
+  return sum.take();
+}
+
 }  // namespace cleave

@@ -69,7 +69,6 @@ struct LaunchTime {
 
 /// How the ranks of a run have fared. Times are in seconds, and are means over the ranks.
 struct Sharing {
-  int threads = 0;  // of the first, for its steps
   std::int64_t steps = 0;
   std::int64_t most_sent_bytes = 0;  // by any rank, in all those steps
   double working = 0, waiting = 0;

@@ -9,6 +9,7 @@
 #include <boost/geometry/strategies/strategies.hpp>
 #include <span>
 
+#include <numeric>
 #include "topology/core/parallel.hpp"
 
 namespace cleave::solids {
@@ -32,7 +33,7 @@ struct Nodes {
   std::array<Vec3, element_nodes(2)> all{};
   int order;
 
-  Nodes(const PlacedTets& placed, ElementId element) : order(placed.order) {
+  Nodes(const PlacedCells<Vec3>& placed, ElementId element) : order(placed.order) {
     for (int k = 0; k < element_nodes(order); ++k) all[k] = placed.place(element, k);
   }
 
@@ -123,25 +124,21 @@ void for_each_overlap(const Nodes& one, const Nodes& other, const Visit& visit) 
 }
 
 /// Leaves out elements that are nowhere, as in an unstable run.
-Tree tree_of(const PlacedTets& placed, const std::vector<bool>& chosen) {
-  return Tree(list_in_pieces<Entry>(placed.mesh.element_count(), 8192, [&](ElementId first, ElementId end, auto& list) {
-    for (ElementId element = first; element < end; ++element) {
-      if (!chosen[element]) continue;
-      const Nodes nodes(placed, element);
-      if (std::ranges::all_of(nodes.used(), [](Vec3 node) { return std::isfinite(dot(node, node)); }))
-        list.emplace_back(bounds_of(nodes.used()), element);
-    }
-  }));
+Tree tree_of(const PlacedCells<Vec3>& placed, const std::vector<bool>& chosen) {
+  return Tree(list_in_pieces<Entry>(
+      static_cast<ElementId>(chosen.size()), 8192, [&](ElementId first, ElementId end, auto& list) {
+        for (ElementId element = first; element < end; ++element) {
+          if (!chosen[element]) continue;
+          const Nodes nodes(placed, element);
+          if (std::ranges::all_of(nodes.used(), [](Vec3 node) { return std::isfinite(dot(node, node)); }))
+            list.emplace_back(bounds_of(nodes.used()), element);
+        }
+      }));
 }
 
-void include(TetOverlap& all, const TetOverlap& more) {
-  if (more.depth > all.depth) all = {more.depth, more.place, all.volume};
-  all.volume += more.volume;
-}
-
-/// Of some neighboring elements, which share one search, with those of higher ids. Its volume is not yet a share.
-TetOverlap measure_neighbors(const PlacedTets& placed, const Tree& tree, const DepthScale& scale,
-                             std::span<const Entry> neighbors) {
+/// Of some neighboring elements, which share one search, with those of higher ids.
+Overlapping measure_neighbors(const PlacedCells<Vec3>& placed, const Tree& tree, const DepthScale& scale,
+                              std::span<const Entry> neighbors) {
   Bounds around = neighbors[0].first;
   for (const Entry& own : neighbors) geometry::expand(around, own.first);
   std::vector<Entry> near;
@@ -150,19 +147,21 @@ TetOverlap measure_neighbors(const PlacedTets& placed, const Tree& tree, const D
   near_nodes.reserve(near.size());
   for (const Entry& other : near) near_nodes.emplace_back(placed, other.second);
 
-  TetOverlap found;
+  Overlapping found;
   for (const Entry& own : neighbors) {
     const Nodes nodes(placed, own.second);
     for (std::size_t k = 0; k < near.size(); ++k) {
       if (near[k].second <= own.second || !geometry::intersects(own.first, near[k].first)) continue;
       for_each_overlap(nodes, near_nodes[k], [&](const Tet& a, const Tet& b, double move) {
         if (const double depth = scale(own.second, near[k].second, move); depth > 0)
-          include(found, {depth, 0.25 * (a[0] + a[1] + a[2] + a[3]), shared_volume(a, b)});
+          found = found + Overlapping{depth, 0.25 * (a[0] + a[1] + a[2] + a[3]), PartialSum::of(shared_volume(a, b))};
       });
     }
   }
   return found;
 }
+
+}  // namespace
 
 double mean_edge(const TetMesh& mesh, ElementId element) {
   double sum = 0;
@@ -171,27 +170,31 @@ double mean_edge(const TetMesh& mesh, ElementId element) {
   return sum / kEdges;
 }
 
-}  // namespace
-
 DepthScale in_mean_edges(const TetMesh& mesh) {
   return
       [&mesh](ElementId a, ElementId b, double move) { return move / larger(mean_edge(mesh, a), mean_edge(mesh, b)); };
 }
 
-TetOverlap measure_overlap(const PlacedTets& placed, const std::vector<bool>& chosen, const DepthScale& scale) {
+Overlapping find_overlap(const PlacedCells<Vec3>& placed, const std::vector<bool>& chosen,
+                         const std::vector<bool>& is_counted, const DepthScale& scale) {
   constexpr std::size_t kNeighbors = 16, kPiece = 64 * kNeighbors;
   const Tree tree = tree_of(placed, chosen);
-  const std::vector<Entry> entries(tree.begin(), tree.end());  // neighbors follow each other
-  const auto measure_piece = [&](std::size_t first, std::size_t end) {
-    TetOverlap found;
+  std::vector<Entry> entries(tree.begin(), tree.end());  // neighbors follow each other
+  std::erase_if(entries, [&](const Entry& entry) { return !is_counted[entry.second]; });
+  const std::vector<Overlapping> pieces = in_pieces(entries.size(), kPiece, [&](std::size_t first, std::size_t end) {
+    Overlapping found;
     for (; first < end; first += kNeighbors) {
       const auto neighbors = std::span(entries).subspan(first, std::min(kNeighbors, end - first));
-      include(found, measure_neighbors(placed, tree, scale, neighbors));
+      found = found + measure_neighbors(placed, tree, scale, neighbors);
     }
     return found;
-  };
-  TetOverlap overlap;
-  for (const TetOverlap& found : in_pieces(entries.size(), kPiece, measure_piece)) include(overlap, found);
+  });
+  return std::reduce(pieces.begin(), pieces.end());
+}
+
+TetOverlap measure_overlap(const PlacedTets& placed, const std::vector<bool>& chosen, const DepthScale& scale) {
+  const Overlapping found = find_overlap(PlacedCells<Vec3>{placed.order, placed.place}, chosen, chosen, scale);
+  TetOverlap overlap{found.depth, found.place, total_of(found.size)};
   if (!(overlap.volume > 0)) return overlap;
   double whole = 0;
   for (ElementId element = 0; element < placed.mesh.element_count(); ++element) whole += placed.mesh.volume(element);
@@ -199,10 +202,10 @@ TetOverlap measure_overlap(const PlacedTets& placed, const std::vector<bool>& ch
   return overlap;
 }
 
-std::vector<bool> with_those_near(const PlacedTets& placed, const std::vector<bool>& chosen) {
+std::vector<bool> with_those_near(const PlacedCells<Vec3>& placed, const std::vector<bool>& chosen) {
   const Tree tree = tree_of(placed, chosen);
   std::vector<std::uint8_t> is_near(chosen.begin(), chosen.end());
-  parallel_for(placed.mesh.element_count(), 1024, [&](ElementId element) {
+  parallel_for(static_cast<ElementId>(chosen.size()), 1024, [&](ElementId element) {
     if (chosen[element]) return;
     const auto meets = geometry::index::intersects(bounds_of(Nodes(placed, element).used()));
     is_near[element] = tree.qbegin(meets) != tree.qend() ? 1 : 0;

@@ -1,6 +1,7 @@
 #include "kernels/dynamics/backends/substeps.hpp"
 
 #include "kernels/dynamics/bulk.hpp"
+#include "kernels/dynamics/engine/ownership.hpp"
 #include "kernels/elements/stiffness_measure.hpp"
 #include "kernels/solids/stable_step.hpp"
 #include "topology/cutting/cut_mesh.hpp"
@@ -23,7 +24,7 @@ double highest_stiffness(const Problem& problem) {
     const double stiffness = stiffness_measure<1>(shape_of(problem.mesh, element), lame_of(problem, element), 0, {});
     highest = larger(highest, stiffness / problem.inertial_density(element));
   }
-  return highest;
+  return peers_of(problem).highest(highest);
 }
 
 /// The first whole step from this substep on.
@@ -50,7 +51,7 @@ SubsteppedEngine::SubsteppedEngine(const Problem& problem, double stable_step, c
       target_(std::move(target)),
       start_stepping_(std::move(start_stepping)),
       stable_step_(stable_step),
-      undeformed_stiffness_(may_distort(problem) ? highest_stiffness(problem) : 0),
+      undeformed_stiffness_(may_distort(problem) ? highest_stiffness(start.part ? *start.part : problem) : 0),
       substeps_(start.substepping) {
   if (substeps_.count == 1) {
     engine_ = start_stepping_(problem, start, target_);
@@ -162,11 +163,13 @@ void SubsteppedEngine::cut_steps_into(int substeps) {
   substeps_.count = substeps;
   substeps_.is_new = true;
   start_engine(std::move(start));
-  engine_->take_events();  // the cracks that it starts with, which are known
+  // The cracks that it starts with are known, unless they are those of a new part.
+  present.part ? collect_events() : void(engine_->take_events());
 }
 
 void SubsteppedEngine::collect_events() {
   Events events = engine_->take_events();
+  if (events.part != events_.part) events_ = {.measurements = std::move(events_.measurements), .part = events.part};
   for (Measurement& measurement : events.measurements) {
     for (int sum = 0; sum < kLedgerSums; ++sum) {
       if (substeps_.is_new && is_work(sum)) substeps_.ledger_offsets[sum] -= measurement.sums[sum];

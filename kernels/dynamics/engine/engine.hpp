@@ -30,6 +30,9 @@ struct Events {
   std::vector<Measurement> measurements;
   std::vector<CrackEvent> inserted;
   std::vector<CrackEvent> broken;
+  /// Set if ranks share the steps. The facets are then those of this part, and whenever it is a new one, the lists have
+  /// all its cracks so far. Only the first rank has the probes.
+  std::shared_ptr<const Problem> part{};
 };
 
 /// A step's state as files show it: its velocity is the mean of the two half steps', and it has no `work`.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <memory>
 #include "kernels/contact/records.hpp"
 #include "kernels/dynamics/geometry.hpp"
 #include "kernels/dynamics/step/records.hpp"
@@ -84,6 +85,9 @@ struct State {
   Substepping substepping{};
   Convergence site_convergence{};
   SolidState solid{};
+  /// Set if this is one rank's share, in the numbering of that part. Only what the rank owns is then sure to be right.
+  /// Its forces of contact name the whole's elements, and are those whose first element it owns.
+  std::shared_ptr<const Problem> part{};
 };
 
 /// The value at each node: that of the last field on any of its elements, else zero.

@@ -91,7 +91,8 @@ std::pair<double, Vec3> initial_overlap(const Draft& draft) {
   };
   if (problem.is_solid()) {
     const solids::PlacedTets placed{problem.solid, problem.order, place};
-    const auto overlap = measure_overlap(placed, may_hide ? with_those_near(placed, is_outer) : is_outer, scale);
+    const auto overlap =
+        measure_overlap(placed, may_hide ? solids::with_those_near({problem.order, place}, is_outer) : is_outer, scale);
     return {overlap.depth, overlap.place};
   }
   if (may_hide) is_outer.assign(is_outer.size(), true);

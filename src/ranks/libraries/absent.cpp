@@ -6,8 +6,8 @@ namespace cleave::ranks {
 
 std::unique_ptr<World> join_world() { return nullptr; }
 
-std::vector<std::int32_t> partition_points(const Buckets<std::int32_t>& /*cells*/,
-                                           const std::vector<std::int32_t>& /*weights*/, int /*sets*/) {
+std::vector<std::int32_t> partition_graph(const std::vector<std::int32_t>& /*weights*/,
+                                          const std::vector<GraphLink>& /*links*/, int /*sets*/) {
   throw RunError("this build has no METIS", "Build again with MPI and METIS installed");
 }
 

@@ -1,29 +1,33 @@
 #include <metis.h>
+
 #include <new>
+#include <numeric>
 
 #include "src/ranks/partition.hpp"
 #include "topology/core/errors.hpp"
 
 namespace cleave::ranks {
 
-std::vector<std::int32_t> partition_points(const Buckets<std::int32_t>& cells, const std::vector<std::int32_t>& weights,
-                                           int sets) {
+std::vector<std::int32_t> partition_graph(const std::vector<std::int32_t>& weights, const std::vector<GraphLink>& links,
+                                          int sets) {
   // Its integers may be wider than ours, and it takes nothing as const.
-  const auto copy = [](const std::vector<std::int32_t>& values) {
-    return std::vector<idx_t>(values.begin(), values.end());
-  };
-  std::vector<idx_t> first = copy(cells.first), items = copy(cells.items), point_weights = copy(weights);
-  std::vector<idx_t> cell_to_set(cells.count()), point_to_set(weights.size());
-  idx_t cell_count = cells.count(), point_count = static_cast<idx_t>(weights.size()), set_count = sets, cut = 0;
-  std::vector<idx_t> options(METIS_NOPTIONS);
+  std::vector<idx_t> vertex_weights(weights.begin(), weights.end()), first(weights.size() + 1), ends, link_weights;
+  for (const auto [from, to, weight] : links) {
+    ++first[from + 1];
+    ends.push_back(to);
+    link_weights.push_back(weight);
+  }
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  std::vector<idx_t> vertex_to_set(weights.size()), options(METIS_NOPTIONS);
+  idx_t vertices = static_cast<idx_t>(weights.size()), constraints = 1, set_count = sets, cut = 0;
   METIS_SetDefaultOptions(options.data());
   options[METIS_OPTION_UFACTOR] = 10;  // a set may be 1% too heavy
-  const int status =
-      METIS_PartMeshNodal(&cell_count, &point_count, first.data(), items.data(), point_weights.data(), nullptr,
-                          &set_count, nullptr, options.data(), &cut, cell_to_set.data(), point_to_set.data());
+  const int status = METIS_PartGraphKway(&vertices, &constraints, first.data(), ends.data(), vertex_weights.data(),
+                                         nullptr, link_weights.data(), &set_count, nullptr, nullptr, options.data(),
+                                         &cut, vertex_to_set.data());
   if (status == METIS_ERROR_MEMORY) throw std::bad_alloc();
   CLEAVE_EXPECT(status == METIS_OK);
-  return {point_to_set.begin(), point_to_set.end()};
+  return {vertex_to_set.begin(), vertex_to_set.end()};
 }
 
 }  // namespace cleave::ranks

@@ -4,7 +4,6 @@
 #include <climits>
 #include <cstdlib>
 #include <map>
-#include <numeric>
 #include <thread>
 
 #include "src/ranks/world.hpp"
@@ -100,36 +99,43 @@ class MpiWorld final : public World {
     wait_in([&] { MPI_Allreduce(MPI_IN_PLACE, sums.data(), size_of(sums), sum_type_, adding_, MPI_COMM_WORLD); });
   }
 
-  Buckets<std::int64_t> swap(const Buckets<std::int64_t>& lists) override {
-    std::vector<int> sent(count_), received(count_);
-    for (int rank = 0; rank < count_; ++rank) sent[rank] = lists.size(rank);
-    Buckets<std::int64_t> taken{.first = std::vector<std::int32_t>(count_ + 1)};
-    wait_in([&] {
-      MPI_Alltoall(sent.data(), 1, MPI_INT, received.data(), 1, MPI_INT, MPI_COMM_WORLD);
-      std::partial_sum(received.begin(), received.end(), taken.first.begin() + 1);
-      taken.items.resize(taken.first.back());
-      MPI_Alltoallv(lists.items.data(), sent.data(), lists.first.data(), MPI_INT64_T, taken.items.data(),
-                    received.data(), taken.first.data(), MPI_INT64_T, MPI_COMM_WORLD);
-    });
+  void add_up(std::span<std::int32_t> counts) override {
+    wait_in([&] { MPI_Allreduce(MPI_IN_PLACE, counts.data(), size_of(counts), MPI_INT32_T, MPI_SUM, MPI_COMM_WORLD); });
+  }
+
+  void gather(std::span<const std::byte> own, std::span<std::byte> all) override {
+    wait_in(
+        [&] { MPI_Allgather(own.data(), size_of(own), MPI_BYTE, all.data(), size_of(own), MPI_BYTE, MPI_COMM_WORLD); });
+  }
+
+  std::vector<std::int32_t> swap_sizes(std::span<const std::int32_t> sizes) override {
+    std::vector<std::int32_t> taken(count_);
+    wait_in([&] { MPI_Alltoall(sizes.data(), 1, MPI_INT32_T, taken.data(), 1, MPI_INT32_T, MPI_COMM_WORLD); });
     return taken;
   }
 
+  void swap_rows(std::size_t row_bytes, const void* sent, const Portions& to, void* room,
+                 const Portions& from) override {
+    MPI_Datatype row{};
+    MPI_Type_contiguous(static_cast<int>(row_bytes), MPI_BYTE, &row);
+    MPI_Type_commit(&row);
+    wait_in([&] {
+      MPI_Alltoallv(sent, to.sizes.data(), to.starts.data(), row, room, from.sizes.data(), from.starts.data(), row,
+                    MPI_COMM_WORLD);
+    });
+    MPI_Type_free(&row);
+  }
+
+  /// MPI's own waits spin, which would take cores from rank 0 while that reads a mesh.
   void broadcast(std::span<std::byte> message) override {
-    in_pieces(message, [](std::span<std::byte> piece, MPI_Request* request) {
-      MPI_Ibcast(piece.data(), size_of(piece), MPI_BYTE, 0, MPI_COMM_WORLD, request);
-    });
-  }
-
-  void send(int to, std::span<const std::byte> message) override {
-    in_pieces(message, [&](std::span<const std::byte> piece, MPI_Request* request) {
-      MPI_Isend(piece.data(), size_of(piece), MPI_BYTE, to, 0, MPI_COMM_WORLD, request);
-    });
-  }
-
-  void receive(int from, std::span<std::byte> message) override {
-    in_pieces(message, [&](std::span<std::byte> piece, MPI_Request* request) {
-      MPI_Irecv(piece.data(), size_of(piece), MPI_BYTE, from, 0, MPI_COMM_WORLD, request);
-    });
+    constexpr double kSpinningSeconds = 0.01;
+    MPI_Request request{};
+    MPI_Ibcast(message.data(), size_of(message), MPI_BYTE, 0, MPI_COMM_WORLD, &request);
+    const Stopwatch watch;
+    for (int is_done = 0; MPI_Test(&request, &is_done, MPI_STATUS_IGNORE), is_done == 0;) {
+      if (watch.seconds() > kSpinningSeconds) std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+    traffic_.waiting_seconds += watch.seconds();
   }
 
  private:
@@ -147,22 +153,6 @@ class MpiWorld final : public World {
     const Stopwatch watch;
     call();
     traffic_.waiting_seconds += watch.seconds();
-  }
-
-  /// MPI counts in an int. Its own waits spin, which would take cores from rank 0 while that reads a mesh or draws.
-  template <class Byte, class Start>
-  void in_pieces(std::span<Byte> message, const Start& start) {
-    constexpr std::size_t kPiece = 4 << 20;
-    constexpr double kSpinningSeconds = 0.01;
-    for (std::size_t first = 0; first < message.size(); first += kPiece) {
-      MPI_Request request{};
-      start(message.subspan(first, std::min(kPiece, message.size() - first)), &request);
-      const Stopwatch watch;
-      for (int is_done = 0; MPI_Test(&request, &is_done, MPI_STATUS_IGNORE), is_done == 0;) {
-        if (watch.seconds() > kSpinningSeconds) std::this_thread::sleep_for(std::chrono::microseconds(200));
-      }
-      traffic_.waiting_seconds += watch.seconds();
-    }
   }
 
   void meet_others_on_host() {

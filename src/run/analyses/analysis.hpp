@@ -50,8 +50,9 @@ class Analysis {
   [[nodiscard]] virtual MemoryNeed memory(Schedule /*schedule*/) const { return {}; }
   /// Changes with what the case's files hold, which its text does not show.
   [[nodiscard]] virtual std::string fingerprint() const = 0;
-  /// Throws InputError before anything is written, or RunError with all it wrote kept.
-  [[nodiscard]] virtual Outcome run(const RunOptions& options) const = 0;
+  /// Throws InputError before anything is written, or RunError with all it wrote kept. If ranks share
+  /// the run, no further call may follow.
+  [[nodiscard]] virtual Outcome run(const RunOptions& options) = 0;
 };
 
 /// What `check --json` prints.

@@ -233,8 +233,9 @@ class BodyAnalysis final : public Analysis {
     return hash.text();
   }
 
-  [[nodiscard]] Outcome run(const RunOptions& options) const override {
-    const RunResult result = run_model(model_, options);
+  [[nodiscard]] Outcome run(const RunOptions& options) override {
+    const RunResult result =
+        stepping_ranks(model_, options.target) > 1 ? options.on_ranks(model_, options) : run_model(model_, options);
     Outcome outcome{.summary = result.summary,
                     .can_resume = result.can_resume,
                     .contents = contents_of(model_, result, options.kept)};

@@ -81,7 +81,7 @@ class StructureAnalysis final : public Analysis {
     return hash.text();
   }
 
-  [[nodiscard]] Outcome run(const RunOptions& options) const override {
+  [[nodiscard]] Outcome run(const RunOptions& options) override {
     if (options.resume) {
       throw InputError({}, "--resume", "a structure writes no checkpoint, so there is nothing to resume",
                        "Run it again with --overwrite");

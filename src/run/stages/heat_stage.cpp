@@ -33,6 +33,7 @@ void run_heat_stage(const Model& model, const StageWatcher& watcher, const Targe
   const Stopwatch watch;
   const heat::Problem& heat = model.heat.value();
   Heating& heating = early.problem.emplace(model.problem).heating;
+  heating.initial = heat.initial;
   const bool is_replayed = model.stages.time && !heat.is_steady();
   const Step stride = replay_stride(heat);
   heat::Report report = run_heat_solver(model, watcher, target, [&](const heat::State& state) {

@@ -52,7 +52,7 @@ Step replay_stride(const heat::Problem& heat) {
 
 MemoryNeed memory_need(const Model& model, Schedule schedule, int ranks) {
   MemoryNeed need = model.stages.mechanics() ? memory_need(model.problem, schedule) : MemoryNeed{};
-  need.solver /= ranks;
+  need = {need.solver / ranks, need.host / ranks};
   if (model.stages.statics && model.problem.is_solid()) {
     need.host +=
         1000 * std::int64_t{model.problem.element_count()};  // two more copies of the problem, and the weight as loads

@@ -126,7 +126,8 @@ void report_static_progress(const StageWatcher& watcher, std::int64_t iterations
 void run_static_stage(const Model& model, const StageWatcher& watcher, const Target& target, EarlyResults& early) {
   const Stopwatch watch;
   Problem frozen = statics::freeze(model.problem, model.static_conditions);
-  if (model.heat) frozen.heating = {{0}, {temperature_change_at(early.problem_of(model).heating, 0)}};
+  if (model.heat)
+    frozen.heating = {{0}, {temperature_change_at(early.problem_of(model).heating, 0)}, model.heat->initial};
   (frozen.is_solid() ? find_solid_equilibrium : find_plane_equilibrium)(
       model, frozen, equilibrium_options(model, watcher), target, early);
   early.stages.back().seconds = watch.seconds();

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "kernels/dynamics/backends/make_engine.hpp"
-#include "src/results/frame_builder.hpp"
+#include "src/results/state_hash.hpp"
 #include "tests/support/same_bits.hpp"
 #include "tests/support/scenarios.hpp"
 #include "tests/support/targets.hpp"
