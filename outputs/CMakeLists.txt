@@ -1,5 +1,5 @@
 # No rendering modules: they would add a hundred libraries to every start of the program.
-set(vtk_modules CommonCore CommonDataModel zlib)
+set(vtk_modules CommonCore CommonDataModel IOCore zlib)
 find_package(VTK REQUIRED COMPONENTS ${vtk_modules})
 list(TRANSFORM vtk_modules PREPEND VTK::)
 

@@ -120,22 +120,31 @@ std::optional<HistoryRow> HistoryColumns::parse(std::string_view line) const {
   return row;
 }
 
-std::string cracks_csv(const Frame& frame) {
-  std::string text = fmt::format("inserted_at,broken_at,{},strength,energy,mode,shear\n",
-                                 frame.solid ? "x,y,z,nx,ny,nz,area" : "x,y,nx,ny,length");
+void write_cracks_csv(const Frame& frame, const ByteSink& sink) {
+  sink(fmt::format("inserted_at,broken_at,{},strength,energy,mode,shear\n",
+                   frame.solid ? "x,y,z,nx,ny,nz,area" : "x,y,nx,ny,length"));
   const std::vector<const Crack*> broken = broken_in_order(frame.cracks);
-  const auto pieces = in_pieces(broken.size(), 1024, [&](std::size_t first, std::size_t end) {
-    std::string rows;
-    for (const Crack* crack : std::span(broken).subspan(first, end - first)) {
-      if (frame.solid) {
-        add_crack_row(rows, *crack, corners_of_facet(frame, frame.solid->cracks[crack - frame.cracks.data()]));
-      } else {
-        add_crack_row(rows, *crack);
-      }
-    }
-    return rows;
-  });
-  for (const std::string& rows : pieces) text += rows;
+  constexpr std::size_t kBatch = 1 << 16;
+  for (std::size_t start = 0; start < broken.size(); start += kBatch) {
+    const auto pieces =
+        in_pieces(std::min(kBatch, broken.size() - start), 1024, [&](std::size_t first, std::size_t end) {
+          std::string rows;
+          for (const Crack* crack : std::span(broken).subspan(start + first, end - first)) {
+            if (frame.solid) {
+              add_crack_row(rows, *crack, corners_of_facet(frame, frame.solid->cracks[crack - frame.cracks.data()]));
+            } else {
+              add_crack_row(rows, *crack);
+            }
+          }
+          return rows;
+        });
+    for (const std::string& rows : pieces) sink(rows);
+  }
+}
+
+std::string cracks_csv(const Frame& frame) {
+  std::string text;
+  write_cracks_csv(frame, [&](std::string_view piece) { text += piece; });
   return text;
 }
 
@@ -165,11 +174,16 @@ std::string fragment_sizes_csv(std::span<const SizeClass> classes) {
   return text;
 }
 
-FileTexts fracture_tables(const Frame& frame, std::span<const Fragment> fragments) {
+FileTexts fragment_tables(std::span<const Fragment> fragments, int dimension) {
   FileTexts texts;
-  texts[file_names::kCracks] = cracks_csv(frame);
-  texts[file_names::kFragments] = fragments_csv(fragments, frame.solid ? 3 : 2);
+  texts[file_names::kFragments] = fragments_csv(fragments, dimension);
   texts[file_names::kFragmentSizes] = fragment_sizes_csv(size_distribution(fragments));
+  return texts;
+}
+
+FileTexts fracture_tables(const Frame& frame, std::span<const Fragment> fragments) {
+  FileTexts texts = fragment_tables(fragments, frame.solid ? 3 : 2);
+  texts[file_names::kCracks] = cracks_csv(frame);
   return texts;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "outputs/byte_sink.hpp"
 #include "outputs/contents.hpp"
 #include "outputs/energy_terms.hpp"
 #include "outputs/fragment_sizes.hpp"
@@ -31,14 +32,17 @@ struct HistoryColumns {
   [[nodiscard]] std::optional<HistoryRow> parse(std::string_view line) const;
 };
 
-/// The broken ones, in the order in which they broke.
+/// The broken ones, in the order in which they broke. The text comes in pieces, since it is larger than their state.
+void write_cracks_csv(const Frame& frame, const ByteSink& sink);
 std::string cracks_csv(const Frame& frame);
 
 std::string fragments_csv(std::span<const Fragment> fragments, int dimension = 2);
 
 std::string fragment_sizes_csv(std::span<const SizeClass> classes);
 
-/// Those three, by their files' names.
+/// Those two, by their files' names.
+FileTexts fragment_tables(std::span<const Fragment> fragments, int dimension);
+/// With the cracks'.
 FileTexts fracture_tables(const Frame& frame, std::span<const Fragment> fragments);
 
 }  // namespace cleave

@@ -92,8 +92,9 @@ DraftFile::~DraftFile() {
   if (!committed_) unlink(draft_path(path_).c_str());
 }
 
-void DraftFile::write_at(std::int64_t offset, std::string_view bytes) {
-  if (const int error = write_all(file_, offset, bytes)) fail("write", path_, error);
+void DraftFile::append(std::string_view bytes) {
+  if (const int error = write_all(file_, size_, bytes)) fail("write", path_, error);
+  size_ += std::ssize(bytes);
 }
 
 void DraftFile::sync() { sync_to_disk(file_, path_); }
@@ -110,7 +111,7 @@ void DraftFile::commit() {
 
 void replace_file(const fs::path& path, std::string_view bytes) {
   DraftFile draft(path);
-  draft.write_at(0, bytes);
+  draft.append(bytes);
   draft.commit();
 }
 

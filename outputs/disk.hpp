@@ -33,7 +33,7 @@ class DraftFile {
   DraftFile& operator=(const DraftFile&) = delete;
   ~DraftFile();
 
-  void write_at(std::int64_t offset, std::string_view bytes);
+  void append(std::string_view bytes);
   /// Waits until the content is on the disk.
   void sync();
   void commit();
@@ -41,6 +41,7 @@ class DraftFile {
  private:
   std::filesystem::path path_;
   Descriptor file_;
+  std::int64_t size_ = 0;
   bool committed_ = false;
 };
 

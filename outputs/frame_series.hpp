@@ -41,7 +41,6 @@ class FrameSeries {
   int count_ = 0;
   int synced_count_ = 0;
   int listed_count_ = 0;
-
   std::string data_sets_;  // the collection's lines
   std::vector<Preview> previews_;
   std::vector<int> preview_to_frame_;

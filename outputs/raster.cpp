@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <span>
 
-#include <bit>
 #include "outputs/bands.hpp"
 #include "outputs/interpolant.hpp"
 #include "outputs/pixel_runs.hpp"

@@ -158,7 +158,11 @@ void ResultFolder::finish(LastStage stage, const Frame& last, std::span<const Fr
   const bool wants_preview = last.node_count() > 0 && (previews.empty() || previews.back().time < last.time);
   auto [cracks_png, deformed_png, preview, curves] =
       view_last_frame(stage, last, wants_preview, [&](const Frame& frame) {
-        for (const auto& [name, text] : fracture_tables(frame, fragments)) replace_file(folder / name, text);
+        DraftFile cracks(folder / file_names::kCracks);
+        write_cracks_csv(frame, [&](std::string_view piece) { cracks.append(piece); });
+        cracks.commit();
+        for (const auto& [name, text] : fragment_tables(fragments, frame.solid ? 3 : 2))
+          replace_file(folder / name, text);
       });
   if (preview) previews.push_back(std::move(*preview));
   replace_file(folder / file_names::kPicture, cracks_png);
@@ -188,11 +192,7 @@ void ResultFolder::help_finish(LastStage stage, const Frame& part) {
 void ResultFolder::draft_checkpoint(const std::function<void(const ByteSink&)>& encode) {
   CLEAVE_EXPECT(files_->may_write && !files_->checkpoint);
   auto draft = std::make_unique<DraftFile>(files_->folder / file_names::kCheckpoint);
-  std::int64_t offset = 0;
-  encode([&](std::string_view bytes) {
-    draft->write_at(offset, bytes);
-    offset += std::ssize(bytes);
-  });
+  encode([&](std::string_view bytes) { draft->append(bytes); });
   files_->checkpoint = std::move(draft);
 }
 
@@ -228,7 +228,7 @@ std::vector<HistoryRow> ResultFolder::rewind(int frames, std::int64_t history_ro
   for (const char* name : file_names::kFinal) remove_file(folder / name);
   files_->frames.rewind(frames);
   DraftFile draft(history);
-  draft.write_at(0, files_->columns.csv(kept));
+  draft.append(files_->columns.csv(kept));
   draft.sync();  // the checkpoint on the disk needs these rows
   draft.commit();
   files_->history = std::move(kept);

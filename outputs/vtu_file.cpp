@@ -75,11 +75,9 @@ void VtuFile::write(const std::filesystem::path& path, Peers peers) const {
 
   std::optional<DraftFile> draft;
   if (peers.is_first()) draft.emplace(path);
-  std::int64_t written = 0;
   const auto put = [&](const auto& values) {
     const auto bytes = std::as_bytes(std::span(values));
-    if (draft) draft->write_at(written, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    written += std::ssize(bytes);
+    if (draft) draft->append({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   };
   // An older VTK with expat 2.6 or later, as in many packaged ParaViews, parses one 4096-byte chunk too far past the
   // last tag, and rejects the file if it finds data there. The format allows blanks before the data.

@@ -12,9 +12,9 @@
 #include <boost/geometry/strategies/strategies.hpp>
 #include <boost/iterator/function_output_iterator.hpp>
 #include <limits>
+#include <numeric>
 #include <span>
 
-#include <numeric>
 #include "topology/core/parallel.hpp"
 
 namespace cleave {

@@ -1,10 +1,10 @@
 #include "outputs/solid/depth_raster.hpp"
 
-#include <cstring>
-
 #include <bit>
+#include <cstring>
 #include <limits>
 #include <utility>
+
 #include "outputs/interpolant.hpp"
 #include "outputs/pixel_runs.hpp"
 
@@ -33,11 +33,7 @@ LinearField field_through(const std::array<Vec2, 3>& corners, const std::array<d
 
 DepthRaster::DepthRaster(const SolidScene& scene, const Viewport& view, std::span<const Triangle> triangles,
                          const Choice& is_drawn)
-    : scene_(scene),
-      view_(view),
-
-      nearest_(view.pixels(), -1),
-      depths_(view.pixels(), -HUGE_VALF) {
+    : scene_(scene), view_(view), nearest_(view.pixels(), -1), depths_(view.pixels(), -HUGE_VALF) {
   CLEAVE_EXPECT(view.width >= kRunLength);
   std::vector<PixelRange> rows(triangles.size());
   parallel_for(triangles.size(), [&](std::size_t k) {

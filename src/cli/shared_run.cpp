@@ -15,6 +15,7 @@ namespace {
 Target own_target(const ranks::World& world, Target wish) {
   if (wish.threads <= 0) wish.threads = default_threads(world.sharers_of_cores());
   wish.ranks = world.count();
+  wish.ranks_on_host = world.count_on_host();
   wish.rank_on_host = world.own_on_host();
   return wish;
 }

@@ -13,8 +13,7 @@ namespace cleave::cli {
 /// Processes that were given different words or folders run different cases, each on its own.
 bool have_same_command(Ranks& ranks, const std::vector<std::string>& words);
 
-/// Rank 0 reads the case and speaks for all. Their status is always 0, so the
-/// launcher's is that of rank 0.
+/// Rank 0 reads the case and speaks for all. The others' status is 0, so the launcher's is that of rank 0.
 ExitStatus share_run(ranks::World& world, const std::vector<std::string>& words);
 
 }  // namespace cleave::cli

@@ -10,7 +10,6 @@
 #include "src/run/stages/memory_need.hpp"
 #include "topology/core/freed_memory.hpp"
 #include "topology/core/stopwatch.hpp"
-#include "topology/exec/host_memory.hpp"
 
 namespace cleave::ranks {
 namespace {
@@ -194,7 +193,6 @@ void SharedEngine::give_probes_to_first(std::vector<dynamics::Measurement>& meas
 }
 
 void SharedEngine::compare_efforts() {
-  effort_.peak_host_bytes = peak_host_bytes();
   const std::vector<Effort> efforts = peers_.of_each(std::exchange(effort_, {}));
   std::vector<double> seconds;
   for (int rank = 0; rank < peers_.count(); ++rank) {
@@ -203,7 +201,6 @@ void SharedEngine::compare_efforts() {
     sharing_.working += effort.working / peers_.count();
     sharing_.waiting += effort.waiting / peers_.count();
     sent_bytes_[rank] += effort.sent_bytes;
-    if (rank > 0) sharing_.most_host_bytes = std::max(sharing_.most_host_bytes, effort.peak_host_bytes);
   }
   balance_.add(seconds);
 }

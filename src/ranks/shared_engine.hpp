@@ -33,7 +33,7 @@ class SharedEngine final : public dynamics::Stepping {
  private:
   struct Effort {
     double working = 0, waiting = 0;  // seconds
-    std::int64_t sent_bytes = 0, peak_host_bytes = 0;
+    std::int64_t sent_bytes = 0;
   };
 
   void start_engine(dynamics::State start);

@@ -9,7 +9,8 @@ namespace cleave::ranks {
 /// The processes that a launcher such as mpirun has started. All of them must let it go before any can end.
 class World : public Ranks {
  public:
-  /// Its place among those on the same machine.
+  /// How many are on the same machine, and its place among those.
+  [[nodiscard]] virtual int count_on_host() const = 0;
   [[nodiscard]] virtual int own_on_host() const = 0;
   /// How many of those may run on its processors, itself included.
   [[nodiscard]] virtual int sharers_of_cores() const = 0;

@@ -1,5 +1,7 @@
 #include "src/results/crack_tally.hpp"
 
+#include <set>
+
 #include "kernels/dynamics/engine/ownership.hpp"
 
 namespace cleave {
@@ -28,7 +30,7 @@ DisjointSets outline_of(const Problem& problem) {
 }  // namespace
 
 CrackTally::CrackTally(const Problem& problem) : problem_(&problem) {
-  census_.fragments = label_whole_pieces(problem, notched_facets(problem)).count;
+  latest_.fragments = census_.fragments = label_whole_pieces(problem, notched_facets(problem)).count;
   if (problem.is_solid()) {
     is_open_ = notched_facets(problem);
   } else {
@@ -55,7 +57,9 @@ const CrackCensus& CrackTally::at(Step step) {
   for (; !inserted_.empty() && inserted_.begin()->first <= step; inserted_.erase(inserted_.begin()))
     census_.inserted += inserted_.begin()->second;
   if (!unexamined_.empty() && unexamined_.front().step <= step) examine_breaks();
-  for (; !broken_.empty() && broken_.front().event.step <= step; broken_.pop_front()) count(broken_.front());
+  const std::int64_t inserted = census_.inserted;
+  for (; !coming_.empty() && coming_.front().first <= step; coming_.pop_front()) census_ = coming_.front().second;
+  census_.inserted = inserted;
   return census_;
 }
 
@@ -81,8 +85,44 @@ void CrackTally::add_inserted(const std::vector<dynamics::CrackEvent>& inserted)
 /// In the plane, a facet that closes a loop of the outline cuts one fragment in two (Euler's formula). A solid has no
 /// such formula, so this finds its fragments after the last break, and mends the facets one by one.
 void CrackTally::examine_breaks() {
+  const Peers peers = peers_of(*problem_);
+  const bool is_solid = problem_->is_solid();
+  const Labels pieces = is_solid ? label_whole_pieces(*problem_, is_open_) : Labels{};
+  const std::vector<Break> own = describe_breaks(pieces);
+  unexamined_ = {};
+
+  const auto step_of = [](const Break& broken) { return broken.event.step; };
+  std::set<Step> steps;
+  for (const Break& broken : own) steps.insert(steps.end(), step_of(broken));
+  std::ranges::copy(peers.to_all(std::vector(steps.begin(), steps.end())), std::inserter(steps, steps.end()));
+  // The first rank takes one step's at a time, since a whole body may break within a few.
+  const auto breaks_of = [&](Step step) {
+    const auto found = std::ranges::equal_range(own, step, {}, step_of);
+    return peers.to_first(std::vector(found.begin(), found.end()));
+  };
+
+  std::map<Step, std::int64_t> partings;
+  if (is_solid) {
+    DisjointSets mended(peers.is_first() ? pieces.count : 0);
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+      for (const Break& broken : breaks_of(*step))
+        partings[*step] += mended.join(broken.ends[0], broken.ends[1]) ? 1 : 0;
+    }
+  }
+  for (const Step step : steps) {
+    std::vector<Break> breaks = breaks_of(step);
+    std::ranges::sort(breaks, {}, [](const Break& broken) { return broken.event.facet; });
+    for (const Break& broken : breaks) {
+      count(broken);
+      if (!is_solid && !outline_.join(broken.ends[0], broken.ends[1])) ++latest_.fragments;
+    }
+    latest_.fragments += partings[step];
+    if (peers.is_first()) coming_.emplace_back(step, latest_);
+  }
+}
+
+std::vector<CrackTally::Break> CrackTally::describe_breaks(const Labels& pieces) const {
   const Problem& problem = *problem_;
-  const Labels pieces = problem.is_solid() ? label_whole_pieces(problem, is_open_) : Labels{};
   std::vector<Break> breaks(unexamined_.size());
   parallel_for(breaks.size(), [&](std::size_t k) {
     const auto [step, id] = unexamined_[k];
@@ -93,30 +133,17 @@ void CrackTally::examine_breaks() {
                  shape.size,
                  problem.is_solid() ? Edge{pieces.of[first], pieces.of[second]} : whole_corners(problem, id)};
   });
-  unexamined_ = {};
-  if (part_) {
-    breaks = peers_of(problem).to_first(std::move(breaks));
-    std::ranges::sort(breaks, {}, [](const Break& own) { return std::pair(own.event.step, own.event.facet); });
-  }
-
-  if (problem.is_solid()) {
-    DisjointSets mended(breaks.empty() ? 0 : pieces.count);
-    for (auto own = breaks.rbegin(); own != breaks.rend(); ++own) own->parts = mended.join(own->ends[0], own->ends[1]);
-  } else {
-    for (Break& own : breaks) own.parts = !outline_.join(own.ends[0], own.ends[1]);
-  }
-  broken_.insert(broken_.end(), breaks.begin(), breaks.end());
+  return breaks;
 }
 
 void CrackTally::count(const Break& broken) {
   const auto [x, y, z] = broken.middle;
-  const auto [left, right, bottom, top] = census_.extent.value_or(std::array{x, x, y, y});
-  const auto [back, front] = census_.extent ? census_.extent_z : std::array{z, z};
-  census_.extent = {std::min(left, x), std::max(right, x), std::min(bottom, y), std::max(top, y)};
-  census_.extent_z = {std::min(back, z), std::max(front, z)};
-  (problem_->is_solid() ? census_.area : census_.length) += broken.size;
-  ++census_.broken;
-  census_.fragments += broken.parts ? 1 : 0;
+  const auto [left, right, bottom, top] = latest_.extent.value_or(std::array{x, x, y, y});
+  const auto [back, front] = latest_.extent ? latest_.extent_z : std::array{z, z};
+  latest_.extent = {std::min(left, x), std::max(right, x), std::min(bottom, y), std::max(top, y)};
+  latest_.extent_z = {std::min(back, z), std::max(front, z)};
+  (problem_->is_solid() ? latest_.area : latest_.length) += broken.size;
+  ++latest_.broken;
 }
 
 }  // namespace cleave

@@ -31,12 +31,12 @@ class CrackTally {
     Vec3 middle;
     double size;
     std::array<std::int32_t, 2> ends;  // its corners, or in a solid the pieces on its two sides
-    bool parts = false;                // it cuts one fragment in two
   };
 
   void keep_news(dynamics::Events& events);
   void add_inserted(const std::vector<dynamics::CrackEvent>& inserted);
   void examine_breaks();
+  [[nodiscard]] std::vector<Break> describe_breaks(const Labels& pieces) const;
   void count(const Break& broken);
 
   const Problem* problem_;
@@ -46,8 +46,8 @@ class CrackTally {
   std::vector<bool> is_open_;            // each facet of a solid that is notched or broken
   std::map<Step, std::int64_t> inserted_;
   std::vector<dynamics::CrackEvent> unexamined_;
-  std::deque<Break> broken_;
-  CrackCensus census_;
+  std::deque<std::pair<Step, CrackCensus>> coming_;  // the breaks up to each step that has not been asked about
+  CrackCensus latest_, census_;                      // up to the last step that has been examined, and asked about
 };
 
 }  // namespace cleave

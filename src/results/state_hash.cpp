@@ -56,17 +56,25 @@ void hash_cracks(const dynamics::State& state, Hasher& hasher) {
         cracks, kHistoryWords, [&](std::int32_t k, auto put) { put(middles[k]); }, hasher);
 }
 
+void hash_bulk(const dynamics::State& state, Hasher& hasher) {
+  if (!state.part) {  // there may be more numbers than a Spread has rows
+    for (const double number : state.bulk) hasher.add(number);
+    return;
+  }
+  const std::size_t width = state.bulk.size() / state.part->element_count();
+  const auto write = [&](ElementId element, auto put) {
+    for (const double number : std::span(state.bulk).subspan(width * element, width)) put(number);
+  };
+  hash_rows(own_elements(*state.part), width, write, hasher);
+}
+
 }  // namespace
 
 std::string state_hash(const dynamics::State& state) {
   Hasher hasher;
   state.solid.displacement.empty() ? hash_motion(state, state, hasher) : hash_motion(state, state.solid, hasher);
   hash_cracks(state, hasher);
-  const std::size_t width = state.part ? state.bulk.size() / state.part->element_count() : 1;
-  const auto write = [&](std::int32_t row, auto put) {
-    for (const double number : std::span(state.bulk).subspan(width * row, width)) put(number);
-  };
-  hash_rows(state.part ? own_elements(*state.part) : Spread(state.bulk.size()), width, write, hasher);
+  hash_bulk(state, hasher);
   return hasher.text();
 }
 

@@ -7,10 +7,8 @@ namespace {
 
 void describe_sharing(const Target& target, const Sharing& sharing, Summary& summary) {
   summary.ranks = target.ranks;
-
   summary.sharing = {static_cast<double>(sharing.most_sent_bytes) / static_cast<double>(sharing.steps),
-                     sharing.waiting / (sharing.working + sharing.waiting), sharing.deals, sharing.dealing,
-                     sharing.most_host_bytes};
+                     sharing.waiting / (sharing.working + sharing.waiting), sharing.deals, sharing.dealing};
 }
 
 }  // namespace

@@ -343,8 +343,10 @@ void encode_checkpoint(const Model& model, Checkpoint checkpoint, const ByteSink
   };
   std::size_t size = 0;
   write(true, [&](const void* /*numbers*/, std::size_t bytes) { size += bytes; });
-  if (state.part && !peers_of(*state.part).is_first())
-    return write(false, [](const void* /*numbers*/, std::size_t /*bytes*/) {});
+  if (state.part && !peers_of(*state.part).is_first()) {
+    write(false, [](const void* /*numbers*/, std::size_t /*bytes*/) {});
+    return;
+  }
 
   constexpr std::size_t kPiece = std::size_t{1} << 20;
   Digest digest(size);
@@ -363,8 +365,11 @@ void encode_checkpoint(const Model& model, Checkpoint checkpoint, const ByteSink
     std::memcpy(piece.data(), numbers, filled = bytes);
   };
   write(false, [&](const void* numbers, std::size_t bytes) {
-    if (filled + bytes >= kPiece) return pass_on_pieces(static_cast<const char*>(numbers), bytes);
-    std::memcpy(&piece[std::exchange(filled, filled + bytes)], numbers, bytes);
+    if (filled + bytes < kPiece) {
+      std::memcpy(&piece[std::exchange(filled, filled + bytes)], numbers, bytes);
+    } else {
+      pass_on_pieces(static_cast<const char*>(numbers), bytes);
+    }
   });
   digester.wait_until_done();
   const std::uint64_t value = digest.add({piece.data(), filled}).value();

@@ -13,7 +13,7 @@ Outset set_out(const Model& model, std::optional<SavedSimulation> saved, Target 
   const Target target = resolve_target(std::move(wish));
   if (!model.stages.mechanics())
     throw InputError({model.name}, "", "a case of [heat] alone has no motion to step", "Add [time] or [static]");
-  require_memory(memory_need(model, target.schedule, target.ranks), target);
+  require_memory(memory_need(model, target), target);
 
   const ThreadLimit threads(target.threads);
   EarlyResults early;

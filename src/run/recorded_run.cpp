@@ -6,7 +6,6 @@
 #include "src/results/named_columns.hpp"
 #include "src/run/reserve_folder.hpp"
 #include "src/run/stages/memory_need.hpp"
-#include "src/run/stages/stepping_ranks.hpp"
 
 namespace cleave {
 
@@ -98,8 +97,7 @@ void RecordedRun::start(const DealOut& deal_out) {
 void RecordedRun::resume(const DealOut& deal_out) {
   if (!model_.stages.time)
     throw InputError({}, "--resume", "only a case with [time] keeps a checkpoint", "Run it again with --overwrite");
-  require_memory(memory_need(model_, options_.target.schedule, stepping_ranks(model_, options_.target)),
-                 options_.target);
+  require_memory(memory_need(model_, options_.target), options_.target);
   ResultFolder folder(options_.output, ResultFolder::Mode::kResume, history_columns(model_));
   Checkpoint checkpoint =
       decode_checkpoint(folder.read_checkpoint(), model_, options_.output / file_names::kCheckpoint);

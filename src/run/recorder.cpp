@@ -16,6 +16,7 @@
 #include "src/run/resaved_history.hpp"
 #include "topology/core/freed_memory.hpp"
 #include "topology/core/parallel.hpp"
+#include "topology/exec/host_memory.hpp"
 
 namespace cleave {
 
@@ -250,6 +251,7 @@ void Recorder::summarize(Step steps_taken) {
   if (!simulation_.instability()) judge_result();
   summary.warnings.insert(summary.warnings.end(), result_.closing_warnings.begin(), result_.closing_warnings.end());
   describe_run(model_, simulation_.target(), simulation_.usage(), summary);
+  summary.sharing.peak_host_bytes = peers_.highest(peers_.is_first() ? 0 : peak_host_bytes());
   if (result_.closing_note) summary.notes.push_back(*result_.closing_note);
 }
 

@@ -119,7 +119,6 @@ class Simulation {
   std::unique_ptr<dynamics::SubsteppedEngine> engine_;
   int colors_ = 0;
   int substeps_ = 1;
-
   Step step_ = 0;
   double snapshot_seconds_ = 0;
   Reading reading_;

@@ -81,6 +81,31 @@ TEST_F(UnderMpirun, EveryFileOfResultsIsThatOfOneProcess) {
   EXPECT_GT(summary("on3")["sharing"]["halo_bytes"], 0);
 }
 
+TEST_F(UnderMpirun, ASolidsFramesAndPicturesAreThoseOfOneProcess) {
+  const Words cube{"run",   "expanding_cube",     "--device", "cpu",           "--threads", "1",
+                   "--set", "mesh.cells=[5,5,5]", "--set",    "time.end=3e-7", "--set",     "output.frames=3"};
+  ASSERT_THAT(cleave(cube + Words{"--output", "alone"}), exits_with(0));
+  EXPECT_GT(summary("alone")["fragments"], 3);
+  ASSERT_THAT(on_ranks(3, cube + Words{"--output", "shared"}), exits_with(0));
+  expect_same_results("shared", "alone");
+}
+
+TEST_F(UnderMpirun, AnUnstableRunIsToldOnceAndKeepsItsFrames) {
+  folder.write("stretch.toml", R"toml(
+      mesh = { generate = "rectangle", size = [1, 1], cells = [4, 4] }
+      material = [{ young = 1, poisson = 0.3, density = 1 }]
+      boundary = [{ on = "left", fixed = true }, { on = "right", velocity_x = 0.5 }]
+      time = { end = 20 }
+      output = { frame_interval = 0.1 })toml");
+  const Words stretch{"run", "stretch.toml", "--device", "cpu", "--threads", "1", "--output"};
+  ASSERT_THAT(cleave(stretch + Words{"alone"}), exits_with(3));
+  const Exit exit = on_ranks(3, stretch + Words{"shared"});
+  EXPECT_THAT(exit, fails_with(3, "unstable"));
+  EXPECT_EQ(count_in(exit.err, "error: "), 1) << exit.err;
+  EXPECT_EQ(summary("shared")["ranks"], 3);
+  expect_same_results("shared", "alone");
+}
+
 TEST_F(UnderMpirun, ARunThatIsSignalledOrLosesARankGoesOnWithAnyNumberOfThem) {
   ASSERT_THAT(cleave(long_bar("whole")), exits_with(0));
 
@@ -118,6 +143,14 @@ TEST_F(UnderMpirun, ARankThatRunsOutOfMemoryEndsTheOthers) {
       2, run_bar("out") + Words{"--set", "mesh.cells=[1000, 500]", "--set", "time.step=", "--set", "time.end=1e-9"},
       "[ $rank = 0 ] || ulimit -d 300000");
   EXPECT_THAT(exit, fails_with(3, "on rank 1: ", "memory"));
+}
+
+TEST_F(UnderMpirun, TheMemoryThatARunNeedsIsThatOfAllTheRanksOnTheMachine) {
+  const Words cube{"run",           "expanding_cube", "--device",        "cpu",     "--threads", "1", "--set",
+                   "time.end=2e-9", "--set",          "output.frames=0", "--output"};
+  const auto need_in = [](const Exit& exit) { return exit.err.substr(exit.err.find("up to "), 12); };
+  EXPECT_EQ(need_in(on_ranks(3, cube + Words{"shared"})), need_in(cleave(cube + Words{"alone"})));
+  EXPECT_GT(summary("shared")["peak_bytes"]["other_ranks"], 0);
 }
 
 TEST_F(UnderMpirun, WhatCannotBeSharedRunsOnTheFirstRank) {

@@ -48,9 +48,10 @@ std::vector<double> numbers_of(const Checkpoint& checkpoint) {
   }
   for (const std::string& warning : warnings) add_text(warning);
   const auto& [step, nodes, displacement, velocity, cohesive, work, obstacles, thermal_work, contact_state, bulk,
-               unbalanced, added_work, wet_facets, dashpots, half_steps, substepping, site_convergence, solid] =
+               unbalanced, added_work, wet_facets, dashpots, half_steps, substepping, site_convergence, solid, part] =
       checkpoint.simulation.state;
   EXPECT_TRUE(solid.displacement.empty());  // SolidParity resumes those
+  EXPECT_EQ(part, nullptr);
   numbers.insert(numbers.end(), bulk.begin(), bulk.end());
   for (const auto& [x, y] : unbalanced) add(x, y);
   for (const auto& [local_damping, pressure] : added_work) add(local_damping, pressure);

@@ -40,14 +40,15 @@ std::int64_t control_group_room() {
 
 }  // namespace
 
-std::int64_t free_host_bytes() {
+std::int64_t free_host_bytes(int processes) {
   std::int64_t room = control_group_room();
   if (const auto kilobytes = read_number("/proc/meminfo", "MemAvailable:")) room = std::min(room, *kilobytes * 1024);
   for (const auto& [resource, used] : {std::pair{RLIMIT_AS, "VmSize:"}, std::pair{RLIMIT_DATA, "VmData:"}}) {
     rlimit limit{};
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
-    room = std::min(
-        room, static_cast<std::int64_t>(limit.rlim_cur) - read_number("/proc/self/status", used).value_or(0) * 1024);
+    const std::int64_t left =
+        static_cast<std::int64_t>(limit.rlim_cur) - read_number("/proc/self/status", used).value_or(0) * 1024;
+    if (left < room) room = std::min(room, processes * left);
   }
   return std::max<std::int64_t>(room, 0);
 }

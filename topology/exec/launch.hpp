@@ -74,7 +74,6 @@ struct Sharing {
   double working = 0, waiting = 0;
   int deals = 0;
   double dealing = 0;
-  std::int64_t most_host_bytes = 0;  // of any rank but the first
 };
 
 /// The memory and time that a back end has used.

@@ -81,7 +81,8 @@ class Peers {
   /// Gives each rank its bucket, and returns a bucket from each.
   template <Plain T>
   [[nodiscard]] Buckets<T> swap_lists(Buckets<T> lists) const {
-    return is_alone() ? lists : send(lists.items, Portions::of(lists.first));
+    if (is_alone()) return lists;
+    return send(lists.items, Portions::of(lists.first));
   }
   /// The same for what `produce(put)` addresses with `put(rank, item)`. It is called twice.
   template <Plain T, class Produce>

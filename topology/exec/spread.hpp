@@ -2,7 +2,9 @@
 
 #include <cstring>
 #include <memory>
+#include <utility>
 
+#include "topology/core/errors.hpp"
 #include "topology/core/prepared_loop.hpp"
 #include "topology/exec/peers.hpp"
 
@@ -21,7 +23,9 @@ class Spread {
 
   Spread() = default;
   /// A table that this process has to itself. A row's key is its place.
-  explicit Spread(std::size_t count) : own_count_(static_cast<std::int32_t>(count)), whole_count_(own_count_) {}
+  explicit Spread(std::size_t count) : own_count_(static_cast<std::int32_t>(count)), whole_count_(own_count_) {
+    CLEAVE_EXPECT(std::in_range<std::int32_t>(count));
+  }
   Spread(Peers peers, std::vector<Row> own);
 
   [[nodiscard]] Peers peers() const { return peers_; }

@@ -26,6 +26,7 @@ struct Target {
   std::uint32_t shuffle_seed = 1;  // of the checking back end
   std::string note;                // why kAuto passed a GPU over, if it did
   int ranks = 1;                   // processes, each with a device of its own
+  int ranks_on_host = 1;           // of those, on this machine
   int rank_on_host = 0;            // those of one machine take its GPUs in turn
 };
 

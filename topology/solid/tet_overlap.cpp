@@ -7,9 +7,9 @@
 #include <boost/geometry/geometries/point.hpp>
 #include <boost/geometry/index/rtree.hpp>
 #include <boost/geometry/strategies/strategies.hpp>
+#include <numeric>
 #include <span>
 
-#include <numeric>
 #include "topology/core/parallel.hpp"
 
 namespace cleave::solids {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <utility>
+
 #include "kernels/dynamics/engine/state.hpp"
 #include "kernels/dynamics/part.hpp"
 #include "topology/exec/fetcher.hpp"

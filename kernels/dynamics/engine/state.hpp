@@ -1,8 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include <memory>
 #include "kernels/contact/records.hpp"
 #include "kernels/dynamics/geometry.hpp"
 #include "kernels/dynamics/step/records.hpp"

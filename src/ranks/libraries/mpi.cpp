@@ -52,6 +52,7 @@ class MpiWorld final : public World {
 
   [[nodiscard]] int own() const override { return own_; }
   [[nodiscard]] int count() const override { return count_; }
+  [[nodiscard]] int count_on_host() const override { return count_on_host_; }
   [[nodiscard]] int own_on_host() const override { return own_on_host_; }
   [[nodiscard]] int sharers_of_cores() const override { return sharers_of_cores_; }
   [[nodiscard]] bool reaches_gpus() const override { return can_send_from_gpus(); }
@@ -158,12 +159,11 @@ class MpiWorld final : public World {
   void meet_others_on_host() {
     MPI_Comm host{};
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    int count = 0;
     MPI_Comm_rank(host, &own_on_host_);
-    MPI_Comm_size(host, &count);
+    MPI_Comm_size(host, &count_on_host_);
     cpu_set_t own{};
     sched_getaffinity(0, sizeof own, &own);
-    std::vector<cpu_set_t> all(count);
+    std::vector<cpu_set_t> all(count_on_host_);
     MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, host);
     MPI_Comm_free(&host);
     for (cpu_set_t& other : all) {
@@ -173,7 +173,7 @@ class MpiWorld final : public World {
     sharers_of_cores_ = std::max(sharers_of_cores_, 1);
   }
 
-  int own_ = 0, count_ = 0, own_on_host_ = 0, sharers_of_cores_ = 0;
+  int own_ = 0, count_ = 0, own_on_host_ = 0, count_on_host_ = 0, sharers_of_cores_ = 0;
   MPI_Datatype sum_type_{};
   MPI_Op adding_{};
   std::map<int, Requests> channels_;

@@ -203,7 +203,7 @@ class BodyAnalysis final : public Analysis {
 
   [[nodiscard]] Plan plan(const Target& target) const override {
     const Problem& problem = model_.problem;
-    const MemoryNeed need = memory_need(model_, target.schedule, stepping_ranks(model_, target));
+    const MemoryNeed need = memory_need(model_, target);
     Plan plan{.lines = labelled("mesh", describe_elements(model_)),
               .json = {{"elements", problem.element_count()},
                        {"order", problem.order},

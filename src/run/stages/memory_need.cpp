@@ -8,6 +8,7 @@
 #include "kernels/dynamics/engine/footprint.hpp"
 #include "kernels/solids/bulk.hpp"
 #include "kernels/solids/engine/footprint.hpp"
+#include "src/run/stages/stepping_ranks.hpp"
 #include "src/solvers/heat/solve.hpp"
 #include "topology/exec/host_memory.hpp"
 
@@ -19,6 +20,28 @@ void require(std::int64_t need, std::int64_t available, const char* memory, cons
   throw RunError(fmt::format("this case needs up to {:.3g} GB of {}, and {:.3g} GB is free",
                              static_cast<double>(need) / 1e9, memory, static_cast<double>(available) / 1e9),
                  cure);
+}
+
+/// `need` is that of the steps.
+MemoryNeed with_earlier_stages(const Model& model, MemoryNeed need) {
+  if (model.stages.statics && model.problem.is_solid()) {
+    need.host +=
+        1000 * std::int64_t{model.problem.element_count()};  // two more copies of the problem, and the weight as loads
+  } else if (model.stages.statics) {
+    // For each element: its share of the matrix and the solver's copy, of the assembler's table and of the solver's
+    // vectors; and on the host the pattern, two more copies of the problem, and Newton's vectors.
+    const bool is_quadratic = model.problem.order == 2;
+    const std::int64_t elements = model.problem.element_count();
+    const std::int64_t matrix =
+        model.static_settings.solver == "relaxation" ? 0 : (is_quadratic ? 4300 : 900) * elements;
+    need = {std::max(need.solver, matrix), std::max(need.host, (is_quadratic ? 1100 : 550) * elements)};
+  }
+  if (model.heat) {
+    const std::int64_t states = model.stages.time ? model.heat->steps / replay_stride(*model.heat) + 2 : 2;
+    need = {std::max(need.solver, heat::memory_need(*model.heat)),
+            need.host + 8 * states * std::ssize(model.heat->points)};
+  }
+  return need;
 }
 
 }  // namespace
@@ -50,26 +73,20 @@ Step replay_stride(const heat::Problem& heat) {
   return static_cast<Step>(std::max<std::int64_t>(1, (heat.steps + most - 1) / most));
 }
 
-MemoryNeed memory_need(const Model& model, Schedule schedule, int ranks) {
-  MemoryNeed need = model.stages.mechanics() ? memory_need(model.problem, schedule) : MemoryNeed{};
-  need = {need.solver / ranks, need.host / ranks};
-  if (model.stages.statics && model.problem.is_solid()) {
-    need.host +=
-        1000 * std::int64_t{model.problem.element_count()};  // two more copies of the problem, and the weight as loads
-  } else if (model.stages.statics) {
-    // For each element: its share of the matrix and the solver's copy, of the assembler's table and of the solver's
-    // vectors; and on the host the pattern, two more copies of the problem, and Newton's vectors.
-    const bool is_quadratic = model.problem.order == 2;
-    const std::int64_t elements = model.problem.element_count();
-    const std::int64_t matrix =
-        model.static_settings.solver == "relaxation" ? 0 : (is_quadratic ? 4300 : 900) * elements;
-    need = {std::max(need.solver, matrix), std::max(need.host, (is_quadratic ? 1100 : 550) * elements)};
-  }
-  if (model.heat) {
-    const std::int64_t states = model.stages.time ? model.heat->steps / replay_stride(*model.heat) + 2 : 2;
-    need = {std::max(need.solver, heat::memory_need(*model.heat)),
-            need.host + 8 * states * std::ssize(model.heat->points)};
-  }
+MemoryNeed memory_need(const Model& model, Schedule schedule) {
+  return with_earlier_stages(model, model.stages.mechanics() ? memory_need(model.problem, schedule) : MemoryNeed{});
+}
+
+MemoryNeed memory_need(const Model& model, const Target& target) {
+  const int ranks = stepping_ranks(model, target);
+  if (ranks == 1) return memory_need(model, target.schedule);
+  const MemoryNeed whole = memory_need(model.problem, target.schedule);
+  const int on_device = target.device == Target::Device::kCuda ? 1 : target.ranks_on_host;
+  // The state at the start, and the rows on their way from it to the ranks.
+  const std::int64_t dealing = std::int64_t{50} * nodes_per_element(model.problem) * model.problem.element_count();
+  MemoryNeed need = with_earlier_stages(
+      model, {whole.solver / ranks * on_device, std::max(whole.host / ranks * target.ranks_on_host, dealing)});
+  need.processes = target.ranks_on_host;
   return need;
 }
 
@@ -80,11 +97,11 @@ void require_memory(const Problem& problem, const Target& target) {
 void require_memory(const MemoryNeed& need, const Target& target) {
   const char* const cure = "Use a coarser mesh, mesh.order = 1, or a machine with more memory";
   if (target.device != Target::Device::kCuda) {
-    require(need.solver + need.host, free_host_bytes(), "memory", cure);
+    require(need.solver + need.host, free_host_bytes(need.processes), "memory", cure);
     return;
   }
   require(need.solver, free_device_bytes(target), "GPU memory", "Use a coarser mesh, a larger GPU, or --device cpu");
-  require(need.host, free_host_bytes(), "memory", cure);
+  require(need.host, free_host_bytes(need.processes), "memory", cure);
 }
 
 }  // namespace cleave

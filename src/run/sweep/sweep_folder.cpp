@@ -112,7 +112,7 @@ void SweepFolder::begin() {
   std::string journal = identity_line(study_);
   for (const auto& [run, entry] : earlier_) journal += entry_line(run, entry);
   DraftFile draft(path_ / kJournal);
-  draft.write_at(0, journal);
+  draft.append(journal);
   draft.sync();
   if (overwrites_) remove_earlier_sweep();
   draft.commit();
