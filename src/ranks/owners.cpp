@@ -6,7 +6,7 @@
 #include "src/ranks/partition.hpp"
 #include "topology/core/space_box.hpp"
 
-// Each rank groups its corners into clusters, and the first divides the graph of those. That graph does not grow with
+// Each rank groups its corners into clusters, and the first divides the graph of those. That graph is bounded, whatever
 // the mesh.
 namespace cleave::ranks {
 namespace {
@@ -103,7 +103,9 @@ std::vector<std::int32_t> choose_owners(const dynamics::State& share, double sec
   for (SiteId corner = 0; corner < count_corners(part); ++corner) {
     if (!part.part->mesh.is_ghost(corner)) own.push_back(corner);
   }
-  const std::size_t enough_clusters = std::max(1 << 15, 256 * peers.count());
+  // Smaller clusters give smoother borders. The first rank has room for many only while it still holds the whole mesh.
+  const bool is_first_deal = peers.any(own.empty());
+  const std::size_t enough_clusters = std::max(is_first_deal ? 1 << 18 : 1 << 15, 256 * peers.count());
   Labels clusters{std::vector<std::int32_t>(count_corners(part))};
   add_clusters(part, own, 1 + peers.total(own.size()) / enough_clusters, clusters);
 

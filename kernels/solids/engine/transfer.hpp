@@ -205,7 +205,7 @@ class Transfer {
 
  private:
   /// How many records are on the host at once.
-  static constexpr std::size_t kPiece = 1 << 18;
+  static constexpr std::size_t kPiece = 1 << 14;
 
   void load_cracks(const dynamics::State& start) {
     const std::vector<FacetId> input_to_facet = inverse_permutation(numbering_.facet_to_input);
