@@ -85,7 +85,7 @@ void deal_out(Peers peers, Model& model, Outset& outset) {
 
   dynamics::State& start = outset.start.state;
   start.part = first_hand(peers, std::move(whole));
-  start = deal_sites(start, 0);
+  start = deal_sites(std::move(start), 0);
   return_freed_memory();
   outset.start_stepping = [](const Problem& problem, const dynamics::State& share, const Target& own) {
     return std::make_unique<SharedEngine>(problem, share, own);

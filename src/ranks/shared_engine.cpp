@@ -127,8 +127,8 @@ void SharedEngine::deal_again(bool rebalances) {
   part_.reset();
   return_freed_memory();
 
-  if (rebalances) share = deal_sites(share, balance_.recent()[peers_.own()]);
-  if (!rebalances || share.part->contact.is_on()) share = deal_ghosts(share, leeway_);
+  if (rebalances) share = deal_sites(std::move(share), balance_.recent()[peers_.own()]);
+  if (!rebalances || share.part->contact.is_on()) share = deal_ghosts(std::move(share), leeway_);
   start_engine(std::move(share));
   const double seconds = peers_.highest(watch.seconds());
   balance_ = {peers_.count(), seconds};

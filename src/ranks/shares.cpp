@@ -1,6 +1,9 @@
 #include "src/ranks/shares.hpp"
 
+#include <utility>
+
 #include "src/ranks/forces.hpp"
+#include "topology/core/freed_memory.hpp"
 
 namespace cleave::ranks {
 namespace {
@@ -13,7 +16,7 @@ enum RowKind { kNodeRows, kCrackRows, kElementRows, kSiteRows, kDashpotRows };
 
 /// Calls `visit(kind, from's table, into's table)`.
 template <class Visit>
-void for_each_table(const State& from, State& into, const Visit& visit) {
+void for_each_table(State& from, State& into, const Visit& visit) {
   const auto of_state = [&](RowKind kind, auto... tables) { (visit(kind, from.*tables, into.*tables), ...); };
   const auto of_solid = [&](RowKind kind, auto... tables) {
     (visit(kind, from.solid.*tables, into.solid.*tables), ...);
@@ -48,7 +51,7 @@ void add_up_slips(const Problem& part, State& state) {
         ->slip_energy += energy;
 }
 
-void hand_over_tables(const Handover& handover, const State& old, State& own) {
+void hand_over_tables(const Handover& handover, State& old, State& own) {
   const Problem &old_part = handover.old(), &part = *own.part;
   const std::vector<std::int32_t> old_cracks = cracks_by_facet(old_part, old);
   const std::vector<std::int32_t> keepers_cracks = handover.facets().rows_of(old_cracks);
@@ -76,7 +79,10 @@ void hand_over_tables(const Handover& handover, const State& old, State& own) {
         return static_cast<std::int32_t>(std::ranges::lower_bound(old_dashpots, id) - old_dashpots.begin());
       });
   const std::array fetchers{&nodes, &cracks, &handover.elements(), &handover.sites(), &dashpots};
-  for_each_table(old, own, [&](RowKind kind, const auto& from, auto& into) { into = fetchers[kind]->rows_of(from); });
+  for_each_table(old, own, [&](RowKind kind, auto& from, auto& into) {
+    return_freed_memory();
+    into = fetchers[kind]->rows_of(std::exchange(from, {}));
+  });
   for (std::size_t k = 0; k < own.cohesive.size(); ++k) own.cohesive[k].facet = cracked[k];
   for (std::size_t k = 0; k < own.half_steps.size(); ++k) own.half_steps[k].facet = cracked[k];
 }
@@ -99,7 +105,7 @@ void settle(std::shared_ptr<const Problem> part, State& state) {
   state.part = std::move(part);
 }
 
-State hand_over(const Handover& handover, const State& old) {
+State hand_over(const Handover& handover, State old) {
   const Peers peers = peers_of(handover.old());
   State own{.step = peers.of_first(old.step),
             .obstacles = peers.of_first(old.obstacles),

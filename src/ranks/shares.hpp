@@ -8,7 +8,7 @@ namespace cleave::ranks {
 void settle(std::shared_ptr<const Problem> part, dynamics::State& state);
 
 /// The rank's share in its next part. The rows that it does not own are right too.
-dynamics::State hand_over(const Handover& handover, const dynamics::State& old);
+dynamics::State hand_over(const Handover& handover, dynamics::State old);
 
 /// Turns such a share into what an engine starts from.
 void make_ready_to_step(dynamics::State& state);

@@ -33,28 +33,22 @@ class Fetcher {
   /// What `value_of(row)` gives on the rank that keeps each. The places must run from 0 without a gap.
   template <class ValueOf>
   [[nodiscard]] auto values(const ValueOf& value_of) const {
-    std::vector<std::invoke_result_t<ValueOf, std::int32_t>> fetched(places_.items.size());
-    carry(
-        1, [&](std::int32_t row, auto* out) { *out = value_of(row); }, fetched);
-    return fetched;
+    using T = std::invoke_result_t<ValueOf, std::int32_t>;
+    return in_places(1, carry<T>(1, [&](std::int32_t row, T* out) { *out = value_of(row); }));
   }
 
   /// The same for a table with any number of values in a row. One that is empty on all ranks stays so.
   template <Plain T>
   [[nodiscard]] std::vector<T> rows_of(const std::vector<T>& table) const {
     const std::size_t width = width_of(table);
-    std::vector<T> fetched(width * places_.items.size());
-    carry(
-        width, [&](std::int32_t row, T* out) { std::copy_n(&table[width * row], width, out); }, fetched);
-    return fetched;
+    return in_places(width, carry_rows(width, table));
   }
 
   /// Where the places are other rows of the same table.
   template <Plain T>
   void fill(std::vector<T>& table) const {
     const std::size_t width = width_of(table);
-    carry(
-        width, [&](std::int32_t row, T* out) { std::copy_n(&table[width * row], width, out); }, table);
+    place(width, carry_rows(width, table), table);
   }
 
   template <class T>
@@ -91,15 +85,33 @@ class Fetcher {
     return width;
   }
 
+  /// The wanted rows, by the rank that keeps them.
   template <Plain T, class Read>
-  void carry(std::size_t width, const Read& read, std::vector<T>& into) const {
-    if (width == 0) return;
+  [[nodiscard]] std::vector<T> carry(std::size_t width, const Read& read) const {
+    if (width == 0) return {};
     std::vector<T> sent(width * asked_.items.size()), taken(width * places_.items.size());
     for (std::size_t k = 0; k < asked_.items.size(); ++k) read(asked_.items[k], &sent[width * k]);
     peers_.ranks()->swap_rows(width * sizeof(T), sent.data(), Portions::of(asked_.first), taken.data(),
                               Portions::of(places_.first));
-    for (std::size_t k = 0; k < places_.items.size(); ++k)
+    return taken;
+  }
+
+  template <class T>
+  [[nodiscard]] std::vector<T> carry_rows(std::size_t width, const std::vector<T>& table) const {
+    return carry<T>(width, [&](std::int32_t row, T* out) { std::copy_n(&table[width * row], width, out); });
+  }
+
+  template <class T>
+  void place(std::size_t width, const std::vector<T>& taken, std::vector<T>& into) const {
+    for (std::size_t k = 0; width * k < taken.size(); ++k)
       std::copy_n(&taken[width * k], width, &into[width * places_.items[k]]);
+  }
+
+  template <class T>
+  [[nodiscard]] std::vector<T> in_places(std::size_t width, const std::vector<T>& taken) const {
+    std::vector<T> placed(taken.size());
+    place(width, taken, placed);
+    return placed;
   }
 
   Peers peers_;
