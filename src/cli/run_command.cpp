@@ -94,7 +94,7 @@ ExitStatus execute(const RunRequest& request) {
   if (!options.target.note.empty()) warn(options.target.note);
   if (plan.ranks < options.target.ranks) {
     const std::string cause = plan.json.contains("time_step")
-                                  ? fmt::format("each needs {} corners of elements", kFewestCornersOfRank)
+                                  ? fmt::format("each needs {} of the mesh's corner nodes", kFewestCornersOfRank)
                                   : "they share only the steps of [time]";
     warn(fmt::format("this runs on the first of the {} ranks alone, since {}.", options.target.ranks, cause));
   }

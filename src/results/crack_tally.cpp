@@ -3,6 +3,7 @@
 #include <set>
 
 #include "kernels/dynamics/engine/ownership.hpp"
+#include "topology/core/freed_memory.hpp"
 
 namespace cleave {
 namespace {
@@ -119,6 +120,8 @@ void CrackTally::examine_breaks() {
     latest_.fragments += partings[step];
     if (peers.is_first()) coming_.emplace_back(step, latest_);
   }
+  constexpr std::size_t kMany = 1000;  // their lists leave gaps that would add a tenth to a rank's memory
+  if (!peers.is_alone() && own.size() > kMany) return_freed_memory();
 }
 
 std::vector<CrackTally::Break> CrackTally::describe_breaks(const Labels& pieces) const {
