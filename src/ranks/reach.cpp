@@ -1,19 +1,11 @@
 #include "src/ranks/reach.hpp"
 
 #include "kernels/contact/tables.hpp"
+#include "kernels/dynamics/shortest_edge.hpp"
 #include "topology/near_boxes.hpp"
 
 namespace cleave::ranks {
 namespace {
-
-double shortest_edge(const Problem& problem, ElementId element) {
-  double least = HUGE_VAL;
-  for (int k = 1; k < corners_per_element(problem); ++k) {
-    for (int other = 0; other < k; ++other)
-      least = smaller(least, norm(position_of(problem, {element, k}) - position_of(problem, {element, other})));
-  }
-  return least;
-}
 
 /// A side at the end of the part has only ghosts, so it is their owners' concern.
 bool may_touch(const Problem& part, ElementId element) {

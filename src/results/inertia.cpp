@@ -31,8 +31,8 @@ bool rises_to_the_end(const Actuator& actuator) {
          size(levels.back()) > 1.1 * size(levels[(levels.size() - 1) / 2]);
 }
 
-bool is_impact(const Model& model, const Energy& start, double put_in) {
-  return (loading_of(model).has_initial_velocity && start.kinetic > kLargeShare * put_in) ||
+bool is_impact(const Model& model, const Loading& loading, const Energy& start, double put_in) {
+  return (loading.has_initial_velocity && start.kinetic > kLargeShare * put_in) ||
          std::ranges::any_of(model.problem.obstacles,
                              [](const Obstacle& obstacle) { return obstacle.mass > 0 && obstacle.velocity != Vec3{}; });
 }
@@ -41,12 +41,12 @@ bool is_impact(const Model& model, const Energy& start, double put_in) {
 bool says_it_is_slow(const Model& model) { return model.added_mass > 0.1 || model.problem.local_damping > 0; }
 
 /// How often a pressure wave could cross the body from when the load first worked on it.
-double transits(const Model& model, std::span<const HistoryRow> rows) {
+double transits(const Model& model, const Loading& loading, std::span<const HistoryRow> rows) {
   const double work = rows.back().energy.external;
   const auto start =
       std::ranges::find_if(rows, [&](const HistoryRow& row) { return row.energy.external > 1e-4 * work; });
   if (start == rows.end()) return 0;
-  const auto [low, high] = loading_of(model).box;
+  const auto [low, high] = loading.box;
   const double speed = std::ranges::min(model.advice.wave_speeds, {}, &Advice::WaveSpeeds::pressure).pressure;
   return (rows.back().time - start->time) * speed / norm(high - low);
 }
@@ -57,19 +57,20 @@ std::optional<std::string> inertia_warning(const Model& model, std::span<const H
   const std::span<const HistoryRow> rows = loading_rows(history);
   if (rows.size() < 2) return std::nullopt;
   const Energy& peak = rows.back().energy;
-  const double in_ground =
-      loading_of(model).has_initial_stress ? rows.front().energy.strain : 0;  // no load put that in
+  const Loading loading = loading_of(model);
+  const double in_ground = loading.has_initial_stress ? rows.front().energy.strain : 0;  // no load put that in
   const double put_in = peak.initial - in_ground + peak.external + peak.thermal;
   // The first half is left out, since any load starts with nothing but inertia.
   const auto later = rows.subspan(rows.size() / 2);
   double kinetic = 0;
   for (const HistoryRow& row : later) kinetic += row.energy.kinetic / static_cast<double>(later.size());
   const double share = (kinetic + peak.local_damping) / put_in;
-  if (!(put_in > 0 && share > kLargeShare) || is_impact(model, rows.front().energy, put_in)) return std::nullopt;
+  if (!(put_in > 0 && share > kLargeShare) || is_impact(model, loading, rows.front().energy, put_in))
+    return std::nullopt;
 
   const double many_transits = model.problem.damping > 0 ? 2 : 10;  // damping is itself a sign of a slow test
   // A body that is hardly strained is being moved, and not tested.
-  const bool looks_slow = transits(model, rows) >= many_transits && peak.strain > 0.2 * kinetic;
+  const bool looks_slow = transits(model, loading, rows) >= many_transits && peak.strain > 0.2 * kinetic;
   if (!says_it_is_slow(model) && !looks_slow) return std::nullopt;
   constexpr std::size_t kMostActuators = 64;
   const std::vector<Actuator> actuators = find_actuators(model, rows, kMostActuators);

@@ -142,13 +142,7 @@ TEST_F(RunCommand, TwoRunsCannotShareAFolder) {
 }
 
 TEST_F(RunCommand, AnUnstableRunStopsAndKeepsItsFrames) {
-  // Stretching stiffens this material, until a step that was stable at rest no longer is.
-  folder.write("stretch.toml", R"toml(
-      mesh = { generate = "rectangle", size = [1, 1], cells = [4, 4] }
-      material = [{ young = 1, poisson = 0.3, density = 1 }]
-      boundary = [{ on = "left", fixed = true }, { on = "right", velocity_x = 0.5 }]
-      time = { end = 20 }
-      output = { frame_interval = 0.1 })toml");
+  folder.write("stretch.toml", kUnstableCase);
   EXPECT_THAT(cleave({"run", "stretch.toml", "--output", "out", "--quiet"}),
               fails_with(3, "error: ", "unstable", "step"));
   const Words frames = listed_frames("out");

@@ -37,4 +37,12 @@ frame_interval = 1e-6
 history_interval = 2e-7
 )toml";
 
+/// Stretching stiffens this material, until a step that was stable at rest no longer is.
+inline constexpr const char* kUnstableCase = R"toml(
+mesh = { generate = "rectangle", size = [1, 1], cells = [4, 4] }
+material = [{ young = 1, poisson = 0.3, density = 1 }]
+boundary = [{ on = "left", fixed = true }, { on = "right", velocity_x = 0.5 }]
+time = { end = 20 }
+output = { frame_interval = 0.1 })toml";
+
 }  // namespace cleave

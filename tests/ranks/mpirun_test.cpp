@@ -91,12 +91,7 @@ TEST_F(UnderMpirun, ASolidsFramesAndPicturesAreThoseOfOneProcess) {
 }
 
 TEST_F(UnderMpirun, AnUnstableRunIsToldOnceAndKeepsItsFrames) {
-  folder.write("stretch.toml", R"toml(
-      mesh = { generate = "rectangle", size = [1, 1], cells = [4, 4] }
-      material = [{ young = 1, poisson = 0.3, density = 1 }]
-      boundary = [{ on = "left", fixed = true }, { on = "right", velocity_x = 0.5 }]
-      time = { end = 20 }
-      output = { frame_interval = 0.1 })toml");
+  folder.write("stretch.toml", kUnstableCase);
   const Words stretch{"run", "stretch.toml", "--device", "cpu", "--threads", "1", "--output"};
   ASSERT_THAT(cleave(stretch + Words{"alone"}), exits_with(3));
   const Exit exit = on_ranks(3, stretch + Words{"shared"});

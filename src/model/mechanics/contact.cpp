@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "kernels/dynamics/shortest_edge.hpp"
 #include "src/model/draft.hpp"
 #include "topology/solid/tet_overlap.hpp"
 
@@ -65,15 +66,6 @@ void warn_of_joined_groups(Draft& draft, const std::vector<Entry>& tables) {
   }
 }
 
-double shortest_edge_of(const Problem& problem, ElementId element) {
-  double shortest = HUGE_VAL;
-  for (int a = 0; a < corners_per_element(problem); ++a) {
-    for (int b = 0; b < a; ++b)
-      shortest = smaller(shortest, norm(position_of(problem, {element, a}) - position_of(problem, {element, b})));
-  }
-  return shortest;
-}
-
 /// Its depth, in shortest edges, and its place.
 std::pair<double, Vec3> initial_overlap(const Draft& draft) {
   const Problem& problem = draft.problem;
@@ -87,7 +79,7 @@ std::pair<double, Vec3> initial_overlap(const Draft& draft) {
     return position_of(problem, {element, node}) + draft.displacement_of({element, node});
   };
   const auto scale = [&](ElementId a, ElementId b, double move) {
-    return move / larger(shortest_edge_of(problem, a), shortest_edge_of(problem, b));
+    return move / larger(shortest_edge(problem, a), shortest_edge(problem, b));
   };
   if (problem.is_solid()) {
     const solids::PlacedTets placed{problem.solid, problem.order, place};
