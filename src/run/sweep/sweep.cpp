@@ -12,6 +12,7 @@
 #include "src/run/sweep/screening.hpp"
 #include "src/run/sweep/table.hpp"
 #include "src/run/sweep/warnings.hpp"
+#include "topology/core/large_pages.hpp"
 #include "topology/core/parallel.hpp"
 #include "topology/core/stopwatch.hpp"
 #include "topology/exec/gpu_company.hpp"
@@ -21,8 +22,8 @@
 namespace cleave::sweeps {
 namespace {
 
-/// A run on a GPU needs the host only now and then, and then draws its pictures side by side.
-constexpr std::size_t kLeastThreadsBesideAGpu = 3;
+/// The last runs on a GPU draw their pictures side by side. Earlier ones would hold up the threads that feed it.
+constexpr std::size_t kLeastThreadsAtTheEnd = 3;
 /// Runs that began together would end together, and leave the GPU idle while the next are set up.
 constexpr std::chrono::milliseconds kBetweenFirstRunsOnAGpu{10};
 constexpr double kSecondsBetweenTables = 10;
@@ -114,28 +115,35 @@ class Sweep {
   }
 
   void work(std::size_t worker) {
-    const auto threads = static_cast<std::size_t>(target_.threads);
-    const std::size_t least = is_on_gpu() ? std::min(threads, kLeastThreadsBesideAGpu) : 1;
+    ask_for_large_heap_pages();
     RunOptions options = options_.run;
     options.target = target_;
-    options.target.threads = static_cast<int>(std::max((threads + worker) / shares_.size(), least));
     options.stop = &stop_;
     options.on_warning = options.on_status = nullptr;
     options.on_progress = [&](const Progress& progress) {
       const std::scoped_lock lock(mutex_);
       shares_[worker] = static_cast<double>(progress.step) / std::max(progress.steps, 1);
     };
-    const ThreadLimit limit(options.target.threads);
     const GpuCompany company(shares_.size() > 1);
     if (is_on_gpu()) std::this_thread::sleep_for(worker * kBetweenFirstRunsOnAGpu);
     for (std::size_t place = next_++; place < queue_.size() && !stop_; place = next_++) {
       const std::size_t run = queue_[place];
       options.output = runs_[run].folder;
+      options.target.threads = threads_for(worker, place);
+      const ThreadLimit limit(options.target.threads);
       count_running(worker, true);
       Row row = attempt(run, options);
       count_running(worker, false);
       enter(run, std::move(row));
     }
+  }
+
+  /// For the run at that place in the queue.
+  [[nodiscard]] int threads_for(std::size_t worker, std::size_t place) const {
+    const auto threads = static_cast<std::size_t>(target_.threads);
+    const bool is_among_last = is_on_gpu() && place + kGpuLanes >= queue_.size();
+    const std::size_t least = is_among_last ? std::min(threads, kLeastThreadsAtTheEnd) : 1;
+    return static_cast<int>(std::max((threads + worker) / shares_.size(), least));
   }
 
   /// A run that finds no memory beside the others has one more try, alone.
