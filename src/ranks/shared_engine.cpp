@@ -37,7 +37,8 @@ SharedEngine::SharedEngine(const Problem& problem, const dynamics::State& start,
     most_leeway_ = (problem.is_solid() ? 4 : 8) * leeway_;
   }
   start_engine(deal_ghosts(start, leeway_));
-  balance_ = {peers_.count(), peers_.highest(watch.seconds())};
+  // A whole deal also saves the state and divides it, which takes about as long again.
+  balance_ = {peers_.count(), 2 * peers_.highest(watch.seconds())};
 }
 
 template <class Work>
