@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include "kernels/dynamics/state_layout.hpp"
 
 #include "kernels/dynamics/heating.hpp"
 #include "topology/core/parallel.hpp"
@@ -130,15 +131,17 @@ ElementState Bulk::state_of(ElementId element, std::span<const double> stored) c
   return state;
 }
 
-std::vector<double> Bulk::state_columns(std::span<const ElementId> elements, std::span<const double> stored) const {
-  std::vector<double> columns(width_ * elements.size());
-  parallel_for(elements.size(), [&](std::size_t k) {
-    const ElementState state = state_of(elements[k], stored);
-    std::size_t column = 0;
+std::vector<double> Bulk::device_states(std::span<const ElementId> elements, std::span<const double> stored) const {
+  const dynamics::StateLayout layout{static_cast<int>(width_)};
+  const auto count = static_cast<ElementId>(elements.size());
+  std::vector<double> numbers(layout.size(count));
+  parallel_for(count, [&](ElementId element) {
+    const ElementState state = state_of(elements[element], stored);
+    int column = 0;
     for_each_stored(fields_, problem_.order, state,
-                    [&](double number) { columns[elements.size() * column++ + k] = number; });
+                    [&](double number) { numbers[layout.place(element, column++)] = number; });
   });
-  return columns;
+  return numbers;
 }
 
 PointSetting Bulk::setting_of(ElementId element) const {
@@ -164,7 +167,7 @@ PlaneTensor Bulk::initial_offset(ElementId element, int point) const {
   };
   for (int correction = 0; correction < kMostCorrections; ++correction) {
     PointState state{finite_offset(strain)};
-    const PointStress response = principal_point<true, BulkLaws>(setting, {}, state);
+    const PointStress response = principal_point<true, BulkLaws>(setting, PointMotion<Unmoved>{}, state);
     strain.zz += portable::log(response.thickness);  // a sheet starts at its given thickness
     const PlaneTensor& found = response.kirchhoff;
     const PlaneTensor more =

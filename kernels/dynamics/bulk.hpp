@@ -51,9 +51,8 @@ class Bulk {
   /// From the numbers that all elements store, end to end. If there are none, it is the state at the start.
   [[nodiscard]] ElementState state_of(ElementId element, std::span<const double> stored = {}) const;
 
-  /// The same for a list of elements, as a device holds it: the first stored number of each, then the second, and so
-  /// on.
-  [[nodiscard]] std::vector<double> state_columns(std::span<const ElementId> elements,
+  /// The same for a list of elements, by their StateLayout.
+  [[nodiscard]] std::vector<double> device_states(std::span<const ElementId> elements,
                                                   std::span<const double> stored) const;
   [[nodiscard]] PointSetting setting_of(ElementId element) const;
   /// If they qualify. Their order is that of device_constants.

@@ -41,138 +41,114 @@ CLEAVE_HD double viscous_stress(const ElementSetting& setting, double volume_rat
   return setting.viscosity.stress(material.density, speed, length, volume_rate);
 }
 
-/// How much the area has grown where the gradient is `h`.
-template <bool kFinite>
-CLEAVE_HD double area_growth(const Mat2& h) {
-  return h.x.x + h.y.y + (kFinite ? cross(h.x, h.y) : 0);
-}
-
 /// Turns a pressure into a nominal stress.
 template <bool kFinite>
 CLEAVE_HD Mat2 area_normals(const Mat2& h) {
   return kFinite ? cofactors(plus_identity(h)) : plus_identity({});
 }
 
-/// The areas of an element's points over the undeformed ones.
-template <class F>
-struct PointAreas {
-  static constexpr int kPoints = stress_points(F::kOrder);
-  using Ratio = std::conditional_t<F::kFinite, Divisor, double>;
-
-  CLEAVE_HD explicit PointAreas(const std::array<Mat2, 3>& h) {
-    CLEAVE_UNROLL
-    for (int k = 0; k < kPoints; ++k) {
-      growth[k] = area_growth<F::kFinite>(h[k]);
-      mean_growth += 1.0 / kPoints * growth[k];
-      of_point[k] = Ratio(ratio(growth[k]));
-    }
-    mean = Ratio(ratio(mean_growth));
-  }
-  static CLEAVE_HD double ratio(double growth) { return F::kFinite ? 1 + growth : 1; }
-
-  std::array<double, kPoints> growth;
-  double mean_growth = 0;
-  std::array<Ratio, kPoints> of_point;
-  Ratio mean;
+/// What an element's points have done together.
+struct ElementMotion {
+  double growth;    // the mean of their area_growth
+  double dilation;  // see PointMotion
 };
 
-/// What the last step has done to an element as a whole.
-struct ElementStep {
-  double dilation;
-  double viscous_stress;
-};
-
-/// Turns each rate on the shelf into a PointStep, and advances the viscous state.
-template <class F, class State, class Slots>
-CLEAVE_HD ElementStep find_step(const ElementSetting& setting, double volume, State& state, PointShelf<Slots>& shelf) {
+template <class F, class Slots>
+CLEAVE_HD ElementMotion mean_motion(const std::array<Mat2, 3>& h, const PointShelf<Slots>& shelf, double dt) {
   constexpr int kPoints = stress_points(F::kOrder);
-  const std::array<Mat2, 3> h = shelf.gradients();
-  const PointAreas<F> areas(h);
-  double step_growth = 0;
+  double growth = 0, rate_of_growth = 0;
   CLEAVE_UNROLL
   for (int k = 0; k < kPoints; ++k) {
+    growth += area_growth<F::kFinite>(h[k]);
     const Mat2 rate = shelf.rate(k);
-    const Mat2 step =
-        setting.point.dt / areas.of_point[k] * (F::kFinite ? rate * transposed(area_normals<true>(h[k])) : rate);
-    const bool shares = kPoints > 1 && setting.point.sharing() > 0;
-    shelf.put_step(k, {{step.x.x, step.y.y, 0.5 * (step.x.y + step.y.x)},
-                       shares ? (areas.mean_growth - areas.growth[k]) / areas.of_point[k] : 0});
-    step_growth += 1.0 / kPoints * PointAreas<F>::ratio(areas.growth[k]) * (step.x.x + step.y.y);
+    rate_of_growth += F::kFinite ? contract(rate, area_normals<true>(h[k])) : rate.x.x + rate.y.y;
   }
-  const double dilation = step_growth / areas.mean;
-  if (!setting.viscosity.is_on()) return {dilation, 0};
-  const double stress = viscous_stress<F::kOrder>(setting, dilation / setting.point.dt);
+  growth *= 1.0 / kPoints;
+  return {growth, 1.0 / kPoints * dt * rate_of_growth * per_area<F::kFinite>(growth)};
+}
+
+/// Advances the viscous state, and returns its stress.
+template <class F, class State>
+CLEAVE_HD double update_viscosity(const ElementSetting& setting, const ElementMotion& motion, State& state) {
+  const double step_growth = motion.dilation * area_ratio<F::kFinite>(motion.growth);
+  const double stress = viscous_stress<F::kOrder>(setting, motion.dilation / setting.point.dt);
+  const double volume = setting.shape.area_times(setting.thickness);
   state.update_viscous([&](ViscousState& viscous) {
     if (!setting.is_first_step) viscous.work += 0.5 * volume * (viscous.stress + stress) * step_growth;
     viscous.stress = stress;
   });
-  return {dilation, stress};
+  return stress;
 }
 
-/// Finds the stresses from the gradients and rates on the shelf, and advances `state`, which is an ElementState or acts
-/// as one. `Laws` is as in principal_point.
+/// Finds the stresses from the gradients `h` and the rates on the shelf, and advances `state`, which is an ElementState
+/// or acts as one. `Laws` is as in principal_point.
 ///
 /// Three points that each kept their volume would lock the element. So with a BulkMaterial::sharing of 1 they see the
 /// element's mean change of volume, and have one pressure (Nagtegaal, Parks and Rice, 1974).
 template <class F, class Laws, class State, class Slots>
-CLEAVE_HD ElementStress update_points(const ElementSetting& setting, State& state, PointShelf<Slots>& shelf) {
+CLEAVE_HD ElementStress update_points(const ElementSetting& setting, const std::array<Mat2, 3>& h, State& state,
+                                      PointShelf<Slots>& shelf) {
   constexpr int kPoints = stress_points(F::kOrder);
   constexpr double kShare = 1.0 / kPoints;
+  constexpr bool kMayFold = F::kFinite && kPoints > 1;
   const double sharing = kPoints > 1 ? setting.point.sharing() : 0;
+  const ElementMotion mean = mean_motion<F>(h, shelf, setting.point.dt);
+  shelf.put_gradients(h);
   const double volume = setting.shape.area_times(setting.thickness);
-  const ElementStep step = find_step<F>(setting, volume, state, shelf);
+  const double viscous = setting.viscosity.is_on() ? update_viscosity<F>(setting, mean, state) : 0;
 
-  ElementStress result{};
   std::array<PointStress, kPoints> points;
-  std::array<double, 3> slopes{};  // of the last three points: an index that varies would put them in a GPU's memory
-  double work = 0;
+  double work = 0, thermal_slope = 0;
+  bool has_flowed = false;
   // Three copies of a law would overflow a GPU's instruction cache.
   CLEAVE_NO_UNROLL
   for (int k = 0; k < kPoints; ++k) {
     const auto& heat = setting.thermal_strain;
-    const PointMotion motion{shelf.gradient(k), shelf.step(k).shortfall, k == 0 ? heat[0] : k == 1 ? heat[1] : heat[2]};
+    const PointMotion<typename PointShelf<Slots>::Point> motion{{shelf, k},
+                                                                k == 0   ? heat[0]
+                                                                : k == 1 ? heat[1]
+                                                                         : heat[2],
+                                                                mean.growth,
+                                                                mean.dilation};
     PointStress point;
     state.update_point(k, [&](PointState& own) {
-      point = setting.point.is_hooke() ? hooke_point<F::kFinite>(setting.point, motion, own.offset)
-                                       : principal_point<F::kFinite, Laws>(setting.point, motion, own);
-      if (!point.has_flowed) return false;
-      const Symmetric2<double> strain = shelf.step(k).strain;
-      work += plastic_work(point, strain, 1.0 / 3 * sharing * (step.dilation - (strain.xx + strain.yy)));
-      return true;
+      point = setting.point.is_hooke()
+                  ? hooke_point<F::kFinite>(setting.point, shelf.gradient(k), motion.thermal_strain, own.offset)
+                  : principal_point<F::kFinite, Laws>(setting.point, motion, own);
+      return point.has_flowed;
     });
+    work += point.plastic_work;
     points[k] = point;
     shelf.put_stress(k, point.nominal);
-    slopes = {slopes[1], slopes[2], point.thermal_slope};
-    result.energy += kShare * volume * point.energy;
-    result.has_flowed |= point.has_flowed;
+    thermal_slope += point.thermal_slope;
+    has_flowed |= point.has_flowed;
   }
-  if (result.has_flowed && !setting.is_first_step) state.add_plastic_work(kShare * volume * work);
+  if (has_flowed && !setting.is_first_step) state.add_plastic_work(kShare * volume * work);
 
-  const auto slope_of = [&](int k) { return slopes[3 - kPoints + k]; };
-  double mean_stress = 0;
-  CLEAVE_UNROLL
-  for (int k = 0; k < kPoints; ++k) mean_stress -= kShare / 3 * slope_of(k);
-  const std::array<Mat2, 3> h = shelf.gradients();
-  const PointAreas<F> areas(h);
-  bool folds = false;
-  if constexpr (F::kFinite && kPoints > 1) folds = !setting.point.is_hooke() && has_folding_corner(h, areas.mean);
+  const double shared = shared_stress(sharing, kShare * thermal_slope);
+  const double area = area_ratio<F::kFinite>(mean.growth);
+  const double added = sharing > 0 ? mul_add(shared, per_area<F::kFinite>(mean.growth), viscous) : viscous;
+  const std::array<Mat2, 3> gradients = shelf.gradients();
+  const bool folds = kMayFold && !setting.point.is_hooke() && has_folding_corner(gradients, area);
+  ElementStress result{.has_flowed = has_flowed};
   CLEAVE_UNROLL
   for (int side = 0; side < 3; ++side) {
     const int k = side % kPoints;
-    const double own = -1.0 / 3 * sharing * slope_of(k);
-    const double shared = sharing * mean_stress;
-    const double added = step.viscous_stress + (sharing > 0 ? shared / areas.mean - own / areas.of_point[k] : 0);
-    result.nominal[side] = shelf.stress(k) + added * area_normals<F::kFinite>(h[k]);
-    const double growth = mul_add(sharing, areas.mean_growth - areas.growth[k], areas.growth[k]);
-    const double per_volume = 1 / (PointAreas<F>::ratio(growth) * points[k].thickness);
+    const Mat2& gradient = gradients[k];
+    result.nominal[side] = mul_add(added, area_normals<F::kFinite>(gradient), shelf.stress(k));
+    const double growth = area_growth<F::kFinite>(gradient);
+    const double per_volume =
+        1 / (area_ratio<F::kFinite>(mul_add(sharing, mean.growth - growth, growth)) * points[k].thickness);
     const auto [xx, yy, zz, xy] = points[k].kirchhoff;
-    result.cauchy[side] = {per_volume * (xx + (shared - own)), per_volume * (yy + (shared - own)),
-                           per_volume * (zz + (shared - own)), per_volume * xy};
-    result.thermal_slope[side] = 1.0 / 3 * volume * slope_of(k);
+    const double gain = shared - shared_stress(sharing, points[k].thermal_slope);
+    result.cauchy[side] = {per_volume * (xx + gain), per_volume * (yy + gain), per_volume * (zz + gain),
+                           per_volume * xy};
+    result.thermal_slope[side] = 1.0 / 3 * volume * points[k].thermal_slope;
+    if (side < kPoints) result.energy += kShare * volume * points[k].energy;
   }
-  if constexpr (F::kFinite && kPoints > 1) {
+  if (folds) {
     const double mu = setting.point.material->stiffness.lame().mu;
-    if (folds) keep_corners_open(shelf.gradients(), areas.mean, mu, volume, result.nominal, result.energy);
+    keep_corners_open(shelf.gradients(), area, mu, volume, result.nominal, result.energy);
   }
   return result;
 }
@@ -183,9 +159,8 @@ template <class F, class State>
 CLEAVE_HD ElementStress update_element(const ElementSetting& setting, const NodalVectors<F::kOrder>& u,
                                        const NodalVectors<F::kOrder>& velocity, State& state) {
   PointShelf<LocalSlots> shelf;
-  shelf.put_gradients(side_gradients<F::kOrder>(setting.shape, u));
   shelf.put_rates(side_gradients<F::kOrder>(setting.shape, velocity));
-  return update_points<F, BulkLaws>(setting, state, shelf);
+  return update_points<F, BulkLaws>(setting, side_gradients<F::kOrder>(setting.shape, u), state, shelf);
 }
 
 /// The same for those who only look: probes, frames and static solvers.

@@ -6,12 +6,6 @@
 
 namespace cleave {
 
-/// What a point takes from the last step, and from the element's other points.
-struct PointStep {
-  Symmetric2<double> strain;  // that the step added: the rate of deformation, times dt
-  double shortfall;           // see PointMotion
-};
-
 inline constexpr int kShelfSlots = 12;
 
 struct LocalSlots {
@@ -31,20 +25,21 @@ struct PointShelf {
   [[nodiscard]] CLEAVE_HD std::array<Mat2, 3> gradients() const { return {gradient(0), gradient(1), gradient(2)}; }
   CLEAVE_HD void put_gradients(const std::array<Mat2, 3>& gradients) { put_each(0, gradients); }
 
-  // A point's other place holds these three in turn: the velocity's gradient, its step, and its nominal stress.
+  // A point's other place holds the velocity's gradient, and then its nominal stress.
   [[nodiscard]] CLEAVE_HD Mat2 rate(int k) const { return get(2 * k + 1); }
   CLEAVE_HD void put_rates(const std::array<Mat2, 3>& rates) { put_each(1, rates); }
 
-  [[nodiscard]] CLEAVE_HD PointStep step(int k) const {
-    const auto [normal, others] = get(2 * k + 1);
-    return {{normal.x, normal.y, others.x}, others.y};
-  }
-  CLEAVE_HD void put_step(int k, const PointStep& step) {
-    put(2 * k + 1, {{step.strain.xx, step.strain.yy}, {step.strain.xy, step.shortfall}});
-  }
-
   [[nodiscard]] CLEAVE_HD Mat2 stress(int k) const { return get(2 * k + 1); }
   CLEAVE_HD void put_stress(int k, const Mat2& stress) { put(2 * k + 1, stress); }
+
+  /// For a PointMotion.
+  struct Point {
+    const PointShelf& shelf;
+    int k;
+
+    [[nodiscard]] CLEAVE_HD Mat2 gradient() const { return shelf.gradient(k); }
+    [[nodiscard]] CLEAVE_HD Mat2 rate() const { return shelf.rate(k); }
+  };
 
  private:
   [[nodiscard]] CLEAVE_HD Mat2 get(int pair) const { return {slots.get(2 * pair), slots.get(2 * pair + 1)}; }

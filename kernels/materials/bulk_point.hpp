@@ -53,6 +53,10 @@ struct HenckyElasticity {
 template <class Law>
 concept PlasticLaw = std::derived_from<Law, HenckyElasticity>;
 
+/// Only such a law changes Hardening::temperature_rise, and it must say that it `heats`.
+template <class Law>
+concept HeatingLaw = Law::kHeats;
+
 inline constexpr double kLargestParameter = 1e60;
 
 inline BulkKey positive_key(std::string_view name, std::optional<double> fallback = {}) {

@@ -8,6 +8,8 @@ namespace cleave {
 /// Von Mises flow at Johnson and Cook's (1983) yield stress, (a + b strain^n) (1 + c ln(rate / reference_rate))
 /// (1 - homologous temperature^m). A rate below the reference counts as that. All plastic work heats its own point.
 struct JohnsonCook : HenckyElasticity {
+  static constexpr bool kHeats = true;
+
   static BulkDescription describe() {
     return {.name = "von_mises",
             .table = "johnson_cook",
@@ -22,7 +24,7 @@ struct JohnsonCook : HenckyElasticity {
                      positive_key("heat_capacity", 0)},
             .prepare = prepare,
             .yields = true,
-            .heats = true};
+            .heats = kHeats};
   }
 
   static CLEAVE_HD_OUTLINED Vec3 flow(const BulkConstants& constants, Vec3 strain, Hardening& hardening) {
@@ -39,14 +41,14 @@ struct JohnsonCook : HenckyElasticity {
     };
     return radial_return(constants.lame, strain, hardening, [&](double stress) {
       const double most = (stress - yield_stress(0)) / relief;
-      if (!(most > 0)) return RadialFlow{0, 1};
+      if (!(most > 0)) return 0.0;
       const auto excess = [&](double flow) {
         return mul_add(relief, flow, yield_stress(positive_part(flow))) - stress;
       };
       const double flow = positive_part(find_root(excess, 0, relief, 1e-9 * stress));
       if (softens)
         hardening.temperature_rise += (stress - relief * flow) * flow / (constants.density * p[kHeatCapacity]);
-      return RadialFlow{flow, 1};
+      return flow;
     });
   }
 

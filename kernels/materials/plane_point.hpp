@@ -2,6 +2,7 @@
 
 #include "kernels/materials/bulk_laws.hpp"
 #include "kernels/materials/stiffness.hpp"
+#include "kernels/math/inverses.hpp"
 #include "kernels/math/near_zero.hpp"
 
 // One integration point of a plane body, under any bulk law: from its displacement gradient to its stress.
@@ -52,40 +53,56 @@ struct PointState {
   double thermal_strain;  // of the last step
 };
 
-struct PointMotion {
-  Mat2 gradient;
-  double shortfall;  // the element's mean ratio of areas over the point's, less 1; or 0 if they share nothing
-  double thermal_strain;
+/// The gradients at a point that has not moved. An element gives its own in the same way, and they are asked for
+/// whenever they are due, so that a kernel need not hold them.
+struct Unmoved {
+  [[nodiscard]] CLEAVE_HD static Mat2 gradient() { return {}; }  // of the displacement
+  [[nodiscard]] CLEAVE_HD static Mat2 rate() { return {}; }      // of the velocity that led there
 };
 
+template <class Gradients>
+struct PointMotion {
+  Gradients own;
+  double thermal_strain;
+  double mean_growth;    // the element's area_growth
+  double mean_dilation;  // the share of the element's area that the last step has added
+};
+
+/// How much the area has grown where the gradient is `h`.
+template <bool kFinite>
+CLEAVE_HD double area_growth(const Mat2& h) {
+  return h.x.x + h.y.y + (kFinite ? cross(h.x, h.y) : 0);
+}
+
+/// The area there over the undeformed one.
+template <bool kFinite>
+CLEAVE_HD double area_ratio(double growth) {
+  return kFinite ? 1 + growth : 1;
+}
+
+template <bool kFinite>
+CLEAVE_HD double per_area(double growth) {
+  return kFinite ? inverse_of(1 + growth) : 1;
+}
+
 struct PointStress {
-  Mat2 nominal;
+  Mat2 nominal;  // without its shared_stress
   PlaneTensor kirchhoff;
   double thickness;      // over the undeformed one
   double thermal_slope;  // of the energy, by the thermal strain
   double energy;
   bool has_flowed;
-  // For plastic_work:
-  double trial_work;
-  PlaneTensor relief;  // the stress that the flow has taken away
+  double plastic_work;  // of this step, per undeformed volume
 };
 
-/// Central differences take the mean of two steps' forces, so the flow works against the mean of two stresses. The
-/// last one need not be stored, since it is that of the trial strain less what this step has added: `strain` in the
-/// plane, and `swell` in every direction.
-CLEAVE_HD double plastic_work(const PointStress& point, const Symmetric2<double>& strain, double swell) {
-  const auto [xx, yy, zz, xy] = point.relief;
-  const double added =
-      mul_add(xx, strain.xx, mul_add(yy, strain.yy, mul_add(2 * xy, strain.xy, swell * (xx + yy + zz))));
-  return mul_add(-0.5, added, point.trial_work);
-}
+/// The part of a point's mean stress that it shares with the element's other points.
+CLEAVE_HD double shared_stress(double sharing, double thermal_slope) { return -1.0 / 3 * sharing * thermal_slope; }
 
 /// St Venant-Kirchhoff's law in finite kinematics, as in elastic.hpp.
 template <bool kFinite>
-CLEAVE_HD PointStress hooke_point(const PointSetting& setting, const PointMotion& motion, const PlaneTensor& offset) {
+CLEAVE_HD PointStress hooke_point(const PointSetting& setting, const Mat2& h, double heat, const PlaneTensor& offset) {
   const Stiffness& stiffness = setting.material->stiffness;
-  const Strain<double> total = strain_of<kFinite>(motion.gradient);
-  const double heat = motion.thermal_strain;
+  const Strain<double> total = strain_of<kFinite>(h);
   const Vec3 strain{total.xx + (offset.xx - heat), total.yy + (offset.yy - heat), mul_add(2, offset.xy, total.shear)};
   const double across = setting.plane_stress ? stiffness.thinning(strain) : offset.zz - heat;
   const Vec3 stress = stiffness.in_plane(strain, across);
@@ -96,7 +113,7 @@ CLEAVE_HD PointStress hooke_point(const PointSetting& setting, const PointMotion
                     .thermal_slope = -(stress.x + stress.y + zz),
                     .energy = 0.5 * mul_add(zz, across, dot(stress, strain))};
   if constexpr (kFinite) {
-    const Mat2 f = plus_identity(motion.gradient);
+    const Mat2 f = plus_identity(h);
     point.nominal = f * point.nominal;
     const Mat2 kirchhoff = point.nominal * transposed(f);
     point.kirchhoff = {kirchhoff.x.x, kirchhoff.y.y, zz, kirchhoff.x.y};
@@ -110,8 +127,9 @@ class PrincipalAxes {
  public:
   CLEAVE_HD explicit PrincipalAxes(const Mat2& tensor) {
     const Vec2 arm = mohr_arm(tensor);
-    const double radius = norm(arm), center = 0.5 * (tensor.x.x + tensor.y.y);
-    direction_ = radius > 0 ? 1 / radius * arm : Vec2{1, 0};
+    const double square = dot(arm, arm), per_radius = inverse_root(square);
+    const double radius = square * per_radius, center = 0.5 * (tensor.x.x + tensor.y.y);
+    direction_ = per_radius * arm;
     values_ = {center + radius, center - radius};
   }
 
@@ -121,11 +139,17 @@ class PrincipalAxes {
     const Vec2 arm = 0.5 * (values.x - values.y) * direction_;
     return {center + arm.x, center - arm.x, values.z, arm.y};
   }
+  /// The normal parts of another tensor along them.
+  [[nodiscard]] CLEAVE_HD Vec2 along(const Mat2& other) const {
+    const double center = 0.5 * (other.x.x + other.y.y), reach = dot(mohr_arm(other), direction_);
+    return {center + reach, center - reach};
+  }
 
  private:
   static CLEAVE_HD Vec2 mohr_arm(const Mat2& t) { return {0.5 * (t.x.x - t.y.y), 0.5 * (t.x.y + t.y.x)}; }
 
-  Vec2 values_, direction_;
+  Vec2 values_;
+  Vec2 direction_;  // on Mohr's circle; zero if that is a point
 };
 
 struct PrincipalUpdate {
@@ -162,27 +186,53 @@ CLEAVE_HD Vec3 logarithms(int kind, Vec3 growths) {
   return yields ? log1p_near_zero(growths) : log1p_of_each(growths);
 }
 
-/// Under one of `Laws`, which is BulkLaws or a list of the point's law alone. It advances `state`.
-template <bool kFinite, class Laws>
-CLEAVE_HD PointStress principal_point(const PointSetting& setting, const PointMotion& motion, PointState& state) {
-  const Mat2& h = motion.gradient;
-  const Mat2 f = plus_identity(h);
-  PlaneTensor& offset = state.offset;
-  // In finite kinematics: the elastic left stretch squared, less the identity.
-  const PrincipalAxes axes(kFinite ? h + transposed(h) + h * transposed(h) + f * in_plane(offset) * transposed(f)
-                                   : h + in_plane(offset));
-  const Vec2 stretch = axes.values();
+/// The elastic left stretch squared, less the identity: F (I + offset) F^T - I.
+CLEAVE_HD Mat2 elastic_stretch(const Mat2& h, const PlaneTensor& offset) {
+  const Mat2 first = mul_add(plus_identity(h), in_plane(offset), h);
+  const Mat2 whole = mul_add(first, transposed(h), first + transposed(h));
+  return {whole.x, {whole.x.y, whole.y.y}};
+}
+
+/// Central differences take the mean of two steps' forces, so the flow works against the mean of two stresses. The
+/// last one need not be stored, since it is that of the trial strain less what this step has added: `strain` in the
+/// plane, and `swell` in every direction.
+CLEAVE_HD double plastic_work(const PointSetting& setting, const PrincipalAxes& axes, const PrincipalUpdate& update,
+                              const Mat2& strain, double swell) {
   const Stiffness& stiffness = setting.material->stiffness;
-  const auto fitted = [&](Vec3 strain) {
-    return setting.plane_stress ? Vec3{strain.x, strain.y, stiffness.thinning({strain.x, strain.y, 0})} : strain;
-  };
+  Vec3 relief = HenckyElasticity::elasticity(stiffness.lame(), update.flow).stress;
+  if (setting.plane_stress) {  // where the strain across the plane follows the others
+    const double through_thickness = stiffness.thinning({relief.z, 0, 0});
+    relief = {relief.x + through_thickness, relief.y + through_thickness, 0};
+  }
+  const Vec2 added = axes.along(strain);
+  const Vec3 last = update.trial - Vec3{added.x, added.y, 0} - isotropic(swell);
+  return 0.5 * (dot(update.elastic.stress, update.flow) + dot(last, relief));
+}
+
+/// What a flow adds to the offset in the plane. `stretch` is as elastic_stretch gave it before.
+CLEAVE_HD Mat2 finite_relaxation(const PrincipalAxes& stretch, Vec3 flow, const Mat2& inverse) {
+  const Vec2 shrinkage = expm1_near_zero({-2 * flow.x, -2 * flow.y}), before = stretch.values();
+  const Vec3 change{mul_add(before.x, shrinkage.x, shrinkage.x), mul_add(before.y, shrinkage.y, shrinkage.y), 0};
+  return inverse * in_plane(stretch.compose(change)) * transposed(inverse);
+}
+
+/// Under one of `Laws`, which is BulkLaws or a list of the point's law alone. It advances `state`.
+template <bool kFinite, class Laws, class Gradients>
+CLEAVE_HD PointStress principal_point(const PointSetting& setting, const PointMotion<Gradients>& motion,
+                                      PointState& state) {
+  const Mat2 h = motion.own.gradient();
+  PlaneTensor& offset = state.offset;
+  const PrincipalAxes axes(kFinite ? elastic_stretch(h, offset) : h + in_plane(offset));
+  const double growth = area_growth<kFinite>(h), per_own_area = per_area<kFinite>(growth);
+  const Stiffness& stiffness = setting.material->stiffness;
   const StoredLaw& law = *setting.law;
-  const Vec3 growths{stretch.x, stretch.y, motion.shortfall};
+  const Vec3 growths{axes.values().x, axes.values().y,
+                     setting.sharing() > 0 ? per_own_area * (motion.mean_growth - growth) : 0};
   const Vec3 strains = kFinite ? logarithms<Laws>(law.kind, growths) : growths;
   constexpr double kPower = kFinite ? 0.5 : 1;
-  const double swell = 1.0 / 3 * setting.sharing() * strains.z;
-  const Vec3 trial =
-      fitted(Vec3{kPower * strains.x, kPower * strains.y, offset.zz} + isotropic(swell - motion.thermal_strain));
+  const double swell = 1.0 / 3 * setting.sharing() * strains.z - motion.thermal_strain;
+  Vec3 trial{mul_add(kPower, strains.x, swell), mul_add(kPower, strains.y, swell), offset.zz + swell};
+  if (setting.plane_stress) trial.z = stiffness.thinning({trial.x, trial.y, 0});
 
   const BulkConstants constants{stiffness.lame(), law.parameters.data(),     setting.curves + law.first_point,
                                 law.points,       setting.material->density, setting.dt};
@@ -195,30 +245,22 @@ CLEAVE_HD PointStress principal_point(const PointSetting& setting, const PointMo
                     .thermal_slope = -trace(update.elastic.stress),
                     .energy = update.elastic.energy,
                     .has_flowed = flow.x != 0 || flow.y != 0 || flow.z != 0};
-  const Mat2 inverse_transpose = 1 / cross(f.x, f.y) * cofactors(f);
-  point.nominal = kFinite ? in_plane(point.kirchhoff) * inverse_transpose : in_plane(point.kirchhoff);
   if (kFinite && setting.plane_stress)
     point.thickness = portable::exp(update.trial.z - offset.zz + motion.thermal_strain);
   const double step_heat = motion.thermal_strain - state.thermal_strain;
   state.thermal_strain = motion.thermal_strain;
-  if (!point.has_flowed) return point;
-
-  Vec3 relief = HenckyElasticity::elasticity(constants.lame, flow).stress;
-  if (setting.plane_stress) {  // where the strain across the plane follows the others
-    const double through_thickness = stiffness.thinning({relief.z, 0, 0});
-    relief = {relief.x + through_thickness, relief.y + through_thickness, 0};
+  const Mat2 inverse = per_own_area * transposed(cofactors(plus_identity(motion.own.gradient())));
+  const double shared = shared_stress(setting.sharing(), point.thermal_slope);
+  const Mat2 kept = in_plane({point.kirchhoff.xx - shared, point.kirchhoff.yy - shared, 0, point.kirchhoff.xy});
+  if (point.has_flowed) {
+    const Mat2 step = setting.dt * (kFinite ? motion.own.rate() * inverse : motion.own.rate());
+    const double step_swell = 1.0 / 3 * setting.sharing() * (motion.mean_dilation - (step.x.x + step.y.y));
+    point.plastic_work = plastic_work(setting, axes, update, step, step_swell - step_heat);
+    const Mat2 change = kFinite ? finite_relaxation(axes, flow, inverse) : in_plane(axes.compose(-flow));
+    offset = {offset.xx + change.x.x, offset.yy + change.y.y, offset.zz - flow.z, offset.xy + change.x.y};
+    state.hardening = update.hardening;
   }
-  point.trial_work = 0.5 * (dot(update.elastic.stress, flow) + mul_add(step_heat, trace(relief), dot(trial, relief)));
-  point.relief = axes.compose(relief);
-
-  state.hardening = update.hardening;
-  Mat2 change = in_plane(axes.compose(-1.0 * flow));
-  if constexpr (kFinite) {
-    const Vec2 shrinkage = expm1_near_zero({-2 * flow.x, -2 * flow.y});
-    const Vec3 relaxed{mul_add(stretch.x, shrinkage.x, shrinkage.x), mul_add(stretch.y, shrinkage.y, shrinkage.y), 0};
-    change = transposed(inverse_transpose) * in_plane(axes.compose(relaxed)) * inverse_transpose;
-  }
-  offset = {offset.xx + change.x.x, offset.yy + change.y.y, offset.zz - flow.z, offset.xy + change.x.y};
+  point.nominal = kFinite ? kept * transposed(inverse) : kept;
   return point;
 }
 

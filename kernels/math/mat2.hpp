@@ -27,10 +27,28 @@ CLEAVE_HD Matrix2<Real> add_outer(const Matrix2<Real>& m, Vector2<Real> a, Vecto
   return {mul_add(b.x, a, m.x), mul_add(b.y, a, m.y)};
 }
 
+/// factor m + sum
+template <class Real>
+CLEAVE_HD Matrix2<Real> mul_add(Real factor, const Matrix2<Real>& m, const Matrix2<Real>& sum) {
+  return {mul_add(factor, m.x, sum.x), mul_add(factor, m.y, sum.y)};
+}
+
+/// a b + sum
+template <class Real>
+CLEAVE_HD Matrix2<Real> mul_add(const Matrix2<Real>& a, const Matrix2<Real>& b, const Matrix2<Real>& sum) {
+  return {mul_add(b.x.x, a.x, mul_add(b.x.y, a.y, sum.x)), mul_add(b.y.x, a.x, mul_add(b.y.y, a.y, sum.y))};
+}
+
+/// The sum of the products of like entries.
+template <class Real>
+CLEAVE_HD Real contract(const Matrix2<Real>& a, const Matrix2<Real>& b) {
+  return mul_add(a.x.x, b.x.x, mul_add(a.x.y, b.x.y, dot(a.y, b.y)));
+}
+
 /// The squared Frobenius norm, which no traction's square can exceed.
 template <class Real>
 CLEAVE_HD Real squared_norm(const Matrix2<Real>& m) {
-  return mul_add(m.x.x, m.x.x, mul_add(m.x.y, m.x.y, dot(m.y, m.y)));
+  return contract(m, m);
 }
 
 /// `xy` is the tensor component: half the engineering shear strain.

@@ -162,6 +162,15 @@ class TileFiller {
   std::int32_t stamps_ = 0;
 };
 
+Buckets<SiteId> in_order(const Buckets<SiteId>& tiles, const std::vector<int>& order) {
+  Buckets<SiteId> sorted{.first = {0}};
+  for (const int tile : order) {
+    std::ranges::copy(tiles[tile], std::back_inserter(sorted.items));
+    sorted.first.push_back(static_cast<std::int32_t>(sorted.items.size()));
+  }
+  return sorted;
+}
+
 Buckets<SiteId> with_border_last(const Buckets<SiteId>& tiles, const Mesh& mesh,
                                  const Buckets<ElementId>& corner_to_elements, const MeshPart& part) {
   const auto reads_ghost = [&](SiteId corner) {
@@ -173,12 +182,41 @@ Buckets<SiteId> with_border_last(const Buckets<SiteId>& tiles, const Mesh& mesh,
   std::iota(order.begin(), order.end(), 0);
   std::stable_partition(order.begin(), order.end() - 1,
                         [&](int tile) { return std::ranges::none_of(tiles[tile], reads_ghost); });
-  Buckets<SiteId> sorted{.first = {0}};
-  for (const int tile : order) {
-    std::ranges::copy(tiles[tile], std::back_inserter(sorted.items));
-    sorted.first.push_back(static_cast<std::int32_t>(sorted.items.size()));
+  return in_order(tiles, order);
+}
+
+/// Each tile is put off until it is `gap` places from every neighbor before it.
+Buckets<SiteId> with_neighbors_apart(const Buckets<SiteId>& tiles, const Mesh& mesh,
+                                     const Buckets<ElementId>& corner_to_elements, int gap) {
+  const int loose = tiles.count() - 1;
+  std::vector<int> corner_to_tile(mesh.points.size());
+  parallel_for(tiles.count(), 16, [&](int tile) {
+    for (const SiteId corner : tiles[tile]) corner_to_tile[corner] = tile;
+  });
+  std::vector<std::vector<int>> earlier(loose);
+  parallel_for(loose, 16, [&](int tile) {
+    for (const SiteId corner : tiles[tile]) {
+      for (const ElementId element : corner_to_elements[corner]) {
+        for (const SiteId other : mesh.triangles[element]) {
+          if (corner_to_tile[other] < tile && std::ranges::count(earlier[tile], corner_to_tile[other]) == 0)
+            earlier[tile].push_back(corner_to_tile[other]);
+        }
+      }
+    }
+  });
+  std::vector<int> turns(loose);
+  const auto turn_of = [&](int tile) { return turns[tile]; };
+  for (int tile = 0; tile < loose; ++tile) {
+    std::ranges::sort(earlier[tile], {}, turn_of);
+    turns[tile] = tile;
+    for (const int neighbor : earlier[tile]) {
+      if (std::abs(turns[neighbor] - turns[tile]) < gap) turns[tile] = turns[neighbor] + gap;
+    }
   }
-  return sorted;
+  std::vector<int> order(tiles.count());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order.begin(), order.end() - 1, {}, turn_of);
+  return in_order(tiles, order);
 }
 
 }  // namespace
@@ -209,6 +247,7 @@ Buckets<SiteId> partition_corners(const Mesh& mesh, const Buckets<ElementId>& co
   for (const Corner& corner : corners) tiles.items.push_back(corner.id);
   tiles.items.insert(tiles.items.end(), loose.begin(), loose.end());
   tiles.first.push_back(corner_to_elements.count());
+  if (size.gap > 0) tiles = with_neighbors_apart(tiles, mesh, corner_to_elements, size.gap);
   if (part != nullptr) return with_border_last(tiles, mesh, corner_to_elements, *part);
   return tiles;
 }

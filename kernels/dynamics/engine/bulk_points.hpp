@@ -5,15 +5,19 @@
 
 namespace cleave::dynamics {
 
+inline bool stores_stresses(const Problem& problem) {
+  return has_stress_pass(problem) && !is_merely_orthotropic(problem);
+}
+
 /// What BulkPoints takes of a device's memory.
 inline std::size_t bulk_footprint(const Problem& problem) {
   if (!has_stress_pass(problem)) return 0;
-  const bool has_stresses = !is_merely_orthotropic(problem);
+  const bool has_stresses = stores_stresses(problem);
+  const StateLayout layout{static_cast<int>(state_width(problem))};
   const std::size_t per_element = (problem.constants_count() > 1 ? sizeof(std::int32_t) : 0) +
-                                  sizeof(double) * state_width(problem) +
                                   (has_stresses ? sizeof(Mat2) * stress_points(problem.order) + 1 : 0);
   return (sizeof(BulkMaterial) + (has_stresses ? 0 : sizeof(PlaneStiffness<double>))) * problem.constants_count() +
-         per_element * problem.mesh.triangles.size();
+         per_element * problem.mesh.triangles.size() + sizeof(double) * layout.size(problem.mesh.element_count());
 }
 
 /// A problem's bulk laws on a device, with the state of each point. Without a stress pass it holds nothing.
@@ -23,10 +27,10 @@ class BulkPoints {
   /// `stored` is as State::bulk.
   BulkPoints(X& exec, const Problem& problem, std::span<const ElementId> element_to_input,
              std::span<const double> stored)
-      : problem_(problem), fields_(state_fields(problem)), width_(state_width(problem)) {
+      : problem_(problem), fields_(state_fields(problem)), layout_{static_cast<int>(state_width(problem))} {
     if (!has_stress_pass(problem)) return;
     const std::size_t count = element_to_input.size();
-    CLEAVE_EXPECT(stored.empty() || stored.size() == width_ * count);
+    CLEAVE_EXPECT(stored.empty() || stored.size() == layout_.width * count);
     const Bulk bulk(problem);
     std::vector<BulkMaterial> materials;
     for (const std::int32_t index : device_constants(problem, element_to_input))
@@ -36,8 +40,8 @@ class BulkPoints {
     few_ = bulk.few_materials();
     laws_ = {exec, bulk.laws};
     curves_ = {exec, bulk.curves};
-    states_ = {exec, bulk.state_columns(element_to_input, stored)};
-    if (!is_merely_orthotropic(problem)) {
+    states_ = {exec, bulk.device_states(element_to_input, stored)};
+    if (stores_stresses(problem)) {
       stresses_ = {exec, stress_points(problem.order) * count};
       stamps_ = Array<std::uint8_t, X>::zeros(exec, count);
       return;
@@ -60,7 +64,7 @@ class BulkPoints {
             stamps_.view(),
             fields_,
             problem_.viscosity,
-            problem_.mesh.element_count(),
+            layout_,
             few_ ? &*few_ : nullptr,
             problem_.plane == Plane::kStress,
             problem_.may_yield};
@@ -74,12 +78,18 @@ class BulkPoints {
 
   /// As State::bulk.
   [[nodiscard]] std::vector<double> stored(std::span<const ElementId> element_to_input) const {
-    const std::size_t count = element_to_input.size();
-    std::vector<double> stored(width_ * count), column(width_ > 0 ? count : 0);
-    for (std::size_t k = 0; k < width_; ++k) {
-      states_.download(column, k * count);
-      for (std::size_t element = 0; element < count; ++element)
-        stored[width_ * element_to_input[element] + k] = column[element];
+    constexpr ElementId kAtOnce = 1024 * StateLayout::kGroup;
+    const auto count = static_cast<ElementId>(layout_.width > 0 ? element_to_input.size() : 0);
+    std::vector<double> stored(std::int64_t{layout_.width} * count), piece;
+    for (ElementId first = 0; first < count; first += kAtOnce) {
+      const ElementId some = std::min(kAtOnce, count - first);
+      piece.resize(layout_.size(some));
+      states_.download(piece, layout_.size(first));
+      for (ElementId element = 0; element < some; ++element) {
+        const std::int64_t start = std::int64_t{layout_.width} * element_to_input[first + element];
+        for (int column = 0; column < layout_.width; ++column)
+          stored[start + column] = piece[layout_.place(element, column)];
+      }
     }
     return stored;
   }
@@ -87,7 +97,7 @@ class BulkPoints {
  private:
   const Problem& problem_;
   StateFields fields_;
-  std::size_t width_;
+  StateLayout layout_;
   std::optional<FewMaterials> few_;
   Array<BulkMaterial, X> materials_;
   Array<std::int32_t, X> to_material_;

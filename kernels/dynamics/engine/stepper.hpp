@@ -299,8 +299,9 @@ class Stepper final : public Engine {
 template <class S, class X, class... Arguments>
 std::unique_ptr<Engine> make_stepper_by(const Problem& problem, const State& start, const Target& target,
                                         const Arguments&... arguments) {
-  Layout layout = lay_out(problem.mesh, problem.facets, problem.order, S::kElementOrder,
-                          tile_size_for<X>(target, problem.mesh.element_count()), mesh_part(problem));
+  Layout layout =
+      lay_out(problem.mesh, problem.facets, problem.order, S::kElementOrder,
+              tile_size_for<X>(target, problem.mesh.element_count(), stores_stresses(problem)), mesh_part(problem));
   ElementTables elements = tabulate_elements(problem, layout);
   return std::make_unique<Stepper<X, S>>(std::make_unique<X>(arguments...), problem, std::move(layout),
                                          std::move(elements), start);

@@ -29,15 +29,22 @@ __device__ __forceinline__ void hand_over(const BulkView<CudaExec>& bulk, Elemen
   asm volatile("st.release.gpu.global.u8 [%0], %1;" ::"l"(address), "r"(stamp) : "memory");
 }
 
-template <class F>
-__device__ __forceinline__ std::array<Mat2, 3> take_over(const BulkView<CudaExec>& bulk, ElementId element,
-                                                         unsigned stamp) {
+/// All the warp's lanes call this, with kNone if they wait for nothing. They go on together, or each few would wait for
+/// their loads in turn.
+__device__ __forceinline__ void await_handover(const BulkView<CudaExec>& bulk, ElementId element, unsigned stamp) {
   constexpr unsigned kNanoseconds = 20;
-  const auto address = __cvta_generic_to_global(&bulk.stamps[element]);
-  for (unsigned found = 0;; __nanosleep(kNanoseconds)) {
-    asm volatile("ld.acquire.gpu.global.u8 %0, [%1];" : "=r"(found) : "l"(address) : "memory");
-    if (found == stamp) break;
+  __syncwarp();  // or this tile's stamps could wait for those of others
+  for (unsigned found = element == kNone ? stamp : 0;; __nanosleep(kNanoseconds)) {
+    if (found != stamp) {
+      const auto address = __cvta_generic_to_global(&bulk.stamps[element]);
+      asm volatile("ld.acquire.gpu.global.u8 %0, [%1];" : "=r"(found) : "l"(address) : "memory");
+    }
+    if (__all_sync(~0U, found == stamp) != 0) return;
   }
+}
+
+template <class F>
+__device__ __forceinline__ std::array<Mat2, 3> take_over(const BulkView<CudaExec>& bulk, ElementId element) {
   static_assert(stress_points(F::kOrder) == 3);
   return {bulk.stresses[3 * element], bulk.stresses[3 * element + 1], bulk.stresses[3 * element + 2]};
 }

@@ -40,14 +40,15 @@ inline constexpr TileNeeds kLawTileNeeds{
 
 /// The last warp mostly has the rim, and so nothing else to do while the others compute.
 __device__ __forceinline__ void prefetch_law_tile(const StepView<CudaExec>& s, const BulkView<CudaExec>& bulk,
-                                                  const TilesView<CudaExec>& tiles, const StagedStates& states) {
+                                                  const TilesView<CudaExec>& tiles) {
   constexpr int kDistance = 150;  // about 7 us on an H200
   const int lane = static_cast<int>(threadIdx.x) - (kTileElements - kWarpThreads);
   const int later = static_cast<int>(blockIdx.x) + kDistance;
   if (lane < 0 || later >= tiles.count) return;
   prefetch_tile<kDistance>(s, tiles, later, true, lane, [&](const Tile& tile, const auto& offer) {
-    const int column = lane - kFirstSpareLane;
-    if (column >= 0 && column < states.columns) offer(lane, &bulk.number(tile.first_element, column), tile.elements);
+    const std::int64_t first = bulk.layout.size(tile.first_element);
+    const auto count = static_cast<int>(bulk.layout.size(tile.first_element + tile.elements) - first);
+    offer(kFirstSpareLane, bulk.states.data + first, count);
   });
 }
 
@@ -55,6 +56,7 @@ __device__ __forceinline__ void prefetch_law_tile(const StepView<CudaExec>& s, c
 template <class Law>
 CLEAVE_HD StateFields known_fields(StateFields fields) {
   if constexpr (PlasticLaw<Law>) fields.offset = fields.flow = true;
+  if constexpr (!HeatingLaw<Law>) fields.temperature = false;
   fields.thermal_strain = false;
   return fields;
 }
@@ -73,47 +75,40 @@ __global__ __launch_bounds__(kTileElements,
   const StagedStates states{reinterpret_cast<double*>(tile_space()), fields.viscous_column(F::kOrder)};
   const TileMemory memory(tile_space() + states.size() / 2, tiles, kNeeds);
   int material = 0;
-  unsigned stamp = 0;
+  Step step = 0;  // read with the tile, and not used before it has come
   const auto stage_more = [&](ElementId first_element, int home) {
-    stamp = stress_stamp(s.clock);
+    step = *s.clock.step;
     if (thread >= home) return;
     if (!bulk.to_material.empty()) material = bulk.to_material[first_element + thread];
     states.stage(bulk, first_element + thread);
   };
   auto own = stage_tile<F, kNeeds>(s, tiles, halt, memory, header, stage_more);
-  prefetch_law_tile(s, bulk, tiles, states);
+  prefetch_law_tile(s, bulk, tiles);
 
-  const bool is_home = thread < header.tile.elements;
-  std::array<Mat2, 3> stresses;
+  const bool is_home = thread < header.tile.elements, is_rim = own.has_element && !is_home;
+  float crack_threshold = std::numeric_limits<float>::infinity();
+  if (own.has_element && !s.cohesive.laws.empty()) crack_threshold = s.elements.crack_threshold[own.element];
+  std::array<Mat2, 3> stresses{};
   bool is_stored = !is_home;
   if (is_home) {
     PointShelf<SharedSlots> shelf{{memory.slot_forces + thread}};
-    shelf.put_gradients(side_gradients<F::kOrder>(own.shape, own.gather(s, memory.displacement, s.nodes.displacement)));
     shelf.put_rates(side_gradients<F::kOrder>(own.shape, own.gather(s, memory.velocity, s.nodes.velocity)));
+    const auto h = side_gradients<F::kOrder>(own.shape, own.gather(s, memory.displacement, s.nodes.displacement));
     const PointSetting point{
         &few.materials[material], &few.laws[material], bulk.curves.data, s.clock.dt, kPlaneStress, bulk.may_yield};
     const ElementSetting setting{point, own.shape, s.elements.thickness, {}, bulk.viscosity, s.clock.first};
     const auto read = [&](int column) { return states.own(column); };
     const StoredState<F::kOrder, CudaExec, decltype(read)> state{bulk, fields, own.element, read};
-    stresses = update_points<F, LawList<Law>>(setting, state, shelf).nominal;
+    stresses = update_points<F, LawList<Law>>(setting, h, state, shelf).nominal;
     is_stored = reaches_halo<F>(header.tile, own.record.unpack());
-    if (is_stored) hand_over<F>(bulk, own.element, stresses, stamp);
+    if (is_stored) hand_over<F>(bulk, own.element, stresses, stress_stamp(step));
   }
-  __syncwarp();  // or this tile's stamps could wait for those of others
-
-  float crack_threshold = std::numeric_limits<float>::infinity();
-  if (own.has_element && !is_home) {
-    if (!s.cohesive.laws.empty()) crack_threshold = s.elements.crack_threshold[own.element];
-    stresses = take_over<F>(bulk, own.element, stamp);
-  }
-  TriangleForces<F::kOrder> response;
-  bool is_near_strength = false;
-  if (own.has_element) {
-    response = stress_forces<F::kOrder>(own.shape, s.elements.thickness, [&](int side) { return stresses[side]; });
-    if (is_home && response.stress_bound > header.traits.crack_threshold)
-      crack_threshold = s.elements.crack_threshold[own.element];
-    is_near_strength = response.stress_bound > crack_threshold;
-  }
+  await_handover(bulk, is_rim ? own.element : kNone, stress_stamp(step));
+  if (is_rim) stresses = take_over<F>(bulk, own.element);
+  // Under no condition, or the compiler would hold registers for it throughout the laws.
+  const auto response =
+      stress_forces<F::kOrder>(own.shape, s.elements.thickness, [&](int side) { return stresses[side]; });
+  const bool is_near_strength = response.stress_bound > crack_threshold;
   // The test of a flagged element's facets reads its neighbors' stresses too. An element that does not reach the halo
   // has all its neighbors in this tile. The barrier also frees the shelves for the forces.
   if (__syncthreads_or(is_near_strength) != 0 && !is_stored) bulk.store_stresses(own.element, F::kOrder, stresses);

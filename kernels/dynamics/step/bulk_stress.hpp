@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/dynamics/state_layout.hpp"
 #include "kernels/dynamics/step/gather.hpp"
 #include "kernels/elements/bulk_element.hpp"
 
@@ -12,12 +13,12 @@ struct BulkView {
   View<const std::int32_t, X> to_material;
   View<const StoredLaw, X> laws;
   View<const Vec2, X> curves;
-  View<double, X> states;  // each stored number of all elements, and then the next, so that neighbors load together
-  View<Mat2, X> stresses;  // stress_points for each element; empty if the forces do without
+  View<double, X> states;
+  View<Mat2, X> stresses;        // stress_points for each element; empty if the forces do without
   View<std::uint8_t, X> stamps;  // for each element, the stress_stamp of the step that last stored those
   StateFields fields;
   BulkViscosity viscosity;
-  ElementId count;
+  StateLayout layout;
   const FewMaterials* few;  // in the host's memory; null unless the materials qualify
   bool plane_stress, may_yield;
 
@@ -29,7 +30,7 @@ struct BulkView {
   }
 
   [[nodiscard]] CLEAVE_HD double& number(ElementId element, int column) const {
-    return states[std::int64_t{column} * count + element];
+    return states[layout.place(element, column)];
   }
 
   [[nodiscard]] CLEAVE_HD ElementState state_of(ElementId element, int order) const {
@@ -48,7 +49,7 @@ struct BulkView {
 };
 
 /// It differs from the last step's, and from that of stresses which were never stored.
-CLEAVE_HD std::uint8_t stress_stamp(const Clock& clock) { return static_cast<std::uint8_t>(1 + (*clock.step & 1)); }
+CLEAVE_HD std::uint8_t stress_stamp(Step step) { return static_cast<std::uint8_t>(1 + (step & 1)); }
 
 /// Acts as an ElementState, but loads each part only when it is due, and stores what has changed of it at once.
 /// `read(column)` gives a number of the points or the plastic work, as the last step left it.
@@ -129,7 +130,7 @@ struct UpdateStress {
         needs_velocity ? gather_nodes<F>(s, s.nodes.velocity, element) : NodalVectors<F::kOrder>{}, state);
     if (!bulk.stresses.empty()) {
       bulk.store_stresses(element, F::kOrder, stress.nominal);
-      bulk.stamps[element] = stress_stamp(s.clock);
+      bulk.stamps[element] = stress_stamp(*s.clock.step);
     }
     if (!s.mesh.owns(element)) return {};
     return {stress.energy, state.plastic_work(), state.viscous_work()};

@@ -192,6 +192,24 @@ TEST(Layout, MakesCompactTilesWhateverTheInputsNumbering) {
   EXPECT_LT(layout.tiles.rim.size(), 0.3 * mesh.element_count());
 }
 
+TEST(Layout, KeepsWaitingTilesApartFromTheirNeighbors) {
+  const Mesh mesh = rectangle_mesh({1, 1}, 200, 200);
+  const auto share_of_near_homes = [&](TileSize size) {
+    const Tiles tiles = lay_out(mesh, find_facets(mesh), 2, ElementOrder::kByTile, size).tiles;
+    double near = 0;
+    for (int index = 0; index < std::ssize(tiles.list); ++index) {
+      const Tile& tile = tiles.list[index];
+      for (const ElementId element : std::span(tiles.rim).subspan(tile.first_rim, tile.rim)) {
+        EXPECT_LT(element, tile.first_element);
+        near += element >= tiles.list[std::max(index - kWaitingTile.gap / 3, 0)].first_element ? 1 : 0;
+      }
+    }
+    return near / static_cast<double>(tiles.rim.size());
+  };
+  EXPECT_GT(share_of_near_homes(kBlockTile), 0.5);
+  EXPECT_LT(share_of_near_homes(kWaitingTile), 0.05);
+}
+
 TEST(Layout, FillsItsTiles) {
   Mesh graded = rectangle_mesh({1, 1}, 110, 110);
   for (Vec2& point : graded.points) point = (0.1 + dot(point, point)) * point;

@@ -90,9 +90,9 @@ TEST(LargeRun, HasTheSameBitsInLargeTiles) {
   const Model model =
       scenario_model({"shattered", "[initial]\nvelocity = ['1e6 * x', '1e6 * y']", 24, {"mesh.cells=[72,57]"}});
   const ElementId elements = model.problem.mesh.element_count();
-  ASSERT_EQ(dynamics::tile_size_for<CpuExec>({.threads = 2}, elements).elements, kLargeTile.elements);
-  ASSERT_EQ(dynamics::tile_size_for<CpuExec>({.threads = 3}, elements).elements, kBlockTile.elements);
-  ASSERT_EQ(dynamics::tile_size_for<CheckingExec>({.shuffle_seed = 2}, elements).elements, kLargeTile.elements);
+  ASSERT_EQ(dynamics::tile_size_for<CpuExec>({.threads = 2}, elements, false).elements, kLargeTile.elements);
+  ASSERT_EQ(dynamics::tile_size_for<CpuExec>({.threads = 3}, elements, false).elements, kBlockTile.elements);
+  ASSERT_EQ(dynamics::tile_size_for<CheckingExec>({.shuffle_seed = 2}, elements, false).elements, kLargeTile.elements);
   const RunResult reference = run_model(model, {.target = reference_target()});
   ASSERT_GT(reference.history.back().cracks.inserted, 1000);
   expect_same_bits_on({cpu_target(Schedule::kTiled, 2), checking_target(Schedule::kTiled, 2)}, model, reference);
