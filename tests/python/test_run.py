@@ -191,7 +191,11 @@ def test_the_package_has_the_command_and_imports_nothing_optional(tmp_path):
     assert python("-m", "cleave", "run", "no_such_case").returncode == 2
     loaded = python("-c", "import cleave, sys; print(*sys.modules)").stdout.split()
     assert "cleave._core" in loaded
-    assert not {"gmsh", "scipy", "meshio", "pyvista", "tqdm"} & set(loaded)
+    assert not {"gmsh", "numpy", "scipy", "meshio", "pyvista", "tqdm"} & set(loaded)
+    loaded = python("-c", "import cleave, sys; cleave.run, cleave.sweep, cleave.Simulation; print(*sys.modules)")
+    assert {"gmsh", "numpy", "scipy", "meshio", "pyvista", "tqdm"} & set(loaded.stdout.split()) == {"numpy"}
+    assert set(cleave.__all__) <= set(dir(cleave))
+    assert all(hasattr(cleave, name) for name in cleave.__all__)
     assert python("-c", "import cleave; cleave.specimens.Disc(1)").returncode == 0
 
 
