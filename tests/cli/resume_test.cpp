@@ -149,6 +149,13 @@ TEST_F(Resume, DetectsADamagedCheckpointAndChangesNothing) {
   }
 }
 
+TEST_F(Resume, WithNoStepsLeftNamesNoSpeed) {
+  run_first_half();
+  const Exit exit = cleave({"run", "bar.toml", "--output", "broken", "--resume", "--set", "time.end=2.1e-6"});
+  ASSERT_THAT(exit, exits_with(0));
+  EXPECT_THAT(exit.out, testing::AllOf(testing::HasSubstr("Finished"), testing::Not(testing::HasSubstr("steps/s"))));
+}
+
 TEST_F(Resume, NeedsAnEarlierRun) {
   EXPECT_THAT(cleave(run_bar("absent") + Words{"--resume"}), fails_with(2, "absent", "--resume"));
   EXPECT_FALSE(exists(folder / "absent"));

@@ -184,9 +184,10 @@ std::string describe_extra_energies(const Model& model, const Energy& energy) {
 
 void add_time_to_outcome(const Model& model, const RunResult& result, Outcome& outcome) {
   const Summary& summary = outcome.summary;
-  outcome.headline =
-      fmt::format("Finished {} in {} ({} element-steps/s).", readable_count(summary.steps, "step"),
-                  readable_duration(summary.seconds.total), readable_magnitude(summary.element_steps_per_second));
+  const double rate = summary.element_steps_per_second;  // 0 if a resumed run had no steps left
+  outcome.headline = fmt::format("Finished {} in {}{}.", readable_count(summary.steps, "step"),
+                                 readable_duration(summary.seconds.total),
+                                 rate > 0 ? fmt::format(" ({} element-steps/s)", readable_magnitude(rate)) : "");
   outcome.lines += labelled(
       "cracks",
       fmt::format("{} inserted, {} broken; {}", readable_count(summary.cracks.inserted, "cohesive element"),
