@@ -20,6 +20,15 @@ double width_of(const Problem& problem, ElementId element) {
   return problem.is_solid() ? std::cbrt(3 * problem.solid.volume(element)) : std::sqrt(problem.mesh.area(element));
 }
 
+double shortest_edge(const Problem& problem, ElementId element) {
+  double shortest = HUGE_VAL;
+  for (int a = 1; a < corners_per_element(problem); ++a) {
+    for (int b = 0; b < a; ++b)
+      shortest = smaller(shortest, norm(position_of(problem, {element, a}) - position_of(problem, {element, b})));
+  }
+  return shortest;
+}
+
 SideShape side_shape(const Problem& problem, ElementId element, int side) {
   if (problem.is_solid()) {
     const auto [a, b, c] = problem.solid.side_corners(element, side);

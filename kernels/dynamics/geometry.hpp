@@ -72,6 +72,9 @@ inline double size_of(const Problem& problem, ElementId element) {
 /// A length that is a little under that of its edges. It may differ in its last bit from one machine to the next.
 double width_of(const Problem& problem, ElementId element);
 
+/// Between the corners of an undeformed element.
+double shortest_edge(const Problem& problem, ElementId element);
+
 struct SideShape {
   Vec3 middle;
   Vec3 normal;  // outward, of unit length

@@ -1,7 +1,7 @@
 #include "src/ranks/reach.hpp"
 
 #include "kernels/contact/tables.hpp"
-#include "kernels/dynamics/shortest_edge.hpp"
+#include "kernels/dynamics/geometry.hpp"
 #include "topology/near_boxes.hpp"
 
 namespace cleave::ranks {

@@ -12,16 +12,8 @@
 #include "topology/core/stopwatch.hpp"
 
 namespace cleave::ranks {
-namespace {
 
-template <class T>
-std::future<T> ready(T value) {
-  std::promise<T> promise;
-  promise.set_value(std::move(value));
-  return promise.get_future();
-}
-
-}  // namespace
+using dynamics::ready;
 
 SharedEngine::SharedEngine(const Problem& problem, const dynamics::State& start, Target target)
     : peers_(peers_of(*start.part)),

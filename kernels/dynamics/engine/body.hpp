@@ -83,6 +83,9 @@ class Body {
         .row = &count->row[parity]};
   }
 
+  /// Counters::inserted of these are in use.
+  [[nodiscard]] const Array<FacetId, X>& inserted() const { return inserted_; }
+
   Rows<X> rows;
   Drives<X> drives;
   CutMesh<X> mesh;

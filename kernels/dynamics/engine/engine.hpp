@@ -48,6 +48,14 @@ struct Distortion {
   ElementId beyond_limit;  // one of the input's, or kNone
 };
 
+/// For a result of Stepping that needs no further work.
+template <class T>
+std::future<T> ready(T value) {
+  std::promise<T> promise;
+  promise.set_value(std::move(value));
+  return promise.get_future();
+}
+
 /// What a run needs of whatever takes its steps. The `advance` calls may return before their steps are done. The
 /// futures are deferred: renumbering is left to whichever thread asks for the result, while the problem lives.
 class Stepping {

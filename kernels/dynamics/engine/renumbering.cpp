@@ -13,62 +13,11 @@
 namespace cleave::dynamics {
 namespace {
 
-/// The places of `items`, in order of the input's ids of their facets or sites. Each id occurs at most once.
-template <class T, class Id>
-std::vector<std::int32_t> input_order(const std::vector<T>& items, Id T::*id,
-                                      const std::vector<std::int32_t>& to_input) {
-  constexpr std::size_t kWorthATable = 64;  // a pass over all ids is then quicker than comparing
-  if (items.size() * kWorthATable < to_input.size()) {
-    std::vector<std::int32_t> order(items.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::int32_t place) { return to_input[items[place].*id]; });
-    return order;
-  }
-  std::vector<std::int32_t> order(to_input.size(), kNone);
-  for (std::int32_t place = 0; place < std::ssize(items); ++place) order[to_input[items[place].*id]] = place;
-  std::erase(order, kNone);
-  CLEAVE_EXPECT(order.size() == items.size());
-  return order;
-}
-
-/// As `reordered`, without a second copy of the values, but on one thread.
-template <class T>
-void reorder_in_place(std::vector<T>& values, std::vector<std::int32_t> order) {
-  for (std::int32_t start = 0; start < std::ssize(order); ++start) {
-    if (order[start] == start) continue;
-    const T first = values[start];
-    std::int32_t place = start;
-    for (; order[place] != start; place = std::exchange(order[place], place)) values[place] = values[order[place]];
-    values[place] = first;
-    order[place] = place;
-  }
-}
-
-template <class Entry>
-void renumber_facets(const Numbering& numbering, std::vector<Entry>& entries, const std::vector<std::int32_t>& order) {
-  if (entries.empty()) return;
-  reorder_in_place(entries, order);
-  for (Entry& entry : entries) entry.facet = numbering.facet_to_input[entry.facet];
-}
-
-/// Lets go of each of the device's arrays as soon as it is done with it.
-State renumber(const Numbering& numbering, DeviceState state, const std::vector<std::int32_t>& cohesive_order) {
-  constexpr std::size_t kWorthAThread = 50'000;
-  State result = std::move(state.canonical);
-  result.cohesive = std::move(state.cohesive);
-  auto facets = start_aside(omp_get_max_threads() > 1 && cohesive_order.size() > kWorthAThread ? 1 : 0, [&] {
-    renumber_facets(numbering, result.cohesive, cohesive_order);
-    renumber_facets(numbering, result.half_steps, cohesive_order);
-  });
-  NodeRenumbering nodes(numbering, std::exchange(state.nodes, {}));
-  result.step = state.step;
-  result.unbalanced = nodes.to_canonical(std::exchange(state.unbalanced, {}));
-  result.contact = contact::renumbered(std::move(state.contact), numbering.element_to_input);
-  result.displacement = nodes.to_canonical(std::exchange(state.displacement, {}));
-  result.velocity = nodes.to_canonical(std::exchange(state.velocity, {}));
-  result.nodes = std::move(nodes.labels);
-  facets.get();
-  return result;
+template <class Entry, class Id>
+std::vector<Entry> with_input_ids(std::vector<Entry> entries, Id Entry::*id,
+                                  const std::vector<std::int32_t>& to_input) {
+  parallel_for(entries.size(), [&](std::size_t k) { entries[k].*id = to_input[entries[k].*id]; });
+  return entries;
 }
 
 }  // namespace
@@ -98,30 +47,60 @@ NodeRenumbering::NodeRenumbering(const Numbering& numbering, const DeviceNodes& 
   CLEAVE_EXPECT(labels.count == std::ssize(place_to_node_));
 }
 
-State canonical_state(const std::shared_ptr<const Numbering>& numbering, DeviceState state,
-                      const std::vector<WorkRecord>& work) {
-  const auto order = input_order(state.cohesive, &CohesiveElement::facet, numbering->facet_to_input);
-  State result = renumber(*numbering, std::move(state), order);
-  result.work = reordered(work, input_order(work, &WorkRecord::site, numbering->site_to_input));
-  for (WorkRecord& record : result.work) record.site = numbering->site_to_input[record.site];
+InputOrder input_order(std::span<const std::int32_t> ids, const std::vector<std::int32_t>& to_input) {
+  constexpr std::size_t kWorthATable = 64;  // a pass over all ids is then quicker than comparing
+  InputOrder order;
+  if (ids.size() * kWorthATable < to_input.size()) {
+    order.resize(ids.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::int32_t place) { return to_input[ids[place]]; });
+    return order;
+  }
+  order.assign(to_input.size(), kNone);
+  for (std::int32_t place = 0; place < std::ssize(ids); ++place) order[to_input[ids[place]]] = place;
+  std::erase(order, kNone);
+  CLEAVE_EXPECT(order.size() == ids.size());
+  return order;
+}
+
+std::vector<std::int32_t> in_input_order(const std::vector<std::int32_t>& ids,
+                                         const std::vector<std::int32_t>& to_input) {
+  return reordered(ids, input_order(ids, to_input));
+}
+
+/// Lets go of each of the device's arrays as soon as it is done with it.
+State canonical_state(const std::shared_ptr<const Numbering>& numbering, DeviceState state) {
+  State result = std::move(state.canonical);
+  result.cohesive = with_input_ids(std::move(state.cohesive), &CohesiveElement::facet, numbering->facet_to_input);
+  result.half_steps = with_input_ids(std::move(state.half_steps), &FacetHalfSteps::facet, numbering->facet_to_input);
+  result.work = with_input_ids(std::move(state.work), &WorkRecord::site, numbering->site_to_input);
+  NodeRenumbering nodes(*numbering, std::exchange(state.nodes, {}));
+  result.contact = contact::renumbered(std::move(state.contact), numbering->element_to_input);
+  result.unbalanced = nodes.to_canonical(std::exchange(state.unbalanced, {}));
+  result.displacement = nodes.to_canonical(std::exchange(state.displacement, {}));
+  result.velocity = nodes.to_canonical(std::exchange(state.velocity, {}));
+  result.nodes = std::move(nodes.labels);
   return result;
 }
 
 Observation canonical_observation(const std::shared_ptr<const Numbering>& numbering, DeviceState state,
                                   std::vector<Vec2> next_velocity, std::vector<std::array<float, 3>> traction) {
-  const Clock clock{.first = state.step == 0};
+  const Clock clock{.first = state.canonical.step == 0};
   for (std::size_t k = 0; k < next_velocity.size(); ++k)
     next_velocity[k] = clock.mean(state.velocity[k], next_velocity[k]);
   state.velocity = std::move(next_velocity);
-  const auto order = input_order(state.cohesive, &CohesiveElement::facet, numbering->facet_to_input);
-  return {renumber(*numbering, std::move(state), order), reordered(std::exchange(traction, {}), order)};
+  return {canonical_state(numbering, std::move(state)), std::move(traction)};
 }
 
 std::vector<CrackEvent> canonical_events(const std::vector<FacetId>& facet_to_input, std::vector<CrackEvent> events) {
   if (events.empty()) return events;
   const auto [first, last] = std::ranges::minmax(events, {}, &CrackEvent::step);
   const bool are_sparse = last.step - first.step > std::ssize(events);
-  if (!are_sparse) events = reordered(events, input_order(events, &CrackEvent::facet, facet_to_input));
+  if (!are_sparse) {
+    std::vector<FacetId> facets(events.size());
+    std::ranges::transform(events, facets.begin(), &CrackEvent::facet);
+    events = reordered(events, input_order(facets, facet_to_input));
+  }
   for (CrackEvent& event : events) event.facet = facet_to_input[event.facet];
   if (are_sparse) {
     std::ranges::sort(events, {}, [](const CrackEvent& event) { return std::pair(event.step, event.facet); });

@@ -16,11 +16,13 @@ struct DeviceNodes {
 
 /// A state as the device holds it.
 struct DeviceState {
-  Step step = 0;
   DeviceNodes nodes;
   std::vector<Vec2> displacement, velocity;
-  std::vector<CohesiveElement> cohesive;
   std::vector<Vec2> unbalanced;
+  // These three are in the input's order already, but have the solver's ids.
+  std::vector<CohesiveElement> cohesive;
+  std::vector<FacetHalfSteps> half_steps;
+  std::vector<WorkRecord> work;
   contact::State contact;
   State canonical;  // has the parts that are already in the input's numbering
 };
@@ -49,8 +51,15 @@ class NodeRenumbering {
   std::vector<NodeId> place_to_node_;
 };
 
-State canonical_state(const std::shared_ptr<const Numbering>& numbering, DeviceState state,
-                      const std::vector<WorkRecord>& work);
+/// Places in a list of facets or sites, in the order of the input's ids for those.
+using InputOrder = std::vector<std::int32_t>;
+
+/// Each id occurs at most once.
+InputOrder input_order(std::span<const std::int32_t> ids, const std::vector<std::int32_t>& to_input);
+std::vector<std::int32_t> in_input_order(const std::vector<std::int32_t>& ids,
+                                         const std::vector<std::int32_t>& to_input);
+
+State canonical_state(const std::shared_ptr<const Numbering>& numbering, DeviceState state);
 
 /// `next_velocity` and `traction` are what the step from `state` found, in its order.
 Observation canonical_observation(const std::shared_ptr<const Numbering>& numbering, DeviceState state,

@@ -94,7 +94,8 @@ class Stepper final : public Engine {
     complete_ghosts();
     exec_->wait();
     const Stopwatch before;
-    DeviceState state = transfer_.fetch_state(step_, parity_);
+    const InputOrder cracks = transfer_.order_cracks(*numbering_);
+    DeviceState state = transfer_.fetch_state(step_, parity_, cracks);
     state.canonical.bulk = bulk_.stored(numbering_->element_to_input);
     state.contact.convergence = contact_.convergence();
     snapshot_seconds_ += before.seconds();
@@ -104,7 +105,7 @@ class Stepper final : public Engine {
     const Stopwatch after;
     // A split leaves the nodes that were there before it as they were.
     std::vector<Vec2> next_velocity = transfer_.fetch_values(state.nodes, body_.velocity);
-    auto traction = transfer_.fetch_tractions(static_cast<std::int32_t>(state.cohesive.size()));
+    auto traction = transfer_.fetch_tractions(cracks);
     snapshot_seconds_ += after.seconds();
     return std::async(std::launch::deferred, canonical_observation, numbering_, std::move(state),
                       std::move(next_velocity), std::move(traction));
@@ -112,7 +113,9 @@ class Stepper final : public Engine {
 
   std::future<State> state() override {
     complete_ghosts();
-    DeviceState state = transfer_.fetch_state(step_, parity_);
+    const InputOrder cracks = transfer_.order_cracks(*numbering_);
+    DeviceState state = transfer_.fetch_state(step_, parity_, cracks);
+    state.work = transfer_.fetch_work(*numbering_);
     state.canonical.thermal_work = temperatures_.work(*numbering_);
     state.canonical.bulk = bulk_.stored(numbering_->element_to_input);
     state.canonical.added_work = added_.work(*numbering_);
@@ -120,9 +123,8 @@ class Stepper final : public Engine {
     state.canonical.dashpots = body_.drives.dashpot_states();
     if (added_.unbalanced.size() > 0) state.unbalanced = transfer_.fetch_values(state.nodes, added_.unbalanced);
     state.contact = contact_.state();
-    if (conserves(problem_))
-      state.canonical.half_steps = transfer_.fetch_half_steps(static_cast<std::int32_t>(state.cohesive.size()));
-    return std::async(std::launch::deferred, canonical_state, numbering_, std::move(state), transfer_.fetch_work());
+    if (conserves(problem_)) state.half_steps = transfer_.fetch_half_steps(cracks);
+    return std::async(std::launch::deferred, canonical_state, numbering_, std::move(state));
   }
 
   Events take_events() override {

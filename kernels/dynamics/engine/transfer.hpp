@@ -202,36 +202,41 @@ class Transfer {
     return values;
   }
 
-  DeviceState fetch_state(Step step, int parity) {
-    DeviceState state{.step = step, .nodes = fetch_nodes()};
+  /// Of the cohesive elements. The device gathers their records in it, which is quicker than sorting them on the host.
+  InputOrder order_cracks(const Numbering& numbering) {
+    std::vector<FacetId> facets(body_.counters.download()[0].inserted);
+    body_.inserted().download(facets);
+    return input_order(facets, numbering.facet_to_input);
+  }
+
+  DeviceState fetch_state(Step step, int parity, const InputOrder& cracks) {
+    DeviceState state{.nodes = fetch_nodes(), .canonical = {.step = step}};
     state.canonical.obstacles = body_.drives.obstacle_motion();
     state.displacement = fetch_values(state.nodes, body_.displacement[parity]);
     state.velocity = fetch_values(state.nodes, body_.velocity);
-    const Counters counters = body_.counters.download()[0];
-    state.canonical.site_convergence = counters.convergence;
-    staging_.gather(0, counters.inserted, transfer::ReadCohesive<X>{body_.view(parity)}, state.cohesive);
+    state.canonical.site_convergence = body_.counters.download()[0].convergence;
+    staging_.gather_at(cracks, transfer::ReadCohesive<X>{body_.view(parity)}, state.cohesive);
     return state;
   }
 
-  /// Of the sites that have any, by the solver's ids.
-  std::vector<WorkRecord> fetch_work() {
+  /// Of the sites that have any.
+  std::vector<WorkRecord> fetch_work(const Numbering& numbering) {
     const transfer::ReadWork<X> read{body_.view(0)};
-    std::vector<WorkRecord> work;
     const std::vector<SiteId> sites = staging_.select(0, body_.mesh.own.sites, transfer::HasWorked<X>{read});
-    staging_.gather_at(sites, read, work);
+    std::vector<WorkRecord> work;
+    staging_.gather_at(in_input_order(sites, numbering.site_to_input), read, work);
     return work;
   }
 
-  /// These two are of the first `count` cohesive elements.
-  std::vector<FacetHalfSteps> fetch_half_steps(std::int32_t count) {
+  std::vector<FacetHalfSteps> fetch_half_steps(const InputOrder& cracks) {
     std::vector<FacetHalfSteps> half_steps;
-    staging_.gather(0, count, transfer::ReadHalfSteps<X>{body_.view(0).cohesive}, half_steps);
+    staging_.gather_at(cracks, transfer::ReadHalfSteps<X>{body_.view(0).cohesive}, half_steps);
     return half_steps;
   }
 
-  std::vector<std::array<float, 3>> fetch_tractions(std::int32_t count) {
+  std::vector<std::array<float, 3>> fetch_tractions(const InputOrder& cracks) {
     std::vector<std::array<float, 3>> traction;
-    staging_.gather(0, count, transfer::ReadTraction<X>{body_.view(0).cohesive}, traction);
+    staging_.gather_at(cracks, transfer::ReadTraction<X>{body_.view(0).cohesive}, traction);
     return traction;
   }
 

@@ -4,13 +4,11 @@
 
 #include "kernels/dynamics/step/point_records.hpp"
 #include "kernels/dynamics/step/point_setup.hpp"
+#include "kernels/dynamics/step/tolerances.hpp"
 
 // The damped cohesive step, without a penalty: a point's traction is the one that its law gives for the jump that this
 // very traction leaves at the end of the step. See docs/theory.md.
 namespace cleave::dynamics {
-
-/// Iterations end once no traction changes by more than this share of its facet's strength.
-inline constexpr double kIterationTolerance = 1e-3;
 
 /// When the iterations of a kind of point take a step of Newton's method, and when they give up.
 template <class Point>
@@ -27,7 +25,6 @@ struct IterationPlan {
   /// iterations are cheaper until they have proved slow. With friction, Newton's method finds forces that create
   /// energy.
   static CLEAVE_HD auto wants_solve(const Point& point, int iteration) {
-    constexpr double kNearlyRigid = 0.999;
     const auto stiffness = smaller(point.spring.secant.normal, point.spring.secant.shear) * point.compliance;
     return iteration == 0 ? stiffness > kNearlyRigid : point.friction == 0;
   }

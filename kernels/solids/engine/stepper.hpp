@@ -80,7 +80,7 @@ class Stepper final : public dynamics::Engine {
     parallel_for(next.size(), [&](std::size_t node) { velocity[node] = clock.mean(velocity[node], next[node]); });
     observation.traction = transfer_.fetch_tractions(facets);
     snapshot_seconds_ += after.seconds();
-    return ready(std::move(observation));
+    return dynamics::ready(std::move(observation));
   }
 
   std::future<dynamics::State> state() override {
@@ -92,7 +92,7 @@ class Stepper final : public dynamics::Engine {
       state.contact.convergence = contact_->convergence();
       state.solid.contact_forces = contact_->forces();
     }
-    return ready(std::move(state));
+    return dynamics::ready(std::move(state));
   }
 
   dynamics::Events take_events() override {
@@ -155,11 +155,6 @@ class Stepper final : public dynamics::Engine {
 
  private:
   static constexpr Step kLongestReplay = 16;
-
-  template <class T>
-  static std::future<T> ready(T value) {
-    return std::async(std::launch::deferred, [value = std::move(value)]() mutable { return std::move(value); });
-  }
 
   static std::int64_t key_of(Step count, bool first, bool measuring) {
     return count << 2 | (first ? 2 : 0) | (measuring ? 1 : 0);

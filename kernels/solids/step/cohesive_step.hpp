@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/step/slip_energy.hpp"
+#include "kernels/dynamics/step/tolerances.hpp"
 #include "kernels/materials/cohesive_laws.hpp"
 #include "kernels/solids/step/copies.hpp"
 #include "kernels/solids/step/crack_poses.hpp"
@@ -10,9 +11,8 @@
 
 namespace cleave::solids {
 
-/// Iterations end once no traction changes by more than a share of its facet's strength. A point that is still nearly
-/// rigid has the smaller one, or faint waves would sink into it.
-inline constexpr double kSweepTolerance = 1e-3, kRigidTolerance = 1e-5, kNearlyRigid = 0.999;
+/// In place of kIterationTolerance, for a point that is kNearlyRigid.
+inline constexpr double kRigidTolerance = 1e-5;
 
 struct PointLabel {
   FacetId facet;
@@ -186,11 +186,11 @@ CLEAVE_HD void prepare_point(const StepView<X>& s, const PointEnds<Real>& ends, 
   point.compliance = s.clock.dt * point.area *
                      from_lanes<Real>([&](int lane) { return ends.of(0, lane).mobility + ends.of(1, lane).mobility; });
   point.contact_stiffness = 1 / point.compliance;
-  point.tolerance = kSweepTolerance * strength.normal;
+  point.tolerance = dynamics::kIterationTolerance * strength.normal;
   if (s.elements.finite) limit_overlap(point, jump);
   prepare_law(s, strength, jump, point);
   const Real stiffness = smaller(point.spring.secant.normal, point.spring.secant.shear) * point.compliance;
-  point.tolerance = choose(stiffness > kNearlyRigid, kRigidTolerance * strength.normal, point.tolerance);
+  point.tolerance = choose(stiffness > dynamics::kNearlyRigid, kRigidTolerance * strength.normal, point.tolerance);
 
   // Supports have overruled a point whose copies they both hold.
   if (s.drives.restraints.empty()) return;

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "kernels/dynamics/shortest_edge.hpp"
+#include "kernels/dynamics/geometry.hpp"
 #include "src/model/draft.hpp"
 #include "topology/solid/tet_overlap.hpp"
 
