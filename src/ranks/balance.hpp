@@ -13,22 +13,24 @@ class Balance {
   /// After a deal that took so long.
   Balance(int ranks, double dealing_seconds) : total_(ranks), recent_(ranks), dealing_seconds_(dealing_seconds) {}
 
-  /// How long each rank has worked since the last call.
-  void add(std::span<const double> seconds) {
+  /// How long each rank has worked since the last call, and by what factor cracks have raised its work since the deal.
+  void add(std::span<const double> seconds, std::span<const double> growths) {
     constexpr double kMemory = 0.5;  // seconds
     const double kept = kMemory / (kMemory + std::ranges::max(seconds));
     for (std::size_t rank = 0; rank < seconds.size(); ++rank) {
       total_[rank] += seconds[rank];
       recent_[rank] = kept * recent_[rank] + seconds[rank];
     }
+    have_cracks_shifted_work_ = is_uneven(growths);
   }
 
   /// Once the slowest rank has kept the others waiting for longer than a deal takes, and still does. So deals that do
-  /// not help can at most double that loss.
+  /// not help can at most double that loss. Waits that cracks do not explain must last far longer: they mostly come
+  /// from cores that are slow for a while, which no deal mends.
   [[nodiscard]] bool is_due() const {
-    constexpr double kTolerated = 0.08, kLeastSeconds = 0.25;
-    return excess(total_) > std::max(dealing_seconds_, kLeastSeconds) &&
-           excess(recent_) > kTolerated * std::ranges::max(recent_);
+    constexpr double kLeastSeconds = 0.25, kPatience = 8;
+    const double worth = (have_cracks_shifted_work_ ? 1 : kPatience) * std::max(dealing_seconds_, kLeastSeconds);
+    return excess(total_) > worth && is_uneven(recent_);
   }
 
   /// Whether deals take much of the time.
@@ -36,13 +38,18 @@ class Balance {
   [[nodiscard]] std::span<const double> recent() const { return recent_; }
 
  private:
-  static double excess(const std::vector<double>& seconds) {
-    return std::ranges::max(seconds) -
-           std::reduce(seconds.begin(), seconds.end()) / static_cast<double>(seconds.size());
+  static double excess(std::span<const double> values) {
+    return std::ranges::max(values) - std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+  }
+
+  static bool is_uneven(std::span<const double> values) {
+    constexpr double kTolerated = 0.08;
+    return excess(values) > kTolerated * std::ranges::max(values);
   }
 
   std::vector<double> total_, recent_;
   double dealing_seconds_;
+  bool have_cracks_shifted_work_ = false;
 };
 
 }  // namespace cleave::ranks

@@ -11,9 +11,11 @@
 namespace cleave::ranks {
 namespace {
 
+/// The work of a crack at one of its corners, over that of an element.
+constexpr double kCrackToElement = 12;
+
 /// A guess, which the times that the ranks have taken then correct.
 std::vector<double> work_at_corners(const dynamics::State& share) {
-  constexpr double kCrackToElement = 12;
   const Problem& part = *share.part;
   std::vector<double> work(count_corners(part));
   for (ElementId element = 0; element < part.element_count(); ++element) {
@@ -95,6 +97,11 @@ std::vector<std::int32_t> divide_clusters(const std::vector<double>& work, std::
 }
 
 }  // namespace
+
+double guess_work(const Problem& part, std::size_t cracks) {
+  return static_cast<double>(part.element_count()) * corners_per_element(part) +
+         kCrackToElement * part.dimension() * static_cast<double>(cracks);
+}
 
 std::vector<std::int32_t> choose_owners(const dynamics::State& share, double seconds) {
   const Problem& part = *share.part;

@@ -5,6 +5,7 @@
 
 #include "kernels/dynamics/backends/make_engine.hpp"
 #include "src/ranks/deal.hpp"
+#include "src/ranks/owners.hpp"
 #include "src/ranks/reach.hpp"
 #include "src/ranks/shares.hpp"
 #include "src/run/stages/memory_need.hpp"
@@ -131,6 +132,8 @@ void SharedEngine::deal_again(bool rebalances) {
 void SharedEngine::start_engine(dynamics::State start) {
   make_ready_to_step(start);
   part_ = start.part;
+  cracks_when_dealt_ = start.cohesive.size();
+  cracks_told_ = 0;
   if (time_step_ != part_->time_step) finer_.emplace(*part_).time_step = time_step_;
   return_freed_memory();
   require_memory(*part_, target_);
@@ -162,6 +165,7 @@ void SharedEngine::collect_events() {
   std::ranges::move(events.measurements, std::back_inserter(events_.measurements));
   std::ranges::copy(events.inserted, std::back_inserter(events_.inserted));
   std::ranges::copy(events.broken, std::back_inserter(events_.broken));
+  cracks_told_ += events.inserted.size();
   compare_efforts();
 }
 
@@ -186,16 +190,18 @@ void SharedEngine::give_probes_to_first(std::vector<dynamics::Measurement>& meas
 }
 
 void SharedEngine::compare_efforts() {
+  effort_.growth = guess_work(*part_, cracks_told_) / guess_work(*part_, cracks_when_dealt_);
   const std::vector<Effort> efforts = peers_.of_each(std::exchange(effort_, {}));
-  std::vector<double> seconds;
+  std::vector<double> seconds, growths;
   for (int rank = 0; rank < peers_.count(); ++rank) {
     const Effort& effort = efforts[rank];
     seconds.push_back(effort.working);
+    growths.push_back(effort.growth);
     sharing_.working += effort.working / peers_.count();
     sharing_.waiting += effort.waiting / peers_.count();
     sent_bytes_[rank] += effort.sent_bytes;
   }
-  balance_.add(seconds);
+  balance_.add(seconds, growths);
 }
 
 }  // namespace cleave::ranks

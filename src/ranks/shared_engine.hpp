@@ -34,6 +34,7 @@ class SharedEngine final : public dynamics::Stepping {
   struct Effort {
     double working = 0, waiting = 0;  // seconds
     std::int64_t sent_bytes = 0;
+    double growth = 1;  // see Balance::add
   };
 
   void start_engine(dynamics::State start);
@@ -53,6 +54,7 @@ class SharedEngine final : public dynamics::Stepping {
   std::optional<Problem> finer_;  // that part with a substep for its step, if there are any
   std::unique_ptr<dynamics::Engine> engine_;
   Balance balance_;
+  std::size_t cracks_when_dealt_ = 0, cracks_told_ = 0;  // of this part; its engine tells of those from before too
   dynamics::Events events_;
   Effort effort_;  // since the ranks last compared theirs
   Usage earlier_, usage_;
