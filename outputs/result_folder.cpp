@@ -146,10 +146,12 @@ void ResultFolder::add_history(std::span<const HistoryRow> rows) {
 void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<const Fragment> fragments,
                           std::span<const LoadCurve> load_curves) {
   const Stopwatch watch;
-  finish(summary.last_stage, last, fragments, load_curves, [&] { return with_output_seconds(summary, watch); });
+  finish(
+      summary.last_stage, last, [&] { return fragments; }, load_curves,
+      [&] { return with_output_seconds(summary, watch); });
 }
 
-void ResultFolder::finish(LastStage stage, const Frame& last, std::span<const Fragment> fragments,
+void ResultFolder::finish(LastStage stage, const Frame& last, const std::function<std::span<const Fragment>()>& measure,
                           std::span<const LoadCurve> load_curves, const std::function<Summary()>& summarize) {
   CLEAVE_EXPECT(files_->may_write);
   const fs::path& folder = files_->folder;
@@ -161,13 +163,13 @@ void ResultFolder::finish(LastStage stage, const Frame& last, std::span<const Fr
         DraftFile cracks(folder / file_names::kCracks);
         write_cracks_csv(frame, [&](std::string_view piece) { cracks.append(piece); });
         cracks.commit();
-        for (const auto& [name, text] : fragment_tables(fragments, frame.solid ? 3 : 2))
+        for (const auto& [name, text] : fragment_tables(measure(), frame.solid ? 3 : 2))
           replace_file(folder / name, text);
       });
   if (preview) previews.push_back(std::move(*preview));
   replace_file(folder / file_names::kPicture, cracks_png);
   if (!deformed_png.empty()) replace_file(folder / file_names::kDeformedPicture, deformed_png);
-  const std::vector<SizeClass> sizes = size_distribution(fragments);
+  const std::vector<SizeClass> sizes = size_distribution(measure());
 
   const Summary summary = summarize();
   const Stopwatch watch;

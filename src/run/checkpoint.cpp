@@ -350,7 +350,7 @@ void encode_checkpoint(const Model& model, Checkpoint checkpoint, const ByteSink
 
   constexpr std::size_t kPiece = std::size_t{1} << 20;
   Digest digest(size);
-  BackgroundQueue digester;  // the digest takes as long as all the rest
+  BackgroundQueue digester, storer;  // each takes about as long as the encoding
   std::vector<char> piece(kPiece + sizeof(std::uint64_t));
   std::size_t filled = 0;
   const auto pass_on_pieces = [&](const char* numbers, std::size_t bytes) {
@@ -358,9 +358,10 @@ void encode_checkpoint(const Model& model, Checkpoint checkpoint, const ByteSink
       std::memcpy(&piece[filled], numbers, kPiece - filled);
       numbers += kPiece - filled;
       bytes -= kPiece - filled;
-      digester.wait_until_it_holds_at_most(2 * kPiece);
-      digester.post([&digest, copy = std::string(piece.data(), kPiece)] { digest.add(copy); }, kPiece);
-      sink({piece.data(), kPiece});
+      const auto copy = std::make_shared<const std::string>(piece.data(), kPiece);
+      for (BackgroundQueue* queue : {&digester, &storer}) queue->wait_until_it_holds_at_most(2 * kPiece);
+      digester.post([&digest, copy] { digest.add(*copy); }, kPiece);
+      storer.post([&sink, copy] { sink(*copy); }, kPiece);
     }
     std::memcpy(piece.data(), numbers, filled = bytes);
   };
@@ -371,7 +372,7 @@ void encode_checkpoint(const Model& model, Checkpoint checkpoint, const ByteSink
       pass_on_pieces(static_cast<const char*>(numbers), bytes);
     }
   });
-  digester.wait_until_done();
+  for (BackgroundQueue* queue : {&digester, &storer}) queue->wait_until_done();
   const std::uint64_t value = digest.add({piece.data(), filled}).value();
   std::memcpy(&piece[filled], &value, sizeof value);
   sink({piece.data(), filled + sizeof value});

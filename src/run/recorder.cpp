@@ -156,7 +156,13 @@ RunResult Recorder::finish(bool with_checkpoint) {
     }
   }
   summary.status = simulation_.instability() ? "unstable" : reached_end ? "finished" : "interrupted";
-  result_.fragments = measure_fragments(shown, last);
+  const std::shared_future<void> measured =
+      start_aside(peers_.is_alone() ? threads / 4 : 0, [&] { result_.fragments = measure_fragments(shown, last); });
+  const auto fragments = [&]() -> std::span<const Fragment> {
+    measured.get();
+    return result_.fragments;
+  };
+  if (!peers_.is_alone() || !folder_) measured.get();  // ranks must take each step together
   const auto complete_summary = [&] {
     if (overlap_area.valid()) summary.overlap.area = overlap_area.get();
     writer_.wait_until_done();
@@ -165,8 +171,7 @@ RunResult Recorder::finish(bool with_checkpoint) {
     return summary;
   };
   if (folder_) {
-    folder_->finish(last_stage_of(model_), last, result_.fragments, load_curves(model_, result_.history),
-                    complete_summary);
+    folder_->finish(last_stage_of(model_), last, fragments, load_curves(model_, result_.history), complete_summary);
   } else {
     if (has_folder_) ResultFolder::help_finish(last_stage_of(model_), last);
     complete_summary();
