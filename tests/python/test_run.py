@@ -55,6 +55,7 @@ def test_a_run_in_memory_has_the_bits_of_the_commands_folder(name, keys, command
     for table in result.tables:
         assert_same_arrays(getattr(result, table), getattr(written, table))
     assert_same_frames(result.frame(), written.frame())
+    assert_same_frames(result.frame(-1), written.frame(-1))
 
 
 def test_the_tables_and_the_frame_agree(bar, tmp_path):
@@ -196,6 +197,7 @@ def test_the_package_has_the_command_and_imports_nothing_optional(tmp_path):
     assert {"gmsh", "numpy", "scipy", "meshio", "pyvista", "tqdm"} & set(loaded.stdout.split()) == {"numpy"}
     assert set(cleave.__all__) <= set(dir(cleave))
     assert all(hasattr(cleave, name) for name in cleave.__all__)
+    assert python("-c", "import cleave; cleave.result.Result").returncode == 0
     assert python("-c", "import cleave; cleave.specimens.Disc(1)").returncode == 0
 
 

@@ -79,3 +79,17 @@ def test_meshes_can_be_varied_and_must_not_change_before_a_resume(pulled, square
     taller.points[:, 1] *= 2
     with pytest.raises(cleave.BadInput, match="has changed"):
         cleave.sweep(pulled, vary, tmp_path, resume=True)
+
+
+def test_a_resumed_sweep_says_which_frames_it_lacks_and_how_to_have_them(bar, tmp_path):
+    bar["output.frames"] = 0
+    cleave.sweep(bar, {"seed": [1]}, tmp_path / "none")
+    with pytest.warns(cleave.CaseWarning, match="1 of these runs had finished before"):
+        [result] = cleave.sweep(bar, {"seed": [1]}, tmp_path / "none", resume=True, frames=True)
+    with pytest.raises(cleave.BadInput, match="this run wrote none"):
+        result.frame()
+
+    bar["output.frames"] = 1
+    cleave.sweep(bar, {"seed": [1]}, tmp_path / "one")
+    [result] = cleave.sweep(bar, {"seed": [1]}, tmp_path / "one", resume=True)
+    assert result.frame().time == result.summary["time"]

@@ -38,14 +38,14 @@ else:
     }
 
     def __getattr__(name: str) -> object:
-        if name == "specimens":
-            return importlib.import_module("cleave.specimens")
+        if name == "specimens" or name in _MODULE_OF.values():
+            return importlib.import_module(f"cleave.{name}")
         if name in _MODULE_OF:
             return getattr(importlib.import_module(f"cleave.{_MODULE_OF[name]}"), name)
         raise AttributeError(f"module 'cleave' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+        return [*__all__, "__version__"]
 
 
 __version__ = _core.version

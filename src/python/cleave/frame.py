@@ -38,8 +38,8 @@ class Frame:
         time: That of the simulation.
         points: Where the nodes were before the body deformed. A node that has split is listed once for each side.
         blocks: The nodes of the cells, by meshio's name for their kind.
-        cracks: A frame of the cohesive elements, with their `damage`, `opening` and `slip`; or None. Each is a line, or
-            in a solid a triangle.
+        cracks: A frame of the cohesive elements, with their `damage`, `opening` and `slip`; or None if the run has no
+            such frames. Each is a line, or in a solid a triangle.
     """
 
     displacement: Reals
@@ -52,6 +52,10 @@ class Frame:
     fragment: Integers
     """For each cell, its piece's id in `Result.fragments`."""
     material: Integers
+    damage: Reals
+    """Of a frame of `cracks`, as are `opening` and `slip`."""
+    opening: Reals
+    slip: Reals
 
     def __init__(self, grid: Grid, cracks: Grid | None = None, *, is_plane: bool = True) -> None:
         kinds, firsts = np.unique(grid["cell_types"], return_index=True)

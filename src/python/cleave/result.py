@@ -79,10 +79,12 @@ class Result:
         if index is None and self._last is not None:
             return Frame(*self._last, is_plane=is_plane)
         frames = self._frame_files()
+        if not frames and self._last is not None and index == -1:
+            return self.frame()
         if not frames:
             raise BadInput(
-                "frame: this result has none. Run it with frames=True to keep the last, or with an output folder and "
-                'case["output.frames"] set above 0 to write a series.'
+                'frame: this run wrote none. To write a series, run it with an output folder and case["output.frames"] '
+                "above 0. The last state is frame(), for a run made in this process; in a sweep, with frames=True."
             )
         _, files = frames[whole_number(-1 if index is None else index, "frame", -len(frames), len(frames) - 1)]
         return Frame(*map(read_grid, files), is_plane=is_plane)
@@ -123,7 +125,8 @@ def load(folder: PathLike) -> Result:
     path = read_folder(folder, "folder")
     if not (path / _SUMMARY).is_file():
         raise BadInput(
-            f"{path}: it has no {_SUMMARY}. Give the folder of a run that has ended, or one in a sweep's runs/."
+            f"{path}: it has no {_SUMMARY}. Give the folder of a run that has ended, or one in a sweep's runs/. "
+            "To read a whole sweep with its varied values, repeat cleave.sweep with resume=True."
         )
     names = [_SUMMARY, *(f"{name}.csv" for name in _TABLES)]
     try:

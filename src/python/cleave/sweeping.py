@@ -75,6 +75,11 @@ def sweep(
             if error:
                 monitor.warn(f"the run with {result.varied} failed: {result.error}")
             results.append(result)
+        if frames and (earlier := sum(not error and not contents[0] for error, _, contents in runs)):
+            monitor.warn(
+                f"frames: {earlier} of these runs had finished before, so they have only the frames in their folders. "
+                'To have a frame of every run after a resume, begin the sweep with case["output.frames"] = 1.'
+            )
     return results
 
 
