@@ -151,7 +151,8 @@ void ResultFolder::finish(const Summary& summary, const Frame& last, std::span<c
       [&] { return with_output_seconds(summary, watch); });
 }
 
-void ResultFolder::finish(LastStage stage, const Frame& last, const std::function<std::span<const Fragment>()>& measure,
+void ResultFolder::finish(LastStage stage, const Frame& last,
+                          const std::function<std::span<const Fragment>()>& await_fragments,
                           std::span<const LoadCurve> load_curves, const std::function<Summary()>& summarize) {
   CLEAVE_EXPECT(files_->may_write);
   const fs::path& folder = files_->folder;
@@ -163,13 +164,13 @@ void ResultFolder::finish(LastStage stage, const Frame& last, const std::functio
         DraftFile cracks(folder / file_names::kCracks);
         write_cracks_csv(frame, [&](std::string_view piece) { cracks.append(piece); });
         cracks.commit();
-        for (const auto& [name, text] : fragment_tables(measure(), frame.solid ? 3 : 2))
+        for (const auto& [name, text] : fragment_tables(await_fragments(), frame.solid ? 3 : 2))
           replace_file(folder / name, text);
       });
   if (preview) previews.push_back(std::move(*preview));
   replace_file(folder / file_names::kPicture, cracks_png);
   if (!deformed_png.empty()) replace_file(folder / file_names::kDeformedPicture, deformed_png);
-  const std::vector<SizeClass> sizes = size_distribution(measure());
+  const std::vector<SizeClass> sizes = size_distribution(await_fragments());
 
   const Summary summary = summarize();
   const Stopwatch watch;

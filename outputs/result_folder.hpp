@@ -43,9 +43,9 @@ class ResultFolder {
   /// `last` need not have been added, and may be empty. The time this takes is added to the seconds it reports.
   void finish(const Summary& summary, const Frame& last, std::span<const Fragment> fragments,
               std::span<const LoadCurve> load_curves = {});
-  /// The same, but `measure` gives the fragments while the pictures are drawn, and `summarize` the summary once they
+  /// The same, but `await_fragments` may find those while the pictures are drawn, and `summarize` the summary once they
   /// are written. Until then another thread may still add history or commit a checkpoint.
-  void finish(LastStage stage, const Frame& last, const std::function<std::span<const Fragment>()>& measure,
+  void finish(LastStage stage, const Frame& last, const std::function<std::span<const Fragment>()>& await_fragments,
               std::span<const LoadCurve> load_curves, const std::function<Summary()>& summarize);
 
   /// What each other rank calls meanwhile, with its part of the last frame.

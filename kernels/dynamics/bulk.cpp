@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
-#include "kernels/dynamics/state_layout.hpp"
 
 #include "kernels/dynamics/heating.hpp"
+#include "kernels/dynamics/state_layout.hpp"
 #include "topology/core/parallel.hpp"
 
 namespace cleave {

@@ -91,7 +91,7 @@ CLEAVE_HD ElementStress update_points(const ElementSetting& setting, const std::
   constexpr int kPoints = stress_points(F::kOrder);
   constexpr double kShare = 1.0 / kPoints;
   constexpr bool kMayFold = F::kFinite && kPoints > 1;
-  const double sharing = kPoints > 1 ? setting.point.sharing() : 0;
+  const double sharing = setting.point.sharing();
   const ElementMotion mean = mean_motion<F>(h, shelf, setting.point.dt);
   shelf.put_gradients(h);
   const double volume = setting.shape.area_times(setting.thickness);

@@ -15,6 +15,7 @@
 //   describe()                           its name and its own keys in a case file
 //   elasticity(lame, strain)             the stress and the energy
 //   flow(constants, strain, hardening)   the part of a trial strain that becomes plastic in this step
+//   kHeats                               true, only if it is a HeatingLaw
 namespace cleave {
 
 struct BulkConstants {

@@ -12,7 +12,7 @@ namespace cleave {
 struct BulkMaterial {
   Stiffness stiffness;
   double density;
-  double sharing;    // how far its points share their change of volume, from 0 to 1: see update_points
+  double sharing;    // how far its points share their change of volume: see update_points. 0 under Hooke's law
   std::int32_t law;  // its place among the StoredLaws, or kNone for Hooke's
 };
 

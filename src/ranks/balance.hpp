@@ -25,8 +25,8 @@ class Balance {
   }
 
   /// Once the slowest rank has kept the others waiting for longer than a deal takes, and still does. So deals that do
-  /// not help can at most double that loss. Waits that cracks do not explain must last far longer: they mostly come
-  /// from cores that are slow for a while, which no deal mends.
+  /// not help can at most double that loss. Waits that cracks do not explain must last far longer. A deal
+  /// mends those of plastic zones or unequal machines, but more often a core is only slow for a while.
   [[nodiscard]] bool is_due() const {
     constexpr double kLeastSeconds = 0.25, kPatience = 8;
     const double worth = (have_cracks_shifted_work_ ? 1 : kPatience) * std::max(dealing_seconds_, kLeastSeconds);

@@ -25,8 +25,8 @@ struct Checkpoint {
 };
 
 /// Gives `sink` one piece after another, so that a large one is never in memory twice. The format is in
-/// docs/checkpoints.md. Ranks all call it with their shares, and only the first one's `sink` is used. It may be called
-/// on another thread.
+/// docs/checkpoints.md. Ranks all call it with their shares, and only the first one's `sink` is used, mostly by another
+/// thread.
 void encode_checkpoint(const Model& model, Checkpoint checkpoint, const ByteSink& sink);
 
 /// Throws InputError, naming `file`, if the bytes are damaged, or if `model` differs from the case that they were

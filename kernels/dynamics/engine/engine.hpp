@@ -57,7 +57,7 @@ std::future<T> ready(T value) {
 }
 
 /// What a run needs of whatever takes its steps. The `advance` calls may return before their steps are done. The
-/// futures are deferred: renumbering is left to whichever thread asks for the result, while the problem lives.
+/// futures are deferred: most renumbering is left to whichever thread asks for the result, while the problem lives.
 class Stepping {
  public:
   Stepping() = default;

@@ -18,7 +18,8 @@ struct SharedSlots {
   __device__ __forceinline__ void put(int slot, Vec2 value) const { first[slot * kTileElements] = value; }
 };
 
-/// The states of a tile's home elements in shared memory, by columns as in BulkView::states. The viscous ones stay out.
+/// The states of a tile's home elements in shared memory, one number of each and then the next. The viscous ones stay
+/// out.
 struct StagedStates {
   double* numbers;
   int columns;

@@ -12,7 +12,7 @@
 #include "src/run/sweep/screening.hpp"
 #include "src/run/sweep/table.hpp"
 #include "src/run/sweep/warnings.hpp"
-#include "topology/core/large_pages.hpp"
+#include "topology/core/freed_memory.hpp"
 #include "topology/core/parallel.hpp"
 #include "topology/core/stopwatch.hpp"
 #include "topology/exec/gpu_company.hpp"
