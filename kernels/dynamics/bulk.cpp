@@ -132,7 +132,7 @@ ElementState Bulk::state_of(ElementId element, std::span<const double> stored) c
 }
 
 std::vector<double> Bulk::device_states(std::span<const ElementId> elements, std::span<const double> stored) const {
-  const dynamics::StateLayout layout{static_cast<int>(width_)};
+  const dynamics::StateLayout layout{width_};
   const auto count = static_cast<ElementId>(elements.size());
   std::vector<double> numbers(layout.size(count));
   parallel_for(count, [&](ElementId element) {

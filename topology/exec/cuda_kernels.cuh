@@ -244,8 +244,10 @@ __global__ __launch_bounds__(kBlockThreads, 4) void for_each_of_three_kernel(con
       own.add(terms);
     }
   };
-  take_all(WarpShare<First>(first.extent.count(), spread_warp(), 2 * blocks, &tickets[0]), first.work);
-  take_all(WarpShare<Second>(second_count, from(2 * blocks), blocks, &tickets[1]), second.work);
+  unsigned* const first_tickets = tickets;
+  unsigned* const second_tickets = tickets + 1;
+  take_all(WarpShare<First>(first.extent.count(), spread_warp(), 2 * blocks, first_tickets), first.work);
+  take_all(WarpShare<Second>(second_count, from(2 * blocks), blocks, second_tickets), second.work);
   await_earlier_launches();
   for (WarpShare<Third> of_third(third.extent.count(), from(3 * blocks), blocks); of_third.has_more();)
     of_third.take_piece(third.work);

@@ -13,7 +13,7 @@ inline bool stores_stresses(const Problem& problem) {
 inline std::size_t bulk_footprint(const Problem& problem) {
   if (!has_stress_pass(problem)) return 0;
   const bool has_stresses = stores_stresses(problem);
-  const StateLayout layout{static_cast<int>(state_width(problem))};
+  const StateLayout layout{state_width(problem)};
   const std::size_t per_element = (problem.constants_count() > 1 ? sizeof(std::int32_t) : 0) +
                                   (has_stresses ? sizeof(Mat2) * stress_points(problem.order) + 1 : 0);
   return (sizeof(BulkMaterial) + (has_stresses ? 0 : sizeof(PlaneStiffness<double>))) * problem.constants_count() +
@@ -27,7 +27,7 @@ class BulkPoints {
   /// `stored` is as State::bulk.
   BulkPoints(X& exec, const Problem& problem, std::span<const ElementId> element_to_input,
              std::span<const double> stored)
-      : problem_(problem), fields_(state_fields(problem)), layout_{static_cast<int>(state_width(problem))} {
+      : problem_(problem), fields_(state_fields(problem)), layout_{state_width(problem)} {
     if (!has_stress_pass(problem)) return;
     const std::size_t count = element_to_input.size();
     CLEAVE_EXPECT(stored.empty() || stored.size() == layout_.width * count);
