@@ -8,7 +8,7 @@ set(settings OMP_WAIT_POLICY=passive OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1)
 
 # Every rank runs these.
-add_executable(ranks_tests same_bits_test.cpp)
+add_executable(ranks_tests balance_test.cpp same_bits_test.cpp)
 target_link_libraries(ranks_tests PRIVATE GTest::gmock cleave_ranks cleave_checking)
 target_compile_options(ranks_tests PRIVATE -O0)
 foreach(ranks 2 3 7)
