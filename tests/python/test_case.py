@@ -43,6 +43,37 @@ def test_keys_are_those_of_set():
     assert case.to_dict() == keys
 
 
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        (["time", "safety"], "safety: the case does not set this key, so any default applies.* sets end, step."),
+        (["cohesive", 0, "law"], "law: .*default applies.* sets .*strength"),
+        (["time.safety"], "time.safety: .*default applies. The table time sets end, step."),
+        (["cohesive[0].law"], "default applies. The table cohesive.0 sets .*strength"),
+        (["static"], "static: .*default applies. The case sets .*mesh"),
+        (["static.solver"], "static.solver: .*default applies. The case sets .*mesh"),
+        (["cohesive.1.law"], "does not set this entry.*cohesive has 1"),
+        (["time.end.soon"], "time.end holds no keys"),
+    ],
+)
+def test_a_key_that_is_not_set_says_so(keys, message):
+    value = cleave.Case("notched_bar").copy()
+    with pytest.raises(KeyError, match=message):
+        for key in keys:
+            value = value[key]
+
+
+def test_a_key_that_is_not_set_can_be_asked_for(bar):
+    assert "safety" not in bar["time"]
+    assert (bar["time"].get("safety"), bar.get("time.safety", 2), bar.get("time.end")) == (None, 2, 4e-6)
+
+
+def test_a_mesh_in_memory_is_not_taken_for_a_default(pulled, square):
+    pulled["mesh"] = square
+    with pytest.raises(KeyError, match=r"case\.mesh"):
+        pulled["mesh"]
+
+
 def test_a_table_can_be_changed_in_place(bar):
     bar["time"]["step"] = 1e-8
     assert cleave.check(bar)["steps"] == 400

@@ -30,7 +30,8 @@ class Case:
     """A case, with the tables and keys of a case file.
 
     `case["time.end"]` reads, sets or deletes a key, named as after the command's `--set`. Values may be NumPy's too.
-    Keys are checked when the case runs, or by `cleave.check`.
+    Keys are checked when the case runs, or by `cleave.check`. A case holds no defaults, so reading a key that it does
+    not set raises `KeyError`.
 
     Args:
         source: The name of a built-in case, the path of a TOML file, a dict shaped like one, or a case to copy.
@@ -78,10 +79,9 @@ class Case:
                 del table[key]
 
     def __getitem__(self, key: str) -> Any:
-        holder, place = tree.find(self._root, key, create=False)
-        if not tree.has(holder, place):
-            raise KeyError(key)
-        return holder[place]
+        if key == "mesh" and self._mesh is not None and key not in self._root:
+            raise KeyError("mesh: the case sets no keys of this table. Its mesh is in memory, as case.mesh.")
+        return tree.read(self._root, key)
 
     def __setitem__(self, key: str, value: Any) -> None:
         if key == "mesh" and not isinstance(value, Mapping):
@@ -104,6 +104,13 @@ class Case:
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._root)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """The key's value, or `default` if the case does not set it."""
+        try:
+            return self[key]
+        except KeyError:
+            return default
 
     def update(self, values: Mapping[str, Any]) -> None:
         """Sets several keys, as in `case.update({"seed": 2, "time.end": 8e-6})`."""

@@ -10,7 +10,7 @@ import numbers
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -35,6 +35,9 @@ class Table(dict[str, Any]):
         super().__init__()
         self.origins: dict[str, Node] = {}
         self.origin: tuple[str, int] | None = None
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise unset(key, self, None)
 
 
 def from_node(node: Node) -> Any:
@@ -90,10 +93,26 @@ def find(root: Table, key: str, create: bool) -> tuple[Any, Any]:
     for k, part in enumerate(parts[1:], 1):
         if not has(holder, place):
             if not create:
-                raise KeyError(key)
+                raise unset(key, holder, ".".join(parts[: k - 1]))
             put(holder, place, [] if part.isdecimal() else Table())
         holder, place = _enter(holder, place, part, ".".join(parts[:k]), create)
     return holder, place
+
+
+def read(root: Table, key: str) -> Any:
+    holder, place = find(root, key, create=False)
+    if not has(holder, place):
+        raise unset(key, holder, ".".join(split(key)[:-1]))
+    return holder[place]
+
+
+def unset(key: str, holder: Any, name: str | None) -> KeyError:
+    """For a key that `holder` lacks. `name` is the holder's key: empty for the whole case, and None if unknown."""
+    if isinstance(holder, list):
+        return KeyError(f"{key}: the case does not set this entry. Entries count from 0, and {name} has {len(holder)}.")
+    table = "Its table" if name is None else f"The table {name}" if name else "The case"
+    keys = ", ".join(map(str, holder)) or "no keys"
+    return KeyError(f"{key}: the case does not set this key, so any default applies. {table} sets {keys}.")
 
 
 def has(holder: Any, place: Any) -> bool:
@@ -128,7 +147,7 @@ def _enter(holder: Any, place: Any, part: str, key: str, create: bool) -> tuple[
     if isinstance(table, dict):
         return table, part
     if not create:
-        raise KeyError(f"{key}.{part}")
+        raise KeyError(f"{key}.{part}: the case does not set this key, since {key} holds no keys.")
     raise BadInput(f"{key}: it holds no keys. Set it as a whole.")
 
 
