@@ -93,29 +93,3 @@ def test_a_resumed_sweep_says_which_frames_it_lacks_and_how_to_have_them(bar, tm
     cleave.sweep(bar, {"seed": [1]}, tmp_path / "one")
     [result] = cleave.sweep(bar, {"seed": [1]}, tmp_path / "one", resume=True)
     assert result.frame().time == result.summary["time"]
-
-
-def test_a_loaded_run_has_what_its_sweep_varied(pulled, square, tmp_path):
-    vary = {
-        "mesh": [square, square],
-        "material.young": [50.0, 1e8, 200],
-        "title": ['a = "inf"\\\n\u00e9'],
-        "probe": [[{"name": "tip", "at": [1, 0.5]}]],
-        "boundary.0.fixed": [True],
-    }
-    results = cleave.sweep(pulled, vary, tmp_path)
-    assert [repr(cleave.load(result.folder).varied) for result in results] == [repr(r.varied) for r in results]
-
-
-def test_a_loaded_run_has_what_the_command_varied_and_nothing_false(bar, command, tmp_path):
-    small = ("--set", "mesh.cells=[16,4]", "--set", "time.end=1e-7")
-    command("sweep", "notched_bar", *small, "--vary", "model.plane=[strain,stress]", "--output", "out")
-    first, second = sorted((tmp_path / "out/runs").iterdir())
-    assert cleave.load(second).varied == {"model.plane": "stress"}
-    cleave.run(bar, second, overwrite=True)
-    assert cleave.load(second).varied == {}
-    journal = tmp_path / "out/.cleave-sweep"
-    journal.write_text(journal.read_text()[1:])
-    assert cleave.load(first).varied == {}
-    journal.unlink()
-    assert cleave.load(first).varied == {}

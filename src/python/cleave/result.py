@@ -10,7 +10,6 @@ from cleave.errors import BadInput, RunFailed
 from cleave.frame import Frame, Grid
 from cleave.frame_files import list_frames, read_grid
 from cleave.options import PathLike, read_folder, whole_number
-from cleave.sweep_journal import read_varied
 from cleave.tables import Columns, read_columns
 
 _SUMMARY = "summary.json"
@@ -112,7 +111,7 @@ class Result:
     def _frame_files(self) -> list[tuple[float, list[Path]]]:
         if self.folder is None or self.error is not None:
             return []
-        if read_result(self.folder).summary["state_hash"] != self.summary["state_hash"]:
+        if load(self.folder).summary["state_hash"] != self.summary["state_hash"]:
             raise BadInput(f"{self.folder}: another run has replaced this one's frames. Give each run its own folder.")
         return list_frames(self.folder)
 
@@ -120,23 +119,14 @@ class Result:
 def load(folder: PathLike) -> Result:
     """Reads the folder that a run has written, by this or any earlier version.
 
-    A run that lies in its sweep's `runs/` has `varied`, as `cleave.sweep` gives it.
-
     Raises:
         BadInput: It holds no result, or that of a run which has not ended.
     """
     path = read_folder(folder, "folder")
-    result = read_result(path)
-    result.varied = read_varied(path, result.summary.get("state_hash"))
-    return result
-
-
-def read_result(path: Path) -> Result:
-    """Without `varied`, for which a large sweep's whole journal would be read."""
     if not (path / _SUMMARY).is_file():
         raise BadInput(
             f"{path}: it has no {_SUMMARY}. Give the folder of a run that has ended, or one in a sweep's runs/. "
-            "To read a whole sweep at once, repeat cleave.sweep with resume=True."
+            "To read a whole sweep with its varied values, repeat cleave.sweep with resume=True."
         )
     names = [_SUMMARY, *(f"{name}.csv" for name in _TABLES)]
     try:

@@ -10,7 +10,7 @@ from cleave.errors import BadInput, in_python_terms
 from cleave.listing import Listing, list_mesh
 from cleave.monitor import Monitor, Progress
 from cleave.options import PathLike, read_options
-from cleave.result import Result, read_result
+from cleave.result import Result, load
 
 
 def sweep(
@@ -70,7 +70,7 @@ def sweep(
                 result = Result({"summary.json": '{"status": "failed"}'}, folder=place)
                 result.error = in_python_terms(error)
             else:
-                result = Result(*contents, folder=place) if contents[0] else read_result(folder)
+                result = Result(*contents, folder=place) if contents[0] else load(folder)
             result.varied = dict(zip(values, chosen, strict=True))
             if error:
                 monitor.warn(f"the run with {result.varied} failed: {result.error}")
