@@ -69,10 +69,10 @@ CLEAVE_HD ElementMotion mean_motion(const std::array<Mat2, 3>& h, const PointShe
 
 /// Advances the viscous state, and returns its stress.
 template <class F, class State>
-CLEAVE_HD double update_viscosity(const ElementSetting& setting, const ElementMotion& motion, State& state) {
+CLEAVE_HD double update_viscosity(const ElementSetting& setting, const ElementMotion& motion, double volume,
+                                  State& state) {
   const double step_growth = motion.dilation * area_ratio<F::kFinite>(motion.growth);
   const double stress = viscous_stress<F::kOrder>(setting, motion.dilation / setting.point.dt);
-  const double volume = setting.shape.area_times(setting.thickness);
   state.update_viscous([&](ViscousState& viscous) {
     if (!setting.is_first_step) viscous.work += 0.5 * volume * (viscous.stress + stress) * step_growth;
     viscous.stress = stress;
@@ -95,12 +95,12 @@ CLEAVE_HD ElementStress update_points(const ElementSetting& setting, const std::
   const ElementMotion mean = mean_motion<F>(h, shelf, setting.point.dt);
   shelf.put_gradients(h);
   const double volume = setting.shape.area_times(setting.thickness);
-  const double viscous = setting.viscosity.is_on() ? update_viscosity<F>(setting, mean, state) : 0;
+  const double viscous = setting.viscosity.is_on() ? update_viscosity<F>(setting, mean, volume, state) : 0;
 
   std::array<PointStress, kPoints> points;
   double work = 0, thermal_slope = 0;
   bool has_flowed = false;
-  // Three copies of a law would overflow a GPU's instruction cache.
+  // Three copies of a law would be slower to compile, and no faster.
   CLEAVE_NO_UNROLL
   for (int k = 0; k < kPoints; ++k) {
     const auto& heat = setting.thermal_strain;

@@ -2,7 +2,6 @@
 
 #include "kernels/materials/bulk_laws.hpp"
 #include "kernels/materials/stiffness.hpp"
-#include "kernels/math/inverses.hpp"
 #include "kernels/math/near_zero.hpp"
 
 // One integration point of a plane body, under any bulk law: from its displacement gradient to its stress.
@@ -82,7 +81,7 @@ CLEAVE_HD double area_ratio(double growth) {
 
 template <bool kFinite>
 CLEAVE_HD double per_area(double growth) {
-  return kFinite ? inverse_of(1 + growth) : 1;
+  return kFinite ? 1 / (1 + growth) : 1;
 }
 
 struct PointStress {
@@ -127,9 +126,8 @@ class PrincipalAxes {
  public:
   CLEAVE_HD explicit PrincipalAxes(const Mat2& tensor) {
     const Vec2 arm = mohr_arm(tensor);
-    const double square = dot(arm, arm), per_radius = inverse_root(square);
-    const double radius = square * per_radius, center = 0.5 * (tensor.x.x + tensor.y.y);
-    direction_ = per_radius * arm;
+    const double radius = norm(arm), center = 0.5 * (tensor.x.x + tensor.y.y);
+    direction_ = 1 / (radius > 0 ? radius : 1) * arm;
     values_ = {center + radius, center - radius};
   }
 

@@ -47,7 +47,7 @@ struct SolidResponse {
   double thermal_slope;  // of the energy, by the thermal strain
   double energy;
   bool has_flowed;
-  // As in PointStress:
+  // The step's plastic work is the first, less half the second's product with the strain that the step has added.
   double trial_work;
   Symmetric3 relief;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "kernels/materials/bulk_point.hpp"
-#include "kernels/math/inverses.hpp"
 
 namespace cleave {
 
@@ -12,11 +11,11 @@ namespace cleave {
 template <class Flow>
 CLEAVE_HD Vec3 radial_return(Lame<double> lame, Vec3 strain, Hardening& hardening, const Flow& flow_under) {
   const Vec3 distortion = deviator(strain);
-  const double square = 2.0 / 3 * dot(distortion, distortion), per_equivalent = inverse_root(square);
-  const double flow = flow_under(3 * lame.mu * square * per_equivalent);
+  const double equivalent = std::sqrt(2.0 / 3 * dot(distortion, distortion));
+  const double flow = flow_under(3 * lame.mu * equivalent);
   if (!(flow > 0)) return {0, 0, 0};
   hardening.plastic_strain += flow;
-  return flow * per_equivalent * distortion;
+  return flow / equivalent * distortion;
 }
 
 /// The yield stress rises linearly with the plastic strain, or along a curve of straight pieces that ends level.
@@ -35,7 +34,7 @@ struct VonMises : HenckyElasticity {
     const double so_far = hardening.plastic_strain;
     return radial_return(constants.lame, strain, hardening, [&](double stress) {
       const Piece piece = piece_that_holds(constants, mul_add(relief, so_far, stress), relief);
-      return (stress - mul_add(piece.slope, so_far - piece.start.x, piece.start.y)) * inverse_of(relief + piece.slope);
+      return (stress - mul_add(piece.slope, so_far - piece.start.x, piece.start.y)) / (relief + piece.slope);
     });
   }
 
@@ -58,7 +57,7 @@ struct VonMises : HenckyElasticity {
     const Vec2 start = constants.curve[low];
     if (low + 1 == constants.curve_points) return {start, 0};
     const Vec2 run = constants.curve[low + 1] - start;
-    return {start, run.y * inverse_of(run.x)};
+    return {start, run.y / run.x};
   }
 
   static std::optional<BulkObjection> prepare(BulkLaw& law) {
