@@ -64,7 +64,7 @@ void Fingerprint::add(std::string_view text) {
   for (const char c : text) add(static_cast<unsigned char>(c));
 }
 
-std::string Fingerprint::text() const { return "a file with hash " + hasher_.text(); }
+std::string Fingerprint::text() const { return std::string(kPrefix) + hasher_.text(); }
 
 InputFiles::~InputFiles() {
   std::error_code ignored;

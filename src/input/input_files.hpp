@@ -15,6 +15,9 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_by
 /// Stands for an input's content in Model::settings.
 class Fingerprint {
  public:
+  /// Of every text. Checkpoints hold it, so it cannot change.
+  static constexpr std::string_view kPrefix = "a file with hash ";
+
   void add(std::uint64_t word);
   void add(std::string_view text);
   [[nodiscard]] std::string text() const;

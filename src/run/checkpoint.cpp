@@ -12,6 +12,7 @@
 #include "kernels/solids/bulk.hpp"
 #include "kernels/solids/contact/names.hpp"
 #include "outputs/file_names.hpp"
+#include "src/input/input_files.hpp"
 #include "src/input/text.hpp"
 #include "src/model/hollow.hpp"
 #include "src/run/background_queue.hpp"
@@ -257,8 +258,10 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
   if (!keys.empty()) {
     // Every one is named, since a key whose default follows another's may come before the one that was typed.
     const std::string first = keys.extract(keys.begin()).key();
-    std::string cause = fmt::format("it was {} when the run began, and is {} now", value(saved.settings, first),
-                                    value(model.settings, first));
+    const std::string was = value(saved.settings, first), is = value(model.settings, first);
+    std::string cause = was.starts_with(Fingerprint::kPrefix) || is.starts_with(Fingerprint::kPrefix)
+                            ? "what it holds has changed since the run began"
+                            : fmt::format("it was {} when the run began, and is {} now", was, is);
     for (const auto& entry : keys) cause += fmt::format("; {} has changed too", entry.first);
     throw InputError({file}, first, cause, cure);
   }

@@ -6,7 +6,9 @@
 #include <cstring>
 
 #include "kernels/dynamics/backends/make_engine.hpp"
+#include "meshes/generators.hpp"
 #include "src/run/run.hpp"
+#include "tests/support/bodies.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/support/targets.hpp"
 #include "topology/core/random.hpp"
@@ -224,6 +226,17 @@ TEST_F(SavedCheckpoint, FitsALaterEndAndTheSameCaseSpeltAnotherWay) {
 TEST_F(SavedCheckpoint, IsRefusedIfTheSameCaseGivesAnotherMesh) {
   model.problem.mesh.points.back().x += 1e-12;
   EXPECT_THAT(refusal(bytes, model), testing::StartsWith("run/checkpoint: mesh: the case now gives another mesh"));
+}
+
+TEST_F(SavedCheckpoint, IsRefusedForAnotherMeshInMemoryWithNoWordOfAFile) {
+  const auto model_of_width = [](double width) {
+    return model_of(rectangle_mesh({2, 2}, width, 1),
+                    "material = [{ young = 1, poisson = 0.25, density = 1 }]\ntime = { end = 1 }");
+  };
+  const ScratchFolder scratch;
+  run_model(model_of_width(1), {.output = scratch / "out", .target = cpu_target()});
+  EXPECT_THAT(refusal(file_text(scratch / "out/checkpoint"), model_of_width(2)),
+              testing::StartsWith("run/checkpoint: mesh: what it holds has changed since the run began"));
 }
 
 TEST_F(SavedCheckpoint, OfAnEarlierReleaseAllowsForGroupsThatItsReadersDropped) {
