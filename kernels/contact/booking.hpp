@@ -33,81 +33,48 @@ CLEAVE_HD Vec2 change_of(const StepView<X>& s, const ContactView<X>& c, std::int
   return components(freedom_of(s, c.outline, point), gain_of(mover, c.scales.quantum));
 }
 
-/// It also books the cohesive points, and selects the points whose nodes are driven. An item for each point, since
-/// those of one face may be different ranks'. They come in rows of one place, so that a GPU's lanes are all at corners,
-/// or all at middles.
+/// It also books their cracks, and selects the points whose nodes are driven. An item for each point.
 template <class X, bool kConserving>
 struct MoveNodes {
   static constexpr int kResidentBlocks = 6;
-  static constexpr int kRow = 32;
   StepView<X> s;
   ContactView<X> c;
 
   /// The first six of WorkTerms.
-  CLEAVE_HD std::array<double, 6> operator()(std::int32_t item) const {
-    const std::int32_t row = item / kRow, face = c.outline.face_of(row) * kRow + item % kRow;
-    if (face >= c.counters->faces) return {};
-    const std::int32_t point = c.outline.point_at(face, c.outline.place_of(row));
+  CLEAVE_HD std::array<double, 6> operator()(std::int32_t point) const {
     const NodeId node = c.outline.nodes[point];
     const Mover mover = c.outline.mover(point);
     c.first_force[point] = kNone;
     if (mover.crowd == 0 || !c.outline.owns(point)) return {};
+    const Vec2 site_velocity = s.nodes.velocity[node], displacement = s.nodes.displacement[node];
+    const auto cracks = s.nodes.crack_forces.empty() ? dynamics::NodeCrackForces{} : s.nodes.crack_forces[node];
     const Vec2 change = change_of(s, c, point, mover);
-    const Vec2 velocity = s.nodes.velocity[node] + change, displacement = s.nodes.displacement[node];
-    dynamics::PointPower<double> power{};
-    if (!s.cohesive.force.empty()) book_cohesive_points(point, node, change, power);
-    if (!s.nodes.balancing_force.empty()) power.cohesive.after -= dot(s.nodes.balancing_force[node], change);
-    dynamics::move_node(s, node, displacement, velocity);
     note_push(c, point, s.clock.dt * norm(change));
+    dynamics::move_node(s, node, displacement, site_velocity + change);
+    if constexpr (kConserving) mark_cohesive_points(point, node);
     if (c.outline.driven[point] != kNone) c.selected[atomic_add(c.counters->selected, 1)] = point;
-    return {0, power.contact.after, 0, power.friction.after, 0, power.cohesive.after};
+    const auto power = [&](dynamics::RoughVec2 force) { return -dot(force.widened(), change); };
+    return {0, power(cracks.contact), 0, power(cracks.friction), 0, power(cracks.cohesive)};
   }
 
  private:
-  /// A cohesive point, and the face of its facet on which a node lies.
-  struct Attachment {
-    std::int64_t index = kNone;
-    int face = 0;
-  };
-
-  /// A node's fan ends at two facets at most.
-  [[nodiscard]] CLEAVE_HD std::array<Attachment, 2> attachments_of(std::int32_t point, NodeId node) const {
+  /// Those at which the node's fan ends.
+  CLEAVE_HD void mark_cohesive_points(std::int32_t point, NodeId node) const {
+    const auto mark = [&](FacetId facet, int facet_point) {
+      if (s.cohesive.facet_to_law[facet] >= 0)
+        atomic_or(s.cohesive.status[facet].marks, CohesiveStatus::kPushed << facet_point);
+    };
     const std::int32_t side = c.outline.face_at(point).side;
     const int element_node = c.outline.element_node(point);
-    std::array<Attachment, 2> found;
-    if (element_node >= 3) {
-      const FacetId facet = s.mesh.element_to_facets[side];
-      found[0] = {s.cohesive.index(facet, 2), s.mesh.facets[facet].element[0] == side / 3 ? 0 : 1};
-      return found;
-    }
+    if (element_node >= 3) return mark(s.mesh.element_to_facets[side], 2);
     const Star star = Star::of(s.mesh, s.mesh.site_of(side / 3, element_node));
     for (int k = 0; k < star.spokes; ++k) {
       const Spoke spoke = s.mesh.spokes[star.first_spoke + k];
-      const bool is_a = star.node(s.mesh.leaders[star.first_incidence + spoke.slot[0]]) == node;
-      const bool is_b = star.node(s.mesh.leaders[star.first_incidence + spoke.slot[1]]) == node;
-      if (is_a != is_b) found = {Attachment{s.cohesive.index(spoke.facet(), spoke.point()), is_b ? 1 : 0}, found[0]};
+      const auto has_node = [&](int face) {
+        return star.node(s.mesh.leaders[star.first_incidence + spoke.slot[face]]) == node;
+      };
+      if (has_node(0) != has_node(1)) mark(spoke.facet(), spoke.point());
     }
-    return found;
-  }
-
-  CLEAVE_HD void book_cohesive_points(std::int32_t point, NodeId node, Vec2 change,
-                                      dynamics::PointPower<double>& power) const {
-    for (const Attachment attachment : attachments_of(point, node)) {
-      if (attachment.index == kNone) continue;
-      const dynamics::PointForce force = s.cohesive.force[attachment.index];
-      const FacetVector rate = force.frame.resolve(attachment.face == 1 ? change : -change);
-      power.contact.after += smaller(force.normal, 0) * rate.normal;
-      power.cohesive.after +=
-          mul_add(positive_part(force.normal), rate.normal, (force.shear - force.friction) * rate.shear);
-      power.friction.after += force.friction * rate.shear;
-      if constexpr (kConserving) mark_pushed(attachment.index);
-    }
-  }
-
-  CLEAVE_HD void mark_pushed(std::int64_t index) const {
-    const auto facet = static_cast<FacetId>(index / s.cohesive.points);
-    if (s.cohesive.facet_to_law[facet] >= 0)
-      atomic_or(s.cohesive.status[facet].marks, CohesiveStatus::kPushed << index % s.cohesive.points);
   }
 };
 
@@ -194,7 +161,7 @@ struct BookConstraints {
     const bool has_pushed = constraint.status == Constraint::Status::kPushing;
     const Vec2 force = has_pushed ? constraint.force - force_at_site(s, c.outline, constraint) : Vec2{0, 0};
     if (force == Vec2{0, 0} && !(constraint.force.x > 0)) {
-      c.last_forces[item].force = {0, 0};
+      c.last_forces[item] = {};
       return {};
     }
     Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return c.outline.old_velocities[k]; });

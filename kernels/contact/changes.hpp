@@ -22,7 +22,6 @@ struct OpenChanges {
     counters.points = c.outline.point_at(counters.faces, 0);
     counters.has_changes = counters.new_faces + counters.moved > 0 ? 1 : 0;
     counters.watched = counters.has_changes * counters.faces;
-    counters.first_new_pair = counters.pairs;
     counters.selected = 0;
     counters.grid = {};
   }
@@ -76,7 +75,7 @@ struct MarkChanges {
         item < counters.new_faces ? counters.first_new_face() + item : c.moved[item - counters.new_faces];
     const std::int32_t neighborhood[] = {id, c.outline.faces[id].next, c.outline.faces[id].previous};
     for (const std::int32_t changed : neighborhood) {
-      atomic_swap(c.outline.faces[changed].first_pair, counters.first_new_pair);
+      atomic_swap(c.outline.faces[changed].first_pair, counters.pairs);
       marks.mark(box_of_face(c, changed));
     }
   }
@@ -103,10 +102,10 @@ struct AppendPairs {
     const ContactView<X>& c = finder.c;
     if (c.counters->grid.entries > finder.grid.room) return c.ask_for(kSearch);
     finder.for_each_pair(vertex_of(c, item, true), [&](Pair pair) {
-      if (is_current(c.outline, pair, c.counters->first_new_pair - 1)) return;
-      const std::int32_t place = atomic_add(c.counters->pairs, 1);
-      if (place < 0 || place >= c.pair_room) return c.ask_for(kSearch);
-      c.pairs[place] = pair;
+      if (is_current(c.outline, pair, c.counters->pairs - 1)) return;
+      const std::int32_t place = atomic_add(c.counters->new_pairs, 1);
+      if (place < 0 || place >= c.pair_room - c.counters->pairs) return c.ask_for(kSearch);
+      c.pairs[c.counters->pairs + place] = pair;
     });
   }
 };

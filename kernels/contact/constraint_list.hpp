@@ -9,7 +9,7 @@ namespace cleave::contact {
 
 /// Most constraints settle at once. This is all that later iterations read of those.
 struct alignas(16) Standby {
-  std::int32_t movers[3];  // the first stands in for any that it lacks
+  std::int32_t movers[3];
   std::uint16_t freedom;
   Stencil stencil;
   Constraint::Status status;
@@ -29,10 +29,6 @@ struct Curve {
   std::int32_t movers[3];
 };
 
-struct alignas(32) Balance {
-  Vec2 force, slack;  // until the constraint starts, the slack holds its gap
-};
-
 struct alignas(16) Origin {
   Pair pair;
   double credit;
@@ -46,7 +42,8 @@ struct ConstraintsView {
   View<Standby, X> standbys;
   View<Bearing, X> bearings;
   View<Curve, X> curves;  // empty in T3
-  View<Balance, X> balances;
+  View<Vec2, X> forces;
+  View<Vec2, X> slacks;  // until a constraint starts, its gap and its old speed
   View<Origin, X> origins;
   View<Vec2, X> changes;
   View<News, X> news;
@@ -55,45 +52,48 @@ struct ConstraintsView {
   /// What the caller does not use is not read.
   CLEAVE_HD Constraint operator[](std::int32_t item) const {
     const Standby standby = standbys[item];
-    const Bearing bearing = bearings[item];
     const Curve curve = standby.is_curved() ? curves[item] : Curve{};
-    const Balance balance = balances[item];
+    const Bearing bearing = bearings[item];
+    const Vec2 slack = slacks[item];
     const Origin origin = origins[item];
     return {
         {bearing.normal,
          {curve.along, bearing.along},
-         balance.slack.x,
+         slack.x,
+         slack.y,
          {standby.movers[0], standby.movers[1], standby.movers[2], curve.movers[0], curve.movers[1], curve.movers[2]},
          origin.pair,
          standby.stencil},
         standby.status,
         standby.freedom,
-        balance.force,
-        balance.slack,
+        forces[item],
+        slack,
         bearing.friction,
         origin.credit};
   }
 
+  /// With the status and the freedom that it is likely to start with.
   CLEAVE_HD void put(std::int32_t item, const Touch& touch, double friction, const LastForce& last) const {
-    const std::int32_t first = touch.movers[0];
-    const auto mover = [&](int k, Stencil fewest) { return touch.stencil < fewest ? first : touch.movers[k]; };
-    const Standby standby{{first, mover(1, Stencil::kPointOnPoint), mover(2, Stencil::kPointOnSegment)},
-                          0,
+    const std::int32_t* const movers = touch.movers;
+    const Standby standby{{movers[0], movers[1], movers[2]},
+                          (1U << 2 * kMostMovers) - 1,
                           touch.stencil,
-                          Constraint::Status::kIdle};
+                          last.force.x > 0 ? Constraint::Status::kPushing : Constraint::Status::kIdle};
     standbys[item] = standby;
     bearings[item] = {touch.normal, touch.along[1], friction};
-    if (standby.is_curved()) curves[item] = {touch.along[0], {touch.movers[3], touch.movers[4], touch.movers[5]}};
-    balances[item] = {last.force, {touch.gap, 0}};
+    if (standby.is_curved()) curves[item] = {touch.along[0], {movers[3], movers[4], movers[5]}};
+    forces[item] = last.force;
+    slacks[item] = {touch.gap, touch.old_speed};
     origins[item] = {touch.pair, last.credit};
   }
 
   /// Stores what starting it has changed.
-  CLEAVE_HD void put_started(std::int32_t item, const Constraint& constraint) const {
-    const std::int32_t* const movers = constraint.movers;
-    standbys[item] = {{movers[0], movers[1], movers[2]}, constraint.freedom, constraint.stencil, constraint.status};
-    if (constraint.pair.kind() >= PairKind::kStop) bearings[item].normal = constraint.normal;
-    balances[item] = {constraint.force, constraint.slack};
+  CLEAVE_HD void put_started(std::int32_t item, const Constraint& found, const Constraint& started) const {
+    if (started.status != found.status) standbys[item].status = started.status;
+    if (started.freedom != found.freedom) standbys[item].freedom = started.freedom;
+    if (started.pair.kind() >= PairKind::kStop) bearings[item].normal = started.normal;
+    if (started.force != found.force) forces[item] = started.force;
+    slacks[item] = started.slack;
     news[item] = News::kNone;
   }
 };
@@ -106,14 +106,15 @@ class ConstraintList {
       : standbys_(exec, room),
         bearings_(exec, room),
         curves_(exec, order == 2 ? room : 0),
-        balances_(exec, room),
+        forces_(exec, room),
+        slacks_(exec, room),
         origins_(exec, room),
         changes_(exec, room),
         news_(exec, room) {}
 
   [[nodiscard]] std::int32_t size() const { return standbys_.size(); }
   [[nodiscard]] ConstraintsView<X> view() const {
-    return {standbys_.view(), bearings_.view(), curves_.view(), balances_.view(),
+    return {standbys_.view(), bearings_.view(), curves_.view(), forces_.view(), slacks_.view(),
             origins_.view(),  changes_.view(),  news_.view(),   size()};
   }
 
@@ -121,7 +122,7 @@ class ConstraintList {
   Array<Standby, X> standbys_;
   Array<Bearing, X> bearings_;
   Array<Curve, X> curves_;
-  Array<Balance, X> balances_;
+  Array<Vec2, X> forces_, slacks_;
   Array<Origin, X> origins_;
   Array<Vec2, X> changes_;
   Array<News, X> news_;

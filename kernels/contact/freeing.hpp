@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/contact/views.hpp"
+#include "kernels/dynamics/step/gather.hpp"
 
 // When a cohesive element's faces join the outline. See kFreeingJump.
 namespace cleave::contact {
@@ -41,7 +42,7 @@ CLEAVE_HD void for_each_cut_at(const StepView<X>& s, ElementId element, int corn
   const Star star = Star::of(s.mesh, s.mesh.site_of(element, corner));
   for (int k = 0; k < star.spokes; ++k) {
     const FacetId facet = s.mesh.spokes[star.first_spoke + k].facet();
-    if (s.cohesive.facet_to_law[facet] >= 0 && s.mesh.cut_at[facet] != kIntact) visit(facet);
+    if (dynamics::is_cohesive(s, facet)) visit(facet);
   }
 }
 
@@ -62,7 +63,9 @@ CLEAVE_HD void free_cuts_around(const StepView<X>& s, const ContactView<X>& c, s
 /// For a push that moves a point by `shift` in a step, or is about to.
 template <class X>
 CLEAVE_HD void note_push(const ContactView<X>& c, std::int32_t point, double shift) {
-  if (!c.is_struck.empty() && shift > kUrgentJump * c.outline.face_at(point).size) c.is_struck[point] = 1;
+  // The first test mostly saves reading the face, whose size is rounded.
+  if (!c.frees_cracks() || !(shift > 0.999 * kUrgentJump * c.scales.shortest)) return;
+  if (shift > kUrgentJump * c.outline.face_at(point).size) c.is_struck[point] = 1;
 }
 
 }  // namespace cleave::contact

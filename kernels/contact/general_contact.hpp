@@ -55,7 +55,8 @@ class GeneralContact {
   }
 
   [[nodiscard]] bool is_on() const { return is_on_; }
-  [[nodiscard]] std::int32_t pair_count() const { return seen_.pairs; }
+  /// Whether its launches fill a GPU many times over.
+  [[nodiscard]] bool is_long() const { return seen_.pairs > 200'000; }
   /// The launches of a step differ by this.
   [[nodiscard]] bool has_pairs() const { return seen_.pairs > 0; }
   [[nodiscard]] dynamics::Convergence convergence() const { return seen_.convergence; }
@@ -95,13 +96,13 @@ class GeneralContact {
       watched.capacity = static_cast<std::int32_t>(
           std::min<std::int64_t>(std::int64_t{watched.capacity} + next.cohesive.facet_count, INT32_MAX / 2));
     }
-    exec_.for_each("contact_outline", watched, WatchOutline<X>{next, view()});
+    exec_.for_each("contact_outline", uneven(watched), WatchOutline<X>{next, view()});
     if (halo_ != nullptr && frees_cracks_) {
       halo_->from_facets.share(FreeingCourier<X>{next, view()});
       halo_->to_facets.share(FreeingCourier<X>{next, view()});
     }
     if (has_pairs()) search_changes(next);
-    find_constraints(next);
+    close_look_ahead(next);
   }
 
   /// Waits for the steps that are queued, and returns the first that was not taken.
@@ -122,7 +123,11 @@ class GeneralContact {
         make_room_for_constraints();
       }
       counters_.upload({&seen_, 1});
-      find_constraints(next);
+      if (has_pairs()) {
+        fit_discs();
+        find_constraints(next, false);
+      }
+      close_look_ahead(next);
       wait();
     }
   }
@@ -137,14 +142,20 @@ class GeneralContact {
 
  private:
   static Extent listed(const std::int32_t& count, std::int32_t capacity) { return {0, &count, 1, capacity}; }
+  [[nodiscard]] Extent uneven(Extent extent) const {
+    extent.waves = is_long() ? 4 : 1;
+    return extent;
+  }
   [[nodiscard]] Extent faces(int items_each) const { return {0, &counters_.data()->faces, items_each, faces_.size()}; }
+  /// They are few, so their launches are sized to leave room for another.
   [[nodiscard]] Extent selected_faces(int items_each) const {
-    return {0, &counters_.data()->selected, items_each, faces_.size()};
+    return {0, &counters_.data()->selected, items_each, std::min(faces_.size(), 2 * moved_.size())};
   }
 
   [[nodiscard]] ContactView<X> view() const {
     return {{order_, faces_.view(), side_to_face_.view(), nodes_.view(), positions_.view(), old_velocities_.view(),
-             searched_at_.view(), movers_.view(), order_ * faces_.size(), driven_.view(), discs_.view(), own_},
+             searched_at_.view(), movers_.view(), order_ * faces_.size(), driven_.view(), disc_axes_.view(),
+             disc_traits_.view(), scales_.most_inset, own_},
             pairs_.view(),
             constraints_.view(),
             stirred_.view(),
@@ -181,20 +192,23 @@ class GeneralContact {
     exec_.for_each("contact_start", constraints, StartConstraints<X, kConserving>{s, c});
     is_shared ? shared_movers_->iterate(seen_.constraints, method, MoverCourier<X>{c}, c.counters, scales_)
               : exec_.iterate("contact_iterations", constraints, method);
-    Extent points = faces(order_ + 1);
-    points.fixed = (order_ + 1) * MoveNodes<X, kConserving>::kRow;  // for the last rows, which are not full
-    exec_.sum("contact_nodes", points, MoveNodes<X, kConserving>{s, c}, c.sums);
+    exec_.sum("contact_nodes", faces(order_ + 1), MoveNodes<X, kConserving>{s, c}, c.sums);
     if (is_shared) halo_->movers.share(motion_courier(s));
   }
 
-  void find_constraints(const StepView<X>& next) {
+  void fit_discs() { exec_.for_each("contact_discs", faces(order_), FitDiscs<X>{view()}); }
+
+  void find_constraints(const StepView<X>& next, bool of_new_pairs) {
     const ContactView<X> c = view();
-    if (has_pairs()) {
-      exec_.for_each("contact_discs", faces(order_), FitDiscs<X>{c});
-      exec_.collect("contact_pairs", listed(c.counters->pairs, pairs_.size()), FindConstraints<X>{c, next.clock.dt},
-                    &c.counters->found);
-      if (has_obstacles_) exec_.for_each("contact_obstacles", faces(order_ + 1), FindObstacleConstraints<X>{next, c});
-    }
+    const Extent pairs =
+        of_new_pairs ? listed(c.counters->new_pairs, moved_.size()) : uneven(listed(c.counters->pairs, pairs_.size()));
+    exec_.collect("contact_pairs", pairs, FindConstraints<X>{c, next.clock.dt, of_new_pairs}, &c.counters->found);
+  }
+
+  void close_look_ahead(const StepView<X>& next) {
+    const ContactView<X> c = view();
+    if (has_pairs() && has_obstacles_)
+      exec_.for_each("contact_obstacles", faces(order_ + 1), FindObstacleConstraints<X>{next, c});
     exec_.for_each("contact_needs", 1, CloseLookAhead<X>{c, next.clock.step});
   }
 
@@ -206,31 +220,31 @@ class GeneralContact {
     ((arrays = {exec_, size}), ...);
   }
 
-  /// A small array doubles, since each growth makes a GPU record its steps again.
-  static std::int64_t room_for(std::int64_t size, int points_each = 1) {
+  /// A small array doubles, since each growth makes a GPU record its steps again. One that `has_grown` will again.
+  static std::int64_t room_for(std::int64_t size, bool has_grown, int points_each = 1) {
     if (size < 0 || size * points_each > kMostPoints) {
       throw RunError("contact has over a billion points or pairs",
                      R"(Use a coarser mesh, or model.contact = "crack_faces")");
     }
-    return size + std::max(size / 8, std::min<std::int64_t>(size, 1 << 14));
+    const std::int64_t spare = std::max(size / (has_grown ? 4 : 8), std::min<std::int64_t>(size, 1 << 14));
+    return std::min(size + spare, kMostPoints / points_each);
   }
 
   /// True if it grew, which loses its values.
   template <class T>
   bool make_room(Array<T, X>& array, std::int64_t size, int points_each = 1) {
     if (size <= array.size() && size >= 0) return false;
-    renew(room_for(size, points_each), array);
+    renew(room_for(size, array.size() > 0, points_each), array);
     return true;
   }
 
   void make_room_for_constraints() {
-    const std::size_t room = room_for(seen_.constraints);
+    const std::size_t room = room_for(seen_.constraints, constraints_.size() > 0);
     exec_.forget_records();
     constraints_ = {};
     constraints_ = {exec_, room, order_};
     if (last_forces_.size() >= constraints_.size()) return;
-    // Zeros, since a constraint that does not push fills in only its force, and the whole is copied.
-    auto larger = Array<LastForce, X>::zeros(exec_, constraints_.size());
+    Array<LastForce, X> larger(exec_, constraints_.size());
     if (seen_.last_forces > 0) exec_.copy(larger.data(), last_forces_.data(), seen_.last_forces * sizeof(LastForce));
     last_forces_ = std::move(larger);
   }
@@ -242,7 +256,7 @@ class GeneralContact {
     if (make_room(faces_, faces_due(), order_ + 1)) {
       const std::size_t faces = faces_.size(), points = (order_ + 1) * faces;
       renew(room_for_changes(faces), moved_);
-      renew(order_ * faces, discs_, pair_ends_);
+      renew(order_ * faces, disc_axes_, disc_traits_, pair_ends_);
       renew(points, nodes_, positions_, old_velocities_, searched_at_, movers_, stirred_, driven_, first_force_,
             selected_);
       if (frees_cracks_) renew(points, is_struck_);
@@ -296,7 +310,7 @@ class GeneralContact {
     seen_.pairs = static_cast<std::int32_t>(pairs);
   }
 
-  /// See changes.hpp.
+  /// See changes.hpp. Its launches mostly wait, so the constraints of the other pairs are found meanwhile.
   void search_changes(const StepView<X>& s) {
     const ContactView<X> c = view();
     const GridView<X> grid = grid_of(local_buckets());
@@ -313,7 +327,10 @@ class GeneralContact {
     exec_.for_each("contact_marks", changes, MarkChanges<X>{c, marks});
     exec_.for_each("contact_near", listed(c.counters->watched, faces_.size()), SelectNearChanges<X>{c, marks});
     exec_.for_each("contact_file", selected_faces(order_), FileSegments<X>{c, grid, true});
+    exec_.beside_last([&] { fit_discs(); });
     exec_.for_each("contact_append", selected_faces(order_), AppendPairs<X>{{s, c, grid}});
+    exec_.beside_last([&] { find_constraints(s, false); });
+    find_constraints(s, true);
   }
 
   /// About sixteen faces are searched for each that has changed, so with more changes a whole search costs no more. But
@@ -346,7 +363,8 @@ class GeneralContact {
   Array<Vec2, X> positions_, old_velocities_, searched_at_;
   Array<Mover, X> movers_;
   Array<std::int32_t, X> driven_;
-  Array<Disc, X> discs_;
+  Array<DiscAxes, X> disc_axes_;
+  Array<DiscTraits, X> disc_traits_;
   Array<std::uint8_t, X> stirred_, is_near_, is_struck_;
 
   Array<std::int32_t, X> heads_;

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <utility>
+
 #include "topology/core/box.hpp"
+#include "topology/core/ids.hpp"
 #include "topology/exec/array.hpp"
 
 // Finds the boxes that may hold a place. A box is filed in the cells that it covers, on the level whose cells are about
@@ -91,10 +94,10 @@ struct GridView {
     const std::uint32_t levels = counters->levels;
     for (int level = 0; level < Cells::kLevels && levels >> level != 0; ++level) {
       if ((levels >> level & 1U) == 0) continue;
-      for (GridEntry entry{0, heads[cells.bucket_at(place, level)]}; entry.next != 0;) {
-        entry = entries[entry.next - 1];
-        visit(entry.item, level);
-      }
+      // Each entry is read a turn ahead, so that a GPU waits for it during the visit.
+      const auto entry_at = [&](std::int32_t link) { return link == 0 ? GridEntry{kNone, 0} : entries[link - 1]; };
+      for (GridEntry ahead = entry_at(heads[cells.bucket_at(place, level)]); ahead.item != kNone;)
+        visit(std::exchange(ahead, entry_at(ahead.next)).item, level);
     }
   }
 };

@@ -73,7 +73,7 @@ struct LinkFaces {
       const bool is_driven = (s.sites.kind[site] & dynamics::kDrivenSite) != 0;
       c.outline.driven[point] = is_driven ? dynamics::place_of_site(s.drives.sites, s.drives.with_ghosts, site) : kNone;
       c.first_force[point] = kNone;
-      if (!c.is_struck.empty()) c.is_struck[point] = 0;
+      if (c.frees_cracks()) c.is_struck[point] = 0;
       c.outline.searched_at[point] = place_point(s, c, point);
     }
   }
@@ -119,7 +119,7 @@ struct LinkFaces {
   }
 };
 
-/// An item for each point, and then for each cohesive element.
+/// An item for each cohesive element, and then for each point.
 template <class X>
 struct WatchOutline {
   static constexpr int kResidentBlocks = 8;
@@ -127,14 +127,14 @@ struct WatchOutline {
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
-    const std::int32_t cohesive = item - c.counters->points;
-    if (cohesive >= 0) return free_if_moved(s, c, s.cohesive.inserted.items[cohesive]);
-    const bool is_struck = !c.is_struck.empty() && c.is_struck[item] != 0;
-    const Vec2 searched_at = c.outline.searched_at[item], position = place_point(s, c, item);
-    if (dot(position - searched_at, position - searched_at) > c.scales.skin * c.scales.skin) note_move(item, position);
+    const std::int32_t point = c.frees_cracks() ? item - *s.cohesive.inserted.count : item;
+    if (point < 0) return free_if_moved(s, c, s.cohesive.inserted.items[item]);
+    const bool is_struck = c.frees_cracks() && c.is_struck[point] != 0;
+    const Vec2 searched_at = c.outline.searched_at[point], position = place_point(s, c, point);
+    if (dot(position - searched_at, position - searched_at) > c.scales.skin * c.scales.skin) note_move(point, position);
     if (!is_struck) return;
-    c.is_struck[item] = 0;
-    free_cuts_around(s, c, item);
+    c.is_struck[point] = 0;
+    free_cuts_around(s, c, point);
   }
 
  private:
@@ -154,25 +154,18 @@ struct FitDiscs {
 
   CLEAVE_HD void operator()(std::int32_t item) const {
     const OutlineView<X>& outline = c.outline;
-    if (c.counters->needs != 0) return;
+    if (atomic_peek(c.counters->needs) != 0) return;
     const std::int32_t point = vertex_of(c, item, false);
     const std::int32_t before = outline.previous_vertex(point);
     const Vec2 in = unit(outline.position(before + 1) - outline.position(before));
     const Vec2 out = unit(outline.position(point + 1) - outline.position(point));
     const Vec2 sum = in + out;
-    const double size = smaller(outline.face_at(point).size, outline.face_at(before).size);
-    Disc disc{.tangent = out,
-              .inset = smaller(kInset * size, c.scales.most_inset),
-              .is_convex = cross(in, out) > 0,
-              .is_smooth = dot(in, out) > 0.99};
-    if (dot(sum, sum) > 0.01) {
-      disc.inward = unit(turn_left(sum));
-    } else {
-      // A fold of under 3 degrees is a crack's tip, even if its faces overlap a little, so the body lies ahead of it.
-      disc.is_convex = disc.is_convex && dot(sum, sum) > 0.0025;
-      disc.inward = unit(disc.is_convex ? out - in : in - out);
-    }
-    outline.disc(point) = disc;
+    const auto size = static_cast<float>(smaller(outline.face_at(point).size, outline.face_at(before).size));
+    // A fold of under 3 degrees is a crack's tip, even if its faces overlap a little, so the body lies ahead of it.
+    const bool is_convex = cross(in, out) > 0 && dot(sum, sum) > 0.0025;
+    const Vec2 inward = dot(sum, sum) > 0.01 ? turn_left(sum) : is_convex ? out - in : in - out;
+    outline.disc_axes[item] = {out, unit(inward)};
+    outline.disc_traits[item] = {size, is_convex, dot(in, out) > 0.99};
   }
 };
 

@@ -5,7 +5,8 @@
 #include "kernels/contact/grid.hpp"
 #include "kernels/dynamics/step/records.hpp"
 
-// The plain items of general contact. docs/contact.md has the method and its words.
+// The plain items of general contact. docs/contact.md has the method and its words. Those that every step writes fill
+// their padding, or a GPU would first have to read it.
 namespace cleave::contact {
 
 /// A cut facet's faces go free once they have moved this share of its length against each other. Until then its
@@ -60,6 +61,7 @@ struct alignas(32) Mover {
   std::int64_t gain[2];  // of velocity, were it free, in Scales::quantum
   double inverse_mass;
   std::int32_t crowd;  // the sum of its weights in the contacts that push, in kCrowdUnit
+  std::int32_t unused = 0;
 };
 inline constexpr double kCrowdUnit = 0x1p-16;
 
@@ -70,6 +72,16 @@ struct Disc {
   double inset;
   bool is_convex;
   bool is_smooth;  // the outline turns by only a few degrees
+};
+
+/// A Disc is kept in these two parts, so that a GPU reads the larger in one piece.
+struct alignas(32) DiscAxes {
+  Vec2 tangent, inward;
+};
+struct alignas(8) DiscTraits {
+  float size;  // of the smaller face at its vertex
+  bool is_convex, is_smooth;
+  std::uint16_t unused = 0;
 };
 
 enum class PairKind : std::uint8_t {
@@ -107,7 +119,8 @@ struct Touch {
   Vec2 normal;      // toward the first side
   double along[2];  // where it lies on each side
   double gap;
-  std::int32_t movers[kMostMovers];
+  double old_speed;                  // at which the gap grew in the last step
+  std::int32_t movers[kMostMovers];  // at least three: the first stands in for any that it lacks
   Pair pair;
   Stencil stencil;
 };
@@ -132,6 +145,7 @@ struct LastForce {
   std::int32_t next;               // of the same point
   std::int8_t place, target_place;
   PairKind kind;
+  std::uint8_t unused[9] = {};
 };
 
 /// The work so far, by where the ledger books it. The last three are what contact has added to the work of other
@@ -148,11 +162,11 @@ struct State {
 };
 
 struct Scales {
-  double skin;        // a point may move so far before its face is searched for again
-  double longest;     // edge
-  double most_inset;  // of any disc
-  double speed;       // of the fastest wave, roughly; a power of two
-  double quantum;     // of velocity
+  double skin;               // a point may move so far before its face is searched for again
+  double shortest, longest;  // edge
+  double most_inset;         // of any disc
+  double speed;              // of the fastest wave, roughly; a power of two
+  double quantum;            // of velocity
   /// A change of force is notable if its change of velocity is this share of the step's highest closing speed.
   double tolerance;
   int most_iterations;
@@ -177,7 +191,7 @@ struct Counters {
   std::int32_t new_faces;    // the last ones
   std::int32_t has_changes;  // 1 if there are any of those two
   std::int32_t watched;      // and then all the faces, else none
-  std::int32_t first_new_pair;
+  std::int32_t new_pairs;    // that follow the others, with any that had no room
   std::int32_t selected;
   GridCounters grid;
   std::int32_t found;        // constraints, with any that had no room

@@ -57,19 +57,18 @@ CLEAVE_HD Vec2 force_at_site(const StepView<X>& s, const OutlineView<X>& outline
 /// Gives the movers the change of a constraint's force, and counts it in their crowds if it has just joined.
 template <class X>
 CLEAVE_HD void share_out(const ContactView<X>& c, double kick, const Constraint& constraint, Vec2 change) {
-  if (constraint.status == Constraint::Status::kJoining) {
-    for_each_weight(constraint, [&](int k, double weight) {
-      atomic_add(c.outline.mover(constraint.movers[k]).crowd,
-                 static_cast<std::int32_t>(std::ceil(std::fabs(weight) / kCrowdUnit)));
-    });
-  }
-  if (change == Vec2{0, 0}) return;
+  // All are read first, since a read could not pass an atomic.
+  std::array<double, kMostMovers> shares{};
+  for_each_weight(constraint, [&](int k, double weight) {
+    shares[k] = weight * c.outline.mover(constraint.movers[k]).inverse_mass;
+  });
   const Vec2 impulse = kick / c.scales.quantum * from_frame(constraint, change);
   for_each_weight(constraint, [&](int k, double weight) {
     if (weight == 0) return;
     Mover& mover = c.outline.mover(constraint.movers[k]);
-    const Vec2 gain = weight * mover.inverse_mass * impulse;
-    atomic_add(mover.gain, whole(gain.x), whole(gain.y));
+    if (constraint.status == Constraint::Status::kJoining)
+      atomic_scatter(mover.crowd, static_cast<std::int32_t>(std::ceil(std::fabs(weight) / kCrowdUnit)));
+    if (change != Vec2{0, 0}) atomic_scatter(mover.gain, whole(shares[k] * impulse.x), whole(shares[k] * impulse.y));
   });
 }
 
@@ -81,7 +80,9 @@ struct StartConstraints {
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
-    Constraint constraint = c.constraints[item];
+    const Constraint found = c.constraints[item];
+    Constraint constraint = found;
+    constraint.status = Constraint::Status::kIdle;
     if (!start(constraint)) {
       constraint.status = Constraint::Status::kVoid;
       constraint.force = {0, 0};
@@ -100,7 +101,7 @@ struct StartConstraints {
         note_push(c, constraint.movers[k], std::fabs(weight) * next_overlap);
       });
     }
-    c.constraints.put_started(item, constraint);
+    c.constraints.put_started(item, found, constraint);
   }
 
  private:
@@ -112,7 +113,13 @@ struct StartConstraints {
       if (constraint.pair.kind() == PairKind::kStop)
         constraint.gap += kConservingPlay * outline.face_at(constraint.pair.point).size;
     }
-    const Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[outline.nodes[k]]; });
+    bool is_driven = false;
+    Vec2 velocity{0, 0};
+    for_each_weight(constraint, [&](int k, double weight) {
+      const std::int32_t point = constraint.movers[k];
+      is_driven |= outline.driven[point] != kNone;
+      velocity = mul_add(weight, s.nodes.velocity[outline.nodes[point]], velocity);
+    });
     if (constraint.pair.kind() == PairKind::kObstacle) {
       const auto obstacle = dynamics::approach(s, constraint.pair.target(), outline.position(constraint.pair.point));
       constraint.normal = obstacle.normal;
@@ -121,8 +128,7 @@ struct StartConstraints {
       // A force works through the change of the gap from the last step to the next. So if an overlap need only be no
       // deeper than it was in the last step, no push does positive work.
       const double gap = constraint.gap;
-      const Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return outline.old_velocities[k]; });
-      double last_gap = mul_add(-s.clock.dt, dot(old_velocity, constraint.normal), gap);
+      double last_gap = mul_add(-s.clock.dt, constraint.old_speed, gap);
       // One that is found only once it overlaps is held there, since undoing the last step would be a rebound.
       if (s.clock.first) last_gap = gap;
       if (constraint.force.x == 0) last_gap = smaller(last_gap, gap);
@@ -134,10 +140,15 @@ struct StartConstraints {
         constraint.slack.x -= kMending * smaller(-constraint.slack.x, depth / s.clock.dt);
       }
     }
+    return !is_driven || heed_supports(constraint);
+  }
+
+  /// Takes from its freedom, which is full until then. False if they leave it no way to yield.
+  [[nodiscard]] CLEAVE_HD bool heed_supports(Constraint& constraint) const {
     double yields = 0;
     for_each_weight(constraint, [&](int k, double weight) {
-      const unsigned freedom = freedom_of(s, outline, constraint.movers[k]);
-      constraint.freedom |= static_cast<std::uint16_t>(freedom << 2 * k);
+      const unsigned freedom = freedom_of(s, c.outline, constraint.movers[k]);
+      constraint.freedom &= static_cast<std::uint16_t>(~((3 - freedom) << 2 * k));
       yields += std::fabs(weight) * dot(components(freedom, constraint.normal), constraint.normal);
     });
     return yields > 1e-4;
@@ -157,6 +168,7 @@ struct StartConstraints {
     constraint.normal = unit(inward);
     const Vec2 place = outline.position(constraint.movers[0]), offset = place - outline.position(constraint.movers[1]);
     constraint.gap = dot(offset, constraint.normal);
+    constraint.old_speed = old_speed_of(outline, constraint);
 
     const Face& face = outline.face_at(start);
     const std::int32_t entry = lower_bound(c.pad_count, face.side, [&](std::int32_t k) { return c.pads[k].side; });
@@ -218,16 +230,15 @@ struct Jacobi {
   /// Returns the size of the change, as a velocity.
   CLEAVE_HD double relax(std::int32_t item) const {
     const Constraint constraint = c.constraints[item];
-    if (constraint.status == Constraint::Status::kVoid) return 0;
     Vec2 gain{0, 0};
     Vec2 mobility{0, 0};  // the velocities that unit forces would give it, were every crowd to push alike
     for_each_weight(constraint, [&](int k, double weight) {
       const Mover mover = c.outline.mover(constraint.movers[k]);
       const unsigned freedom = constraint.freedom >> 2 * k & 3U;
-      if (mover.crowd == 0 || freedom == 0) return;
       gain = mul_add(weight, components(freedom, gain_of(mover, c.scales.quantum)), gain);
       mobility = mul_add(std::fabs(weight) * mover.crowd * mover.inverse_mass, yield_of(constraint, freedom), mobility);
     });
+    if (constraint.status == Constraint::Status::kVoid) return 0;  // only now, or a GPU would wait twice
     const Vec2 slack = constraint.slack + to_frame(constraint, gain);
     if (constraint.status == Constraint::Status::kIdle) {
       // It pushes only from the next iteration, once its movers' crowds count it.
@@ -242,7 +253,7 @@ struct Jacobi {
     const double push = positive_part(constraint.force.x - slack.x / across), most_drag = constraint.friction * push;
     const Vec2 force{push, clamped(constraint.force.y - slack.y / along, -most_drag, most_drag)};
     const Vec2 change = force - constraint.force;
-    c.constraints.balances[item].force = force;
+    c.constraints.forces[item] = force;
     c.constraints.changes[item] = change;
     return larger(across * std::fabs(change.x), along * std::fabs(change.y));
   }

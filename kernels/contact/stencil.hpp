@@ -23,16 +23,13 @@ CLEAVE_HD void for_each_weight(const Touch& touch, const Visit& visit) {
     }
     return;
   }
+  // Any other has three movers or more, if need be with no weight. So a GPU's lanes stay together, and load them at
+  // once.
+  const bool is_curved = touch.stencil == Stencil::kPointOnParabola;
   visit(0, 1.0);
-  if (touch.stencil == Stencil::kPointOnSegment) {
-    visit(1, along - 1);
-    visit(2, -along);
-  } else if (touch.stencil == Stencil::kPointOnPoint) {
-    visit(1, -1.0);
-  } else if (touch.stencil == Stencil::kPointOnParabola) {
-    CLEAVE_UNROLL
-    for (int k = 0; k < 3; ++k) visit(1 + k, -parabola_weight(k, along));
-  }
+  visit(1, is_curved ? -parabola_weight(0, along) : touch.stencil == Stencil::kPoint ? 0 : along - 1);
+  visit(2, is_curved ? -parabola_weight(1, along) : -along);
+  if (is_curved) visit(3, -parabola_weight(2, along));
 }
 
 /// `field(mover)` gives a vector.
@@ -41,6 +38,11 @@ CLEAVE_HD Vec2 relative(const Touch& touch, const Field& field) {
   Vec2 sum{0, 0};
   for_each_weight(touch, [&](int k, double weight) { sum = mul_add(weight, field(touch.movers[k]), sum); });
   return sum;
+}
+
+template <class X>
+CLEAVE_HD double old_speed_of(const OutlineView<X>& outline, const Touch& touch) {
+  return dot(relative(touch, [&](std::int32_t point) { return outline.old_velocities[point]; }), touch.normal);
 }
 
 CLEAVE_HD Vec2 to_frame(const Touch& touch, Vec2 vector) {

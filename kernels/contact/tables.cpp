@@ -37,6 +37,7 @@ Scales scales_of(const Problem& problem) {
   Scales scales = solver_scales(problem);
   // The shortest edge sets the step, and so how far a point moves in one.
   scales.skin = 0.1 * shortest;
+  scales.shortest = shortest;
   scales.longest = longest;
   scales.most_inset = kMostInset * (problem.part != nullptr ? short_edge(problem) : first_decile(std::move(lengths)));
   return scales;

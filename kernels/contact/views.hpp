@@ -21,7 +21,9 @@ struct OutlineView {
   View<Mover, X> movers;               // for each vertex, and from `first_end` on for each face's end; see mover_of
   std::int32_t first_end;
   View<std::int32_t, X> driven;  // for each point, its site's place among the driven ones, or kNone
-  View<Disc, X> discs;           // for each vertex
+  View<DiscAxes, X> disc_axes;   // for each vertex, like the next
+  View<DiscTraits, X> disc_traits;
+  double most_inset;
   Owned own;
 
   [[nodiscard]] CLEAVE_HD bool owns(std::int32_t point) const { return own.is_all() || own.has_node(nodes[point]); }
@@ -42,7 +44,11 @@ struct OutlineView {
   [[nodiscard]] CLEAVE_HD Mover& mover(std::int32_t point) const {
     return movers[is_vertex(point) ? point - face_of(point) : first_end + face_of(point)];
   }
-  [[nodiscard]] CLEAVE_HD Disc& disc(std::int32_t vertex) const { return discs[vertex - face_of(vertex)]; }
+  [[nodiscard]] CLEAVE_HD Disc disc(std::int32_t vertex) const {
+    const DiscAxes axes = disc_axes[vertex - face_of(vertex)];
+    const DiscTraits traits = disc_traits[vertex - face_of(vertex)];
+    return {axes.tangent, axes.inward, smaller(kInset * traits.size, most_inset), traits.is_convex, traits.is_smooth};
+  }
 
   [[nodiscard]] CLEAVE_HD std::int32_t next_vertex(std::int32_t vertex) const {
     return is_vertex(vertex + 1) ? vertex + 1 : point_at(face_at(vertex).next, 0);
@@ -94,6 +100,8 @@ struct ContactView {
   View<const Rule, X> rules;
   int rule_count;
   View<const ContactRoles, X> roles;
+
+  [[nodiscard]] CLEAVE_HD bool frees_cracks() const { return !freed.empty(); }
 
   /// No point that is farther than this from a segment of that face touches it.
   [[nodiscard]] CLEAVE_HD double range(const Face& face) const { return kDeepest * face.size + scales.most_inset; }

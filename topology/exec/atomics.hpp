@@ -25,9 +25,25 @@ CLEAVE_HD void atomic_add(std::int64_t& target, std::int64_t value) {
 #endif
 }
 
+/// For targets in a GPU's global memory, which differ from thread to thread and are read only after a barrier. It asks
+/// for no reply, which nvcc would do in any kernel that has a fence.
+template <class Integer>
+CLEAVE_HD void atomic_scatter(Integer& target, Integer value) {
+#ifdef __CUDA_ARCH__
+  const std::size_t address = __cvta_generic_to_global(&target);
+  if constexpr (sizeof(Integer) == 4) {
+    asm volatile("red.global.add.s32 [%0], %1;" ::"l"(address), "r"(value));
+  } else {
+    asm volatile("red.global.add.u64 [%0], %1;" ::"l"(address), "l"(value));
+  }
+#else
+  atomic_add(target, value);
+#endif
+}
+
 /// To two words that lie side by side. A GPU takes as long for both as for one if they come in one instruction, so
 /// neighboring lanes each do one word of both their pairs.
-CLEAVE_HD void atomic_add(std::int64_t (&targets)[2], std::int64_t first, std::int64_t second) {
+CLEAVE_HD void atomic_scatter(std::int64_t (&targets)[2], std::int64_t first, std::int64_t second) {
 #ifdef __CUDA_ARCH__
   const unsigned active = __activemask(), lane = threadIdx.x % 32, word = lane % 2;
   const auto from_partner = [&](auto value) { return __shfl_xor_sync(active, value, 1); };
@@ -36,8 +52,8 @@ CLEAVE_HD void atomic_add(std::int64_t (&targets)[2], std::int64_t first, std::i
   const bool is_paired = (active >> (lane ^ 1) & 1U) != 0;
   std::int64_t* const other = is_paired ? partners + word : targets + 1 - word;
   const std::int64_t others = is_paired ? taken : given;
-  atomic_add(word == 0 ? targets[word] : *other, word == 0 ? own : others);
-  atomic_add(word == 0 ? *other : targets[word], word == 0 ? others : own);
+  atomic_scatter(word == 0 ? targets[word] : *other, word == 0 ? own : others);
+  atomic_scatter(word == 0 ? *other : targets[word], word == 0 ? others : own);
 #else
   atomic_add(targets[0], first);
   atomic_add(targets[1], second);

@@ -120,7 +120,7 @@ class CudaExec {
   template <class Work>
   void for_each(const char* name, Extent extent, const Work& work) {
     const auto kernel = for_each_listed_kernel<Work>;
-    const int blocks = listed_blocks(kernel, extent.most(), BriefWork<Work> ? 1 : 2);
+    const int blocks = extent.waves * listed_blocks(kernel, extent.most(), BriefWork<Work> ? 1 : 2);
     launch(name, kernel, {blocks, kBlockThreads}, start_, halt_, extent, work);
   }
 
@@ -150,7 +150,8 @@ class CudaExec {
   template <class Terms>
   void sum(const char* name, Extent extent, const Terms& terms, SharedSum* sums) {
     const auto kernel = sum_kernel<Terms>;
-    launch(name, kernel, {listed_blocks(kernel, extent.most(), 1), kBlockThreads}, start_, halt_, extent, terms, sums);
+    launch(name, kernel, {extent.waves * listed_blocks(kernel, extent.most(), 1), kBlockThreads}, start_, halt_, extent,
+           terms, sums);
   }
 
   template <class Launches>
@@ -188,13 +189,16 @@ class CudaExec {
 
   template <class Launches>
   void replay(std::int64_t key, const Launches& launches) {
-    if (lane_ && lane_->crowd() != crowd_) {
-      forget_records();  // their grids were sized for another crowd
-      crowd_ = lane_->crowd();
-    }
+    follow_crowd();
     record(key, launches);
     if (profile_) return launches();
     check_cuda(cudaGraphLaunch(graphs_.at(key), stream_));
+  }
+
+  template <class Launches>
+  void run_unrecorded(const Launches& launches) {
+    follow_crowd();
+    launches();
   }
 
   void forget_records() {
@@ -244,6 +248,12 @@ class CudaExec {
 
   /// CUDA keeps a current device for each thread.
   void make_current() const { check_cuda(cudaSetDevice(device_)); }
+
+  void follow_crowd() {
+    if (!lane_ || lane_->crowd() == crowd_) return;
+    forget_records();  // their grids were sized for another crowd
+    crowd_ = lane_->crowd();
+  }
 
   void* take_memory(std::size_t bytes) const {
     void* memory = nullptr;

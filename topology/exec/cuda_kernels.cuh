@@ -54,8 +54,8 @@ __global__ __launch_bounds__(kBlockThreads) void for_each_kernel(LaunchStart sta
   if (item < count) work(item);
 }
 
-/// Work that the lanes of a warp do together. All of them call it at once, with kNone where there is no item.
-/// Up to kItemsAtOnce items take no longer than one.
+/// Work that the lanes of a warp do together. All of them call it at once, with kNone where there is no item, and with
+/// their WarpShare. Up to kItemsAtOnce items take no longer than one.
 template <class Work>
 concept WarpWork = Work::kItemsAtOnce >
 0;
@@ -103,47 +103,60 @@ class WarpShare {
   template <class Visit>
   __device__ __forceinline__ void take_piece(const Visit& visit) {
     const int lane = static_cast<int>(threadIdx.x) % kWarpThreads;
-    const unsigned ticket = tickets_ != nullptr && lane == 0 ? atomicInc(tickets_, (count_ - 1) / kWarpThreads) : 0;
+    ticket_ = tickets_ != nullptr && lane == 0 ? atomicInc(tickets_, (count_ - 1) / kWarpThreads) : 0;
     const bool has_item = lane < lanes_ && first_ + lane < count_;
     if (WarpWork<Work> || has_item) visit(has_item ? first_ + lane : kNone);
     __syncwarp();
-    if (tickets_ != nullptr) first_ = kWarpThreads * static_cast<std::int32_t>(__shfl_sync(~0U, ticket, 0));
-    first_ += grid_warps() * lanes_;
+    first_ = next_first();
   }
 
+  /// Within a piece, whether another follows.
+  [[nodiscard]] __device__ __forceinline__ bool has_next() const { return __any_sync(~0U, next_first() < count_) != 0; }
+
+  int kept = 0;  // items that the work has put off until the next piece
+
  private:
+  [[nodiscard]] __device__ __forceinline__ std::int32_t next_first() const {
+    const auto drawn = static_cast<std::int32_t>(__shfl_sync(~0U, ticket_, 0));
+    return (tickets_ != nullptr ? kWarpThreads * drawn : first_) + grid_warps() * lanes_;
+  }
+
   std::int32_t count_, first_;
   int lanes_;
   unsigned* tickets_;
+  unsigned ticket_ = 0;
 };
 
 /// How many items in a row each thread of a block takes, at most. Near items read the same memory, and a block has one
 /// cache.
 inline constexpr int kLongestRun = 8;
 
-/// Shorter runs for a shorter list, so that each block still takes several.
-__device__ __forceinline__ int run_length(std::int32_t count) {
-  return max(1, min(kLongestRun, count / (4 * kWarpThreads * grid_warps())));
+/// Calls `visit(first, run)` for each of this block's runs. They are shorter for a shorter list, so that there are
+/// several rounds of them, and so are the last, so that all blocks end together.
+template <class Visit>
+__device__ __forceinline__ void for_each_run(std::int32_t count, int waves, const Visit& visit) {
+  const int threads = grid_warps() * kWarpThreads;
+  int run = max(1, min(kLongestRun, (count - 1) / (threads * max(1, 4 / waves)) + 1));
+#pragma unroll 1
+  for (std::int32_t dealt = 0; dealt < count; dealt += run * threads) {
+    if (run > 1) run = min(run, (count - dealt - 1) / threads + 1);
+    visit(dealt + static_cast<int>(blockIdx.x) * run * kBlockThreads, run);
+  }
 }
 
 /// Deals a long list out in runs, and a short one as thinly as a WarpShare is.
 template <class Visit>
-__device__ __forceinline__ void deal_to_blocks(std::int32_t count, const Visit& visit) {
+__device__ __forceinline__ void deal_to_blocks(const Extent& extent, const Visit& visit) {
+  const std::int32_t count = extent.count();
   const int lanes = min(kWarpThreads, (count + grid_warps() - 1) / grid_warps());
-  const int run = run_length(count);
-  const int lane = static_cast<int>(threadIdx.x) % kWarpThreads;
+  const int thread = static_cast<int>(threadIdx.x), lane = thread % kWarpThreads;
   if (lane >= lanes) return;
-  auto item = static_cast<std::int32_t>(lanes < kWarpThreads
-                                            ? (threadIdx.x / kWarpThreads * gridDim.x + blockIdx.x) * lanes + lane
-                                            : blockIdx.x * run * kBlockThreads + threadIdx.x);
+  const auto thin_item = static_cast<std::int32_t>(thread / kWarpThreads * gridDim.x + blockIdx.x) * lanes + lane;
+  for_each_run(count, extent.waves, [&](std::int32_t first, int run) {
+    std::int32_t item = lanes < kWarpThreads ? thin_item : first + thread;
 #pragma unroll 1
-  for (int left = run; item < count;) {
-    visit(item);
-    item += kBlockThreads;
-    if (--left > 0) continue;
-    item += run * (grid_warps() * lanes - kBlockThreads);
-    left = run;
-  }
+    for (; run > 0 && item < count; --run, item += kBlockThreads) visit(item);
+  });
 }
 
 template <class Work>
@@ -151,7 +164,7 @@ __global__ __launch_bounds__(kBlockThreads, resident_blocks<Work>(BriefWork<Work
     LaunchStart start, const std::int32_t* halt, Extent extent, const __grid_constant__ Work work) {
   const LaunchGuard guard(start);
   if (is_halted(halt)) return;
-  deal_to_blocks(extent.count(), work);
+  deal_to_blocks(extent, work);
 }
 
 /// One thread's share of several sums. With none, it does nothing.
@@ -237,10 +250,17 @@ __global__ __launch_bounds__(kBlockThreads, 4) void for_each_of_three_kernel(con
   const auto from = [](int home) { return spread_warp() - home + (spread_warp() < home ? grid_warps() : 0); };
   const std::int32_t second_count = second.extent.count();
   WarpSums<kSums> own;
-  const auto take_all = [&](auto share, const auto& work) {
+  const auto take_all = [&]<class Work>(WarpShare<Work> share, const Work& work) {
+    const auto take = [&](std::int32_t item) {
+      if constexpr (WarpWork<Work>) {
+        return work(item, share);
+      } else {
+        return work(item);
+      }
+    };
     while (share.has_more()) {
-      decltype(work(0)) terms{};
-      share.take_piece([&](std::int32_t item) { terms = work(item); });
+      decltype(take(0)) terms{};
+      share.take_piece([&](std::int32_t item) { terms = take(item); });
       own.add(terms);
     }
   };
@@ -260,7 +280,7 @@ __global__ __launch_bounds__(kBlockThreads, resident_blocks<Terms>(2)) void sum_
   const LaunchGuard guard(start);
   if (is_halted(halt)) return;
   ThreadSums<std::tuple_size_v<decltype(terms(0))>> own;
-  deal_to_blocks(extent.count(), [&](std::int32_t item) { own.add(terms(item)); });
+  deal_to_blocks(extent, [&](std::int32_t item) { own.add(terms(item)); });
   own.template add_block_to<kBlockThreads>(sums);
 }
 

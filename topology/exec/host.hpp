@@ -48,8 +48,7 @@ class HostExec {
   template <class Work>
   void collect(const char* name, Extent extent, const Work& work, std::int32_t* count) {
     static_cast<Self&>(*this).for_each(name, extent, [&](std::int32_t item) {
-      typename Work::Found found;
-      if (work.may_find(item) && work.find(item, found)) work.put(atomic_add(*count, 1), found);
+      if (const auto found = work.find(item); found != decltype(found){}) work.put(atomic_add(*count, 1), item, found);
     });
   }
 
@@ -89,6 +88,11 @@ class HostExec {
 
   template <class Launches>
   static void replay(std::int64_t /*key*/, const Launches& launches) {
+    launches();
+  }
+
+  template <class Launches>
+  static void run_unrecorded(const Launches& launches) {
     launches();
   }
 

@@ -16,14 +16,15 @@
 //   beside_last(launches)                        these do not depend on the last launch, nor on each other
 //   sum(name, extent, terms, sums)               adds terms(i)[k] to sums[k]
 //   select(name, first, count, keep, out, kept)  lists in rising order the items for which keep(i) holds
-//   collect(name, extent, work, count)           work.put(place, found) where may_find(i) and then find(i, found),
-//                                                with places drawn from *count. Near items get near places
+//   collect(name, extent, work, count)           work.put(place, i, find(i)) where that enum is not zero, with places
+//                                                drawn from *count. Near items get near places
 //   scan(name, values, count)                    replaces each value by the sum up to and with it
 //   iterate(name, extent, method)                for k = 0, 1, ...: method.update(k, i) where is_due(k, i), and
 //                                                then exchange(k, i) where has_news(i), until is_done(k)
 //   unless(halt, launches)                       these do nothing if the device finds *halt set; it may be null
 //   replay(key, launches)                        runs launches(), which must be the same whenever the key is
 //   record(key, launches)                        gets ready for that, and runs nothing
+//   run_unrecorded(launches)                     in place of replay
 //   forget_records()                             for when what the launches point to has moved
 //   wait()                                       returns once every launch has finished
 namespace cleave {
@@ -34,8 +35,10 @@ struct Extent {
   std::int32_t fixed = 0;
   const std::int32_t* listed = nullptr;
   std::int32_t per_listed = 1;
-  std::int32_t capacity = 0;  // of those lists together
+  std::int32_t capacity = 0;  // of those lists together; it only sizes a GPU's grid
   const std::int32_t* also_listed = nullptr;
+  /// A long list of uneven items may fill a GPU several times over, so that whichever part is free takes the next.
+  std::int32_t waves = 1;
 
   [[nodiscard]] CLEAVE_HD std::int32_t count() const {
     return listed == nullptr ? fixed : fixed + per_listed * (*listed + (also_listed == nullptr ? 0 : *also_listed));

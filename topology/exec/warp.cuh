@@ -13,7 +13,17 @@ __device__ __forceinline__ int lane() { return static_cast<int>(threadIdx.x) % k
 __device__ __forceinline__ int index_in_block() { return static_cast<int>(threadIdx.x) / kWarpThreads; }
 __device__ __forceinline__ unsigned ballot(bool vote) { return __ballot_sync(kAll, vote); }
 __device__ __forceinline__ unsigned earlier_lanes() { return (1U << lane()) - 1; }
-__device__ __forceinline__ int highest(unsigned lanes) { return kWarpThreads - 1 - __clz(static_cast<int>(lanes)); }
+
+/// The place of the set bit that has `n` set bits below it, in a word of `kBits`.
+template <int kBits>
+__device__ __forceinline__ int nth_bit(unsigned bits, int n) {
+  int place = 0;
+  CLEAVE_UNROLL
+  for (int step = kBits / 2; step > 0; step /= 2) {
+    if (__popc(bits & ((1U << (place + step)) - 1)) <= n) place += step;
+  }
+  return place;
+}
 
 template <class T>
 __device__ __forceinline__ T from_lane(const T& value, int source) {

@@ -36,7 +36,7 @@ class Body {
                      crack_threshold_.view(), problem_.thickness, problem_.kinematics == Kinematics::kFinite,
                      problem_.plane == Plane::kStress, shapes_.size()},
         .nodes = {displacement[parity].read(), displacement[1 - parity].view(), velocity.view(), inverse_mass.view(),
-                  displacement[1 - parity].view(), false, obstacle_force_.view(), balancing_force_.view()},
+                  displacement[1 - parity].view(), false, obstacle_force_.view(), crack_forces_.view()},
         .sites = {kind_.view(),
                   position_.read(),
                   work_.view(),
@@ -48,6 +48,7 @@ class Body {
                   {driven_splits_.view(), &count->driven_splits},
                   &count->convergence,
                   effort_.view(),
+                  fan_ends_.view(),
                   {stale_.view(), &count->stale[parity]},
                   wide_.read(),
                   wide_.size(),
@@ -64,7 +65,6 @@ class Body {
                      status_.view(),
                      history_.view(),
                      traction_.view(),
-                     point_force_.view(),
                      couple_.view(),
                      balance_.view(),
                      slip_energy_.view(),
@@ -125,6 +125,7 @@ class Body {
         rings_(exec, mesh.site_count - sites.pairs),
         driven_splits_(exec, drives.site_count()),
         effort_(Array<std::uint8_t, X>::reserved_zeros(exec, mesh.site_count)),
+        fan_ends_(exec, X::kOnHost ? 0 : mesh.site_count),
         stale_(exec, problem.mesh.points.size()),
         wide_(exec, std::move(sites.wide)),
         damped_links_(exec, conserves(problem) ? 0 : sites.wide_places),
@@ -138,13 +139,12 @@ class Body {
         traction_(
             Array<float, X>::reserved_zeros(exec, std::size_t(strength_.size()) * points_per_facet(problem.order))),
         history_(Array<double, X>::reserved_zeros(exec, std::size_t(traction_.size()) * history_width_)),
-        point_force_(Array<PointForce, X>::reserved_zeros(exec, problem.contact.is_on() ? traction_.size() : 0)),
+        crack_forces_(Array<NodeCrackForces, X>::reserved_zeros(
+            exec, problem.contact.is_on() && !problem.laws.empty() ? velocity.size() : 0)),
         obstacle_force_(Array<Vec2, X>::reserved_zeros(
             exec, problem.contact.is_on() && !problem.obstacles.empty() ? velocity.size() : 0)),
         couple_(Array<double, X>::reserved_zeros(exec, facets.has_couples ? traction_.size() : 0)),
         balance_(Array<Vec2, X>::reserved_zeros(exec, facets.has_couples ? strength_.size() : 0)),
-        balancing_force_(
-            Array<Vec2, X>::reserved_zeros(exec, facets.has_couples && problem.contact.is_on() ? velocity.size() : 0)),
         slip_energy_(Array<std::int32_t, X>::reserved_zeros(exec, strength_.size())),
         half_steps_(Array<HalfStep, X>::reserved_zeros(exec, conserves(problem) ? traction_.size() : 0)),
         inserted_(exec, strength_.size()),
@@ -175,6 +175,7 @@ class Body {
   Array<SiteId, X> rings_;
   Array<std::int32_t, X> driven_splits_;
   Array<std::uint8_t, X> effort_;
+  Array<FanEnds, X> fan_ends_;
   Array<SiteId, X> stale_;
   Array<WideSite, X> wide_;
   Array<StoredLink<CohesivePoint<double>>, X> damped_links_;
@@ -188,11 +189,10 @@ class Body {
   Array<CohesiveStatus, X> status_;
   Array<float, X> traction_;
   Array<double, X> history_;
-  Array<PointForce, X> point_force_;
+  Array<NodeCrackForces, X> crack_forces_;
   Array<Vec2, X> obstacle_force_;
   Array<double, X> couple_;
   Array<Vec2, X> balance_;
-  Array<Vec2, X> balancing_force_;
   Array<std::int32_t, X> slip_energy_;
   Array<HalfStep, X> half_steps_;
   Array<FacetId, X> inserted_;

@@ -44,24 +44,21 @@ std::int64_t solver_footprint(const Problem& problem, Schedule schedule) {
 
   std::size_t per_incidence = 3 * sizeof(Vec2) + sizeof(double) + 2 * kId + sizeof(Slot);
   std::size_t per_element = sizeof(Shape<double>) + sizeof(double) + sizeof(float) + 7 * kId;
-  std::size_t per_site = sizeof(Site) + sizeof(SiteWork::common) + 2 + kId;
+  std::size_t per_site = sizeof(Site) + sizeof(SiteWork::common) + 2 + sizeof(FanEnds) + kId;
   std::size_t per_facet = 2 * kId + sizeof(Step) + sizeof(std::int16_t) + points * sizeof(Spoke);
   if (problem.constants_count() > 1) per_element += kId;
   if (!problem.graded.empty()) per_element += sizeof(Lame<double>);
   if (problem.damping > 0) per_site += sizeof(double);
   if (!problem.obstacles.empty() || problem.contact.is_on()) per_site += sizeof(Vec2);
   if (!problem.obstacles.empty() && problem.contact.is_on()) per_incidence += sizeof(Vec2);
-  if (!problem.laws.empty() && problem.contact.is_on()) per_facet += points * sizeof(PointForce);
+  if (!problem.laws.empty() && problem.contact.is_on()) per_incidence += sizeof(NodeCrackForces);
   if (conserves(problem)) per_facet += points * sizeof(HalfStep);
   if (has_rare_work_by_site(problem)) per_site += sizeof(SiteWork::rare);
   if (!problem.laws.empty()) {
     const StrengthVariety variety = strength_variety(problem);
     if (variety.has_own_shear) per_facet += sizeof(double);
     if (variety.has_energy_by_facet) per_facet += sizeof(double);
-    if (variety.has_couples) {
-      per_facet += points * sizeof(double) + sizeof(Vec2);
-      if (problem.contact.is_on()) per_incidence += sizeof(Vec2);
-    }
+    if (variety.has_couples) per_facet += points * sizeof(double) + sizeof(Vec2);
     per_facet += sizeof(double) + sizeof(CohesiveStatus) + 3 * kId +
                  points * (sizeof(float) + history_width(problem) * sizeof(double));
   }

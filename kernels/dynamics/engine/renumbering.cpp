@@ -96,7 +96,9 @@ std::vector<CrackEvent> canonical_events(const std::vector<FacetId>& facet_to_in
   if (events.empty()) return events;
   const auto [first, last] = std::ranges::minmax(events, {}, &CrackEvent::step);
   const bool are_sparse = last.step - first.step > std::ssize(events);
-  if (!are_sparse) {
+  constexpr std::size_t kWorthATable = 32;  // a pass over all facets is then quicker than sorting each step's
+  const bool are_many = events.size() * kWorthATable >= facet_to_input.size();
+  if (are_many && !are_sparse) {
     std::vector<FacetId> facets(events.size());
     std::ranges::transform(events, facets.begin(), &CrackEvent::facet);
     events = reordered(events, input_order(facets, facet_to_input));
@@ -106,11 +108,12 @@ std::vector<CrackEvent> canonical_events(const std::vector<FacetId>& facet_to_in
     std::ranges::sort(events, {}, [](const CrackEvent& event) { return std::pair(event.step, event.facet); });
     return events;
   }
-  return sort_into_buckets<CrackEvent>(last.step - first.step + 1,
-                                       [&, start = first.step](auto put) {
-                                         for (const CrackEvent& event : events) put(event.step - start, event);
-                                       })
-      .items;
+  auto [ends, sorted] = sort_into_buckets<CrackEvent>(last.step - first.step + 1, [&, start = first.step](auto put) {
+    for (const CrackEvent& event : events) put(event.step - start, event);
+  });
+  for (std::size_t k = 1; !are_many && k < ends.size(); ++k)
+    std::ranges::sort(sorted.begin() + ends[k - 1], sorted.begin() + ends[k], {}, &CrackEvent::facet);
+  return std::move(sorted);
 }
 
 std::vector<WorkRecord> with_solver_sites(const Numbering& numbering, std::vector<WorkRecord> work) {

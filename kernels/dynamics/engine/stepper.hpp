@@ -42,6 +42,12 @@ struct IsSplitAndFree {
   }
 };
 
+template <class X>
+struct IsCohesive {
+  StepView<X> s;
+  CLEAVE_HD bool operator()(FacetId facet) const { return is_cohesive(s, facet); }
+};
+
 /// Holds a problem's arrays on back end `X`, and launches one_step on them by schedule `S`.
 template <class X, class S>
 class Stepper final : public Engine {
@@ -133,7 +139,7 @@ class Stepper final : public Engine {
     Events events{body_.rows.collect(), transfer_.fetch_events(false, taken_.inserted, now.inserted, *numbering_),
                   transfer_.fetch_events(true, taken_.broken, now.broken, *numbering_)};
     taken_ = now;
-    sort_split_sites(now.pairs + now.rings);
+    sort_lists(now.pairs + now.rings);
     return events;
   }
 
@@ -222,8 +228,8 @@ class Stepper final : public Engine {
   };
 
   [[nodiscard]] std::int64_t key_of(const StepGroup& group) const {
-    return group.count << 4 | group.parity << 3 | (group.first ? 4 : 0) | (group.measuring ? 2 : 0) |
-           (contact_.has_pairs() ? 1 : 0);
+    return group.count << 5 | (contact_.is_long() ? 16 : 0) | group.parity << 3 | (group.first ? 4 : 0) |
+           (group.measuring ? 2 : 0) | (contact_.has_pairs() ? 1 : 0);
   }
 
   void launch(const StepGroup& group) {
@@ -246,29 +252,33 @@ class Stepper final : public Engine {
     Step count = temperatures_.fields.prepare(step_, drift_ ? 1 : most);
     body_.drives.amplitudes.prepare(step_ + count);
     const StepGroup group{count, parity_, step_ == starting_step_, measuring};
-    // Messages between ranks cannot be recorded.
-    halo_ ? launch(group) : exec_->replay(key_of(group), [&] { launch(group); });
+    // Messages between ranks cannot be recorded. Long steps gain nothing from it, and would be recorded again whenever
+    // contact makes room.
+    const bool is_long = contact_.is_long();
+    const auto launches = [&] { launch(group); };
+    halo_ || is_long ? exec_->run_unrecorded(launches) : exec_->replay(key_of(group), launches);
     if (contact_.is_on()) count = contact_.wait() - step_;
     step_ += count;
     parity_ = (parity_ + count) % 2;
     if (!contact_.is_on()) return;
     contact_.catch_up(view(parity_, false, false));
-    // Long steps gain little from a long replay, which is slow to record again whenever contact makes room.
-    constexpr std::int32_t kManyPairs = 200'000;
-    const Step longest = contact_.pair_count() > kManyPairs ? 4 : kLongestReplay;
+    const Step longest = is_long ? 8 : kLongestReplay;
     replay_length_ = std::clamp(contact_.was_halted() ? replay_length_ / 2 : 2 * replay_length_, 1, longest);
   }
 
-  /// Sites are listed as they split. Now and then the list is put back in memory order, where like sites lie together.
-  void sort_split_sites(std::int32_t count) {
+  /// Sites and facets are listed as they crack. Now and then, when no event waits in them, the lists are put back in
+  /// memory order, where like sites lie together.
+  void sort_lists(std::int32_t count) {
     constexpr std::int32_t kWorthSorting = 8192;
     if (count < sorted_split_ + sorted_split_ / 32 + kWorthSorting) return;
     const StepView<X> s = body_.view(parity_);
     for (const bool pairs : {false, true}) {
       const WorkList<X>& list = pairs ? s.sites.pairs : s.sites.rings;
-      exec_->select("sort_split_sites", 0, s.mesh.own.sites, IsSplitAndFree<X>{s.mesh, s.sites.kind, pairs},
-                    list.items.data, list.count);
+      exec_->select("sort_lists", 0, s.mesh.own.sites, IsSplitAndFree<X>{s.mesh, s.sites.kind, pairs}, list.items.data,
+                    list.count);
     }
+    exec_->select("sort_lists", 0, s.cohesive.facet_count, IsCohesive<X>{s}, s.cohesive.inserted.items.data,
+                  s.cohesive.inserted.count);
     sorted_split_ = count;
   }
 

@@ -18,7 +18,7 @@ inline unsigned lacks_of(const StepView<CudaExec>& s) {
   const bool is_basic = s.cohesive.is_all_linear && s.nodes.added_force.empty() && s.elements.stresses.empty() &&
                         s.elements.plane_stiffnesses.empty();
   const bool has_extras = s.cohesive.has_friction || !s.cohesive.shear_strength.empty() || s.cohesive.has_couples() ||
-                          !s.cohesive.force.empty() || !s.nodes.obstacle_force.empty();
+                          !s.nodes.crack_forces.empty() || !s.nodes.obstacle_force.empty();
   return (s.drives.obstacle_count == 0 ? kNoObstacles : 0U) | (is_basic ? kNoOtherLaws : 0U) |
          (has_extras ? 0U : kNoCrackExtras);
 }
@@ -40,9 +40,8 @@ struct KnownFeatures {
       s.cohesive.has_friction = false;
       s.cohesive.shear_strength = {};
       s.cohesive.couple = {};
-      s.cohesive.force = {};
       s.nodes.obstacle_force = {};
-      s.nodes.balancing_force = {};
+      s.nodes.crack_forces = {};
     }
     return s;
   }

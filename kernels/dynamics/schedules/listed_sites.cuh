@@ -14,7 +14,11 @@ void launch_warp_sites(CudaExec& exec, const StepView<CudaExec>& s, std::int32_t
 template <bool kMeasure>
 void launch_listed_sites(CudaExec& exec, const StepView<CudaExec>& s, std::int32_t loose, const FacetCheck& check) {
   const std::int32_t others = s.drives.site_count - loose;
-  launch_warp_sites(exec, s, others, check);
+  // A small mesh waits for each launch. A large one gains from a kernel for the check, which needs half the registers.
+  constexpr ElementId kManyElements = 200'000;
+  const bool checks_apart = s.elements.count > kManyElements && !s.cohesive.laws.empty();
+  launch_warp_sites(exec, s, others, checks_apart ? FacetCheck{check.name, {}, check.work} : check);
+  if (checks_apart) exec.beside_last([&] { exec.for_each(check.name, check.extent, check.work); });
   visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
     launch_with_terms<kMeasure>(exec, "loose_sites", loose, AdvanceListedSites<kMeasure, CudaExec, Point>{s, others},
                                 s.ledger + kKineticSum);

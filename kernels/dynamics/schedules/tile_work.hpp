@@ -16,15 +16,15 @@ inline constexpr bool kTilesMoveAllSites = X::kOnHost && !X::kChecksBounds;
 /// A CPU takes large tiles, unless that leaves its threads too few to share out evenly. The checking back end takes
 /// them for an even seed.
 template <class X>
-TileSize tile_size_for([[maybe_unused]] const Target& target, [[maybe_unused]] ElementId elements,
-                       bool stores_stresses) {
+TileSize tile_size_for(const Target& target, [[maybe_unused]] ElementId elements, bool stores_stresses) {
   if constexpr (kTilesMoveAllSites<X>) {
     constexpr int kFewestEach = 12;
     if (target.threads == 1 || elements / target.threads >= kFewestEach * kLargeTile.elements) return kLargeTile;
   } else if constexpr (X::kChecksBounds) {
     if (target.shuffle_seed % 2 == 0) return kLargeTile;
   }
-  return stores_stresses && !kTilesMoveAllSites<X> ? kWaitingTile : kBlockTile;
+  const bool may_wait = stores_stresses && !kTilesMoveAllSites<X> && target.schedule == Schedule::kTiled;
+  return may_wait ? kWaitingTile : kBlockTile;
 }
 
 /// What a GPU has found of a tile in earlier steps, and so knows to load first, or not at all. It never goes back.

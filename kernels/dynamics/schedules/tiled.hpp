@@ -42,25 +42,37 @@ struct FlagLooseElements {
   }
 };
 
-/// An item for each side of each flagged element. It shares a GPU kernel with the sites, which is slow to compile, so
-/// it takes its formulation at run time.
+/// An item for each side of each flagged element. It may share a GPU kernel with the sites, which is slow to compile,
+/// so it takes its formulation at run time.
 template <class X>
 struct CheckFlaggedFacets {
+  static constexpr int kResidentBlocks = 8;
   StepView<X> s;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
-    const ElementId element = s.flagged.items[item / 3];
+    const bool takes_all = takes_all_facets();
+    if (takes_all && item >= s.cohesive.facet_count) return;
+    const ElementId element = takes_all ? kNone : s.flagged.items[item / 3];
     const auto side = [&](int k) { return s.mesh.element_to_facets[3 * element + k]; };
-    const FacetId id = side(item % 3);
+    const FacetId id = takes_all ? item : side(item % 3);
     const Facet facet = s.mesh.facets[id];
     if (!may_crack(s, id)) {
       // An element with nothing left to crack need never be flagged again.
-      if (item % 3 == 0 && !may_crack(s, side(1)) && !may_crack(s, side(2)))
+      if (!takes_all && item % 3 == 0 && !may_crack(s, side(1)) && !may_crack(s, side(2)))
         s.elements.crack_threshold[element] = std::numeric_limits<float>::infinity();
       return;
     }
     if (!is_check_step(s.clock)) return;
     insert_if_overloaded(s, id, force_on(facet.element[0], facet.side[0]), force_on(facet.element[1], facet.side[1]));
+  }
+
+ private:
+  /// With more items than facets, most would be tested twice, so each item takes one. Stored stresses, though, may be
+  /// old where nothing is flagged. And now and then the flagged elements must be looked at, or none would retire.
+  [[nodiscard]] CLEAVE_HD bool takes_all_facets() const {
+    constexpr Step kStepsBetweenLooks = 64;
+    return 3 * *s.flagged.count >= s.cohesive.facet_count && s.elements.stresses.empty() && is_check_step(s.clock) &&
+           (s.clock.check_every > 1 || *s.clock.step % kStepsBetweenLooks != 0);
   }
 
   [[nodiscard]] CLEAVE_HD Vec2 force_on(ElementId element, int side) const {

@@ -5,13 +5,17 @@
 
 namespace cleave::dynamics {
 
-static_assert(kTileValence < kWarpThreads, "a warp must hold any site that a tile owns");
+static_assert(kTileValence <= 8 * sizeof(FanEnds), "a bit for each element of any site that a tile owns");
+
+/// A site that is still whole has one. A lane with no site has one of valence 0.
+__device__ __forceinline__ int count_links(const Star& star, FanEnds ends) {
+  return min(star.valence, max(__popc(ends), 1));
+}
 
 /// What the lanes of a block's rings pass to each other.
 struct LaneSpace {
   RingRow<double> rows[kBlockThreads];
   Vec2 terms[kBlockThreads];
-  std::uint8_t ends_in_order[kBlockThreads];
 };
 
 __device__ __forceinline__ LaneSpace& lane_space() {
@@ -28,35 +32,21 @@ class WarpRing {
   static constexpr Points kPoints = Points::kAny;
   static constexpr bool kMayBeDriven = kDriven, kMayTouch = kDriven;
 
-  /// The site has a lane for each of its elements, from `first` on, and finds the links that list_links would. A lane
-  /// with no site has one of valence 0. The contacts are apart for the reason that a WholeRing's are.
-  __device__ __forceinline__ WarpRing(const CutMeshView<CudaExec>& mesh, const Star& star, int first,
+  /// The site has a lane for each of its links, from `first` on, and they are those that list_links would find. The
+  /// contacts are apart for the reason that a WholeRing's are.
+  __device__ __forceinline__ WarpRing(const CutMeshView<CudaExec>& mesh, const Star& star, FanEnds ends, int first,
                                       CopyContacts& contacts)
-      : k_(warp::lane() - first), contacts_(contacts) {
-    std::uint8_t* const ends_in_order = lane_space().ends_in_order;
-    // One trip to memory for the site's own lists, whose entries the lanes then pass to each other.
-    const bool has_element = k_ < star.valence;
-    const int own_leader = has_element ? mesh.leaders[star.first_incidence + k_] : 0;
-    const std::int32_t own_incidence = has_element ? mesh.incidences[star.first_incidence + k_] : 0;
-    const Spoke own_spoke = spoke_after(mesh, star, k_);
-    const int leader = warp::from_lane(own_leader, first + slot_before(star, k_, own_spoke));
-    const int next_leader = warp::from_lane(leader, k_ + 1 < star.valence ? warp::lane() + 1 : first);
-    const bool ends_fan = has_element && leader != next_leader;
-    lanes_ = ((1U << star.valence) - 1) << first;
-    const unsigned ends = warp::ballot(ends_fan) & lanes_;
-    size_ = ends == 0 ? min(star.valence, 1) : __popc(ends);
-
-    if (ends_fan) ends_in_order[threadIdx.x - k_ + __popc(ends & warp::earlier_lanes())] = warp::lane();
-    __syncwarp();
-    const int end = k_ < __popc(ends) ? ends_in_order[threadIdx.x] : warp::lane();
-    __syncwarp();
-    const Spoke spoke = warp::from_lane(own_spoke, end);
-    const int fan = warp::from_lane(leader, end);
-    link_.places = {LinkPlace{
-        spoke,
-        {warp::from_lane(own_incidence, first + spoke.slot[0]), warp::from_lane(own_incidence, first + spoke.slot[1])},
-        static_cast<Slot>(has_element ? fan : 0),
-        ends != 0 && end - first < star.spokes}};
+      : k_(warp::lane() - first), size_(count_links(star, ends)), contacts_(contacts) {
+    const int end = ends == 0 ? 0 : warp::nth_bit<8 * sizeof(FanEnds)>(ends, k_);
+    const Spoke spoke = spoke_after(mesh, star, end);
+    const auto incidence = [&](int face) {
+      return has_link() ? mesh.incidences[star.first_incidence + spoke.slot[face]] : 0;
+    };
+    link_.places = {LinkPlace{spoke,
+                              {incidence(0), incidence(1)},
+                              mesh.leaders[star.first_incidence + slot_before(star, end, spoke)],
+                              ends != 0 && end < star.spokes}};
+    lanes_ = ((1U << size_) - 1) << first;
     next_lane_ = k_ + 1 < size_ ? warp::lane() + 1 : first;
     previous_lane_ = k_ == 0 ? first + size_ - 1 : warp::lane() - 1;
     phase_ = k_ < size_ / 2 * 2 ? k_ % 2 : 2;

@@ -7,7 +7,7 @@
 #include "kernels/dynamics/step/lone_sites.hpp"
 
 // How a GPU moves the listed sites. A whole one or a pair takes a thread, and any other a lane for each of its
-// elements.
+// links.
 namespace cleave::dynamics {
 
 inline constexpr int kEffortBits = 2;
@@ -25,8 +25,10 @@ inline constexpr int kTouched = kMostEffort + 1;
 
 struct QueuedSite {
   ListedSite site;
-  int effort;  // its last step's iterations; in coarse units, since sorting finely would scatter the loads
-  int end;     // of its lanes, with all the warp's sites laid side by side
+  std::uint16_t effort;  // its last step's iterations; in coarse units, since sorting finely would scatter the loads
+  FanEnds fan_ends;
+
+  [[nodiscard]] __device__ __forceinline__ int lanes() const { return count_links(site.star, fan_ends); }
 };
 
 /// Moves a site whose lanes begin at `first`, and gives its terms in that one. False if the ring is not of a kind for
@@ -36,7 +38,7 @@ __device__ __forceinline__ bool advance_together(const StepView<CudaExec>& s, co
                                                  SiteTerms<>& terms) {
   constexpr int kIterationsPerEffort = 8;
   CopyContacts contacts;
-  Ring ring(s.mesh, queued.site.star, first, contacts);
+  Ring ring(s.mesh, queued.site.star, queued.fan_ends, first, contacts);
   const auto outcome = SiteUpdate<kMeasure, CudaExec, Ring>(s, &queued.site, ring.has_link(), ring).run();
   terms = outcome.terms;
   if (!Ring::kMayTouch && outcome.touches) return false;
@@ -66,45 +68,68 @@ struct AdvanceRings {
     return {0, whole.sites.rings.count, 1, whole.mesh.site_count, whole.sites.driven_splits.count};
   }
 
-  __device__ __forceinline__ SiteTerms<> operator()(std::int32_t item) const {
+  __device__ __forceinline__ SiteTerms<> operator()(std::int32_t item, WarpShare<AdvanceRings>& share) const {
     const StepView<CudaExec> s = view_of<kMeasure, Known>(whole);
     using Scan = cub::WarpScan<int>;
     __shared__ Scan::TempStorage scans[kBlockWarps];
-    using Queue = QueuedSite[kWarpThreads + 1];  // the last is for a lane with no site
-    __shared__ cub::Uninitialized<Queue> queues[kBlockWarps];
+    __shared__ cub::Uninitialized<QueuedSite[kNoSite + 1]> queues[kBlockWarps];
     QueuedSite* const queue = queues[warp::index_in_block()].Alias();
-    QueuedSite own{{.rare_work = kNone}, kMostEffort};
-    if (warp::lane() == 0) queue[kWarpThreads] = own;
-    if (item != kNone) {
-      own.site = site_at(s, item);
-      prefetch_lists(s.mesh, own.site.star);
-      own.effort = s.sites.effort[own.site.star.site];
-    }
-    queue[warp::sorted_place<kEffortBits>(own.effort)] = own;
-    __syncwarp();
-    int& end = queue[warp::lane()].end;  // in memory, since the sites need every register
-    Scan(scans[warp::index_in_block()]).InclusiveSum(queue[warp::lane()].site.star.valence, end);
-    __syncwarp();
+    const int size = share.kept + kWarpThreads;
+    enqueue(s, item, queue, share.kept);
+    share.kept = 0;
 
     SiteTerms<> terms{};
-    for (int done = 0; done < warp::from_lane(end, kWarpThreads - 1);) {
-      const auto start = [&] { return end - queue[warp::lane()].site.star.valence - done; };
-      const auto reach = [&] { return warp::from_lane(end, warp::highest(warp::ballot(end - done <= kWarpThreads))); };
-      const int owner = warp::first_above(end, done + warp::lane());
-      const int first = warp::from_lane(start(), owner);
-      const bool has_site = done + warp::lane() < reach();
-      const SiteTerms<> found = advance(s, queue[has_site ? owner : kWarpThreads], has_site ? first : warp::lane());
-      if constexpr (kMeasure) {
-        const SiteTerms<> mine = warp::from_lane(found, start());
-        if (start() >= 0 && end - done > start() && end - done <= kWarpThreads) terms = mine;
+    for (int head = 0; head < size;) {
+      const int lanes = queue[head + warp::lane() < size ? head + warp::lane() : kNoSite].lanes();
+      int end = 0;  // of its lanes, with the sites from the head on laid side by side
+      Scan(scans[warp::index_in_block()]).InclusiveSum(lanes, end);
+      const int count = min(__popc(warp::ballot(end <= kWarpThreads)), size - head);
+      const int reach = warp::from_lane(end, count - 1);
+      if (reach == 0 && head + count == size) break;
+      // The last few sites wait for the next piece's, to fill the lanes. But a lane can return only one site's terms.
+      if (!kMeasure && head + count == size && reach < kFewestLanes && share.has_next()) {
+        const QueuedSite kept = queue[min(head + warp::lane(), kNoSite)];
+        __syncwarp();
+        queue[warp::lane()] = kept;
+        share.kept = count;
+        break;
       }
-      done = reach();
+      const int owner = warp::first_above(end, warp::lane()), first = warp::from_lane(end - lanes, owner);
+      const bool has_site = warp::lane() < reach;
+      const SiteTerms<> found = advance(s, queue[has_site ? head + owner : kNoSite], has_site ? first : warp::lane());
+      if constexpr (kMeasure) {
+        const int place = warp::lane() - head;
+        const SiteTerms<> mine = warp::from_lane(found, warp::from_lane(end - lanes, place));
+        if (warp::from_lane(lanes, place) > 0 && place >= 0 && place < count) terms = mine;
+      }
+      head += count;
       __syncwarp();  // or the compiler would take the lanes to be apart throughout, and guard every shuffle
     }
     return terms;
   }
 
  private:
+  static constexpr int kNoSite = 2 * kWarpThreads;  // the place in the queue for a lane that has none
+  static constexpr int kFewestLanes = kWarpThreads - 3;
+
+  /// After the `kept` sites. If those took much effort, the new ones follow from the most down, so that like meets
+  /// like.
+  __device__ __forceinline__ void enqueue(const StepView<CudaExec>& s, std::int32_t item, QueuedSite* queue,
+                                          int kept) const {
+    __syncwarp();
+    QueuedSite own{{.rare_work = kNone}, kMostEffort};
+    if (warp::lane() == 0) queue[kNoSite] = own;
+    if (item != kNone) {
+      own.site = site_at(s, item);
+      prefetch_lists(s.mesh, own.site.star);
+      own.effort = s.sites.effort[own.site.star.site];
+      own.fan_ends = s.sites.fan_ends[own.site.star.site];
+    }
+    const bool falls = kept > 0 && queue[kept - 1].effort > 0;
+    queue[kept + warp::sorted_place<kEffortBits>(falls ? ~own.effort : own.effort)] = own;
+    __syncwarp();
+  }
+
   /// Loads, supports and obstacles take many registers, so the damped step is also compiled without them.
   static __device__ __forceinline__ SiteTerms<> advance(const StepView<CudaExec>& s, const QueuedSite& queued,
                                                         int first) {

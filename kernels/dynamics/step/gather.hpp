@@ -13,6 +13,11 @@ CLEAVE_HD NodalVectors<F::kOrder> gather_nodes(const StepView<X>& s, const Value
   return result;
 }
 
+template <class X>
+CLEAVE_HD bool is_cohesive(const StepView<X>& s, FacetId facet) {
+  return s.cohesive.facet_to_law[facet] >= 0 && s.mesh.cut_at[facet] != kIntact;
+}
+
 /// What the pass of bulk_stress.hpp has left for the middle of a side.
 template <class X>
 CLEAVE_HD Mat2 stored_stress(const StepView<X>& s, int order, ElementId element, int side) {

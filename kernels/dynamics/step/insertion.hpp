@@ -80,10 +80,24 @@ CLEAVE_HD int weigh_fans(const StepView<X>& s, const Star& star) {
 template <class X>
 CLEAVE_HD bool takes_couple(const StepView<X>& s, const Star& star) {
   for (int k = 0; s.cohesive.has_couples() && k < star.spokes; ++k) {
-    const FacetId facet = s.mesh.spokes[star.first_spoke + k].facet();
-    if (s.cohesive.facet_to_law[facet] >= 0 && s.mesh.cut_at[facet] != kIntact) return true;
+    if (is_cohesive(s, s.mesh.spokes[star.first_spoke + k].facet())) return true;
   }
   return false;
+}
+
+template <class X>
+CLEAVE_HD FanEnds fan_ends_of(const CutMeshView<X>& mesh, const Star& star) {
+  const auto leader = [&](int k) {
+    return mesh.leaders[star.first_incidence + slot_before(star, k, spoke_after(mesh, star, k))];
+  };
+  unsigned ends = 0;
+  Slot next = leader(0);
+  for (int k = star.valence - 1; k >= 0; --k) {
+    const Slot own = leader(k);
+    ends = ends << 1 | (own != next ? 1U : 0U);
+    next = own;
+  }
+  return static_cast<FanEnds>(ends);
 }
 
 /// Once a site's fans are known: weighs them, and lists the site if it has just split.
@@ -91,6 +105,7 @@ template <class X>
 CLEAVE_HD void settle_site(const StepView<X>& s, const Star& star) {
   const std::uint8_t kind = s.sites.kind[star.site];
   if (weigh_fans(s, star) == 1 && !takes_couple(s, star)) return;
+  if (!s.sites.fan_ends.empty()) s.sites.fan_ends[star.site] = fan_ends_of(s.mesh, star);
   s.sites.kind[star.site] = kind | kSplitSite;
   if (!s.mesh.own.has_site(star.site)) return;
   if (kind == kPlainSite && star.is_pair()) s.sites.pairs.push(star.site);

@@ -22,7 +22,7 @@ CLEAVE_HD void mark_point(const StepView<X>& s, Spoke spoke, std::uint32_t mark)
   add_marks(s, spoke.facet(), mark << spoke.point(), *s.clock.step);
 }
 
-/// Stores its traction for frames, general contact and couples.
+/// Stores its traction for frames and couples.
 template <class Real, class X>
 CLEAVE_HD void record_traction(const StepView<X>& s, const CohesivePoint<Real>& point) {
   const auto for_each_point = [&](const auto& store) {
@@ -36,16 +36,6 @@ CLEAVE_HD void record_traction(const StepView<X>& s, const CohesivePoint<Real>& 
     const Real size = norm<Real>({traction.normal, traction.shear});
     for_each_point(
         [&](std::int64_t index, int lane) { s.cohesive.traction[index] = static_cast<float>(in_lane(size, lane)); });
-  }
-  if (!s.cohesive.force.empty()) {
-    for_each_point([&](std::int64_t index, int lane) {
-      const double area = in_lane(point.area, lane);
-      const Vec2 tangent = in_lane(point.frame.tangent, lane);
-      s.cohesive.force[index] = {{point.labels[lane].spoke.point() == 1 ? -tangent : tangent},
-                                 area * in_lane(traction.normal, lane),
-                                 area * in_lane(traction.shear, lane),
-                                 area * in_lane(point.friction_traction, lane)};
-    });
   }
   if (s.cohesive.has_couples()) {
     const Real couple = point.area * (positive_part(traction.normal) * point.jump.shear -

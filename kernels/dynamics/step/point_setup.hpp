@@ -41,7 +41,7 @@ CLEAVE_HD PointInputs<Real> load_point(const StepView<X>& s, const PerLane<LinkP
   load_outline(s, facet, inputs.outline);
 
   // So that a compiler can drop the code for general contact's marks.
-  const std::uint32_t possible_marks = s.cohesive.force.empty() ? CohesiveStatus::kFree - 1 : Inputs::kAtStart - 1;
+  const std::uint32_t possible_marks = s.nodes.crack_forces.empty() ? CohesiveStatus::kFree - 1 : Inputs::kAtStart - 1;
   PerLane<FacetLaw, Real> laws;
   for_all_lanes<Real>([&](int lane) {
     const Spoke spoke = places[lane].spoke;
@@ -77,7 +77,6 @@ CLEAVE_HD void release_point(const StepView<X>& s, Spoke spoke) {
   const std::int64_t index = s.cohesive.index(spoke.facet(), spoke.point());
   atomic_or(s.cohesive.status[spoke.facet()].marks, CohesiveStatus::kReleased << spoke.point());
   s.cohesive.traction[index] = 0;
-  if (!s.cohesive.force.empty()) s.cohesive.force[index] = {};
   if (s.cohesive.has_couples()) s.cohesive.couple[index] = 0;
 }
 

@@ -17,6 +17,9 @@ enum SiteKind : std::uint8_t {
   kDrivenSite = 2,  // it is on the fixed list of DrivenSites
 };
 
+/// A bit for each element around a split site that a tile owns: whether a fan ends with it.
+using FanEnds = std::uint16_t;
+
 /// A site with supports or loads, or on the boundary where there are obstacles, or owned by no tile.
 struct DrivenSite {
   SiteId site;
@@ -134,10 +137,22 @@ struct Convergence {
   }
 };
 
-/// What a cohesive point put on the copy of face 0 in this step, in its facet's frame. `shear` includes `friction`.
-struct PointForce {
-  FacetFrame frame;
-  double normal, shear, friction;
+/// By where the ledger books their work.
+template <class Vector>
+struct CrackForces {
+  Vector cohesive, contact, friction;
+};
+
+struct RoughVec2 {
+  float x, y;
+
+  static CLEAVE_HD RoughVec2 of(Vec2 vector) { return {static_cast<float>(vector.x), static_cast<float>(vector.y)}; }
+  [[nodiscard]] CLEAVE_HD Vec2 widened() const { return {x, y}; }
+};
+
+/// Those on a node in this step. They enter only the ledger, so floats suffice, and a GPU moves them in one piece.
+struct alignas(32) NodeCrackForces : CrackForces<RoughVec2> {
+  float unused[2] = {};
 };
 
 struct ObstacleReading {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/dynamics/step/couples.hpp"
+#include "kernels/dynamics/step/crack_forces.hpp"
 #include "kernels/dynamics/step/ring_solver.hpp"
 #include "kernels/dynamics/step/site_books.hpp"
 #include "kernels/math/prefetch.hpp"
@@ -213,12 +214,15 @@ class SiteUpdate {
                            across(link, k, &Copy<Real>::velocity));
       if (kMeasure) recoverable = recoverable_energy(link.point);
     }
+    Vector2<Real> balancing{0, 0};
     if constexpr (Ring::kPoints == Points::kAny) {
       if (s_.cohesive.has_couples()) {
-        const Vector2<Real> force = balancing_force_on(link, k);
-        power.cohesive.add(-force, copy.old_velocity, copy.velocity);
-        if (!s_.nodes.balancing_force.empty()) store(s_.nodes.balancing_force, copy, force);
+        balancing = balancing_force_on(link, k);
+        power.cohesive.add(-balancing, copy.old_velocity, copy.velocity);
       }
+    }
+    if constexpr (Ring::kPoints != Points::kNone) {
+      if (!s_.nodes.crack_forces.empty()) leave_crack_forces(s_, ring_, link, k, exists_, balancing);
     }
     if constexpr (Ring::kMayTouch) {
       power.contact.add(link.of_obstacles.contact);

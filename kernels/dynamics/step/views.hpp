@@ -41,12 +41,12 @@ struct NodesView {
   View<const Vec2, X> displacement;  // u(n)
   View<Vec2, X> next_displacement;
   View<Vec2, X> velocity;
-  View<double, X> inverse_mass;   // 0 for an id that is not in use yet
-  View<Vec2, X> force;            // from the elements; it may share the memory of next_displacement
-  bool accumulates_force;         // so whoever reads a force clears it
-  View<Vec2, X> obstacle_force;   // in this step; only for general contact
-  View<Vec2, X> balancing_force;  // in this step; only for general contact, and with couples
-  View<Vec2, X> added_force;      // in this step; see added_forces.hpp
+  View<double, X> inverse_mass;           // 0 for an id that is not in use yet
+  View<Vec2, X> force;                    // from the elements; it may share the memory of next_displacement
+  bool accumulates_force;                 // so whoever reads a force clears it
+  View<Vec2, X> obstacle_force;           // in this step; only for general contact
+  View<NodeCrackForces, X> crack_forces;  // only for general contact
+  View<Vec2, X> added_force;              // in this step; see added_forces.hpp
 };
 
 template <class X>
@@ -61,6 +61,7 @@ struct SitesView {
   WorkList<X> driven_splits;     // the others, by their places among the driven sites
   Convergence* convergence;      // of the split sites
   View<std::uint8_t, X> effort;  // of a ring's last iterations, by which a GPU groups them; no result depends on it
+  View<FanEnds, X> fan_ends;     // only on a GPU
   WorkList<X> stale;             // corners; the stale middles are those of the newest cohesive elements
 
   View<const WideSite, X> wide;
@@ -82,7 +83,6 @@ struct CohesiveView {
   View<CohesiveStatus, X> status;     // zero until its facet cracks
   View<double, X> history;            // history_width for each point
   View<float, X> traction;            // for each point, its magnitude in the last measured step
-  View<PointForce, X> force;          // for each point; only for general contact
   View<double, X> couple;             // for each point, of its law's traction in the last step
   View<Vec2, X> balance;              // for each facet, the balancing_force of its couple
   View<std::int32_t, X> slip_energy;  // for each facet, what slip has spent, in units of its fracture energy

@@ -29,13 +29,14 @@ TEST(CudaExec, GoesOnAfterAThrowWhileItRecords) {
 
 /// Finds the multiples of six.
 struct CollectSixths {
-  using Found = std::int32_t;
+  enum class Found { kNone, kOddMultiple, kEvenMultiple };
   View<int, CudaExec> visits, places;
 
-  [[nodiscard]] static __device__ bool may_find(std::int32_t item) { return item % 2 == 0; }
-  static __device__ bool find(std::int32_t item, Found& found) { return (found = item) % 3 == 0; }
-  __device__ void put(std::int32_t place, Found found) const {
-    atomic_add(visits[found], 1);
+  static __device__ Found find(std::int32_t item) {
+    return item % 6 != 0 ? Found::kNone : item % 12 == 0 ? Found::kEvenMultiple : Found::kOddMultiple;
+  }
+  __device__ void put(std::int32_t place, std::int32_t item, Found found) const {
+    atomic_add(visits[item], found == find(item) ? 1 : 2);
     atomic_add(places[place], 1);
   }
 };
@@ -63,7 +64,7 @@ struct AddPairs {
   using Words = std::int64_t[2];
   Words* pairs;
   __device__ void operator()(std::int32_t item) const {
-    if (item % 5 != 0) atomic_add(pairs[item % 3], item, -1);
+    if (item % 5 != 0) atomic_scatter(pairs[item % 3], item, -1);
   }
 };
 
@@ -72,11 +73,19 @@ TEST(CudaExec, VisitsEachItemOnceAtAnyLength) {
   const Target target = resolve_target({});
   if (target.device != Target::Device::kCuda) GTEST_SKIP() << "there is no GPU";
   CudaExec exec(target.cuda_index, false);
-  for (const std::int32_t count : {0, 1, 257, 300'001, 5'000'003}) {
-    SCOPED_TRACE(count);
+  for (const Extent& size : {Extent{.fixed = 0},
+                             {.fixed = 1},
+                             {.fixed = 257},
+                             {.fixed = 300'001},
+                             {.fixed = 5'000'003},
+                             {.fixed = 257, .waves = 4},
+                             {.fixed = 300'001, .waves = 4},
+                             {.fixed = 5'000'003, .waves = 4}}) {
+    const std::int32_t count = size.fixed, waves = size.waves;
+    SCOPED_TRACE(testing::Message() << count << " items, " << waves << " waves");
     const std::int32_t room = count + 7;
     const Array<std::int32_t, CudaExec> counts(exec, std::vector<std::int32_t>{count, 0});
-    const Extent extent{0, counts.data(), 1, room};
+    const Extent extent{0, counts.data(), 1, room, nullptr, waves};
     const auto zeros = [&] { return Array<int, CudaExec>::zeros(exec, room); };
     const auto plain = zeros(), collected = zeros(), places = zeros(), iterated = zeros(), news = zeros();
     const auto words = Array<std::int64_t, CudaExec>::zeros(exec, 6);

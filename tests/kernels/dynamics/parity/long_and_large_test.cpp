@@ -120,5 +120,18 @@ TEST(CudaLargeRun, HasTheSameBitsOnceWarpsDrawTicketsForTheirSites) {
   expect_same_bits(run_model(model, {.target = cuda_target(Schedule::kTiled)}), reference);
 }
 
+// Enough elements for the check to have a launch of its own, and enough pairs for contact's to come in waves.
+TEST(CudaLargeRun, HasTheSameBitsAsACpuWhileItIsCrushed) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const Model model = scenario_model({"crushed",
+                                      "friction = 0.3\n[initial]\nvelocity = ['5e6 * x', '-5e6 * y']",
+                                      28,
+                                      {"mesh.cells=[260,195]", "cohesive.0.fracture_energy=0.1"}});
+  const RunResult reference = run_model(model, {.target = cpu_target(Schedule::kTiled, 8)});
+  ASSERT_GT(reference.history[3].cracks.broken, 200'000);
+  ASSERT_GT(reference.history.back().energy.friction, 0);
+  expect_same_bits_on({cuda_target(Schedule::kTiled), cuda_target(Schedule::kColored)}, model, reference);
+}
+
 }  // namespace
 }  // namespace cleave
