@@ -90,8 +90,12 @@ struct BookOtherForces {
     return s.clock.measuring || s.clock.damping > 0 || !s.nodes.obstacle_force.empty();
   }
 
+  [[nodiscard]] CLEAVE_HD std::int32_t point_of(std::int32_t item) const {
+    return concerns_all(s) ? item : c.selected[item];
+  }
+
   CLEAVE_HD WorkTerms operator()(std::int32_t item) const {
-    const std::int32_t point = concerns_all(s) ? item : c.selected[item];
+    const std::int32_t point = point_of(item);
     const Mover mover = c.outline.mover(point);
     if (mover.crowd == 0 || !c.outline.owns(point)) return {};
     const Vec2 change = change_of(s, c, point, mover);
@@ -157,7 +161,11 @@ struct BookConstraints {
 
   /// The first eight of WorkTerms.
   CLEAVE_HD std::array<double, 8> operator()(std::int32_t item) const {
-    const Constraint constraint = c.constraints[item];
+    return c.constraints.with(item, [&](const Constraint& constraint) { return book(item, constraint); });
+  }
+
+ private:
+  [[nodiscard]] CLEAVE_HD std::array<double, 8> book(std::int32_t item, const Constraint& constraint) const {
     const bool has_pushed = constraint.status == Constraint::Status::kPushing;
     const Vec2 force = has_pushed ? constraint.force - force_at_site(s, c.outline, constraint) : Vec2{0, 0};
     if (force == Vec2{0, 0} && !(constraint.force.x > 0)) {
@@ -182,15 +190,13 @@ struct BookConstraints {
     }
     const Vec2 before = to_frame(constraint, old_velocity), after = to_frame(constraint, velocity);
     const double taken = -0.5 * s.clock.dt * force.x * (before.x + after.x);
-    LastForce last = name_force(c.outline, constraint.pair, constraint.force, constraint.credit + taken);
-    if (constraint.force.x > 0) last.next = chain_force(c, constraint.pair.point, item);
-    c.last_forces[item] = last;
+    const std::int32_t next = constraint.force.x > 0 ? chain_force(c, constraint.pair.point, item) : kNone;
+    c.last_forces[item] = name_force(c.outline, constraint.pair, constraint.force, constraint.credit + taken, next);
     if (!is_own) return {};
     return {-force.x * before.x, -force.x * after.x, -force.y * before.y, -force.y * after.y, 0, 0,
             external.before,     external.after};
   }
 
- private:
   CLEAVE_HD void report(const Constraint& constraint) const {
     const ElementId own = c.outline.element_of(constraint.pair.point),
                     other = c.outline.element_of(constraint.pair.target());

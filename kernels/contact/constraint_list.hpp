@@ -9,6 +9,8 @@ namespace cleave::contact {
 
 /// Most constraints settle at once. This is all that later iterations read of those.
 struct alignas(16) Standby {
+  static constexpr std::uint16_t kAllFree = (1U << 2 * kMostMovers) - 1;
+
   std::int32_t movers[3];
   std::uint16_t freedom;
   Stencil stencil;
@@ -50,8 +52,22 @@ struct ConstraintsView {
   std::int32_t room;
 
   /// What the caller does not use is not read.
-  CLEAVE_HD Constraint operator[](std::int32_t item) const {
-    const Standby standby = standbys[item];
+  CLEAVE_HD Constraint operator[](std::int32_t item) const { return read(item, standbys[item]); }
+
+  /// Returns `use(constraint)`. A CPU compiles that once more for the usual kind, which has no support and is weighed
+  /// as a point on a segment is.
+  template <class Use>
+  CLEAVE_HD auto with(std::int32_t item, const Use& use) const {
+    if constexpr (kIsCpu<X>) {
+      const auto& [movers, freedom, stencil, status] = standbys[item];
+      if (freedom == Standby::kAllFree && (stencil == Stencil::kPointOnPoint || stencil == Stencil::kPointOnSegment))
+        return use(
+            read(item, {{movers[0], movers[1], movers[2]}, Standby::kAllFree, Stencil::kPointOnSegment, status}));
+    }
+    return use((*this)[item]);
+  }
+
+  [[nodiscard]] CLEAVE_HD Constraint read(std::int32_t item, Standby standby) const {
     const Curve curve = standby.is_curved() ? curves[item] : Curve{};
     const Bearing bearing = bearings[item];
     const Vec2 slack = slacks[item];
@@ -73,18 +89,18 @@ struct ConstraintsView {
   }
 
   /// With the status and the freedom that it is likely to start with.
-  CLEAVE_HD void put(std::int32_t item, const Touch& touch, double friction, const LastForce& last) const {
+  CLEAVE_HD void put(std::int32_t item, const Touch& touch, double friction, Vec2 force, double credit) const {
     const std::int32_t* const movers = touch.movers;
     const Standby standby{{movers[0], movers[1], movers[2]},
-                          (1U << 2 * kMostMovers) - 1,
+                          Standby::kAllFree,
                           touch.stencil,
-                          last.force.x > 0 ? Constraint::Status::kPushing : Constraint::Status::kIdle};
+                          force.x > 0 ? Constraint::Status::kPushing : Constraint::Status::kIdle};
     standbys[item] = standby;
     bearings[item] = {touch.normal, touch.along[1], friction};
     if (standby.is_curved()) curves[item] = {touch.along[0], {movers[3], movers[4], movers[5]}};
-    forces[item] = last.force;
+    forces[item] = force;
     slacks[item] = {touch.gap, touch.old_speed};
-    origins[item] = {touch.pair, last.credit};
+    origins[item] = {touch.pair, credit};
   }
 
   /// Stores what starting it has changed.

@@ -24,8 +24,14 @@ CLEAVE_HD double friction_between(const ContactView<X>& c, const Face& a, const 
 /// One that finds no room has still been counted, so that the host can make room and look again.
 template <class X>
 CLEAVE_HD void put_constraint(const ContactView<X>& c, std::int32_t place, const Touch& touch, double friction) {
-  if (place < c.constraints.room) c.constraints.put(place, touch, friction, last_force(c, touch.pair));
+  if (place >= c.constraints.room) return;
+  const std::int32_t last = find_last_force(c, touch.pair);
+  c.constraints.put(place, touch, friction, last == kNone ? Vec2{0, 0} : c.last_forces[last].force,
+                    last == kNone ? 0 : c.last_forces[last].credit);
 }
+
+/// How a pair touches.
+enum class Meeting : std::uint8_t { kNone, kOnSide, kAtCorner, kAtStop };
 
 /// For `collect`, with an item for each of the pairs that were listed before this step, or for each of the new.
 template <class X>
@@ -38,52 +44,57 @@ struct FindConstraints {
   [[nodiscard]] CLEAVE_HD Meeting find(std::int32_t item) const {
     if (atomic_peek(c.counters->needs) != 0) return Meeting::kNone;  // it will look again after the search
     const Pair pair = c.pairs[place_of(item)];
-    if (!is_current(c.outline, pair, place_of(item))) return Meeting::kNone;
-    // Which of its faces' points a pair moves may change, and its last force must then be at hand.
-    if (!c.outline.owns_some_of(pair.point) && !c.outline.owns_some_of(pair.target())) return Meeting::kNone;
-    Touch unused{.pair = pair};
-    if (pair.kind() == PairKind::kSegment) return NarrowPhase<X>(c, dt, unused).meeting_of(pair.point, pair.target());
-    if (pair.kind() == PairKind::kOverlap) return touch_flat(unused) ? Meeting::kOnSide : Meeting::kNone;
-    return Meeting::kAtStop;
+    return counts(pair, item) ? meeting_of(pair) : Meeting::kNone;
   }
 
   CLEAVE_HD void put(std::int32_t place, std::int32_t item, Meeting meeting) const {
-    Touch touch = touch_of(c.pairs[place_of(item)], meeting);
+    const Pair pair = c.pairs[place_of(item)];
+    const NarrowPhase<X> narrow(c, dt);
+    // Compiled apart, the usual kind stays in a CPU's registers.
+    if (kIsCpu<X> && pair.kind() == PairKind::kSegment && meeting == Meeting::kOnSide && !narrow.meets_parabola(pair))
+      return put_touch(place, narrow.on_segment(pair));
+    put_touch(place, touch_of(pair, meeting));
+  }
+
+  [[nodiscard]] CLEAVE_HD std::int32_t place_of(std::int32_t item) const {
+    return takes_new ? c.counters->pairs + item : item;
+  }
+
+  /// Whether a pair is current, and this rank's concern. Which of its faces' points it moves may change, and its last
+  /// force must then be at hand.
+  [[nodiscard]] CLEAVE_HD bool counts(Pair pair, std::int32_t item) const {
+    return is_current(c.outline, pair, place_of(item)) &&
+           (c.outline.owns_some_of(pair.point) || c.outline.owns_some_of(pair.target()));
+  }
+
+ private:
+  [[nodiscard]] CLEAVE_HD Meeting meeting_of(Pair pair) const {
+    if (pair.kind() == PairKind::kStop) return Meeting::kAtStop;
+    if (pair.kind() == PairKind::kOverlap)
+      return NarrowPhase<X>(c, dt).parabolas_touch(pair) ? Meeting::kOnSide : Meeting::kNone;
+    const std::int32_t segment = pair.target();
+    const auto [on_side, at_corner] = Encounter<double, X>(c, dt, &pair.point, &segment).outcome();
+    return on_side ? Meeting::kOnSide : at_corner ? Meeting::kAtCorner : Meeting::kNone;
+  }
+
+  [[nodiscard]] CLEAVE_HD Touch touch_of(Pair pair, Meeting meeting) const {
+    const NarrowPhase<X> narrow(c, dt);
+    if (pair.kind() == PairKind::kOverlap) return narrow.between_parabolas(pair);
+    if (meeting == Meeting::kAtCorner) return narrow.at_corner(pair);
+    if (meeting == Meeting::kOnSide)
+      return narrow.meets_parabola(pair) ? narrow.on_parabola(pair) : narrow.on_segment(pair);
+    return {.movers = {pair.point, c.outline.mover_of(pair.target()), pair.point},
+            .pair = pair,
+            .stencil = Stencil::kPointOnPoint};
+  }
+
+  CLEAVE_HD void put_touch(std::int32_t place, Touch touch) const {
     if (!c.is_near.empty()) for_each_weight(touch, [&](int k, double /*weight*/) { c.is_near[touch.movers[k]] = 1; });
     const Face &own = c.outline.face_at(touch.pair.point), &other = c.outline.face_at(touch.pair.target());
     if (c.scales.crack_play > 0 && (own.kind == FaceKind::kCrack || other.kind == FaceKind::kCrack))
       touch.gap += c.scales.crack_play * smaller(own.size, other.size);
     touch.old_speed = old_speed_of(c.outline, touch);
     put_constraint(c, place, touch, touch.pair.kind() == PairKind::kStop ? 0 : friction_between(c, own, other));
-  }
-
- private:
-  [[nodiscard]] CLEAVE_HD std::int32_t place_of(std::int32_t item) const {
-    return takes_new ? c.counters->pairs + item : item;
-  }
-
-  [[nodiscard]] CLEAVE_HD Touch touch_of(Pair pair, Meeting meeting) const {
-    Touch touch{.pair = pair};
-    if (pair.kind() == PairKind::kOverlap) {
-      touch_flat(touch);
-    } else if (meeting == Meeting::kAtStop) {
-      touch.stencil = Stencil::kPointOnPoint;
-      touch.movers[0] = touch.movers[2] = pair.point;
-      touch.movers[1] = c.outline.mover_of(pair.target());
-    } else if (meeting == Meeting::kAtCorner) {
-      NarrowPhase<X>(c, dt, touch).touch_corner(pair.point, pair.target());
-    } else {
-      NarrowPhase<X>(c, dt, touch).touch_side(pair.point, pair.target());
-    }
-    return touch;
-  }
-
-  /// For a pair of segments. False if they do not touch.
-  CLEAVE_HD bool touch_flat(Touch& touch) const {
-    const std::int32_t point = touch.pair.point, target = touch.pair.target();
-    if (!leads(c.outline.disc(point).tangent - c.outline.disc(target).tangent))
-      touch.pair = Pair::of(target, point, PairKind::kOverlap);
-    return NarrowPhase<X>(c, dt, touch).segments_touch(touch.pair.point, touch.pair.target());
   }
 };
 

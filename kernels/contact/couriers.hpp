@@ -59,7 +59,7 @@ struct FreeingCourier {
 
   [[nodiscard]] CLEAVE_HD FacetId key(halo::Spot spot) const {
     const FacetId facet = facet_at(s, spot);
-    return (s.cohesive.status[facet].marks & CohesiveStatus::kFree) != 0 ? facet : kNone;
+    return is_free(s, facet) ? facet : kNone;
   }
   [[nodiscard]] static CLEAVE_HD Record read(halo::Spot /*spot*/) { return {}; }
   CLEAVE_HD void write(halo::Spot spot, Record /*record*/) const { set_free(s, c, facet_at(s, spot)); }

@@ -15,26 +15,50 @@ CLEAVE_HD void set_free(const StepView<X>& s, const ContactView<X>& c, FacetId f
   if (c.change_room == 0) c.ask_for(kSearch);
 }
 
-/// Frees a cohesive element's faces if they have moved far enough against each other.
 template <class X>
-CLEAVE_HD void free_if_moved(const StepView<X>& s, const ContactView<X>& c, FacetId id) {
-  if ((atomic_peek(s.cohesive.status[id].marks) & CohesiveStatus::kFree) != 0) return;
-  const Facet facet = s.mesh.facets[id];
-  const auto corner = [&](int k) { return undeformed_position(s, facet.element[0], k); };
-  const Vec2 edge = corner(next_corner(facet.side[0])) - corner(facet.side[0]);
-  const auto& u = s.nodes.displacement;
-  const Vec2 chord = edge + u[s.mesh.node_at(facet, 0, 1)] - u[s.mesh.node_at(facet, 0, 0)];
-  const bool is_due = *s.clock.step % kStepsBetweenFreeings == 0;
-  const double squared_length = dot(edge, edge);
-  bool has_moved = false;
-  for (int point = 0; point < s.cohesive.points; ++point) {
-    const NodeId a = s.mesh.node_at(facet, 0, point), b = s.mesh.node_at(facet, 1, point);
-    const Vec2 jump = u[b] - u[a];
-    const Vec2 next = mul_add(s.clock.dt, s.nodes.velocity[b] - s.nodes.velocity[a], jump);
-    has_moved |= is_due && dot(jump, jump) > kFreeingJump * kFreeingJump * squared_length;
-    has_moved |= larger(std::fabs(dot(next, chord)), cross(chord, next)) > kUrgentJump * squared_length;
+CLEAVE_HD bool is_free(const StepView<X>& s, FacetId facet) {
+  return (atomic_peek(s.cohesive.status[facet].marks) & CohesiveStatus::kFree) != 0;
+}
+
+/// The ids through which a cohesive element's motion is read.
+struct CrackNodes {
+  SiteId ends[2];
+  NodeId pairs[3][2];  // for each point, its node on each face. In T3 the last repeats the first
+
+  template <class X>
+  static CLEAVE_HD CrackNodes of(const CutMeshView<X>& mesh, FacetId id) {
+    const Facet facet = mesh.facets[id];
+    const auto end = [&](int point) { return mesh.site_of(facet.element[0], facet_node(facet.side[0], 0, point)); };
+    const auto node = [&](int face, int point) { return mesh.node_at(facet, face, point); };
+    const int last = mesh.order == 2 ? 2 : 0;
+    return {{end(0), end(1)}, {{node(0, 0), node(1, 0)}, {node(0, 1), node(1, 1)}, {node(0, last), node(1, last)}}};
   }
-  if (has_moved) set_free(s, c, id);
+};
+
+/// Whether a cohesive element's faces have moved far enough against each other to go free. `nodes_in(lane)` gives its
+/// CrackNodes.
+template <class Real, class X, class NodesIn>
+CLEAVE_HD MaskOf<Real> has_moved(const StepView<X>& s, const NodesIn& nodes_in) {
+  const auto end = [&](int k) {
+    return from_lanes<Real>([&](int lane) -> const Vec2& { return s.sites.position[nodes_in(lane).ends[k]]; });
+  };
+  const auto at = [&](const auto& values, int point, int face) {
+    return from_lanes<Real>([&](int lane) -> const Vec2& { return values[nodes_in(lane).pairs[point][face]]; });
+  };
+  const auto& u = s.nodes.displacement;
+  const Vector2<Real> edge = end(1) - end(0), chord = edge + at(u, 1, 0) - at(u, 0, 0);
+  Real jump_squared = 0, urgency = 0;  // the latter times the chord's length
+  CLEAVE_UNROLL
+  for (int point = 0; point < 3; ++point) {
+    const Vector2<Real> jump = at(u, point, 1) - at(u, point, 0);
+    const Vector2<Real> next =
+        mul_add(s.clock.dt, at(s.nodes.velocity, point, 1) - at(s.nodes.velocity, point, 0), jump);
+    jump_squared = larger(dot(jump, jump), jump_squared);
+    urgency = larger(larger(magnitude(dot(next, chord)), cross(chord, next)), urgency);
+  }
+  const MaskOf<Real> is_due = *s.clock.step % kStepsBetweenFreeings == 0;
+  return (is_due && jump_squared > kFreeingJump * kFreeingJump * dot(edge, edge)) ||
+         urgency > kUrgentJump * dot(edge, edge);
 }
 
 template <class X, class Visit>

@@ -152,10 +152,16 @@ class GeneralContact {
     return {0, &counters_.data()->selected, items_each, std::min(faces_.size(), 2 * moved_.size())};
   }
 
+  [[nodiscard]] bool has_one_thread() const {
+    if constexpr (kIsCpu<X>) return exec_.threads() == 1;
+    return false;
+  }
+
   [[nodiscard]] ContactView<X> view() const {
-    return {{order_, faces_.view(), side_to_face_.view(), nodes_.view(), positions_.view(), old_velocities_.view(),
-             searched_at_.view(), movers_.view(), order_ * faces_.size(), driven_.view(), disc_axes_.view(),
-             disc_traits_.view(), scales_.most_inset, own_},
+    return {{order_, UINT32_MAX / (order_ + 1) + 1, faces_.view(), side_to_face_.view(), mesh_places_.view(),
+             undeformed_.view(), nodes_.view(), positions_.view(), old_velocities_.view(), searched_at_.view(),
+             movers_.view(), order_ * faces_.size(), driven_.view(), disc_axes_.view(), vertex_traits_.view(),
+             scales_.most_inset, own_},
             pairs_.view(),
             constraints_.view(),
             stirred_.view(),
@@ -172,6 +178,7 @@ class GeneralContact {
             sums_.data(),
             scales_,
             is_general_,
+            has_one_thread(),
             closed_notches_.read(),
             closed_notches_.size(),
             pads_.read(),
@@ -256,9 +263,10 @@ class GeneralContact {
     if (make_room(faces_, faces_due(), order_ + 1)) {
       const std::size_t faces = faces_.size(), points = (order_ + 1) * faces;
       renew(room_for_changes(faces), moved_);
-      renew(order_ * faces, disc_axes_, disc_traits_, pair_ends_);
-      renew(points, nodes_, positions_, old_velocities_, searched_at_, movers_, stirred_, driven_, first_force_,
-            selected_);
+      renew(order_ * faces, pair_ends_);
+      renew(kIsCpu<X> ? points : order_ * faces, disc_axes_, vertex_traits_);
+      renew(points, mesh_places_, undeformed_, nodes_, positions_, old_velocities_, searched_at_, movers_, stirred_,
+            driven_, first_force_, selected_);
       if (frees_cracks_) renew(points, is_struck_);
       if (has_obstacles_) renew(points, is_near_);
       renew(buckets_for(points), heads_);
@@ -360,11 +368,11 @@ class GeneralContact {
   Array<FacetId, X> freed_;
   Array<Face, X> faces_;
   Array<NodeId, X> nodes_;
-  Array<Vec2, X> positions_, old_velocities_, searched_at_;
+  Array<Vec2, X> undeformed_, positions_, old_velocities_, searched_at_;
   Array<Mover, X> movers_;
-  Array<std::int32_t, X> driven_;
+  Array<std::int32_t, X> mesh_places_, driven_;
   Array<DiscAxes, X> disc_axes_;
-  Array<DiscTraits, X> disc_traits_;
+  Array<VertexTraits, X> vertex_traits_;
   Array<std::uint8_t, X> stirred_, is_near_, is_struck_;
 
   Array<std::int32_t, X> heads_;

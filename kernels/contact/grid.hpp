@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "topology/core/box.hpp"
 #include "topology/core/ids.hpp"
 #include "topology/exec/array.hpp"
@@ -94,10 +92,11 @@ struct GridView {
     const std::uint32_t levels = counters->levels;
     for (int level = 0; level < Cells::kLevels && levels >> level != 0; ++level) {
       if ((levels >> level & 1U) == 0) continue;
-      // Each entry is read a turn ahead, so that a GPU waits for it during the visit.
-      const auto entry_at = [&](std::int32_t link) { return link == 0 ? GridEntry{kNone, 0} : entries[link - 1]; };
-      for (GridEntry ahead = entry_at(heads[cells.bucket_at(place, level)]); ahead.item != kNone;)
-        visit(std::exchange(ahead, entry_at(ahead.next)).item, level);
+      for (std::int32_t link = heads[cells.bucket_at(place, level)]; link != 0;) {
+        const GridEntry entry = entries[link - 1];
+        link = entry.next;
+        visit(entry.item, level);
+      }
     }
   }
 };

@@ -10,9 +10,7 @@
 namespace cleave::contact {
 
 /// Bounded, since devices differ on a number that does not fit.
-CLEAVE_HD std::int64_t whole(double value) {
-  return static_cast<std::int64_t>(std::nearbyint(clamped(value, -0x1p62, 0x1p62)));
-}
+CLEAVE_HD std::int64_t whole(double value) { return std::llrint(clamped(value, -0x1p62, 0x1p62)); }
 
 template <class To, class From>
 CLEAVE_HD To bits_as(From from) {

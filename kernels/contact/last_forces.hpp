@@ -6,28 +6,29 @@
 namespace cleave::contact {
 
 template <class X>
-CLEAVE_HD LastForce name_force(const OutlineView<X>& outline, Pair pair, Vec2 force, double credit) {
+CLEAVE_HD LastForce name_force(const OutlineView<X>& outline, Pair pair, Vec2 force, double credit, std::int32_t next) {
   const bool is_obstacle = pair.kind() == PairKind::kObstacle;
   return {force,
           credit,
           outline.face_at(pair.point).side,
           is_obstacle ? pair.target() : outline.face_at(pair.target()).side,
-          kNone,
+          next,
           static_cast<std::int8_t>(outline.place_of(pair.point)),
           static_cast<std::int8_t>(is_obstacle ? 0 : outline.place_of(pair.target())),
           pair.kind()};
 }
 
-/// Zero if the pair did not push.
+/// Its place among the last forces, or kNone if the pair did not push.
 template <class X>
-CLEAVE_HD LastForce last_force(const ContactView<X>& c, Pair pair) {
-  const LastForce name = name_force(c.outline, pair, {0, 0}, 0);
-  for (std::int32_t place = c.first_force[pair.point]; place != kNone; place = c.last_forces[place].next) {
+CLEAVE_HD std::int32_t find_last_force(const ContactView<X>& c, Pair pair) {
+  std::int32_t place = c.first_force[pair.point];
+  if (place == kNone) return kNone;
+  const LastForce name = name_force(c.outline, pair, {0, 0}, 0, kNone);
+  for (; place != kNone; place = c.last_forces[place].next) {
     const LastForce& last = c.last_forces[place];
-    if (last.target_side == name.target_side && last.target_place == name.target_place && last.kind == name.kind)
-      return last;
+    if (last.target_side == name.target_side && last.target_place == name.target_place && last.kind == name.kind) break;
   }
-  return name;
+  return place;
 }
 
 /// Puts `place` at the head of a point's chain, and returns what is to follow it.

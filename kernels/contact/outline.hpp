@@ -23,10 +23,8 @@ struct IsOnOutline {
 template <class X>
 CLEAVE_HD Vec2 place_point(const StepView<X>& s, const ContactView<X>& c, std::int32_t point) {
   const OutlineView<X>& outline = c.outline;
-  const ElementId element = outline.element_of(point);
-  const int element_node = outline.element_node(point);
-  const NodeId node = s.mesh.element_to_nodes[s.mesh.index(element, element_node)];
-  const Vec2 position = undeformed_position(s, element, element_node) + s.nodes.displacement[node];
+  const NodeId node = s.mesh.element_to_nodes[outline.mesh_places[point]];
+  const Vec2 position = outline.undeformed[point] + s.nodes.displacement[node];
   const Vec2 velocity = s.nodes.velocity[node];
   outline.mover(point) = {{0, 0}, s.nodes.inverse_mass[node], 0};
   outline.nodes[point] = node;
@@ -69,7 +67,10 @@ struct LinkFaces {
     classify(s.mesh.element_to_facets[face.side], face);
     for (int place = 0; place <= s.mesh.order; ++place) {
       const std::int32_t point = c.outline.point_at(id, place);
-      const SiteId site = site_at(face.side, c.outline.element_node(point));
+      const int node = c.outline.element_node(point);
+      c.outline.mesh_places[point] = s.mesh.index(face.side / 3, node);
+      c.outline.undeformed[point] = undeformed_position(s, face.side / 3, node);
+      const SiteId site = site_at(face.side, node);
       const bool is_driven = (s.sites.kind[site] & dynamics::kDrivenSite) != 0;
       c.outline.driven[point] = is_driven ? dynamics::place_of_site(s.drives.sites, s.drives.with_ghosts, site) : kNone;
       c.first_force[point] = kNone;
@@ -127,8 +128,19 @@ struct WatchOutline {
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
-    const std::int32_t point = c.frees_cracks() ? item - *s.cohesive.inserted.count : item;
-    if (point < 0) return free_if_moved(s, c, s.cohesive.inserted.items[item]);
+    item < crack_count() ? watch_crack(item) : watch_point(item - crack_count());
+  }
+
+  [[nodiscard]] CLEAVE_HD std::int32_t crack_count() const { return c.frees_cracks() ? *s.cohesive.inserted.count : 0; }
+
+  CLEAVE_HD void watch_crack(std::int32_t item) const {
+    const FacetId facet = s.cohesive.inserted.items[item];
+    if (is_free(s, facet)) return;
+    const CrackNodes nodes = CrackNodes::of(s.mesh, facet);
+    if (has_moved<double>(s, [&](int /*lane*/) -> const CrackNodes& { return nodes; })) set_free(s, c, facet);
+  }
+
+  CLEAVE_HD void watch_point(std::int32_t point) const {
     const bool is_struck = c.frees_cracks() && c.is_struck[point] != 0;
     const Vec2 searched_at = c.outline.searched_at[point], position = place_point(s, c, point);
     if (dot(position - searched_at, position - searched_at) > c.scales.skin * c.scales.skin) note_move(point, position);
@@ -153,19 +165,37 @@ struct FitDiscs {
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
+    const std::int32_t face = c.outline.order == 2 ? item / 2 : item;
+    if (atomic_peek(c.counters->needs) == 0) fit<double>(face, item - c.outline.order * face);
+  }
+
+  /// At one `place` of as many faces from `first` on as there are lanes.
+  template <class Real>
+  CLEAVE_HD void fit(std::int32_t first, int place) const {
     const OutlineView<X>& outline = c.outline;
-    if (atomic_peek(c.counters->needs) != 0) return;
-    const std::int32_t point = vertex_of(c, item, false);
-    const std::int32_t before = outline.previous_vertex(point);
-    const Vec2 in = unit(outline.position(before + 1) - outline.position(before));
-    const Vec2 out = unit(outline.position(point + 1) - outline.position(point));
-    const Vec2 sum = in + out;
-    const auto size = static_cast<float>(smaller(outline.face_at(point).size, outline.face_at(before).size));
+    PerLane<std::int32_t, Real> points, before, faces_before;
+    for_all_lanes<Real>([&](int lane) {
+      points[lane] = outline.point_at(first + lane, place);
+      faces_before[lane] = place > 0 ? first + lane : outline.faces[first + lane].previous;
+      before[lane] = outline.point_at(faces_before[lane], place > 0 ? place - 1 : outline.order - 1);
+    });
+    const auto tangent = [&](const PerLane<std::int32_t, Real>& segments) {
+      return unit(at_points<Real>(outline.positions, segments, 1) - at_points<Real>(outline.positions, segments));
+    };
+    const Vector2<Real> in = tangent(before), out = tangent(points), sum = in + out;
     // A fold of under 3 degrees is a crack's tip, even if its faces overlap a little, so the body lies ahead of it.
-    const bool is_convex = cross(in, out) > 0 && dot(sum, sum) > 0.0025;
-    const Vec2 inward = dot(sum, sum) > 0.01 ? turn_left(sum) : is_convex ? out - in : in - out;
-    outline.disc_axes[item] = {out, unit(inward)};
-    outline.disc_traits[item] = {size, is_convex, dot(in, out) > 0.99};
+    const MaskOf<Real> is_convex = (cross(in, out) > 0) & (dot(sum, sum) > 0.0025), is_smooth = dot(in, out) > 0.99;
+    const Vector2<Real> inward =
+        unit(choose(dot(sum, sum) > 0.01, turn_left(sum), choose(is_convex, out - in, in - out)));
+    for_all_lanes<Real>([&](int lane) {
+      const Face& face = outline.faces[first + lane];
+      const std::uint32_t next = place + 1 < outline.order ? points[lane] + 1 : outline.point_at(face.next, 0);
+      const std::uint32_t flags = (in_lane(is_convex, lane) ? VertexTraits::kConvex : 0) |
+                                  (in_lane(is_smooth, lane) ? VertexTraits::kSmooth : 0);
+      outline.disc_axes[outline.place_of_vertex(points[lane])] = {in_lane(out, lane), in_lane(inward, lane)};
+      outline.vertex_traits[outline.place_of_vertex(points[lane])] = {
+          std::min(face.size, outline.faces[faces_before[lane]].size), face.size, before[lane], next << 2 | flags};
+    });
   }
 };
 

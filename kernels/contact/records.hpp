@@ -4,6 +4,7 @@
 
 #include "kernels/contact/grid.hpp"
 #include "kernels/dynamics/step/records.hpp"
+#include "kernels/math/lanes.hpp"
 
 // The plain items of general contact. docs/contact.md has the method and its words. Those that every step writes fill
 // their padding, or a GPU would first have to read it.
@@ -66,22 +67,33 @@ struct alignas(32) Mover {
 inline constexpr double kCrowdUnit = 0x1p-16;
 
 /// A circle within the body that touches both segments at a vertex. It gives coincident corners a normal.
-struct Disc {
-  Vec2 tangent;  // of the segment that starts here
-  Vec2 inward;   // the bisector, along which its center lies
-  double inset;
-  bool is_convex;
-  bool is_smooth;  // the outline turns by only a few degrees
-};
+template <class Real>
+struct BasicDisc {
+  Vector2<Real> tangent;  // of the segment that starts here
+  Vector2<Real> inward;   // the bisector, along which its center lies
+  Real inset;
+  MaskOf<Real> is_convex;
+  MaskOf<Real> is_smooth;  // the outline turns by only a few degrees
 
-/// A Disc is kept in these two parts, so that a GPU reads the larger in one piece.
+  [[nodiscard]] CLEAVE_HD Vector2<Real> center(Vector2<Real> vertex) const { return mul_add(inset, inward, vertex); }
+  [[nodiscard]] CLEAVE_HD Real radius() const { return positive_part(inset * dot(inward, turn_left(tangent))); }
+};
+using Disc = BasicDisc<double>;
+
+/// A Disc is kept in these two parts, so that a GPU reads each in one piece.
 struct alignas(32) DiscAxes {
   Vec2 tangent, inward;
 };
-struct alignas(8) DiscTraits {
-  float size;  // of the smaller face at its vertex
-  bool is_convex, is_smooth;
-  std::uint16_t unused = 0;
+/// With all that an Encounter needs of the vertex's face.
+struct alignas(16) VertexTraits {
+  static constexpr std::uint32_t kConvex = 1, kSmooth = 2;
+
+  float size;  // of the smaller face at the vertex
+  float face_size;
+  std::int32_t previous_vertex;
+  std::uint32_t next_and_flags;
+
+  [[nodiscard]] CLEAVE_HD std::int32_t next_vertex() const { return static_cast<std::int32_t>(next_and_flags >> 2); }
 };
 
 enum class PairKind : std::uint8_t {

@@ -9,7 +9,7 @@ namespace cleave::contact {
 template <class X>
 CLEAVE_HD double search_range(const ContactView<X>& c, std::int32_t segment) {
   constexpr double kSkins = 2.01;  // both sides move, and distances are rounded
-  return c.range(c.outline.face_at(segment)) + kSkins * c.scales.skin;
+  return c.range(c.outline.face_at(segment).size) + kSkins * c.scales.skin;
 }
 
 template <class X>

@@ -63,12 +63,19 @@ CLEAVE_HD void share_out(const ContactView<X>& c, double kick, const Constraint&
     shares[k] = weight * c.outline.mover(constraint.movers[k]).inverse_mass;
   });
   const Vec2 impulse = kick / c.scales.quantum * from_frame(constraint, change);
+  const bool joins = constraint.status == Constraint::Status::kJoining;
   for_each_weight(constraint, [&](int k, double weight) {
-    if (weight == 0) return;
     Mover& mover = c.outline.mover(constraint.movers[k]);
-    if (constraint.status == Constraint::Status::kJoining)
-      atomic_scatter(mover.crowd, static_cast<std::int32_t>(std::ceil(std::fabs(weight) / kCrowdUnit)));
-    if (change != Vec2{0, 0}) atomic_scatter(mover.gain, whole(shares[k] * impulse.x), whole(shares[k] * impulse.y));
+    const auto crowd = static_cast<std::int32_t>(joins ? std::ceil(std::fabs(weight) / kCrowdUnit) : 0);
+    const std::int64_t x = whole(shares[k] * impulse.x), y = whole(shares[k] * impulse.y);
+    if (kIsCpu<X> && c.has_one_thread) {
+      mover.crowd += crowd;
+      mover.gain[0] += x;
+      mover.gain[1] += y;
+    } else if (weight != 0) {
+      if (joins) atomic_scatter(mover.crowd, crowd);
+      if (change != Vec2{0, 0}) atomic_scatter(mover.gain, x, y);
+    }
   });
 }
 
@@ -80,7 +87,11 @@ struct StartConstraints {
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
-    const Constraint found = c.constraints[item];
+    c.constraints.with(item, [&](const Constraint& found) { start_and_share(item, found); });
+  }
+
+ private:
+  CLEAVE_HD void start_and_share(std::int32_t item, const Constraint& found) const {
     Constraint constraint = found;
     constraint.status = Constraint::Status::kIdle;
     if (!start(constraint)) {
@@ -104,7 +115,6 @@ struct StartConstraints {
     c.constraints.put_started(item, found, constraint);
   }
 
- private:
   /// False if supports decide the matter.
   [[nodiscard]] CLEAVE_HD bool start(Constraint& constraint) const {
     const OutlineView<X>& outline = c.outline;
@@ -191,34 +201,36 @@ struct Jacobi {
 
   [[nodiscard]] CLEAVE_HD bool is_due(int iteration, std::int32_t item) const {
     if (iteration == 0) return true;
-    const Standby standby = c.constraints.standbys[item];
+    const Standby& standby = c.constraints.standbys[item];
     // With no branches, so that the three loads overlap.
     const auto stirs = [&](int k) { return c.stirred[standby.movers[k]] == iteration ? 1 : 0; };
-    return stirs(0) + stirs(1) + stirs(2) > 0 || standby.is_curved();
+    return (stirs(0) | stirs(1) | stirs(2) | (standby.is_curved() ? 1 : 0)) != 0;
   }
 
   [[nodiscard]] CLEAVE_HD bool has_news(std::int32_t item) const { return c.constraints.news[item] != News::kNone; }
 
   CLEAVE_HD void update(int iteration, std::int32_t item) const {
-    const double change = relax(item);
+    const double change =
+        c.constraints.with(item, [&](const Constraint& constraint) { return relax(item, constraint); });
     if (!(change > 0)) return;
     const bool is_notable = change > c.scales.tolerance * c.scales.speed * bits_as<float>(c.counters->closing_speed);
     c.constraints.news[item] = is_notable ? News::kNotable : News::kSlight;
-    if (is_notable && atomic_peek(c.counters->last_stir) <= iteration)
+    if (atomic_peek(c.counters->last_stir) <= iteration && is_notable)
       atomic_raise(c.counters->last_stir, iteration + 1);
   }
 
   CLEAVE_HD void exchange(int iteration, std::int32_t item) const {
-    const Constraint constraint = c.constraints[item];
     const News news = c.constraints.news[item];
-    share_out(c, kick, constraint, c.constraints.changes[item]);
-    if (constraint.status == Constraint::Status::kJoining)
-      c.constraints.standbys[item].status = Constraint::Status::kPushing;
-    if (news == News::kNotable) {
-      for_each_weight(constraint, [&](int k, double /*weight*/) {
-        c.stirred[constraint.movers[k]] = static_cast<std::uint8_t>(iteration + 1);
-      });
-    }
+    c.constraints.with(item, [&](const Constraint& constraint) {
+      share_out(c, kick, constraint, c.constraints.changes[item]);
+      if (constraint.status == Constraint::Status::kJoining)
+        c.constraints.standbys[item].status = Constraint::Status::kPushing;
+      if (news == News::kNotable) {
+        for_each_weight(constraint, [&](int k, double /*weight*/) {
+          c.stirred[constraint.movers[k]] = static_cast<std::uint8_t>(iteration + 1);
+        });
+      }
+    });
     c.constraints.news[item] = News::kNone;
   }
 
@@ -228,12 +240,11 @@ struct Jacobi {
 
  private:
   /// Returns the size of the change, as a velocity.
-  CLEAVE_HD double relax(std::int32_t item) const {
-    const Constraint constraint = c.constraints[item];
+  CLEAVE_HD double relax(std::int32_t item, const Constraint& constraint) const {
     Vec2 gain{0, 0};
     Vec2 mobility{0, 0};  // the velocities that unit forces would give it, were every crowd to push alike
     for_each_weight(constraint, [&](int k, double weight) {
-      const Mover mover = c.outline.mover(constraint.movers[k]);
+      const Mover& mover = c.outline.mover(constraint.movers[k]);
       const unsigned freedom = constraint.freedom >> 2 * k & 3U;
       gain = mul_add(weight, components(freedom, gain_of(mover, c.scales.quantum)), gain);
       mobility = mul_add(std::fabs(weight) * mover.crowd * mover.inverse_mass, yield_of(constraint, freedom), mobility);

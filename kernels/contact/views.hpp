@@ -12,17 +12,20 @@ using dynamics::StepView;
 template <class X>
 struct OutlineView {
   int order;
+  std::uint32_t faces_per_point;  // times 2^32 and rounded up, which saves a division
   View<Face, X> faces;
   View<std::int32_t, X> side_to_face;  // plus one, so 0 is none
-  View<NodeId, X> nodes;               // for each point, like the next three
-  View<Vec2, X> positions;             // at step n
-  View<Vec2, X> old_velocities;        // v(n - 1/2)
-  View<Vec2, X> searched_at;           // its position when its pairs were listed
-  View<Mover, X> movers;               // for each vertex, and from `first_end` on for each face's end; see mover_of
+  View<std::int32_t, X> mesh_places;   // in element_to_nodes; for each point, like the next five
+  View<Vec2, X> undeformed;
+  View<NodeId, X> nodes;
+  View<Vec2, X> positions;       // at step n
+  View<Vec2, X> old_velocities;  // v(n - 1/2)
+  View<Vec2, X> searched_at;     // its position when its pairs were listed
+  View<Mover, X> movers;         // for each vertex, and from `first_end` on for each face's end; see mover_of
   std::int32_t first_end;
   View<std::int32_t, X> driven;  // for each point, its site's place among the driven ones, or kNone
   View<DiscAxes, X> disc_axes;   // for each vertex, like the next
-  View<DiscTraits, X> disc_traits;
+  View<VertexTraits, X> vertex_traits;
   double most_inset;
   Owned own;
 
@@ -34,20 +37,39 @@ struct OutlineView {
   [[nodiscard]] CLEAVE_HD std::int32_t point_at(std::int32_t face, int place) const {
     return (order + 1) * face + place;
   }
-  [[nodiscard]] CLEAVE_HD std::int32_t face_of(std::int32_t point) const { return order == 2 ? point / 3 : point / 2; }
+  [[nodiscard]] CLEAVE_HD std::int32_t face_of(std::int32_t point) const {
+    return static_cast<std::int32_t>(static_cast<std::uint32_t>(point) * std::uint64_t{faces_per_point} >> 32);
+  }
+  /// A GPU is short of bandwidth, so it keeps the vertices' entries together. A CPU is short of time to find them.
+  [[nodiscard]] CLEAVE_HD std::int32_t place_of_vertex(std::int32_t vertex) const {
+    return kIsCpu<X> ? vertex : vertex - face_of(vertex);
+  }
   [[nodiscard]] CLEAVE_HD std::int32_t face_on(std::int32_t side) const { return side_to_face[side] - 1; }
   [[nodiscard]] CLEAVE_HD int place_of(std::int32_t point) const { return point - point_at(face_of(point), 0); }
   [[nodiscard]] CLEAVE_HD const Face& face_at(std::int32_t point) const { return faces[face_of(point)]; }
   [[nodiscard]] CLEAVE_HD ElementId element_of(std::int32_t point) const { return face_at(point).side / 3; }
   [[nodiscard]] CLEAVE_HD bool is_vertex(std::int32_t point) const { return place_of(point) < order; }
   [[nodiscard]] CLEAVE_HD Vec2 position(std::int32_t point) const { return positions[point]; }
-  [[nodiscard]] CLEAVE_HD Mover& mover(std::int32_t point) const {
-    return movers[is_vertex(point) ? point - face_of(point) : first_end + face_of(point)];
+  [[nodiscard]] CLEAVE_HD std::int32_t place_of_mover(std::int32_t point) const {
+    return kIsCpu<X> || is_vertex(point) ? place_of_vertex(point) : first_end + face_of(point);
   }
+  [[nodiscard]] CLEAVE_HD Mover& mover(std::int32_t point) const { return movers[place_of_mover(point)]; }
   [[nodiscard]] CLEAVE_HD Disc disc(std::int32_t vertex) const {
-    const DiscAxes axes = disc_axes[vertex - face_of(vertex)];
-    const DiscTraits traits = disc_traits[vertex - face_of(vertex)];
-    return {axes.tangent, axes.inward, smaller(kInset * traits.size, most_inset), traits.is_convex, traits.is_smooth};
+    return discs<double>([&](int /*lane*/) { return vertex; });
+  }
+  template <class Real, class VertexIn>
+  [[nodiscard]] CLEAVE_HD BasicDisc<Real> discs(const VertexIn& vertex_in) const {
+    PerLane<std::int32_t, Real> places;
+    for_all_lanes<Real>([&](int lane) { places[lane] = place_of_vertex(vertex_in(lane)); });
+    const Real size = from_lanes<Real>([&](int lane) { return vertex_traits[places[lane]].size; });
+    const auto flags = from_lanes<Real>([&](int lane) { return vertex_traits[places[lane]].next_and_flags; });
+    return {from_lanes<Real>([&](int lane) -> const Vec2& { return disc_axes[places[lane]].tangent; }),
+            from_lanes<Real>([&](int lane) -> const Vec2& { return disc_axes[places[lane]].inward; }),
+            smaller(kInset * size, most_inset), has_flag(flags, VertexTraits::kConvex),
+            has_flag(flags, VertexTraits::kSmooth)};
+  }
+  [[nodiscard]] CLEAVE_HD const VertexTraits& traits_of(std::int32_t vertex) const {
+    return vertex_traits[place_of_vertex(vertex)];
   }
 
   [[nodiscard]] CLEAVE_HD std::int32_t next_vertex(std::int32_t vertex) const {
@@ -93,6 +115,7 @@ struct ContactView {
   SharedSum* sums;  // see WorkTerms
   Scales scales;
   bool is_general;
+  bool has_one_thread;  // so its sums need no atomics
   View<const ClosedNotch, X> closed_notches;
   std::int32_t closed_notch_count;
   View<const Pad, X> pads;
@@ -103,8 +126,8 @@ struct ContactView {
 
   [[nodiscard]] CLEAVE_HD bool frees_cracks() const { return !freed.empty(); }
 
-  /// No point that is farther than this from a segment of that face touches it.
-  [[nodiscard]] CLEAVE_HD double range(const Face& face) const { return kDeepest * face.size + scales.most_inset; }
+  /// No point that is farther than this from a segment touches it, if its face has that size.
+  [[nodiscard]] CLEAVE_HD auto range(const auto& size) const { return kDeepest * size + scales.most_inset; }
 
   CLEAVE_HD void ask_for(Need need) const {
     if ((atomic_peek(counters->needs) & need) == 0) atomic_or(counters->needs, need);
@@ -129,21 +152,26 @@ CLEAVE_HD Vec2 undeformed_position(const StepView<X>& s, ElementId element, int 
   return node < 3 ? corner(node) : 0.5 * (corner(node - 3) + corner(next_corner(node - 3)));
 }
 
-CLEAVE_HD Vec2 turn_left(Vec2 a) { return {-a.y, a.x}; }
-
-CLEAVE_HD Vec2 unit(Vec2 a) {
-  const double length = norm(a);
-  return length > 0 ? 1 / length * a : Vec2{1, 0};
+/// In each lane, the value `offset` places after its point's.
+template <class Real, class Values, class Points>
+CLEAVE_HD Vector2<Real> at_points(const Values& values, const Points& points, int offset = 0) {
+  return from_lanes<Real>([&](int lane) -> const Vec2& { return values[points[lane] + offset]; });
 }
 
-CLEAVE_HD bool is_within(double distance, Vec2 point, Vec2 start, Vec2 end) {
-  const Vec2 run = end - start;
-  const Vec2 offset = point - start;
-  const double along = dot(offset, run);
-  const double squared = distance * distance;
-  if (along <= 0) return dot(offset, offset) <= squared;
-  if (along >= dot(run, run)) return dot(point - end, point - end) <= squared;
-  return cross(run, offset) * cross(run, offset) <= squared * dot(run, run);
+template <class Real>
+CLEAVE_HD Vector2<Real> unit(Vector2<Real> a) {
+  const Real length = norm(a);
+  return choose(length > 0, 1 / length * a, {1, 0});
+}
+
+template <class Real>
+CLEAVE_HD MaskOf<Real> is_within(Real distance, Vector2<Real> point, Vector2<Real> start, Vector2<Real> end) {
+  const Vector2<Real> run = end - start, offset = point - start;
+  const Real along = dot(offset, run), squared = distance * distance;
+  const MaskOf<Real> is_before = along <= 0, is_off_an_end = is_before | (dot(run, run) <= along);
+  const Vector2<Real> from_end = choose(is_before, offset, point - end);
+  return choose(is_off_an_end, dot(from_end, from_end), cross(run, offset) * cross(run, offset)) <=
+         choose(is_off_an_end, squared, squared * dot(run, run));
 }
 
 /// The first place in a sorted list whose key is not below `wanted`.

@@ -32,7 +32,7 @@ using FlagsOf = LaneTraits<Real>::Flags;
 template <class T, class Real>
 using PerLane = std::array<T, LaneTraits<Real>::kCount>;
 
-/// `at(lane)` gives a double, a Vec2, or flags as a std::uint32_t.
+/// `at(lane)` gives a number, a Vec2, or flags as a std::uint32_t.
 template <class Real, class At>
 CLEAVE_HD auto from_lanes(const At& at) {
   return LaneTraits<Real>::from_lanes(at);
@@ -48,6 +48,12 @@ CLEAVE_HD void for_all_lanes(const Visit& visit) {
 template <class Visit>
 CLEAVE_HD void for_each_lane(bool mask, const Visit& visit) {
   if (mask) visit(0);
+}
+
+/// The lanes of the mask for which `test(lane)` holds.
+template <class Test>
+CLEAVE_HD bool lanes_where(bool mask, const Test& test) {
+  return mask && test(0);
 }
 
 /// Stores each lane of the mask in the Vec2 that `at(lane)` refers to.
@@ -71,6 +77,13 @@ CLEAVE_HD Vector2<Real> choose(MaskOf<Real> mask, Vector2<Real> yes, Vector2<Rea
 template <class Real>
 CLEAVE_HD Vec2 in_lane(const Vector2<Real>& vector, int lane) {
   return {in_lane(vector.x, lane), in_lane(vector.y, lane)};
+}
+
+template <class Real>
+CLEAVE_HD PerLane<Vec2, Real> lanes_of(const Vector2<Real>& vector) {
+  PerLane<Vec2, Real> lanes;
+  to_lanes(MaskOf<Real>(true), vector, [&](int lane) -> Vec2& { return lanes[lane]; });
+  return lanes;
 }
 
 template <class Real>

@@ -38,6 +38,23 @@ struct Flags4 {
   Mask4::Lanes lanes;
 };
 
+/// Four values of 32 bits, as doubles or as flags. Left to itself, g++ would convert them by halves.
+template <class Value, class Narrow>
+auto widened(const Narrow& narrow) {
+#ifdef __FMA__
+  if constexpr (std::is_same_v<Value, float>) return Pack4(_mm256_cvtps_pd(narrow));
+  if constexpr (std::is_same_v<Value, std::int32_t>) return Pack4(_mm256_cvtepi32_pd(std::bit_cast<__m128i>(narrow)));
+  if constexpr (std::is_same_v<Value, std::uint32_t>)
+    return Flags4{std::bit_cast<Mask4::Lanes>(_mm256_cvtepu32_epi64(std::bit_cast<__m128i>(narrow)))};
+#else
+  if constexpr (std::is_same_v<Value, std::uint32_t>) {
+    return Flags4{__builtin_convertvector(narrow, Mask4::Lanes)};
+  } else {
+    return Pack4(__builtin_convertvector(narrow, simd::Lanes4));
+  }
+#endif
+}
+
 template <>
 struct LaneTraits<Pack4> {
   static constexpr int kCount = 4;
@@ -52,7 +69,8 @@ struct LaneTraits<Pack4> {
     } else if constexpr (std::is_same_v<Value, double>) {
       return Pack4(simd::Lanes4{at(0), at(1), at(2), at(3)});
     } else {
-      return Flags4{Mask4::Lanes{at(0), at(1), at(2), at(3)}};
+      using Narrow [[gnu::vector_size(16)]] = Value;
+      return widened<Value>(Narrow{at(0), at(1), at(2), at(3)});
     }
   }
 };
@@ -60,6 +78,13 @@ struct LaneTraits<Pack4> {
 template <class Visit>
 void for_each_lane(const Mask4& mask, const Visit& visit) {
   for (unsigned left = mask.bits(); left != 0; left &= left - 1) visit(std::countr_zero(left));
+}
+
+template <class Test>
+Mask4 lanes_where(const Mask4& mask, const Test& test) {
+  std::uint32_t bits = 0;
+  for_each_lane(mask, [&](int lane) { bits |= (test(lane) ? 1U : 0U) << lane; });
+  return (Mask4::Lanes{1, 2, 4, 8} & bits) != 0;
 }
 
 inline bool any_lane(const Mask4& mask) { return mask.bits() != 0; }
@@ -76,7 +101,8 @@ inline void set_lane(Pack4& target, int lane, double value) {
 template <class At>
 void to_lanes(const Mask4& mask, const Vector2<Pack4>& value, const At& at) {
   if (!any_lane(!mask)) return Pack4::scatter(value, at);
-  for_each_lane(mask, [&](int lane) { at(lane) = in_lane(value, lane); });
+  Vec2 unwanted;  // to take them lane by lane, g++ would keep even a full vector in pieces
+  Pack4::scatter(value, [&](int lane) -> Vec2& { return (mask.bits() >> lane & 1U) != 0 ? at(lane) : unwanted; });
 }
 
 inline Mask4 operator<(const Pack4& a, const Pack4& b) { return a.lanes < b.lanes; }

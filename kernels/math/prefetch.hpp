@@ -13,6 +13,15 @@ namespace cleave {
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start) + bytes), 0, 2);
 }
 
+/// Asks a CPU's first-level cache for an entry of each array. An empty one does no harm.
+template <class... Views>
+[[gnu::always_inline]] inline void prefetch_each(std::uint32_t index, const Views&... arrays) {
+  const std::uintptr_t entries[] = {reinterpret_cast<std::uintptr_t>(arrays.data) + index * sizeof *arrays.data...};
+  CLEAVE_UNROLL
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go past its array
+  for (const std::uintptr_t entry : entries) __builtin_prefetch(reinterpret_cast<const void*>(entry));
+}
+
 /// Into the second-level cache, which is coherent, so another launch may still be writing there.
 CLEAVE_HD void prefetch_on_gpu([[maybe_unused]] const void* memory) {
 #ifdef __CUDA_ARCH__

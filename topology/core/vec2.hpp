@@ -14,7 +14,12 @@ CLEAVE_HD double mul_add(double a, double b, double c) { return std::fma(a, b, c
 CLEAVE_HD double larger(double a, double b) { return a > b ? a : b; }
 CLEAVE_HD double smaller(double a, double b) { return a < b ? a : b; }
 CLEAVE_HD double positive_part(double a) { return larger(a, 0.0); }
-CLEAVE_HD double clamped(double value, double low, double high) { return larger(low, smaller(high, value)); }
+CLEAVE_HD double clamped(double value, double low, double high) {
+#if defined(__AVX__) && !defined(__CUDA_ARCH__)
+  asm("" : "+x"(low), "+x"(high));  // for bounds that it knows, g++ would make branches
+#endif
+  return larger(low, smaller(high, value));
+}
 
 // So that a SIMD pack can stand in for a double.
 CLEAVE_HD double square_root(double a) { return std::sqrt(a); }
@@ -62,6 +67,11 @@ CLEAVE_HD Real norm(Vector2<Real> a) {
 template <class Real = double>
 CLEAVE_HD Vector2<Real> turn_right(Vector2<Real> a) {
   return {a.y, -a.x};
+}
+
+template <class Real = double>
+CLEAVE_HD Vector2<Real> turn_left(Vector2<Real> a) {
+  return {-a.y, a.x};
 }
 
 }  // namespace cleave

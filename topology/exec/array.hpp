@@ -11,6 +11,10 @@
 
 namespace cleave {
 
+/// For where a CPU and a GPU go different ways to the same bits. The checking back end goes the GPU's.
+template <class X>
+inline constexpr bool kIsCpu = X::kOnHost && !X::kChecksBounds;
+
 /// What a kernel holds of an array in the memory of back end `X`.
 template <class T, class X, bool kChecked = X::kChecksBounds>
 struct View {

@@ -10,18 +10,10 @@
 #include "topology/core/stopwatch.hpp"
 #include "topology/exec/block_sum.hpp"
 #include "topology/exec/host.hpp"
+#include "topology/exec/item_runs.hpp"
 #include "topology/exec/shares.hpp"
 
 namespace cleave {
-
-/// The terms of `count` items from `first` on. Terms that have a faster way to the same values may overload this.
-template <class Terms, std::size_t kTerms>
-void make_terms(const Terms& terms, std::int32_t first, std::int32_t count, double (&block)[kTerms][kTermsAtOnce]) {
-  for (std::int32_t item = 0; item < count; ++item) {
-    const auto values = terms(first + item);
-    for (std::size_t k = 0; k < kTerms; ++k) block[k][item] = values[k];
-  }
-}
 
 /// Runs launches on OpenMP threads.
 class CpuExec : public HostExec<CpuExec> {
@@ -54,8 +46,7 @@ class CpuExec : public HostExec<CpuExec> {
 
   template <class Work>
   void for_each(const char* name, Extent extent, const Work& work) {
-    launch(name, extent.count(), grain(extent),
-           [&](const auto& take) { take([&](std::int32_t first, std::int32_t end) { run(first, end, work); }); });
+    for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) { visit_run(first, end, work); });
   }
 
   template <class Work>
@@ -75,8 +66,8 @@ class CpuExec : public HostExec<CpuExec> {
     const Extent both{split + second_job.extent.count()};
     launch(first_job.name, both.count(), grain(both), [&](const auto& take) {
       take([&](std::int32_t first, std::int32_t end) {
-        if (first < split) run(first, std::min(end, split), first_job.work);
-        if (end > split) run(std::max(first - split, 0), end - split, second_job.work);
+        if (first < split) visit_run(first, std::min(end, split), first_job.work);
+        if (end > split) visit_run(std::max(first - split, 0), end - split, second_job.work);
       });
     });
   }
@@ -85,18 +76,42 @@ class CpuExec : public HostExec<CpuExec> {
   template <class Work>
   void for_each_large(const char* name, std::int32_t count, const Work& work) {
     launch(name, count, count > 1 ? 1 : 0,
-           [&](const auto& take) { take([&](std::int32_t first, std::int32_t end) { run(first, end, work); }); });
+           [&](const auto& take) { take([&](std::int32_t first, std::int32_t end) { visit_run(first, end, work); }); });
   }
 
   template <class Terms>
   void sum(const char* name, Extent extent, const Terms& terms, SharedSum* sums) {
     constexpr std::size_t kTerms = std::tuple_size_v<decltype(terms(0))>;
     launch(name, extent.count(), grain(extent), [&](const auto& take) {
-      std::array<PartialSum, kTerms> parts{};
-      take([&](std::int32_t first, std::int32_t end) { add_terms(first, end, terms, parts); });
-      for (std::size_t k = 0; k < kTerms; ++k) sums[k].add(parts[k]);
+      BlockedSums<kTerms> own;
+      take([&](std::int32_t first, std::int32_t end) { add_run(first, end, terms, own); });
+      own.add_to(sums);
     });
   }
+
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
+  template <class Work>
+  void collect(const char* name, Extent extent, const Work& work, std::int32_t* count) {
+    for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) { collect_run(first, end, work, *count); });
+  }
+
+  template <class Method>
+  void iterate(const char* name, Extent extent, const Method& method) {
+    for (int k = 0; extent.count() > 0; ++k) {
+      for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) {
+        visit_chosen(
+            method, first, end, [method, k](std::int32_t item) { return method.is_due(k, item); },
+            [&](std::int32_t item) { method.update(k, item); });
+      });
+      for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) {
+        visit_chosen(
+            method, first, end, [method](std::int32_t item) { return method.has_news(item); },
+            [&](std::int32_t item) { method.exchange(k, item); });
+      });
+      if (method.is_done(k)) return;
+    }
+  }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   /// A plain copy on every thread, as the measure of what the memory can do.
   void copy(void* to, const void* from, std::size_t bytes) {
@@ -109,22 +124,9 @@ class CpuExec : public HostExec<CpuExec> {
   }
 
  private:
-  /// Flattened, because in a translation unit this large the compiler stops inlining even the vector operators.
-  template <class Work>
-  [[gnu::flatten, gnu::noinline]] static void run(std::int32_t first, std::int32_t end, const Work& work) {
-    for (std::int32_t item = first; item < end; ++item) work(item);
-  }
-
-  /// Terms are made a block at a time, and then added as vectors.
-  template <class Terms, std::size_t kTerms>
-  [[gnu::flatten, gnu::noinline]] static void add_terms(std::int32_t first, std::int32_t end, const Terms& terms,
-                                                        std::array<PartialSum, kTerms>& parts) {
-    for (; first < end; first += kTermsAtOnce) {
-      const std::int32_t count = std::min(kTermsAtOnce, end - first);
-      double block[kTerms][kTermsAtOnce];
-      make_terms(terms, first, count, block);
-      for (std::size_t k = 0; k < kTerms; ++k) parts[k] = parts[k] + sum_block(block[k], count);
-    }
+  template <class Visit>
+  void for_each_run(const char* name, Extent extent, const Visit& visit) {
+    launch(name, extent.count(), grain(extent), [&](const auto& take) { take(visit); });
   }
 
   /// How many items a thread takes at a time; 0 if they are too few to be worth threads.

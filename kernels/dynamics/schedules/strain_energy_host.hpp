@@ -8,14 +8,13 @@ namespace cleave::dynamics {
 
 /// The strain energy of a measured step, as vector work on a CPU.
 template <class F>
-void make_terms(const StrainEnergy<F, CpuExec>& energy, ElementId first, std::int32_t count,
-                double (&block)[1][kTermsAtOnce]) {
+[[gnu::flatten, gnu::noinline]] void add_run(ElementId first, ElementId end, const StrainEnergy<F, CpuExec>& energy,
+                                             BlockedSums<1>& sums) {
   constexpr int kLanes = 4;
   using Real = Pack<kLanes>;
   const StepView<CpuExec>& s = energy.s;
-  std::int32_t item = 0;
-  for (; item + kLanes <= count; item += kLanes) {
-    const auto element_at = [&](int lane) { return first + item + lane; };
+  for (; end - first >= kLanes; first += kLanes) {
+    const auto element_at = [&](int lane) { return first + lane; };
     const NodeId* const nodes = &s.mesh.element_to_nodes[F::kNodes * element_at(0)];
     NodalVectors<F::kOrder, Real> u;
     CLEAVE_UNROLL
@@ -26,11 +25,10 @@ void make_terms(const StrainEnergy<F, CpuExec>& energy, ElementId first, std::in
     if (!s.elements.thermal_strains.empty()) heat = pack_thermal_strain<kLanes>(s.elements, element_at);
     const Real energies = strain_energy<F::kOrder, F::kFinite, Real>(
         {g1, g2}, pack_lame<kLanes>(s.elements, element_at), s.elements.thickness, u, heat);
-    std::memcpy(block[0] + item, &energies, sizeof energies);
+    sums.add_several(
+        kLanes, [&](std::size_t /*sum*/, int lane) { return s.mesh.owns(first + lane) ? energies.lanes[lane] : 0; });
   }
-  for (std::int32_t k = 0; k < item && !s.mesh.own.is_all(); ++k)
-    block[0][k] = s.mesh.owns(first + k) ? block[0][k] : 0;
-  for (; item < count; ++item) block[0][item] = energy(first + item)[0];
+  for (; first < end; ++first) sums.add(energy(first));
 }
 
 }  // namespace cleave::dynamics

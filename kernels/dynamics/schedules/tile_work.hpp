@@ -8,10 +8,9 @@
 // rim elements are computed twice and nothing is written outside it.
 namespace cleave::dynamics {
 
-/// On a CPU a tile moves its split and driven sites too, while they are in the cache. The checking back end does as a
-/// GPU does.
+/// On a CPU a tile moves its split and driven sites too, while they are in the cache.
 template <class X>
-inline constexpr bool kTilesMoveAllSites = X::kOnHost && !X::kChecksBounds;
+inline constexpr bool kTilesMoveAllSites = kIsCpu<X>;
 
 /// A CPU takes large tiles, unless that leaves its threads too few to share out evenly. The checking back end takes
 /// them for an even seed.

@@ -23,13 +23,20 @@ CLEAVE_HD void leave_crack_forces(const StepView<X>& s, const Ring& ring, const 
   using Forces = CrackForces<Vector2<Real>>;
   const auto of_point = [](const Link<typename Ring::Point>& owner) { return forces_of<Real>(owner.point); };
   const bool is_pair = Ring::kPoints == Points::kOne;
+  // A pair lies on the outline only if its faces are free.
+  if constexpr (Ring::kPoints == Points::kOne) {
+    exists = exists && ring.link(0).point.is_free;
+    if (!any_lane(exists)) return;
+  }
   const Forces after = is_pair && k == 1 ? Forces{} : of_point(link);
   const Forces before = is_pair && k == 0 ? Forces{} : ring.previous(k, of_point);
   const Forces sum{after.cohesive - before.cohesive + balancing, after.contact - before.contact,
                    after.friction - before.friction};
+  const PerLane<Vec2, Real> cohesive = lanes_of(sum.cohesive), contact = lanes_of(sum.contact),
+                            friction = lanes_of(sum.friction);
   for_each_lane(exists, [&](int lane) {
-    const auto rounded = [&](Vector2<Real> force) { return RoughVec2::of(in_lane(force, lane)); };
-    s.nodes.crack_forces[link.copy.node[lane]] = {{rounded(sum.cohesive), rounded(sum.contact), rounded(sum.friction)}};
+    s.nodes.crack_forces[link.copy.node[lane]] = {
+        {RoughVec2::of(cohesive[lane]), RoughVec2::of(contact[lane]), RoughVec2::of(friction[lane])}};
   });
 }
 

@@ -78,6 +78,10 @@ class SiteUpdate {
     prefetch_on_gpu(&s_.nodes.force[copy.node[0]]);
     prefetch_on_gpu(&s_.sites.work[sites_[0].star.site]);
     if (s_.cohesive.has_friction) prefetch_on_gpu(&s_.sites.rare_work[sites_[0].star.site]);
+    if constexpr (kIsCpu<X> && Ring::kPoints == Points::kAny) {
+      for (std::size_t lane = 0; lane < copy.node.size() && !s_.nodes.crack_forces.empty(); ++lane)
+        prefetch_each(copy.node[lane], s_.nodes.crack_forces);
+    }
     copy.old_velocity = at_nodes(s_.nodes.velocity, copy);
     copy.displacement = at_nodes(s_.nodes.displacement, copy);
     copy.inverse_mass = from_lanes<Real>([&](int lane) { return s_.nodes.inverse_mass[copy.node[lane]]; });

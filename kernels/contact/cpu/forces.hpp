@@ -1,0 +1,115 @@
+#pragma once
+
+#include "kernels/contact/booking.hpp"
+#include "kernels/math/prefetch.hpp"
+#include "topology/exec/cpu.hpp"
+
+// How a CPU runs the kernels that solve for the forces and apply them: see item_runs.hpp.
+namespace cleave {
+
+template <bool kConserving>
+struct Prefetches<contact::StartConstraints<CpuExec, kConserving>> {
+  static constexpr int kLevels = 3;
+
+  template <int kLevel>
+  [[gnu::always_inline]] static void ask(const contact::StartConstraints<CpuExec, kConserving>& work,
+                                         std::int32_t item) {
+    const auto& [s, c] = work;
+    const auto& list = c.constraints;
+    if (kLevel == 1) return prefetch_each(item, list.standbys, list.bearings, list.forces, list.slacks, list.origins);
+    if (kLevel == 3) prefetch_each(c.outline.face_of(list.standbys[item].movers[0]), c.outline.faces);
+    for (const std::int32_t point : list.standbys[item].movers) {
+      if (kLevel == 2) prefetch_each(point, c.outline.nodes, c.outline.driven, c.outline.movers);
+      if (kLevel == 3) prefetch_each(c.outline.nodes[point], s.nodes.velocity);
+    }
+  }
+};
+
+template <>
+struct Prefetches<contact::Jacobi<CpuExec>> {
+  static constexpr int kLevels = 1;
+
+  template <int kLevel>
+  [[gnu::always_inline]] static void ask(const contact::Jacobi<CpuExec>& work, std::int32_t item) {
+    const auto& list = work.c.constraints;
+    prefetch_each(item, list.bearings, list.forces, list.slacks, list.changes);
+    for (const std::int32_t point : list.standbys[item].movers) prefetch_each(point, work.c.outline.movers);
+  }
+};
+
+template <bool kConserving>
+struct Prefetches<contact::MoveNodes<CpuExec, kConserving>> {
+  static constexpr int kLevels = 1;
+
+  template <int kLevel>
+  [[gnu::always_inline]] static void ask(const contact::MoveNodes<CpuExec, kConserving>& work, std::int32_t point) {
+    const auto& [s, c] = work;
+    prefetch_each(point, c.outline.driven);
+    prefetch_each(c.outline.nodes[point], s.nodes.velocity, s.nodes.displacement, s.nodes.next_displacement,
+                  s.nodes.crack_forces);
+  }
+};
+
+template <>
+struct Prefetches<contact::BookOtherForces<CpuExec>> {
+  static constexpr int kLevels = 1;
+
+  template <int kLevel>
+  [[gnu::always_inline]] static void ask(const contact::BookOtherForces<CpuExec>& work, std::int32_t item) {
+    const auto& [s, c] = work;
+    const std::int32_t point = work.point_of(item);
+    prefetch_each(point, c.outline.driven, c.outline.old_velocities);
+    prefetch_each(c.outline.nodes[point], s.nodes.velocity);
+  }
+};
+
+template <>
+struct Prefetches<contact::BookConstraints<CpuExec>> {
+  static constexpr int kLevels = 2;
+
+  template <int kLevel>
+  [[gnu::always_inline]] static void ask(const contact::BookConstraints<CpuExec>& work, std::int32_t item) {
+    const auto& [s, c] = work;
+    const auto& list = c.constraints;
+    if (kLevel == 1) prefetch_each(item, list.bearings, list.origins, c.last_forces);
+    for (const std::int32_t point : list.standbys[item].movers) {
+      if (kLevel == 1) prefetch_each(point, c.outline.nodes, c.outline.old_velocities);
+      if (kLevel == 2) prefetch_each(c.outline.face_of(point), c.outline.faces);
+      if (kLevel == 2) prefetch_each(c.outline.nodes[point], s.nodes.velocity);
+    }
+  }
+};
+
+namespace contact {
+
+/// The items that are not chosen must have nothing to add.
+template <class Terms, std::size_t kSums, class IsChosen>
+void add_chosen(std::int32_t first, std::int32_t end, const Terms& terms, BlockedSums<kSums>& sums,
+                const IsChosen& is_chosen) {
+  visit_chosen(terms, first, end, is_chosen, [&](std::int32_t item) { sums.add(terms(item)); });
+}
+
+template <bool kConserving, std::size_t kSums>
+void add_run(std::int32_t first, std::int32_t end, const MoveNodes<CpuExec, kConserving>& terms,
+             BlockedSums<kSums>& sums) {
+  std::fill(terms.c.first_force.data + first, terms.c.first_force.data + end, kNone);
+  add_chosen(first, end, terms, sums,
+             [movers = terms.c.outline.movers](std::int32_t point) { return movers[point].crowd != 0; });
+}
+
+template <std::size_t kSums>
+void add_run(std::int32_t first, std::int32_t end, const BookOtherForces<CpuExec>& terms, BlockedSums<kSums>& sums) {
+  add_chosen(first, end, terms, sums,
+             [terms](std::int32_t item) { return terms.c.outline.movers[terms.point_of(item)].crowd != 0; });
+}
+
+template <std::size_t kSums>
+void add_run(std::int32_t first, std::int32_t end, const BookConstraints<CpuExec>& terms, BlockedSums<kSums>& sums) {
+  std::fill(terms.c.last_forces.data + first, terms.c.last_forces.data + end, LastForce{});
+  add_chosen(first, end, terms, sums, [standbys = terms.c.constraints.standbys](std::int32_t item) {
+    return standbys[item].status == Constraint::Status::kPushing;
+  });
+}
+
+}  // namespace contact
+}  // namespace cleave

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/contact/outline.hpp"
+#include "kernels/math/pack_lanes.hpp"
+#include "kernels/math/prefetch.hpp"
+#include "topology/exec/cpu.hpp"
+
+// How a CPU runs the kernels that follow the outline: see item_runs.hpp.
+namespace cleave::contact {
+
+/// The second kind of item of WatchOutline.
+struct WatchPoints {
+  const WatchOutline<CpuExec>& work;
+  void operator()(std::int32_t point) const { work.watch_point(point); }
+};
+
+}  // namespace cleave::contact
+
+template <>
+struct cleave::Prefetches<cleave::contact::WatchPoints> {
+  static constexpr int kLevels = 2;
+
+  template <int kLevel>
+  [[gnu::always_inline]] static void ask(const contact::WatchPoints& points, std::int32_t point) {
+    const auto& [s, c] = points.work;
+    if (kLevel == 1) return prefetch_each(point, c.outline.undeformed, c.outline.searched_at);
+    prefetch_each(c.outline.mesh_places[point], s.mesh.element_to_nodes);
+    prefetch_each(c.outline.nodes[point], s.nodes.displacement, s.nodes.velocity, s.nodes.inverse_mass);
+  }
+};
+
+namespace cleave::contact {
+
+inline constexpr std::int32_t kCracksAtOnce = 128;
+
+/// Each pass asks for what the next one reads, and the last has a cohesive element in each lane of a vector.
+[[gnu::flatten, gnu::noinline]] inline void watch_cracks(std::int32_t first, std::int32_t end,
+                                                         const WatchOutline<CpuExec>& work) {
+  constexpr int kLanes = LaneTraits<Pack4>::kCount;
+  const StepView<CpuExec>& s = work.s;
+  const CutMeshView<CpuExec> mesh = s.mesh;
+  const std::span<const FacetId> listed(&s.cohesive.inserted.items[first], end - first);
+  for (const FacetId facet : listed) prefetch_each(facet, s.cohesive.status, mesh.facets.faces);
+  FacetId facets[kCracksAtOnce];
+  int count = 0;
+  for (const FacetId id : listed) {
+    const Facet facet = mesh.facets[id];
+    for (const ElementId element : facet.element) prefetch_each(mesh.index(element, 1), mesh.element_to_nodes);
+    prefetch_each(mesh.sites_per_element * facet.element[0] + 1, mesh.element_to_sites);
+    facets[count] = id;
+    count += is_free(s, id) ? 0 : 1;
+  }
+  CrackNodes nodes[kCracksAtOnce + kLanes];
+  for (int k = 0; k < count; ++k) {
+    nodes[k] = CrackNodes::of(mesh, facets[k]);
+    for (const SiteId site : nodes[k].ends) prefetch_each(site, s.sites.position);
+    for (const auto& pair : nodes[k].pairs) {
+      for (const NodeId node : pair) prefetch_each(node, s.nodes.displacement, s.nodes.velocity);
+    }
+  }
+  std::fill_n(nodes + count, kLanes, CrackNodes{});  // these have no jump
+  for (int k = 0; k < count; k += kLanes) {
+    const Mask4 moved = has_moved<Pack4>(s, [&](int lane) -> const CrackNodes& { return nodes[k + lane]; });
+    for_each_lane(moved, [&](int lane) { set_free(s, work.c, facets[k + lane]); });
+  }
+}
+
+inline void visit_run(std::int32_t first, std::int32_t end, const WatchOutline<CpuExec>& work) {
+  const std::int32_t cracks = work.crack_count();
+  if (end > cracks) cleave::visit_run(std::max(first - cracks, 0), end - cracks, WatchPoints{work});
+  for (const std::int32_t stop = std::min(end, cracks); first < stop; first += kCracksAtOnce)
+    watch_cracks(first, std::min(first + kCracksAtOnce, stop), work);
+}
+
+/// With a face in each lane of a vector.
+[[gnu::flatten, gnu::noinline]] inline void visit_run(std::int32_t first, std::int32_t end,
+                                                      const FitDiscs<CpuExec>& shared) {
+  const FitDiscs<CpuExec> work = shared;  // a copy that no store can be thought to change
+  const OutlineView<CpuExec>& outline = work.c.outline;
+  if (work.c.counters->needs != 0) return;
+  constexpr int kLanes = LaneTraits<Pack4>::kCount, kFacesAhead = 32;
+  const int order = outline.order;
+  for (; first < end && first % order != 0; ++first) work(first);
+  std::int32_t face = first / order;
+  for (const std::int32_t faces = end / order; face + kLanes <= faces; face += kLanes, first += kLanes * order) {
+    for (std::int32_t later = face + kFacesAhead; later < std::min(face + kFacesAhead + kLanes, faces); ++later) {
+      prefetch_each(later + kFacesAhead, outline.faces);
+      prefetch_each(outline.faces[later].previous, outline.faces);
+      prefetch_each(outline.point_at(outline.faces[later].previous, order), outline.positions);
+    }
+    work.fit<Pack4>(face, 0);
+    if (order == 2) work.fit<Pack4>(face, 1);
+  }
+  for (; first < end; ++first) work(first);
+}
+
+}  // namespace cleave::contact

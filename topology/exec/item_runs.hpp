@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+
+#include "topology/exec/atomics.hpp"
+#include "topology/exec/block_sum.hpp"
+
+// How one CPU thread works through a run of items. It overlaps few waits for memory by itself, and none across a branch
+// that it cannot predict. So items are chosen with no branch, and what they read is asked for early.
+//
+// Work that has a faster way to the same effect may overload visit_run, add_run or find_items. They are flattened,
+// since in a large translation unit the compiler stops inlining even the vector operators.
+namespace cleave {
+
+/// Work that reads scattered memory specializes this, with `kLevels` and a static `ask<kLevel>(work, item)`. Each level
+/// may read what those before it asked for. It is given only items that this thread has yet to visit.
+template <class Work>
+struct Prefetches {
+  static constexpr int kLevels = 0;
+};
+
+inline constexpr int kTurnsEachLevel = 32;
+
+/// Each level asks for the item whose turn lies so far after this one, if that is in the run.
+template <int kLevel = 1, class Work, class ItemAt>
+[[gnu::always_inline]] inline void prefetch_ahead(const Work& work, std::int32_t turn, std::int32_t first,
+                                                  std::int32_t end, const ItemAt& item_at) {
+  constexpr int kLevels = Prefetches<Work>::kLevels;
+  if constexpr (kLevel <= kLevels) {
+    const std::int32_t later = turn + (kLevels + 1 - kLevel) * kTurnsEachLevel;
+    if (static_cast<std::uint32_t>(later - first) < static_cast<std::uint32_t>(end - first))
+      Prefetches<Work>::template ask<kLevel>(work, item_at(later));
+    prefetch_ahead<kLevel + 1>(work, turn, first, end, item_at);
+  }
+}
+
+/// Calls `visit(turn)` for each turn of a run, after the prefetches for `item_at(turn)`.
+template <class Work, class ItemAt, class Visit>
+void take_turns(const Work& work, std::int32_t first, std::int32_t end, const ItemAt& item_at, const Visit& visit) {
+  for (std::int32_t turn = first - Prefetches<Work>::kLevels * kTurnsEachLevel; turn < end; ++turn) {
+    prefetch_ahead(work, turn, first, end, item_at);
+    if (turn >= first) visit(turn);
+  }
+}
+
+/// Of `for_each`.
+template <class Work>
+[[gnu::flatten, gnu::noinline]] void visit_run(std::int32_t first, std::int32_t end, const Work& work) {
+  take_turns(work, first, end, std::identity{}, work);
+}
+
+/// Of `sum`.
+template <class Terms, std::size_t kSums>
+[[gnu::flatten, gnu::noinline]] void add_run(std::int32_t first, std::int32_t end, const Terms& terms,
+                                             BlockedSums<kSums>& sums) {
+  take_turns(terms, first, end, std::identity{}, [&](std::int32_t item) { sums.add(terms(item)); });
+}
+
+inline constexpr std::int32_t kItemsAtOnce = 2048;
+
+/// `is_chosen` is a copy, so that no store can be thought to change what it holds.
+template <class Work, class IsChosen, class Visit>
+[[gnu::flatten, gnu::noinline]] void visit_chosen(const Work& work, std::int32_t first, std::int32_t end,
+                                                  IsChosen is_chosen, const Visit& visit) {
+  while (first < end) {
+    std::int32_t items[2 * kItemsAtOnce];
+    std::size_t count = 0;
+    while (first < end && count < kItemsAtOnce) {
+      const std::int32_t stop = first + std::min(end - first, kItemsAtOnce);
+#pragma GCC unroll 4
+      for (std::int64_t item = first; item < stop; ++item) {
+        items[count] = static_cast<std::int32_t>(item);
+        count += is_chosen(items[count]) ? 1 : 0;
+      }
+      first = stop;
+    }
+    take_turns(
+        work, 0, static_cast<std::int32_t>(count), [&](std::int32_t turn) { return items[turn]; },
+        [&](std::int32_t turn) { visit(items[turn]); });
+  }
+}
+
+template <class Kind>
+struct Finding {
+  std::int32_t item;
+  Kind kind;
+};
+
+/// Lists what `work.find` finds among at most kItemsAtOnce items, and returns their count.
+template <class Work, class Kind>
+std::int32_t find_items(const Work& work, std::int32_t first, std::int32_t end, Finding<Kind>* findings) {
+  std::int32_t count = 0;
+  for (std::int32_t item = first; item < end; ++item) {
+    findings[count] = {item, work.find(item)};
+    count += findings[count].kind != Kind{} ? 1 : 0;
+  }
+  return count;
+}
+
+/// Of `collect`. What is prefetched is for `put`.
+template <class Work>
+[[gnu::flatten, gnu::noinline]] void collect_run(std::int32_t first, std::int32_t end, const Work& work,
+                                                 std::int32_t& total) {
+  for (std::int32_t stop = first; first < end; first = stop) {
+    stop += std::min(end - first, kItemsAtOnce);
+    Finding<decltype(work.find(0))> findings[kItemsAtOnce];
+    const std::int32_t count = find_items(work, first, stop, findings), place = atomic_add(total, count);
+    take_turns(
+        work, 0, count, [&](std::int32_t turn) { return findings[turn].item; },
+        [&](std::int32_t turn) { work.put(place + turn, findings[turn].item, findings[turn].kind); });
+  }
+}
+
+}  // namespace cleave
