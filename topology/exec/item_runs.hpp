@@ -13,14 +13,12 @@
 // since in a large translation unit the compiler stops inlining even the vector operators.
 namespace cleave {
 
-/// Work that reads scattered memory specializes this, with `kLevels` and a static `ask<kLevel>(work, item)`. Each level
-/// may read what those before it asked for. It is given only items that this thread has yet to visit.
+/// Work that reads scattered memory specializes this, and adds a static `ask<kLevel>(work, item)`. Each level may read
+/// what those before it asked for. It is given only items that this thread has yet to visit.
 template <class Work>
 struct Prefetches {
-  static constexpr int kLevels = 0;
+  static constexpr int kLevels = 0, kTurnsEachLevel = 0;
 };
-
-inline constexpr int kTurnsEachLevel = 32;
 
 /// Each level asks for the item whose turn lies so far after this one, if that is in the run.
 template <int kLevel = 1, class Work, class ItemAt>
@@ -28,7 +26,7 @@ template <int kLevel = 1, class Work, class ItemAt>
                                                   std::int32_t end, const ItemAt& item_at) {
   constexpr int kLevels = Prefetches<Work>::kLevels;
   if constexpr (kLevel <= kLevels) {
-    const std::int32_t later = turn + (kLevels + 1 - kLevel) * kTurnsEachLevel;
+    const std::int32_t later = turn + (kLevels + 1 - kLevel) * Prefetches<Work>::kTurnsEachLevel;
     if (static_cast<std::uint32_t>(later - first) < static_cast<std::uint32_t>(end - first))
       Prefetches<Work>::template ask<kLevel>(work, item_at(later));
     prefetch_ahead<kLevel + 1>(work, turn, first, end, item_at);
@@ -38,7 +36,7 @@ template <int kLevel = 1, class Work, class ItemAt>
 /// Calls `visit(turn)` for each turn of a run, after the prefetches for `item_at(turn)`.
 template <class Work, class ItemAt, class Visit>
 void take_turns(const Work& work, std::int32_t first, std::int32_t end, const ItemAt& item_at, const Visit& visit) {
-  for (std::int32_t turn = first - Prefetches<Work>::kLevels * kTurnsEachLevel; turn < end; ++turn) {
+  for (std::int32_t turn = first - Prefetches<Work>::kLevels * Prefetches<Work>::kTurnsEachLevel; turn < end; ++turn) {
     prefetch_ahead(work, turn, first, end, item_at);
     if (turn >= first) visit(turn);
   }

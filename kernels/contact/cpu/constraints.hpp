@@ -10,7 +10,7 @@
 // How a CPU finds the constraints: see item_runs.hpp.
 template <>
 struct cleave::Prefetches<cleave::contact::FindConstraints<cleave::CpuExec>> {
-  static constexpr int kLevels = 2;
+  static constexpr int kLevels = 2, kTurnsEachLevel = 32;
 
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::FindConstraints<CpuExec>& work, std::int32_t item) {

@@ -9,7 +9,7 @@ namespace cleave {
 
 template <bool kConserving>
 struct Prefetches<contact::StartConstraints<CpuExec, kConserving>> {
-  static constexpr int kLevels = 3;
+  static constexpr int kLevels = 3, kTurnsEachLevel = 32;
 
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::StartConstraints<CpuExec, kConserving>& work,
@@ -27,7 +27,7 @@ struct Prefetches<contact::StartConstraints<CpuExec, kConserving>> {
 
 template <>
 struct Prefetches<contact::Jacobi<CpuExec>> {
-  static constexpr int kLevels = 1;
+  static constexpr int kLevels = 1, kTurnsEachLevel = 32;
 
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::Jacobi<CpuExec>& work, std::int32_t item) {
@@ -39,7 +39,7 @@ struct Prefetches<contact::Jacobi<CpuExec>> {
 
 template <bool kConserving>
 struct Prefetches<contact::MoveNodes<CpuExec, kConserving>> {
-  static constexpr int kLevels = 1;
+  static constexpr int kLevels = 1, kTurnsEachLevel = 32;
 
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::MoveNodes<CpuExec, kConserving>& work, std::int32_t point) {
@@ -52,7 +52,7 @@ struct Prefetches<contact::MoveNodes<CpuExec, kConserving>> {
 
 template <>
 struct Prefetches<contact::BookOtherForces<CpuExec>> {
-  static constexpr int kLevels = 1;
+  static constexpr int kLevels = 1, kTurnsEachLevel = 32;
 
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::BookOtherForces<CpuExec>& work, std::int32_t item) {
@@ -65,7 +65,7 @@ struct Prefetches<contact::BookOtherForces<CpuExec>> {
 
 template <>
 struct Prefetches<contact::BookConstraints<CpuExec>> {
-  static constexpr int kLevels = 2;
+  static constexpr int kLevels = 2, kTurnsEachLevel = 32;
 
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::BookConstraints<CpuExec>& work, std::int32_t item) {

@@ -20,7 +20,7 @@ struct WatchPoints {
 
 template <>
 struct cleave::Prefetches<cleave::contact::WatchPoints> {
-  static constexpr int kLevels = 2;
+  static constexpr int kLevels = 2, kTurnsEachLevel = 32;
 
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::WatchPoints& points, std::int32_t point) {

@@ -1,7 +1,7 @@
 #include "topology/exec/cpu.hpp"
 #include "kernels/solids/backends/backends.hpp"
 #include "kernels/solids/engine/stepper.hpp"
-#include "kernels/solids/schedules/host_launches.hpp"
+#include "kernels/solids/schedules/cpu_prefetches.hpp"
 
 namespace cleave::solids {
 

@@ -22,6 +22,25 @@ struct LoneThread {
   static bool anywhere(bool flag) { return flag; }
 };
 
+/// An item for each site.
+template <class X>
+struct AdvanceListedSites {
+  const StepView<X>& s;
+
+  void operator()(SiteId site) const {
+    if (s.sites.kind[site] == dynamics::kPlainSite) return;
+    const Star star = Star::of(s.mesh, site);
+    const SiteExtent extent{star.valence, star.spokes};
+    using Team = LoneThread<X::kChecksBounds>;
+    using Room = SiteRoom<typename Team::Real>;
+    thread_local std::vector<typename Team::Real> space;
+    thread_local std::vector<Touches> touches;
+    space.resize(std::max(space.size(), Room::size(extent)));
+    touches.resize(std::max<std::size_t>(touches.size(), extent.valence));
+    SiteUpdate(s, site, Team{}, Room::within(space.data(), extent, touches.data())).run();
+  }
+};
+
 /// The launches that a GPU makes in a way of its own. See cuda_launches.cuh.
 template <class X>
 class HostLaunches {
@@ -40,18 +59,7 @@ class HostLaunches {
   /// In the order of memory, so it needs no lists.
   void advance_listed_sites(const StepView<X>& s) {
     if (std::ranges::all_of(s.counters->listed, [](std::int32_t count) { return count == 0; })) return;
-    exec_.for_each("listed_sites", s.mesh.own.sites, [&s](SiteId site) {
-      if (s.sites.kind[site] == dynamics::kPlainSite) return;
-      const Star star = Star::of(s.mesh, site);
-      const SiteExtent extent{star.valence, star.spokes};
-      using Team = LoneThread<X::kChecksBounds>;
-      using Room = SiteRoom<typename Team::Real>;
-      thread_local std::vector<typename Team::Real> space;
-      thread_local std::vector<Touches> touches;
-      space.resize(std::max(space.size(), Room::size(extent)));
-      touches.resize(std::max<std::size_t>(touches.size(), extent.valence));
-      SiteUpdate(s, site, Team{}, Room::within(space.data(), extent, touches.data())).run();
-    });
+    exec_.for_each("listed_sites", s.mesh.own.sites, AdvanceListedSites<X>{s});
   }
 
  private:
