@@ -14,6 +14,7 @@
 #include "src/results/solid_frames.hpp"
 #include "src/results/temperatures.hpp"
 #include "topology/core/large_vector.hpp"
+#include "topology/core/parallel.hpp"
 #include "topology/core/prepared_loop.hpp"
 
 namespace cleave {

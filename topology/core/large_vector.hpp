@@ -3,21 +3,25 @@
 #include <cstddef>
 #include <vector>
 
-#include "topology/core/parallel.hpp"
-
+// Fresh memory takes longer to get from the system than to fill, so all threads ask for it.
 namespace cleave {
 
-/// `count` default values. Fresh memory takes longer to get from the system than to fill, so all threads ask for it.
+/// It overwrites some of the bytes.
+void touch_pages(void* memory, std::size_t bytes);
+
+/// For a vector that is about to be filled up to `count` values.
+template <class T>
+void reserve_large(std::vector<T>& values, std::size_t count) {
+  if (count <= values.capacity()) return;
+  values.reserve(count);
+  touch_pages(values.data() + values.size(), (count - values.size()) * sizeof(T));
+}
+
+/// `count` default values.
 template <class T>
 std::vector<T> large_vector(std::size_t count) {
-  constexpr std::size_t kPage = 4096, kPagesPerThread = 512;
   std::vector<T> values;
-  values.reserve(count);
-  if (omp_get_max_threads() > 1) {
-    auto* const bytes = reinterpret_cast<volatile std::byte*>(values.data());
-    parallel_for(count * sizeof(T) / kPage, kPagesPerThread,
-                 [&](std::size_t page) { bytes[page * kPage] = std::byte{}; });
-  }
+  reserve_large(values, count);
   values.resize(count);
   return values;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "topology/core/errors.hpp"
+#include "topology/core/large_vector.hpp"
 #include "topology/exec/atomics.hpp"
 
 namespace cleave {
@@ -94,7 +95,7 @@ class Array {
   }
 
   [[nodiscard]] std::vector<T> download() const {
-    std::vector<T> values(size_);
+    auto values = large_vector<T>(size_);
     download(values);
     return values;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "topology/core/large_vector.hpp"
 #include "topology/exec/array.hpp"
 #include "topology/exec/launch.hpp"
 
@@ -47,7 +48,7 @@ class Staging {
   /// Appends read(first) to read(first + count - 1).
   template <class T, class Read>
   void gather(std::int32_t first, std::int32_t count, const Read& read, std::vector<T>& values) {
-    values.reserve(values.size() + count);
+    reserve_large(values, values.size() + count);
     for (std::int32_t done = 0; done < count; done += capacity<T>()) {
       const std::int32_t size = std::min(capacity<T>(), count - done);
       exec_.for_each("gather", size, GatherPiece<T, X, Read>{{as<T>(), size}, first + done, read});
@@ -58,7 +59,7 @@ class Staging {
   /// Appends read(id) for each id.
   template <class T, class Read>
   void gather_at(std::span<const std::int32_t> ids, const Read& read, std::vector<T>& values) {
-    values.reserve(values.size() + ids.size());
+    reserve_large(values, values.size() + ids.size());
     const std::size_t most = capacity<T>() / 2;
     auto* const staged_ids = reinterpret_cast<std::int32_t*>(as<T>() + most);
     for (std::size_t done = 0; done < ids.size(); done += most) {

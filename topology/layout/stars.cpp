@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "topology/core/large_vector.hpp"
+#include "topology/core/parallel.hpp"
 
 namespace cleave {
 namespace {

@@ -5,6 +5,7 @@
 #include "topology/core/distinct.hpp"
 #include "topology/core/errors.hpp"
 #include "topology/core/large_vector.hpp"
+#include "topology/core/parallel.hpp"
 #include "topology/incidence.hpp"
 
 namespace cleave {

@@ -1,13 +1,13 @@
 #include "kernels/dynamics/engine/renumbering.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "kernels/contact/tables.hpp"
 #include "kernels/dynamics/step/views.hpp"
 #include "topology/core/buckets.hpp"
 #include "topology/core/large_vector.hpp"
+#include "topology/core/parallel.hpp"
 #include "topology/core/reordered.hpp"
 
 namespace cleave::dynamics {
@@ -47,13 +47,28 @@ NodeRenumbering::NodeRenumbering(const Numbering& numbering, const DeviceNodes& 
   CLEAVE_EXPECT(labels.count == std::ssize(place_to_node_));
 }
 
+template <class T>
+std::vector<T> NodeRenumbering::to_canonical(const std::vector<T>& values) const {
+  auto result = large_vector<T>(values.size());
+  parallel_for(values.size(), [&](std::size_t place) { result[place_to_node_[place]] = values[place]; });
+  return result;
+}
+template std::vector<double> NodeRenumbering::to_canonical(const std::vector<double>&) const;
+template std::vector<Vec2> NodeRenumbering::to_canonical(const std::vector<Vec2>&) const;
+
+std::vector<Vec2> NodeRenumbering::to_device(const std::vector<Vec2>& values) const {
+  return reordered(values, place_to_node_);
+}
+
 InputOrder input_order(std::span<const std::int32_t> ids, const std::vector<std::int32_t>& to_input) {
   constexpr std::size_t kWorthATable = 64;  // a pass over all ids is then quicker than comparing
   InputOrder order;
   if (ids.size() * kWorthATable < to_input.size()) {
-    order.resize(ids.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::int32_t place) { return to_input[ids[place]]; });
+    std::vector<std::int64_t> keys(ids.size());
+    for (std::size_t place = 0; place < ids.size(); ++place)
+      keys[place] = std::int64_t{to_input[ids[place]]} << 32 | static_cast<std::int64_t>(place);
+    std::ranges::sort(keys);
+    order.assign(keys.begin(), keys.end());  // their low words
     return order;
   }
   order.assign(to_input.size(), kNone);
@@ -86,34 +101,27 @@ State canonical_state(const std::shared_ptr<const Numbering>& numbering, DeviceS
 Observation canonical_observation(const std::shared_ptr<const Numbering>& numbering, DeviceState state,
                                   std::vector<Vec2> next_velocity, std::vector<std::array<float, 3>> traction) {
   const Clock clock{.first = state.canonical.step == 0};
-  for (std::size_t k = 0; k < next_velocity.size(); ++k)
-    next_velocity[k] = clock.mean(state.velocity[k], next_velocity[k]);
+  parallel_for(next_velocity.size(),
+               [&](std::size_t k) { next_velocity[k] = clock.mean(state.velocity[k], next_velocity[k]); });
   state.velocity = std::move(next_velocity);
   return {canonical_state(numbering, std::move(state)), std::move(traction)};
 }
 
 std::vector<CrackEvent> canonical_events(const std::vector<FacetId>& facet_to_input, std::vector<CrackEvent> events) {
   if (events.empty()) return events;
-  const auto [first, last] = std::ranges::minmax(events, {}, &CrackEvent::step);
-  const bool are_sparse = last.step - first.step > std::ssize(events);
-  constexpr std::size_t kWorthATable = 32;  // a pass over all facets is then quicker than sorting each step's
-  const bool are_many = events.size() * kWorthATable >= facet_to_input.size();
-  if (are_many && !are_sparse) {
-    std::vector<FacetId> facets(events.size());
-    std::ranges::transform(events, facets.begin(), &CrackEvent::facet);
-    events = reordered(events, input_order(facets, facet_to_input));
-  }
+  std::vector<FacetId> facets(events.size());
+  std::ranges::transform(events, facets.begin(), &CrackEvent::facet);
+  events = reordered(events, input_order(facets, facet_to_input));
   for (CrackEvent& event : events) event.facet = facet_to_input[event.facet];
-  if (are_sparse) {
-    std::ranges::sort(events, {}, [](const CrackEvent& event) { return std::pair(event.step, event.facet); });
+  const auto [first, last] = std::ranges::minmax(events, {}, &CrackEvent::step);
+  if (last.step - first.step > std::ssize(events)) {
+    std::ranges::stable_sort(events, {}, &CrackEvent::step);
     return events;
   }
-  auto [ends, sorted] = sort_into_buckets<CrackEvent>(last.step - first.step + 1, [&, start = first.step](auto put) {
+  const auto put_all = [&, start = first.step](auto put) {
     for (const CrackEvent& event : events) put(event.step - start, event);
-  });
-  for (std::size_t k = 1; !are_many && k < ends.size(); ++k)
-    std::ranges::sort(sorted.begin() + ends[k - 1], sorted.begin() + ends[k], {}, &CrackEvent::facet);
-  return std::move(sorted);
+  };
+  return sort_into_buckets<CrackEvent>(last.step - first.step + 1, put_all).items;
 }
 
 std::vector<WorkRecord> with_solver_sites(const Numbering& numbering, std::vector<WorkRecord> work) {

@@ -31,19 +31,10 @@ class NodeRenumbering {
  public:
   NodeRenumbering(const Numbering& numbering, const DeviceNodes& nodes);
 
+  /// Of doubles or Vec2.
   template <class T>
-  [[nodiscard]] std::vector<T> to_canonical(const std::vector<T>& values) const {
-    std::vector<T> result(values.size());
-    for (std::size_t place = 0; place < values.size(); ++place) result[place_to_node_[place]] = values[place];
-    return result;
-  }
-
-  template <class T>
-  [[nodiscard]] std::vector<T> to_device(const std::vector<T>& values) const {
-    std::vector<T> result(place_to_node_.size());
-    for (std::size_t place = 0; place < result.size(); ++place) result[place] = values[place_to_node_[place]];
-    return result;
-  }
+  [[nodiscard]] std::vector<T> to_canonical(const std::vector<T>& values) const;
+  [[nodiscard]] std::vector<Vec2> to_device(const std::vector<Vec2>& values) const;
 
   Labels labels;
 

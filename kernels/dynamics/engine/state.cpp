@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "topology/core/large_vector.hpp"
+#include "topology/core/parallel.hpp"
 
 namespace cleave::dynamics {
 namespace {

@@ -195,7 +195,7 @@ class Transfer {
   template <class T>
   std::vector<T> fetch_values(const DeviceNodes& nodes, const Array<T, X>& source) {
     std::vector<T> values;
-    values.reserve(nodes.site_count + nodes.copies.size());
+    reserve_large(values, nodes.site_count + nodes.copies.size());
     values.resize(nodes.site_count);
     source.download(values);
     staging_.gather_at(nodes.copies, ReadArray<T, X>{source.read()}, values);

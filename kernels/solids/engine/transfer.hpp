@@ -158,8 +158,7 @@ class Transfer {
     const WorkList<X> inserted = body_.view().cracks.inserted;
     const std::int32_t count = body_.counters.download()[0].inserted;
     staging_.gather(0, count, ReadArray<FacetId, X>{{inserted.items.data, count}}, facets);
-    std::ranges::sort(facets, {}, [&](FacetId id) { return numbering_.facet_to_input[id]; });
-    return facets;
+    return dynamics::in_input_order(facets, numbering_.facet_to_input);
   }
 
   /// What frames show.
@@ -232,7 +231,7 @@ class Transfer {
 
   void fetch_cracks(std::span<const FacetId> facets, dynamics::State& state) {
     const StepView<X> s = body_.view();
-    state.cohesive.reserve(facets.size());
+    reserve_large(state.cohesive, facets.size());
     std::vector<CrackRecord> records;
     for (std::size_t first = 0; first < facets.size(); first += kPiece) {
       records.clear();
