@@ -44,7 +44,7 @@ struct FindConstraints {
   [[nodiscard]] CLEAVE_HD Meeting find(std::int32_t item) const {
     if (atomic_peek(c.counters->needs) != 0) return Meeting::kNone;  // it will look again after the search
     const Pair pair = c.pairs[place_of(item)];
-    return counts(pair, item) ? meeting_of(pair) : Meeting::kNone;
+    return is_wanted(pair, item) ? meeting_of(pair) : Meeting::kNone;
   }
 
   CLEAVE_HD void put(std::int32_t place, std::int32_t item, Meeting meeting) const {
@@ -62,7 +62,7 @@ struct FindConstraints {
 
   /// Whether a pair is current, and this rank's concern. Which of its faces' points it moves may change, and its last
   /// force must then be at hand.
-  [[nodiscard]] CLEAVE_HD bool counts(Pair pair, std::int32_t item) const {
+  [[nodiscard]] CLEAVE_HD bool is_wanted(Pair pair, std::int32_t item) const {
     return is_current(c.outline, pair, place_of(item)) &&
            (c.outline.owns_some_of(pair.point) || c.outline.owns_some_of(pair.target()));
   }

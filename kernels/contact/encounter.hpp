@@ -50,9 +50,10 @@ class Encounter {
   [[nodiscard]] CLEAVE_HD Real place() const { return dot(position_ - start_, first_.tangent); }
   [[nodiscard]] CLEAVE_HD Real length() const { return dot(end_ - start_, first_.tangent); }
 
-  /// At most one of them holds.
+  /// The vertex may touch the segment's side or the corner at its start, but not both. The next segment sees to the
+  /// corner at this one's end.
   struct Outcome {
-    Mask on_side, at_corner;  // of the segment's start. The next segment sees to the corner at this one's end
+    Mask on_side, at_corner;
   };
 
   [[nodiscard]] CLEAVE_HD Outcome outcome() const {

@@ -35,15 +35,15 @@ struct CrackNodes {
   }
 };
 
-/// Whether a cohesive element's faces have moved far enough against each other to go free. `nodes_in(lane)` gives its
-/// CrackNodes.
-template <class Real, class X, class NodesIn>
-CLEAVE_HD MaskOf<Real> has_moved(const StepView<X>& s, const NodesIn& nodes_in) {
+/// Whether a cohesive element's faces have moved far enough against each other to go free. Each lane has one of
+/// `nodes`.
+template <class Real, class X>
+CLEAVE_HD MaskOf<Real> has_moved(const StepView<X>& s, const CrackNodes* nodes) {
   const auto end = [&](int k) {
-    return from_lanes<Real>([&](int lane) -> const Vec2& { return s.sites.position[nodes_in(lane).ends[k]]; });
+    return from_lanes<Real>([&](int lane) -> const Vec2& { return s.sites.position[nodes[lane].ends[k]]; });
   };
   const auto at = [&](const auto& values, int point, int face) {
-    return from_lanes<Real>([&](int lane) -> const Vec2& { return values[nodes_in(lane).pairs[point][face]]; });
+    return from_lanes<Real>([&](int lane) -> const Vec2& { return values[nodes[lane].pairs[point][face]]; });
   };
   const auto& u = s.nodes.displacement;
   const Vector2<Real> edge = end(1) - end(0), chord = edge + at(u, 1, 0) - at(u, 0, 0);

@@ -12,7 +12,8 @@
 namespace cleave::contact {
 
 /// Contact between any free faces, on back end `X`. It owns the arrays, which grow with the outline, and launches the
-/// kernels. Where the problem has none, it holds and launches nothing.
+/// kernels. Where the problem has none, it holds and launches nothing. Whoever runs it on `CpuExec` must include
+/// the headers of cpu/, which give those launches their fast forms.
 ///
 /// Each step ends by looking ahead to the next. If that finds that the host must search the whole outline or make room,
 /// it sets a flag under which the steps that are already queued do nothing. `catch_up` sees to the cause.

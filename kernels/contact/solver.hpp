@@ -70,8 +70,8 @@ CLEAVE_HD void share_out(const ContactView<X>& c, double kick, const Constraint&
     const std::int64_t x = whole(shares[k] * impulse.x), y = whole(shares[k] * impulse.y);
     if (kIsCpu<X> && c.has_one_thread) {
       mover.crowd += crowd;
-      mover.gain[0] += x;
-      mover.gain[1] += y;
+      mover.gain[0] = wrapping_sum(mover.gain[0], x);
+      mover.gain[1] = wrapping_sum(mover.gain[1], y);
     } else if (weight != 0) {
       if (joins) atomic_scatter(mover.crowd, crowd);
       if (change != Vec2{0, 0}) atomic_scatter(mover.gain, x, y);

@@ -153,7 +153,7 @@ Tables tabulate(const Problem& problem, const Numbering& numbering) {
 
 std::size_t first_footprint(const Problem& problem) {
   if (!problem.contact.is_on()) return 0;
-  constexpr std::size_t kBytesPerPoint = 290;
+  constexpr std::size_t kBytesPerPoint = 310;
   const bool frees_cracks = problem.contact.is_general && !problem.laws.empty();
   return 3 * sizeof(std::int32_t) * problem.mesh.triangles.size() +
          (frees_cracks ? sizeof(FacetId) * problem.facets.list.size() : 0) +

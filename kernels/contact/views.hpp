@@ -21,10 +21,10 @@ struct OutlineView {
   View<Vec2, X> positions;       // at step n
   View<Vec2, X> old_velocities;  // v(n - 1/2)
   View<Vec2, X> searched_at;     // its position when its pairs were listed
-  View<Mover, X> movers;         // for each vertex, and from `first_end` on for each face's end; see mover_of
-  std::int32_t first_end;
+  View<Mover, X> movers;         // at place_of_mover; see mover_of too
+  std::int32_t first_end;        // where a GPU keeps the movers of the faces' ends
   View<std::int32_t, X> driven;  // for each point, its site's place among the driven ones, or kNone
-  View<DiscAxes, X> disc_axes;   // for each vertex, like the next
+  View<DiscAxes, X> disc_axes;   // at place_of_vertex, like the next
   View<VertexTraits, X> vertex_traits;
   double most_inset;
   Owned own;
@@ -169,8 +169,8 @@ CLEAVE_HD MaskOf<Real> is_within(Real distance, Vector2<Real> point, Vector2<Rea
   const Vector2<Real> run = end - start, offset = point - start;
   const Real along = dot(offset, run), squared = distance * distance;
   const MaskOf<Real> is_before = along <= 0, is_off_an_end = is_before | (dot(run, run) <= along);
-  const Vector2<Real> from_end = choose(is_before, offset, point - end);
-  return choose(is_off_an_end, dot(from_end, from_end), cross(run, offset) * cross(run, offset)) <=
+  const Vector2<Real> from_nearer_end = choose(is_before, offset, point - end);
+  return choose(is_off_an_end, dot(from_nearer_end, from_nearer_end), cross(run, offset) * cross(run, offset)) <=
          choose(is_off_an_end, squared, squared * dot(run, run));
 }
 

@@ -41,7 +41,7 @@ struct Flags4 {
 /// Four values of 32 bits, as doubles or as flags. Left to itself, g++ would convert them by halves.
 template <class Value, class Narrow>
 auto widened(const Narrow& narrow) {
-#ifdef __FMA__
+#ifdef __AVX2__
   if constexpr (std::is_same_v<Value, float>) return Pack4(_mm256_cvtps_pd(narrow));
   if constexpr (std::is_same_v<Value, std::int32_t>) return Pack4(_mm256_cvtepi32_pd(std::bit_cast<__m128i>(narrow)));
   if constexpr (std::is_same_v<Value, std::uint32_t>)

@@ -57,7 +57,7 @@ inline std::size_t sift_pairs(const ContactView<CpuExec>& c, double dt, std::spa
       found += listed >> lane & 1U;
     });
   }
-  return found - (kLanes - count % kLanes) % kLanes;
+  return found - (kLanes - count % kLanes) % kLanes;  // the lanes past the end were listed last
 }
 
 [[gnu::flatten, gnu::noinline]] inline std::int32_t find_items(const FindConstraints<CpuExec>& shared,
@@ -77,7 +77,7 @@ inline std::size_t sift_pairs(const ContactView<CpuExec>& c, double dt, std::spa
   for (const auto [place, kind] : sifted) {
     const Meeting meeting = pairs[place].kind() == PairKind::kSegment ? kind : work.find(first + place);
     findings[count] = {first + place, meeting};
-    count += meeting != Meeting::kNone && work.counts(pairs[place], first + place) ? 1 : 0;
+    count += meeting != Meeting::kNone && work.is_wanted(pairs[place], first + place) ? 1 : 0;
   }
   return count;
 }

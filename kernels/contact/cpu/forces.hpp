@@ -82,7 +82,8 @@ struct Prefetches<contact::BookConstraints<CpuExec>> {
 
 namespace contact {
 
-/// The items that are not chosen must have nothing to add.
+// A CPU keeps a mover at each point's own place. An item that is not chosen has nothing to add, and what it would have
+// cleared is cleared for the whole run.
 template <class Terms, std::size_t kSums, class IsChosen>
 void add_chosen(std::int32_t first, std::int32_t end, const Terms& terms, BlockedSums<kSums>& sums,
                 const IsChosen& is_chosen) {

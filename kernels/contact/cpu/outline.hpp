@@ -62,8 +62,7 @@ inline constexpr std::int32_t kCracksAtOnce = 128;
   }
   std::fill_n(nodes + count, kLanes, CrackNodes{});  // these have no jump
   for (int k = 0; k < count; k += kLanes) {
-    const Mask4 moved = has_moved<Pack4>(s, [&](int lane) -> const CrackNodes& { return nodes[k + lane]; });
-    for_each_lane(moved, [&](int lane) { set_free(s, work.c, facets[k + lane]); });
+    for_each_lane(has_moved<Pack4>(s, nodes + k), [&](int lane) { set_free(s, work.c, facets[k + lane]); });
   }
 }
 

@@ -98,6 +98,21 @@ TEST(LargeRun, HasTheSameBitsInLargeTiles) {
   expect_same_bits_on({cpu_target(Schedule::kTiled, 2), checking_target(Schedule::kTiled, 2)}, model, reference);
 }
 
+// A CPU takes contact's items in blocks and vectors, and these are many blocks. The checking back end takes them
+// singly.
+TEST(LargeRun, HasTheSameBitsWhileItIsCrushed) {
+  for (const char* order : {"mesh.order=1", "mesh.order=2"}) {
+    const Model model = scenario_model({"crushed",
+                                        "friction = 0.3\n[initial]\nvelocity = ['5e6 * x', '-5e6 * y']",
+                                        28,
+                                        {"mesh.cells=[27,21]", "cohesive.0.fracture_energy=0.1", order}});
+    const RunResult reference = run_model(model, {.target = checking_target(Schedule::kTiled, 1)});
+    ASSERT_GT(reference.history[3].cracks.broken, 2000);
+    ASSERT_GT(reference.history.back().energy.friction, 0);
+    expect_same_bits_on({cpu_target(Schedule::kTiled, 1), cpu_target(Schedule::kTiled, 3)}, model, reference);
+  }
+}
+
 TEST(CudaLongRun, KeepsItsRowsAndAmplitudesApart) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   expect_rows_and_amplitudes_to_outlast_their_rings({cuda_target(Schedule::kTiled)});
