@@ -6,7 +6,7 @@
 // Fresh memory takes longer to get from the system than to fill, so all threads ask for it.
 namespace cleave {
 
-/// It overwrites some of the bytes.
+/// Has the system supply unused memory now, on all threads, and in large pages where it can. Its contents are lost.
 void touch_pages(void* memory, std::size_t bytes);
 
 /// For a vector that is about to be filled up to `count` values.

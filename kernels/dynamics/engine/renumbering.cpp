@@ -68,7 +68,7 @@ InputOrder input_order(std::span<const std::int32_t> ids, const std::vector<std:
     for (std::size_t place = 0; place < ids.size(); ++place)
       keys[place] = std::int64_t{to_input[ids[place]]} << 32 | static_cast<std::int64_t>(place);
     std::ranges::sort(keys);
-    order.assign(keys.begin(), keys.end());  // their low words
+    for (const std::int64_t key : keys) order.push_back(static_cast<std::int32_t>(key));
     return order;
   }
   order.assign(to_input.size(), kNone);

@@ -11,9 +11,6 @@
 
 namespace cleave::solids {
 
-/// In place of kIterationTolerance, for a point that is kNearlyRigid.
-inline constexpr double kRigidTolerance = 1e-5;
-
 struct PointLabel {
   FacetId facet;
   Slot slot[2];  // the leaders of its two fans
@@ -153,6 +150,17 @@ CLEAVE_HD void prepare_law(const StepView<X>& s, const BasicStrength<Real>& stre
   point.is_radial = is_linear && spring.reach.normal == spring.reach.shear;
 }
 
+/// For a point that is kNearlyRigid. What the iterations leave is taken from a wave, so the tolerance follows the
+/// traction, down to round-off.
+template <class Real>
+CLEAVE_HD Real rigid_tolerance(double dt, const CohesivePoint<Real>& point, const PointEnds<Real>& ends,
+                               Real strength) {
+  constexpr double kOfTraction = 3e-3, kLeast = 1e-13, kMost = 1e-5;
+  const auto [x, y, z] = mul_add(dt, ends.motion(1).velocity - ends.motion(0).velocity, point.jump);
+  const Real traction = point.contact_stiffness * larger(larger(magnitude(x), magnitude(y)), magnitude(z));
+  return larger(kLeast * strength, smaller(kOfTraction * traction, kMost * strength));
+}
+
 /// `point` must have its labels, but for their laws. This leaves it with no traction. Lanes from `count` on are idle.
 template <class Real, class X>
 CLEAVE_HD void prepare_point(const StepView<X>& s, const PointEnds<Real>& ends, int count, CohesivePoint<Real>& point) {
@@ -190,7 +198,8 @@ CLEAVE_HD void prepare_point(const StepView<X>& s, const PointEnds<Real>& ends, 
   if (s.elements.finite) limit_overlap(point, jump);
   prepare_law(s, strength, jump, point);
   const Real stiffness = smaller(point.spring.secant.normal, point.spring.secant.shear) * point.compliance;
-  point.tolerance = choose(stiffness > dynamics::kNearlyRigid, kRigidTolerance * strength.normal, point.tolerance);
+  if (const MaskOf<Real> is_rigid = stiffness > dynamics::kNearlyRigid; any_lane(is_rigid))
+    point.tolerance = choose(is_rigid, rigid_tolerance(s.clock.dt, point, ends, strength.normal), point.tolerance);
 
   // Supports have overruled a point whose copies they both hold.
   if (s.drives.restraints.empty()) return;

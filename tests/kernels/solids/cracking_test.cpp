@@ -100,12 +100,23 @@ double loss_of_waves(const Keys& keys, double amplitude) {
 TEST(SolidCracks, WavesCrossABodyThatIsAllCutButUndamaged) {
   for (const Keys& mesh :
        {Keys{"mesh.order=1", "mesh.cells=[4, 4, 4]"}, Keys{"mesh.order=2", "mesh.cells=[3, 3, 3]"}}) {
-    for (const double amplitude : {0.3, 0.03}) {
+    for (const double amplitude : {0.3, 1e-3, 1e-7}) {
       const double loss = loss_of_waves(mesh, amplitude);
-      EXPECT_LT(loss, 2) << mesh[0] << " at " << amplitude;
+      EXPECT_LT(loss, 0.5) << mesh[0] << " at " << amplitude;
       EXPECT_GT(loss, -0.1);
     }
   }
+}
+
+TEST(SolidCracks, SolvesThatReachTheirCapAreCounted) {
+  const auto share_with = [](const char* cohesive) {
+    const Keys keys{"mesh.order=1", "time.end=0.5", "initial.velocity=['x - 0.5', 'y - 0.5', 'z - 0.5']", cohesive};
+    return run_solid(keys).summary.unconverged.value_or(Unconverged{-1, -1}).sites;
+  };
+  const double of_stiff_cracks = share_with("cohesive=[{ strength = 1, fracture_energy = 100, scatter = 0.2 }]");
+  EXPECT_GT(of_stiff_cracks, 0);
+  EXPECT_LT(of_stiff_cracks, 1);
+  EXPECT_EQ(share_with("cohesive=[{ strength = 1e6, fracture_energy = 100 }]"), 0);
 }
 
 TEST(SolidCracks, ASpinningBodyWhoseTractionsMakeCouplesKeepsItsAngularMomentum) {
