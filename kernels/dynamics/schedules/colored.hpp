@@ -98,6 +98,17 @@ struct FromElement {
 
 }  // namespace colored
 
+/// Moves the driven and the split sites. A GPU has its own, since a thread would keep a corner's links in slow memory.
+template <bool kMeasure, class X>
+requires(X::kOnHost) void launch_all_listed_sites(X& exec, const StepView<X>& s, std::int32_t /*loose*/) {
+  visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
+    launch_with_terms<kMeasure>(exec, "driven_sites", s.drives.site_count, AdvanceListedSites<kMeasure, X, Point>{s},
+                                s.ledger + kKineticSum);
+    launch_with_terms<kMeasure>(exec, "cohesive_forces", s.mesh.own.sites,
+                                colored::AddCohesiveForces<kMeasure, X, Point>{s}, s.ledger + kKineticSum);
+  });
+}
+
 template <class X>
 class ColoredSchedule {
  public:
@@ -106,6 +117,7 @@ class ColoredSchedule {
   ColoredSchedule(X& exec, const Problem& problem, Layout& layout, ElementTables& /*elements*/)
       : exec_(exec),
         color_to_first_element_(layout.color_to_first_element),
+        first_loose_site_(layout.first_loose_site),
         force_(Array<Vec2, X>::zeros(exec, layout.incidences.size())),
         side_forces_(exec, problem.laws.empty() ? 0 : problem.mesh.triangles.size()) {}
 
@@ -124,14 +136,9 @@ class ColoredSchedule {
 
   template <class F, bool kMeasure>
   void move_nodes_and_check_facets(const StepView<X>& s) {
-    const auto move = [&](const char* name, std::int32_t count, const auto& work) {
-      launch_with_terms<kMeasure>(exec_, name, count, work, s.ledger + kKineticSum);
-    };
-    move("move_nodes", s.mesh.own.sites, AdvancePlainSites<kMeasure, X>{s});
-    visit_point_kind(s, [&]<class Point>(std::type_identity<Point> /*kind*/) {
-      move("driven_sites", s.drives.site_count, AdvanceListedSites<kMeasure, X, Point>{s});
-      move("cohesive_forces", s.mesh.own.sites, colored::AddCohesiveForces<kMeasure, X, Point>{s});
-    });
+    launch_with_terms<kMeasure>(exec_, "move_nodes", s.mesh.own.sites, AdvancePlainSites<kMeasure, X>{s},
+                                s.ledger + kKineticSum);
+    launch_all_listed_sites<kMeasure>(exec_, s, s.mesh.own.sites - first_loose_site_);
     if (s.cohesive.laws.empty()) return;
     for_each_color("stresses", colored::StoreStresses<F, X>{s, side_forces_.view()});
     for_each_color("check_facets", colored::CheckFacets<X>{s, side_forces_.read()});
@@ -153,6 +160,7 @@ class ColoredSchedule {
 
   X& exec_;
   std::vector<ElementId> color_to_first_element_;
+  SiteId first_loose_site_;
   Array<Vec2, X> force_;
   Array<std::array<Vec2, 3>, X> side_forces_;
 };
