@@ -131,8 +131,8 @@ std::string stage_facts_html(const Summary& summary) {
 
 std::string unconverged_html(const std::optional<Unconverged>& shares) {
   if (!shares) return "";
-  return fact_html("Unconverged sites", fmt::format("{:.2g}", shares->sites)) +
-         fact_html("Unconverged contact", fmt::format("{:.2g}", shares->contact));
+  return fact_html("Sites unconverged", fmt::format("{:.3g}% of solves", 100 * shares->sites)) +
+         fact_html("Contact unconverged", fmt::format("{:.0f}% of steps", 100 * shares->contact));
 }
 
 std::string facts_html(const Summary& summary) {

@@ -98,6 +98,16 @@ std::vector<std::string> Ledger::warnings(const std::vector<HistoryRow>& history
         "displacements dwarf the deformation. Take any rigid motion out of the initial displacement.",
         worst_error));
   }
+  if (conserves(problem) && problem.contact.is_general && !history.empty() && history.back().cracks.inserted > 0) {
+    const double lost = history.back().energy.contact / then.energy_put_in(least);
+    if (lost > kMostLostWhenConserving) {
+      warnings.push_back(fmt::format(
+          "contact took {:.2g}% of the energy put in, which the conserving step does not save. That step also lets "
+          "fragments sink into each other a little, so a dense heap of them may carry under half its true load. "
+          R"(Repeat the run with model.cohesive_step = "damped", and compare.)",
+          100 * lost));
+    }
+  }
   return warnings;
 }
 

@@ -13,6 +13,7 @@ namespace cleave {
 inline constexpr double kLargestSmallError = 1e-6;
 inline constexpr double kLargestFiniteError = 2e-3;
 inline constexpr double kMostCreated = 1e-3;
+inline constexpr double kMostLostWhenConserving = 5e-3;
 
 /// Turns measurements into the energy ledger. Each term comes from its own forces; none is what is left over.
 struct Ledger {

@@ -238,7 +238,8 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
                 : "No key may change in a run that replays heat. Undo the change, or start again with --overwrite";
   const auto value = [](const Settings& settings, const std::string& key) {
     const auto found = settings.find(key);
-    return found == settings.end() ? "absent" : found->second;
+    if (found != settings.end()) return found->second;
+    return std::string(key == "model.cohesive_step" ? R"("damped")" : "absent");
   };
   Settings keys = saved.settings;
   keys.insert(model.settings.begin(), model.settings.end());
@@ -248,9 +249,6 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
     // A key that is newer than the checkpoint has the default that keeps things as they were.
     if (!saved.settings.contains(entry.first) && matches_glob("notch.*.contact", entry.first))
       return entry.second == "false";
-    if (entry.first == "model.cohesive_step" &&
-        saved.settings.contains(entry.first) != model.settings.contains(entry.first))
-      return entry.second == R"("damped")";
     if (entry.first == "mesh.pattern" && saved.settings.contains(entry.first) != model.settings.contains(entry.first))
       return entry.second == R"("gmsh")";
     return value(saved.settings, entry.first) == value(model.settings, entry.first);

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <omp.h>
 #include <unistd.h>
 
@@ -46,6 +47,31 @@ TEST_F(RunCommand, SummaryHasTheKeysThatScriptsRelyOn) {
   EXPECT_EQ(result["elements"], 512);
   EXPECT_EQ(result["steps"], 1000);
   EXPECT_GT(result["cohesive_broken"], 0);
+}
+
+TEST_F(RunCommand, SaysHowMuchEnergyItLostAndNamesACureThatWorks) {
+  const Exit damped = cleave(run_bar("damped"));
+  const auto energy = summary("damped")["energy"];
+  const auto percent = [&](const char* term) {
+    return 100 * energy[term].get<double>() / energy["initial"].get<double>();
+  };
+  EXPECT_THAT(damped.out, HasSubstr(fmt::format(
+                              R"({:.1f}% as contact and {:.1f}% as numerical; model.cohesive_step = "conserving")",
+                              percent("contact"), percent("numerical"))));
+  const Exit conserving = cleave(run_bar("conserving") + Words{"--set", "model.cohesive_step=conserving"});
+  EXPECT_THAT(conserving.err, HasSubstr("with the conserving cohesive step"));
+  EXPECT_THAT(conserving.out, ::testing::AllOf(HasSubstr("put in"), ::testing::Not(HasSubstr("as numerical"))));
+}
+
+TEST_F(RunCommand, WarnsWhereGeneralContactUndoesTheConservingStep) {
+  const auto messages = [&](const std::string& contact) {
+    return cleave({"run", "crushed_block", "--output", contact, "--set", "model.cohesive_step=conserving", "--set",
+                   "model.kinematics=finite", "--set", "model.contact=" + contact, "--set", "output.frames=0"})
+        .err;
+  };
+  const char* const warning = "which the conserving step does not save";
+  EXPECT_THAT(messages("all"), HasSubstr(warning));
+  EXPECT_THAT(messages("crack_faces"), ::testing::AllOf(HasSubstr("100%"), ::testing::Not(HasSubstr(warning))));
 }
 
 TEST_F(RunCommand, TheSavedCaseRepeatsTheRunWithItsOverrides) {

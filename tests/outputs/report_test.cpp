@@ -20,8 +20,8 @@ TEST(Report, HoldsTheRunAndRefersToNothingOutside) {
                   .unconverged = Unconverged{0.0123, 0.456}},
                  sample_frame(1), std::vector<Fragment>{{.area = 2, .mass = 2}, {.area = 1, .mass = 1}});
   const std::string page = file_text(scratch / "report.html");
-  for (const char* part :
-       {"1,234,567", "<li>too coarse</li>", "--resume", "75.0%", "<td>3000.0</td>", ">0.012<", ">0.46<"}) {
+  for (const char* part : {"1,234,567", "<li>too coarse</li>", "--resume", "75.0%", "<td>3000.0</td>",
+                           ">1.23% of solves<", ">46% of steps<"}) {
     EXPECT_NE(page.find(part), std::string::npos) << part;
   }
   EXPECT_EQ(page.find("://"), std::string::npos);

@@ -216,6 +216,10 @@ TEST_F(SavedCheckpoint, NamesTheKeyThatChanged) {
   }
 }
 
+TEST_F(SavedCheckpoint, NamesTheCohesiveStepThatItsCaseLeftOut) {
+  EXPECT_THAT(refusal(bytes, two_cells({"model.cohesive_step=conserving"})), testing::HasSubstr(R"(it was "damped")"));
+}
+
 TEST_F(SavedCheckpoint, FitsALaterEndAndTheSameCaseSpeltAnotherWay) {
   EXPECT_EQ(refusal(bytes, two_cells({"time.end=1e-6"})), "");
   EXPECT_EQ(refusal(bytes, two_cells({"material.density=2.75e3", "model.plane=Strain", "mesh.order=2"})), "");

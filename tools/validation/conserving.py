@@ -28,7 +28,8 @@ def conserving_step(run: Runner) -> Iterator[Figure]:
         ("the same, finite, with general contact", "expanding_plate", (*COARSE_PLATE, FINITE), 0.5),
         ("`crushed_block`, which has friction", "crushed_block", (), 0.5),
         ("the same, finite, with general contact", "crushed_block", (FINITE,), 0.5),
-        ("`disc_impact`", "disc_impact", (), None),
+        ("`disc_impact`", "disc_impact", (), 0.5),
+        ("`particle_bed`", "particle_bed", (), 0.5),
     )
     for index, (label, case, overrides, limit) in enumerate(rows):
         damped, conserving = (
@@ -36,8 +37,5 @@ def conserving_step(run: Runner) -> Iterator[Figure]:
             for step in ("damped", "conserving")
         )
         ours = f"{shown(round(damped, 1))} → {conserving:.2g}"
-        if limit is None:
-            yield Figure(label, ours)
-        else:
-            is_known_miss = case == "crushed_block" and FINITE in overrides
-            yield Figure(label, ours, f"under {limit:g}", "", conserving < limit, is_known_miss)
+        is_known_miss = case in ("disc_impact", "particle_bed") or (case == "crushed_block" and FINITE in overrides)
+        yield Figure(label, ours, f"under {limit:g}", "", conserving < limit, is_known_miss)

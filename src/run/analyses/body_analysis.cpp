@@ -138,7 +138,8 @@ void add_time_to_plan(const Model& model, Plan& plan) {
   plan.lines += labelled("wave speeds", describe_wave_speeds(advice));
   plan.lines += labelled("stable step", describe_stable_step(model));
   plan.lines += labelled(
-      "time", fmt::format("{} of {:.4g}, to {:.4g}", readable_count(model.steps, "step"), step, model.steps * step));
+      "time", fmt::format("{} of {:.4g}, to {:.4g}{}", readable_count(model.steps, "step"), step, model.steps * step,
+                          conserves(model.problem) ? ", with the conserving cohesive step" : ""));
   plan.lines += labelled("cracks", describe_cracking(advice));
   if (advice.crackable_facets > 0) {
     plan.lines += labelled("alignment", model.problem.is_solid()
@@ -162,16 +163,31 @@ void add_time_to_plan(const Model& model, Plan& plan) {
                     {"cohesive_zone_elements", advice.cohesive_zone_elements}});
 }
 
-/// Supports and loads may take work back, so what was put in is the most that the body has had.
-std::string describe_energy(const RunResult& result) {
-  const auto net = [](const Energy& energy) { return energy.initial + energy.external + energy.thermal; };
-  const Energy& energy = result.summary.energy;
-  double put_in = net(energy);
-  for (const HistoryRow& row : result.history) put_in = larger(put_in, net(row.energy));
-  const double returned = put_in - net(energy);
+double net_input(const Energy& energy) { return energy.initial + energy.external + energy.thermal; }
+
+/// Supports and loads may take work back, so this is the most that the body has had.
+double energy_put_in(const RunResult& result) {
+  double most = net_input(result.summary.energy);
+  for (const HistoryRow& row : result.history) most = larger(most, net_input(row.energy));
+  return most;
+}
+
+std::string describe_energy(const Energy& energy, double put_in) {
+  const double returned = put_in - net_input(energy);
   return fmt::format("{:.4g} put in, {}{:.4g} spent on fracture; the ledger's error is {:.1e}", put_in,
                      returned > 1e-4 * put_in ? fmt::format("{:.4g} given back, ", returned) : "", energy.fracture,
                      energy.error);
+}
+
+/// A ledger can balance though the method has lost much. Empty if it has lost little.
+std::string describe_loss(const Problem& problem, const Energy& energy, double put_in) {
+  const double notable = 0.02 * put_in;
+  if (!(put_in > 0 && energy.contact + energy.numerical > notable)) return "";
+  const bool has_cure =
+      energy.numerical > notable && !conserves(problem) && !problem.is_solid() && !problem.contact.is_general;
+  return labelled("lost", fmt::format("{:.1f}% as contact and {:.1f}% as numerical{}", 100 * energy.contact / put_in,
+                                      100 * energy.numerical / put_in,
+                                      has_cure ? R"(; model.cohesive_step = "conserving" loses less)" : ""));
 }
 
 /// Empty if the case has none of them.
@@ -192,7 +208,10 @@ void add_time_to_outcome(const Model& model, const RunResult& result, Outcome& o
       "cracks",
       fmt::format("{} inserted, {} broken; {}", readable_count(summary.cracks.inserted, "cohesive element"),
                   readable_count(summary.cracks.broken), readable_count(summary.cracks.fragments, "fragment")));
-  outcome.lines += labelled("energy", describe_energy(result)) + describe_extra_energies(model, summary.energy);
+  const double put_in = energy_put_in(result);
+  outcome.lines += labelled("energy", describe_energy(summary.energy, put_in)) +
+                   describe_extra_energies(model, summary.energy) +
+                   describe_loss(model.problem, summary.energy, put_in);
 }
 
 class BodyAnalysis final : public Analysis {
