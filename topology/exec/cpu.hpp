@@ -92,7 +92,7 @@ class CpuExec : public HostExec<CpuExec> {
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
   template <class Work>
   void collect(const char* name, Extent extent, const Work& work, std::int32_t* count) {
-    for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) { collect_run(first, end, work, *count); });
+    for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) { collect_run(first, end, work, count); });
   }
 
   template <class Method>

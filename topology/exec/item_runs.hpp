@@ -99,11 +99,11 @@ std::int32_t find_items(const Work& work, std::int32_t first, std::int32_t end, 
 /// Of `collect`. What is prefetched is for `put`.
 template <class Work>
 [[gnu::flatten, gnu::noinline]] void collect_run(std::int32_t first, std::int32_t end, const Work& work,
-                                                 std::int32_t& total) {
+                                                 std::int32_t* total) {
   for (std::int32_t stop = first; first < end; first = stop) {
     stop += std::min(end - first, kItemsAtOnce);
     Finding<decltype(work.find(0))> findings[kItemsAtOnce];
-    const std::int32_t count = find_items(work, first, stop, findings), place = atomic_add(total, count);
+    const std::int32_t count = find_items(work, first, stop, findings), place = atomic_add(*total, count);
     take_turns(
         work, 0, count, [&](std::int32_t turn) { return findings[turn].item; },
         [&](std::int32_t turn) { work.put(place + turn, findings[turn].item, findings[turn].kind); });

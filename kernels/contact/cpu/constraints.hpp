@@ -16,9 +16,9 @@ struct cleave::Prefetches<cleave::contact::FindConstraints<cleave::CpuExec>> {
   [[gnu::always_inline]] static void ask(const contact::FindConstraints<CpuExec>& work, std::int32_t item) {
     const contact::ContactView<CpuExec>& c = work.c;
     const contact::Pair pair = c.pairs[work.place_of(item)];
-    if (kLevel == 2) return prefetch_each(std::max(c.first_force[pair.point], 0), c.last_forces);
-    prefetch_each(pair.point, c.first_force);
-    prefetch_each(pair.target(), c.outline.nodes);
+    if (kLevel == 1) prefetch_each(pair.point, c.first_force);
+    if (kLevel == 1) prefetch_each(pair.target(), c.outline.nodes);
+    if (kLevel == 2) prefetch_each(std::max(c.first_force[pair.point], 0), c.last_forces);
   }
 };
 

@@ -16,7 +16,10 @@ struct Prefetches<contact::StartConstraints<CpuExec, kConserving>> {
                                          std::int32_t item) {
     const auto& [s, c] = work;
     const auto& list = c.constraints;
-    if (kLevel == 1) return prefetch_each(item, list.standbys, list.bearings, list.forces, list.slacks, list.origins);
+    if (kLevel == 1) {
+      prefetch_each(item, list.standbys, list.bearings, list.forces, list.slacks, list.origins);
+      return;
+    }
     if (kLevel == 3) prefetch_each(c.outline.face_of(list.standbys[item].movers[0]), c.outline.faces);
     for (const std::int32_t point : list.standbys[item].movers) {
       if (kLevel == 2) prefetch_each(point, c.outline.nodes, c.outline.driven, c.outline.movers);

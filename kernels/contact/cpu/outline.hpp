@@ -25,7 +25,10 @@ struct cleave::Prefetches<cleave::contact::WatchPoints> {
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::WatchPoints& points, std::int32_t point) {
     const auto& [s, c] = points.work;
-    if (kLevel == 1) return prefetch_each(point, c.outline.undeformed, c.outline.searched_at);
+    if (kLevel == 1) {
+      prefetch_each(point, c.outline.undeformed, c.outline.searched_at);
+      return;
+    }
     prefetch_each(c.outline.mesh_places[point], s.mesh.element_to_nodes);
     prefetch_each(c.outline.nodes[point], s.nodes.displacement, s.nodes.velocity, s.nodes.inverse_mass);
   }

@@ -33,7 +33,8 @@ struct Prefetches<solids::AdvanceListedSites<CpuExec>> {
       prefetch_entries(star.first_incidence, star.valence, s.mesh.incidences);
       if (!is_split) return;
       prefetch_entries(star.first_incidence, star.valence, s.mesh.leaders, s.mesh.next_in_fan);
-      return prefetch_entries(star.first_spoke, star.spokes, s.mesh.spokes, s.mesh.links);
+      prefetch_entries(star.first_spoke, star.spokes, s.mesh.spokes, s.mesh.links);
+      return;
     }
     for (int slot = 0; slot < star.valence; ++slot)
       prefetch_each(s.mesh.incidences[star.first_incidence + slot], s.elements.forces);

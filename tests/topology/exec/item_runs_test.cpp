@@ -54,32 +54,32 @@ class ItemRuns : public testing::TestWithParam<std::tuple<int, std::int32_t>> {
  protected:
   template <class Expected>
   void expect_traces(const Expected& expected) const {
-    for (std::int32_t item = 0; item < count_; ++item) ASSERT_EQ(traces_[item], expected(item)) << "item " << item;
+    for (std::int32_t item = 0; item < count; ++item) ASSERT_EQ(traces[item], expected(item)) << "item " << item;
   }
 
-  CpuExec exec_{std::get<0>(GetParam()), false};
-  std::int32_t count_ = std::get<1>(GetParam());
-  std::vector<std::int64_t> traces_ = std::vector<std::int64_t>(count_);
+  CpuExec exec{std::get<0>(GetParam()), false};
+  std::int32_t count = std::get<1>(GetParam());
+  std::vector<std::int64_t> traces = std::vector<std::int64_t>(count);
 };
 
 TEST_P(ItemRuns, VisitEachItemOnceAfterEachLevelOfItsPrefetches) {
-  exec_.for_each("visit", count_, Tracer{&traces_});
+  exec.for_each("visit", count, Tracer{&traces});
   SharedSum sum{};
-  exec_.sum("sum", {count_}, Tracer{&traces_}, &sum);
+  exec.sum("sum", {count}, Tracer{&traces}, &sum);
   expect_traces([](std::int32_t /*item*/) { return 127'127; });
-  EXPECT_EQ(sum.take(), 0.5 * count_ * (count_ - 1));
+  EXPECT_EQ(sum.take(), 0.5 * count * (count - 1));
 }
 
 TEST_P(ItemRuns, GiveEachFindingAPlaceOfItsOwn) {
-  std::vector<int> places((count_ + 2) / 3);
+  std::vector<int> places((count + 2) / 3);
   std::int32_t found = 0;
-  exec_.collect("collect", {count_}, Tracer{&traces_, &places}, &found);
+  exec.collect("collect", {count}, Tracer{&traces, &places}, &found);
   expect_traces([](std::int32_t item) { return item % 3 == 0 ? 127 : 0; });
   EXPECT_EQ(places, std::vector<int>(found, 1));
 }
 
 TEST_P(ItemRuns, IterateOverTheItemsThatAreDueOrHaveNews) {
-  exec_.iterate("iterate", {count_}, Tracer{&traces_});
+  exec.iterate("iterate", {count}, Tracer{&traces});
   expect_traces([](std::int32_t item) { return item % 10 == 0 ? 127'128'127'128 : item % 5 == 0 ? 127'127 : 127; });
 }
 
