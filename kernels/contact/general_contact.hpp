@@ -228,14 +228,12 @@ class GeneralContact {
     ((arrays = {exec_, size}), ...);
   }
 
-  /// A small array doubles, since each growth makes a GPU record its steps again. One that `has_grown` will again.
   static std::int64_t room_for(std::int64_t size, bool has_grown, int points_each = 1) {
     if (size < 0 || size * points_each > kMostPoints) {
       throw RunError("contact has over a billion points or pairs",
                      R"(Use a coarser mesh, or model.contact = "crack_faces")");
     }
-    const std::int64_t spare = std::max(size / (has_grown ? 4 : 8), std::min<std::int64_t>(size, 1 << 14));
-    return std::min(size + spare, kMostPoints / points_each);
+    return std::min(with_spare_room(size, has_grown), kMostPoints / points_each);
   }
 
   /// True if it grew, which loses its values.

@@ -151,13 +151,17 @@ Tables tabulate(const Problem& problem, const Numbering& numbering) {
   return tables;
 }
 
+std::int64_t with_spare_room(std::int64_t size, bool has_grown) {
+  return size + std::max(size / (has_grown ? 4 : 8), std::min<std::int64_t>(size, 1 << 14));
+}
+
 std::size_t first_footprint(const Problem& problem) {
   if (!problem.contact.is_on()) return 0;
-  constexpr std::size_t kBytesPerPoint = 310;
+  constexpr std::size_t kBytesPerPoint = 200;  // on a CPU, which takes more than a GPU
   const bool frees_cracks = problem.contact.is_general && !problem.laws.empty();
   return 3 * sizeof(std::int32_t) * problem.mesh.triangles.size() +
          (frees_cracks ? sizeof(FacetId) * problem.facets.list.size() : 0) +
-         kBytesPerPoint * points_per_facet(problem.order) * count_first_faces(problem) +
+         kBytesPerPoint * points_per_facet(problem.order) * with_spare_room(count_first_faces(problem), false) +
          sizeof(ContactRoles) * problem.contact.element_to_roles.size();
 }
 

@@ -39,4 +39,7 @@ std::size_t first_footprint(const Problem& problem);
 /// Keeps the forces that push, and gives them the elements of another numbering.
 State renumbered(State state, const std::vector<ElementId>& element_map);
 
+/// A small array doubles, since each growth makes a GPU record its steps again. One that `has_grown` will again.
+std::int64_t with_spare_room(std::int64_t size, bool has_grown);
+
 }  // namespace cleave::contact

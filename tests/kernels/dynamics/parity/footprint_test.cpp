@@ -47,12 +47,19 @@ TEST(Footprint, IsWhatAnEngineReservesForAnIrregularMesh) {
   expect_true_footprint({.name = "disc", .mesh = [] { return disc_mesh(1e-3, 25e-6); }});
 }
 
+template <int kWheels>
+Mesh row_of_wheels() {
+  Mesh mesh;
+  for (int k = 0; k < kWheels; ++k) add_piece(mesh, wheel_mesh({3e-3 * k, 0}, 1e-3, 12, 2));
+  return mesh;
+}
+
 TEST(Footprint, CountsTheWorkingSpaceOfWideSites) {
-  expect_true_footprint({.name = "wheels", .mesh = [] {
-                           Mesh mesh;
-                           for (int k = 0; k < 300; ++k) add_piece(mesh, wheel_mesh({3e-3 * k, 0}, 1e-3, 12, 2));
-                           return mesh;
-                         }});
+  expect_true_footprint({.name = "wheels", .mesh = row_of_wheels<300>});
+}
+
+TEST(Footprint, CountsLessSpareRoomForALongOutline) {
+  expect_true_footprint({.name = "many wheels", .mesh = row_of_wheels<4000>});
 }
 
 }  // namespace
