@@ -103,7 +103,8 @@ std::vector<std::string> Ledger::warnings(const std::vector<HistoryRow>& history
     if (lost > kMostLostWhenConserving) {
       warnings.push_back(fmt::format(
           "contact took {:.2g}% of the energy put in, which the conserving step does not save. That step also lets "
-          "fragments sink into each other a little, so a dense heap of them may carry under half its true load. "
+          "fragments sink into each other a little, so a dense heap of them may carry under half the load that it "
+          "does with the damped step. "
           R"(Repeat the run with model.cohesive_step = "damped", and compare.)",
           100 * lost));
     }

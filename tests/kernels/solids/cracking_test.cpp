@@ -100,7 +100,7 @@ double loss_of_waves(const Keys& keys, double amplitude) {
 TEST(SolidCracks, WavesCrossABodyThatIsAllCutButUndamaged) {
   for (const Keys& mesh :
        {Keys{"mesh.order=1", "mesh.cells=[4, 4, 4]"}, Keys{"mesh.order=2", "mesh.cells=[3, 3, 3]"}}) {
-    for (const double amplitude : {0.3, 1e-3, 1e-7}) {
+    for (const double amplitude : {0.3, 0.03, 1e-3, 1e-7}) {
       const double loss = loss_of_waves(mesh, amplitude);
       EXPECT_LT(loss, 0.5) << mesh[0] << " at " << amplitude;
       EXPECT_GT(loss, -0.1);
