@@ -59,7 +59,7 @@ CLEAVE_HD Box box_of_face(const ContactView<X>& c, std::int32_t face) {
   const std::int32_t start = c.outline.point_at(face, 0);
   Box box;
   for (int place = 0; place <= c.outline.order; ++place)
-    box.add(c.outline.searched_at[start + place], 1.001 * search_range(c, start));
+    box.add(c.outline.searched_at[start + place], 1.001 * search_range(c, c.outline.faces[face].size));
   return box;
 }
 
@@ -98,10 +98,13 @@ template <class X>
 struct AppendPairs {
   PairFinder<X> finder;
 
-  CLEAVE_HD void operator()(std::int32_t item) const {
+  CLEAVE_HD void operator()(std::int32_t item) const { take<double>(item); }
+
+  template <class Real>
+  CLEAVE_HD void take(std::int32_t item) const {
     const ContactView<X>& c = finder.c;
     if (c.counters->grid.entries > finder.grid.room) return c.ask_for(kSearch);
-    finder.for_each_pair(vertex_of(c, item, true), [&](Pair pair) {
+    finder.template for_each_pair<Real>(vertex_of(c, item, true), [&](Pair pair) {
       if (is_current(c.outline, pair, c.counters->pairs - 1)) return;
       const std::int32_t place = atomic_add(c.counters->new_pairs, 1);
       if (place < 0 || place >= c.pair_room - c.counters->pairs) return c.ask_for(kSearch);

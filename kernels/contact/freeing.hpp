@@ -84,12 +84,16 @@ CLEAVE_HD void free_cuts_around(const StepView<X>& s, const ContactView<X>& c, s
   });
 }
 
+/// False if note_push would do nothing, whichever the point.
+template <class X>
+CLEAVE_HD bool may_strike(const ContactView<X>& c, double shift) {
+  return c.frees_cracks() && shift > kUrgentJump * c.scales.least_size();
+}
+
 /// For a push that moves a point by `shift` in a step, or is about to.
 template <class X>
 CLEAVE_HD void note_push(const ContactView<X>& c, std::int32_t point, double shift) {
-  // The first test mostly saves reading the face, whose size is rounded.
-  if (!c.frees_cracks() || !(shift > 0.999 * kUrgentJump * c.scales.shortest)) return;
-  if (shift > kUrgentJump * c.outline.face_at(point).size) c.is_struck[point] = 1;
+  if (may_strike(c, shift) && shift > kUrgentJump * c.outline.face_at(point).size) c.is_struck[point] = 1;
 }
 
 }  // namespace cleave::contact

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/math/lanes.hpp"
 #include "topology/core/box.hpp"
 #include "topology/core/ids.hpp"
 #include "topology/exec/array.hpp"
@@ -86,16 +87,27 @@ struct GridView {
     });
   }
 
-  /// Calls `visit(item, level)` once on its own level for each box that holds `place`. It also calls it for others.
-  template <class Visit>
-  CLEAVE_HD void for_each_at(Vec2 place, const Visit& visit) const {
+  [[nodiscard]] CLEAVE_HD bool has_one_level() const { return (counters->levels & (counters->levels - 1)) == 0; }
+
+  /// Calls `visit(item, level)` once on its own level for each box that holds `place` and passes the `test`, which
+  /// takes an item in each lane. It also tries others.
+  template <class Real, class Test, class Visit>
+  CLEAVE_HD void for_each_at(Vec2 place, const Test& test, const Visit& visit) const {
     const std::uint32_t levels = counters->levels;
     for (int level = 0; level < Cells::kLevels && levels >> level != 0; ++level) {
       if ((levels >> level & 1U) == 0) continue;
       for (std::int32_t link = heads[cells.bucket_at(place, level)]; link != 0;) {
-        const GridEntry entry = entries[link - 1];
-        link = entry.next;
-        visit(entry.item, level);
+        // Lanes past the chain's end repeat its last item.
+        PerLane<std::int32_t, Real> items, links;
+        GridEntry entry{};
+        for_all_lanes<Real>([&](int lane) {
+          links[lane] = link;
+          if (link != 0) entry = entries[link - 1];
+          items[lane] = entry.item;
+          link = entry.next;
+        });
+        const MaskOf<Real> exists = from_lanes<Real>([&](int lane) { return links[lane]; }) > 0;
+        for_each_lane(exists & test(items), [&](int lane) { visit(items[lane], level); });
       }
     }
   }

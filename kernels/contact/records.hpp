@@ -184,6 +184,8 @@ struct Scales {
   int most_iterations;
   double crack_play;  // kConservingPlay, or 0
 
+  /// Below that of any face, which is rounded. A test against it mostly saves reading the face.
+  [[nodiscard]] CLEAVE_HD double least_size() const { return 0.999 * shortest; }
   /// See Counters::last_stir.
   [[nodiscard]] CLEAVE_HD bool ends_at(int iteration, std::int32_t last_stir) const {
     return iteration + 1 == most_iterations || last_stir <= iteration;

@@ -6,17 +6,18 @@
 // when a search is made, nor on the order of its list.
 namespace cleave::contact {
 
+/// Of a segment whose face has that size.
 template <class X>
-CLEAVE_HD double search_range(const ContactView<X>& c, std::int32_t segment) {
+CLEAVE_HD auto search_range(const ContactView<X>& c, const auto& size) {
   constexpr double kSkins = 2.01;  // both sides move, and distances are rounded
-  return c.range(c.outline.face_at(segment).size) + kSkins * c.scales.skin;
+  return c.range(size) + kSkins * c.scales.skin;
 }
 
 template <class X>
 CLEAVE_HD Box box_of(const ContactView<X>& c, std::int32_t segment) {
   const Vec2 a = c.outline.searched_at[segment];
   const Vec2 b = c.outline.searched_at[segment + 1];
-  const double margin = 1.001 * search_range(c, segment);
+  const double margin = 1.001 * search_range(c, c.outline.face_at(segment).size);
   return {{smaller(a.x, b.x) - margin, smaller(a.y, b.y) - margin},
           {larger(a.x, b.x) + margin, larger(a.y, b.y) + margin}};
 }
@@ -66,7 +67,7 @@ struct PairFinder {
   GridView<X> grid;
 
   /// Those with the segments that the grid holds. Each pair has one vertex that finds it.
-  template <class Visit>
+  template <class Real, class Visit>
   CLEAVE_HD void for_each_pair(std::int32_t vertex, const Visit& visit) const {
     const auto list = [&](std::int32_t point, std::int32_t target, PairKind kind) {
       visit(Pair::of(point, target, kind));
@@ -74,8 +75,10 @@ struct PairFinder {
     const OutlineView<X>& outline = c.outline;
     if (outline.face_at(vertex).kind == FaceKind::kInert) return;
     const std::int32_t before = outline.previous_vertex(vertex);
-    grid.for_each_at(outline.searched_at[vertex], [&](std::int32_t segment, int level) {
-      if (!is_near(vertex, segment) || grid.cells.level_of(box_of(c, segment)) != level) return;
+    const auto lie_near = [&](const PerLane<std::int32_t, Real>& segments) { return are_near<Real>(vertex, segments); };
+    grid.template for_each_at<Real>(outline.searched_at[vertex], lie_near, [&](std::int32_t segment, int level) {
+      if (adjoins(vertex, segment) || !(grid.has_one_level() || grid.cells.level_of(box_of(c, segment)) == level))
+        return;
       if (!(borders_slit(vertex) && (borders_slit(segment) || borders_slit(outline.next_vertex(segment)))))
         list(vertex, segment, PairKind::kSegment);
       if (!may_be_curved(outline, segment)) return;
@@ -88,11 +91,18 @@ struct PairFinder {
   }
 
  private:
-  [[nodiscard]] CLEAVE_HD bool is_near(std::int32_t vertex, std::int32_t segment) const {
-    const OutlineView<X>& outline = c.outline;
-    return is_within(search_range(c, segment), outline.searched_at[vertex], outline.searched_at[segment],
-                     outline.searched_at[segment + 1]) &&
-           outline.element_of(vertex) != outline.element_of(segment) && segment != outline.previous_vertex(vertex);
+  template <class Real>
+  [[nodiscard]] CLEAVE_HD MaskOf<Real> are_near(std::int32_t vertex,
+                                                const PerLane<std::int32_t, Real>& segments) const {
+    const auto& places = c.outline.searched_at;
+    const Real sizes = from_lanes<Real>([&](int lane) { return c.outline.face_at(segments[lane]).size; });
+    return is_within(search_range(c, sizes), in_all_lanes<Real>(places[vertex]), at_points<Real>(places, segments),
+                     at_points<Real>(places, segments, 1));
+  }
+
+  [[nodiscard]] CLEAVE_HD bool adjoins(std::int32_t vertex, std::int32_t segment) const {
+    return c.outline.element_of(vertex) == c.outline.element_of(segment) ||
+           segment == c.outline.previous_vertex(vertex);
   }
 
   [[nodiscard]] CLEAVE_HD bool borders_slit(std::int32_t vertex) const {
@@ -105,7 +115,7 @@ struct PairFinder {
     const OutlineView<X>& outline = c.outline;
     if (!may_be_curved(outline, own) || outline.element_of(own) == outline.element_of(other)) return false;
     const auto finds_first = [&](std::int32_t end, std::int32_t segment) {
-      return end < finder && is_near(end, segment);
+      return end < finder && are_near<double>(end, {segment}) && !adjoins(end, segment);
     };
     return !(finds_first(own, other) || finds_first(outline.next_vertex(own), other) || finds_first(other, own) ||
              finds_first(outline.next_vertex(other), own));
@@ -137,10 +147,13 @@ struct ListAllPairs {
   View<std::int64_t, X> ends;  // for each item its count, and then the sum up to and with it
   bool counts;
 
-  CLEAVE_HD void operator()(std::int32_t item) const {
+  CLEAVE_HD void operator()(std::int32_t item) const { take<double>(item); }
+
+  template <class Real>
+  CLEAVE_HD void take(std::int32_t item) const {
     std::int64_t place = counts || item == 0 ? 0 : ends[item - 1];
     if (!counts && place == ends[item]) return;
-    finder.for_each_pair(vertex_of(finder.c, item, false), [&](Pair pair) {
+    finder.template for_each_pair<Real>(vertex_of(finder.c, item, false), [&](Pair pair) {
       if (!counts) finder.c.pairs[place] = pair;
       ++place;
     });

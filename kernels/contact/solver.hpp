@@ -105,9 +105,10 @@ struct StartConstraints {
       constraint.status = Constraint::Status::kPushing;
       // The bits of positive floats rise with them.
       const auto speed = bits_as<std::int32_t>(static_cast<float>(-constraint.slack.x / c.scales.speed));
-      if (constraint.slack.x < 0 && speed > atomic_peek(c.counters->closing_speed))
+      if (speed > atomic_peek(c.counters->closing_speed) && constraint.slack.x < 0)
         atomic_raise(c.counters->closing_speed, speed);
-    } else if (const double next_overlap = constraint.gap - 2 * s.clock.dt * constraint.slack.x; next_overlap > 0) {
+    } else if (const double next_overlap = constraint.gap - 2 * s.clock.dt * constraint.slack.x;
+               may_strike(c, next_overlap)) {
       for_each_weight(constraint, [&](int k, double weight) {
         note_push(c, constraint.movers[k], std::fabs(weight) * next_overlap);
       });
@@ -144,7 +145,7 @@ struct StartConstraints {
       if (constraint.force.x == 0) last_gap = smaller(last_gap, gap);
       constraint.slack = to_frame(constraint, velocity) + Vec2{(gap - smaller(last_gap, 0)) / s.clock.dt, 0};
       // What the iterations leave undone would add up. So it is mended, gently, and with no more energy than it took.
-      if (last_gap < 0 && constraint.credit > 0 && constraint.slack.x < 0) {
+      if (constraint.credit > 0 && last_gap < -kUnmended * c.scales.least_size() && constraint.slack.x < 0) {
         const double sunk = smaller(-last_gap, constraint.credit / constraint.force.x);
         const double depth = positive_part(sunk - kUnmended * outline.face_at(constraint.pair.point).size);
         constraint.slack.x -= kMending * smaller(-constraint.slack.x, depth / s.clock.dt);
@@ -202,9 +203,10 @@ struct Jacobi {
   [[nodiscard]] CLEAVE_HD bool is_due(int iteration, std::int32_t item) const {
     if (iteration == 0) return true;
     const Standby& standby = c.constraints.standbys[item];
-    // With no branches, so that the three loads overlap.
-    const auto stirs = [&](int k) { return c.stirred[standby.movers[k]] == iteration ? 1 : 0; };
-    return (stirs(0) | stirs(1) | stirs(2) | (standby.is_curved() ? 1 : 0)) != 0;
+    // With no branches, so that the three loads overlap. No mover is stirred for a later iteration than this.
+    const auto stirred = [&](int k) -> int { return c.stirred[standby.movers[k]]; };
+    return std::max(std::max(stirred(0), stirred(1)), std::max(stirred(2), standby.is_curved() ? iteration : 0)) ==
+           iteration;
   }
 
   [[nodiscard]] CLEAVE_HD bool has_news(std::int32_t item) const { return c.constraints.news[item] != News::kNone; }
@@ -212,9 +214,9 @@ struct Jacobi {
   CLEAVE_HD void update(int iteration, std::int32_t item) const {
     const double change =
         c.constraints.with(item, [&](const Constraint& constraint) { return relax(item, constraint); });
-    if (!(change > 0)) return;
+    if (!kIsCpu<X> && !(change > 0)) return;  // a CPU could not predict this
     const bool is_notable = change > c.scales.tolerance * c.scales.speed * bits_as<float>(c.counters->closing_speed);
-    c.constraints.news[item] = is_notable ? News::kNotable : News::kSlight;
+    c.constraints.news[item] = static_cast<News>((change > 0 ? 1 : 0) + (is_notable ? 1 : 0));
     if (atomic_peek(c.counters->last_stir) <= iteration && is_notable)
       atomic_raise(c.counters->last_stir, iteration + 1);
   }

@@ -82,9 +82,9 @@ struct OutlineView {
   /// A face's end shares its node with the next one's start, unless a cut that is not yet free parts them. The start
   /// then stands for both.
   [[nodiscard]] CLEAVE_HD std::int32_t mover_of(std::int32_t point) const {
-    if (is_vertex(point)) return point;
+    if (!kIsCpu<X> && is_vertex(point)) return point;  // a CPU could not predict this, and the nodes then differ
     const std::int32_t start = point_at(face_at(point).next, 0);
-    return nodes[start] == nodes[point] ? start : point;
+    return point + (nodes[start] == nodes[point] ? 1 : 0) * (start - point);
   }
 
   /// Which of its element's nodes a point is.

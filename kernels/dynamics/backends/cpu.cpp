@@ -3,6 +3,7 @@
 #include "kernels/contact/cpu/constraints.hpp"
 #include "kernels/contact/cpu/forces.hpp"
 #include "kernels/contact/cpu/outline.hpp"
+#include "kernels/contact/cpu/search.hpp"
 #include "kernels/dynamics/backends/make_engine.hpp"
 #include "kernels/dynamics/engine/stepper.hpp"
 #include "kernels/dynamics/schedules/strain_energy_host.hpp"
