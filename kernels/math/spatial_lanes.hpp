@@ -14,9 +14,11 @@ template <>
 struct SpatialLanes<double> {
   using Vector = Vec3;
 
+  /// From any struct of three doubles.
   template <class At>
   static CLEAVE_HD Vec3 vectors(const At& at) {
-    return at(0);
+    const auto& [x, y, z] = at(0);
+    return {x, y, z};
   }
 
   template <template <class> class Row, class At>
@@ -24,13 +26,32 @@ struct SpatialLanes<double> {
     return at(0);
   }
 
-  /// Stores the first three numbers of a row, whose fourth is as it was.
-  template <class At>
-  static CLEAVE_HD void store_vectors(Vec3 vector, double /*fourth*/, const At& at) {
-    [[maybe_unused]] auto& [stored, fourth] = at(0);
-    stored = vector;
+  /// Of two Vec3, or of those with which two rows begin.
+  template <class To, class From>
+  static CLEAVE_HD Vec3 differences(const To& to, const From& from) {
+    return vector_in(to(0)) - vector_in(from(0));
+  }
+
+  /// Adds `vector` to the vector of one row and takes it from that of the other, each time by the row's fourth number.
+  template <class Gains, class Loses>
+  static CLEAVE_HD void transfer(Vec3 vector, const Gains& gains, const Loses& loses) {
+    const auto [gainer, gainer_share] = gains(0);
+    const auto [loser, loser_share] = loses(0);
+    vector_in(gains(0)) = mul_add(gainer_share, vector, gainer);
+    vector_in(loses(0)) = mul_add(loser_share, -vector, loser);
+  }
+
+ private:
+  static CLEAVE_HD const Vec3& vector_in(const Vec3& vector) { return vector; }
+  static CLEAVE_HD auto& vector_in(auto& row) {
+    [[maybe_unused]] auto& [vector, fourth] = row;
+    return vector;
   }
 };
+
+/// Sums of `kTerms` terms over a vector's lanes, in their order.
+template <class Real, int kTerms>
+class LaneTotals;
 
 template <class Real>
 using VectorOf = SpatialLanes<Real>::Vector;

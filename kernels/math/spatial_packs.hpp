@@ -32,27 +32,80 @@ struct SpatialLanes<Pack4> {
 
   template <class At>
   static PackedVec3 vectors(const At& at) {
-    const Vec3 &a = at(0), &b = at(1), &c = at(2), &d = at(3);
-    return {simd::Lanes4{a.x, b.x, c.x, d.x}, simd::Lanes4{a.y, b.y, c.y, d.y}, simd::Lanes4{a.z, b.z, c.z, d.z}};
+    return transposed([&](int lane) { return load(at(lane)); }).vector;
   }
 
   template <template <class> class Row, class At>
   static Row<Pack4> rows(const At& at) {
-    simd::Lanes4 loaded[4], columns[4];
-    CLEAVE_UNROLL
-    for (int lane = 0; lane < 4; ++lane) std::memcpy(&loaded[lane], &at(lane), sizeof(simd::Lanes4));
-    simd::transpose(loaded, columns);
+    const auto [vector, fourth] = transposed([&](int lane) { return load(at(lane)); });
+    return {vector, fourth};
+  }
+
+  // These two work on whole rows, which halves the transposing.
+
+  template <class To, class From>
+  static PackedVec3 differences(const To& to, const From& from) {
+    return transposed([&](int lane) { return load(to(lane)) - load(from(lane)); }).vector;
+  }
+
+  template <class Gains, class Loses>
+  static void transfer(const PackedVec3& vector, const Gains& gains, const Loses& loses) {
+    simd::Lanes4 amounts[4];
+    simd::transpose({vector.x.lanes, vector.y.lanes, vector.z.lanes, simd::Lanes4{}}, amounts);
+    const auto add = [](const Pack4& amount, auto& row) {
+      [[maybe_unused]] const auto& [stored, share] = row;
+      const Pack4 sum = mul_add(Pack4(share), amount, Pack4(load(row)));
+      std::memcpy(&row, &sum.lanes, sizeof row);
+    };
+    for_all_lanes<Pack4>([&](int lane) {
+      add(amounts[lane], gains(lane));
+      add(-amounts[lane], loses(lane));
+    });
+  }
+
+ private:
+  struct Columns {
+    PackedVec3 vector;
+    Pack4 fourth;
+  };
+
+  template <class RowIn>
+  static Columns transposed(const RowIn& row_in) {
+    simd::Lanes4 columns[4];
+    simd::transpose({row_in(0), row_in(1), row_in(2), row_in(3)}, columns);
     return {{columns[0], columns[1], columns[2]}, columns[3]};
   }
 
-  /// Where other lanes have the place of the first, its row stays.
-  template <class At>
-  static void store_vectors(const PackedVec3& vector, const Pack4& number, const At& at) {
-    simd::Lanes4 stored[4];
-    simd::transpose({vector.x.lanes, vector.y.lanes, vector.z.lanes, number.lanes}, stored);
-    CLEAVE_UNROLL
-    for (int lane = 3; lane >= 0; --lane) std::memcpy(&at(lane), &stored[lane], sizeof(simd::Lanes4));
+  /// Three doubles or four.
+  static simd::Lanes4 load(const auto& row) {
+    simd::Lanes4 lanes{};
+#ifdef __FMA__
+    if (sizeof row < sizeof lanes)
+      return _mm256_maskload_pd(reinterpret_cast<const double*>(&row), __m256i{-1, -1, -1, 0});
+#endif
+    std::memcpy(&lanes, &row, sizeof row);
+    return lanes;
   }
+};
+
+template <int kTerms>
+class LaneTotals<Pack4, kTerms> {
+ public:
+  void add(const std::array<Pack4, kTerms>& terms) {
+    CLEAVE_UNROLL
+    for (int row = 0; row < kRows; ++row) {
+      const auto term = [&](int k) { return 4 * row + k < kTerms ? terms[4 * row + k].lanes : simd::Lanes4{}; };
+      simd::Lanes4 of_lanes[4];
+      simd::transpose({term(0), term(1), term(2), term(3)}, of_lanes);
+      totals_[row] = totals_[row] + of_lanes[0] + of_lanes[1] + of_lanes[2] + of_lanes[3];
+    }
+  }
+
+  void store(double* totals) const { std::memcpy(totals, totals_, kTerms * sizeof(double)); }
+
+ private:
+  static constexpr int kRows = (kTerms + 3) / 4;
+  simd::Lanes4 totals_[kRows]{};
 };
 
 }  // namespace cleave

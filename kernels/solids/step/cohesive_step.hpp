@@ -15,7 +15,7 @@ struct PointLabel {
   FacetId facet;
   Slot slot[2];  // the leaders of its two fans
   std::uint16_t phase_end;
-  std::uint8_t point : 3, softening : 2;
+  std::uint8_t point;
   std::int8_t law;
 };
 
@@ -32,8 +32,8 @@ struct CohesivePoint {
   Real compliance, contact_stiffness;
   Real tolerance;
   Real friction;
-  Real recoverable;  // by its law, in a measured step
   PerLane<PointLabel, Real> labels;
+  PerLane<std::uint8_t, Real> softening;  // see Secants
   MaskOf<Real> carries, has_law, softens;
   MaskOf<Real> is_radial;  // it has the linear law and equal reaches, so it softens in all lanes at once
 };
@@ -47,31 +47,28 @@ struct PointEnds {
 
   [[nodiscard]] CLEAVE_HD Copy& of(int face, int lane) const { return *copies[face][lane]; }
 
-  [[nodiscard]] CLEAVE_HD Motion<Real> motion(int face) const {
-    return SpatialLanes<Real>::template rows<Motion>([&](int lane) -> const Motion<double>& { return of(face, lane); });
-  }
-
   /// The second's `vector_of(copy)` less the first's.
   template <class VectorOfCopy>
   [[nodiscard]] CLEAVE_HD VectorOf<Real> difference(const VectorOfCopy& vector_of) const {
-    return SpatialLanes<Real>::vectors([&](int lane) -> const Vec3& { return vector_of(of(1, lane)); }) -
-           SpatialLanes<Real>::vectors([&](int lane) -> const Vec3& { return vector_of(of(0, lane)); });
+    return SpatialLanes<Real>::differences([&](int lane) -> decltype(auto) { return vector_of(of(1, lane)); },
+                                           [&](int lane) -> decltype(auto) { return vector_of(of(0, lane)); });
+  }
+
+  /// At which their jump grows.
+  [[nodiscard]] CLEAVE_HD VectorOf<Real> rate() const {
+    return difference([](const Copy& copy) -> const Motion& { return copy; });
   }
 
   /// With `force` on the first, and its opposite on the second. Only a site that `is_driven` can have supports.
-  CLEAVE_HD void push(MaskOf<Real> mask, VectorOf<Real> force, const Motion<Real> (&motions)[2], bool is_driven) const {
-    if (is_driven) {
-      return for_each_lane(mask, [&](int lane) {
-        of(0, lane).push(in_lane(force, lane));
-        of(1, lane).push(-in_lane(force, lane));
-      });
+  CLEAVE_HD void push(VectorOf<Real> force, bool is_driven) const {
+    if (!is_driven) {
+      return SpatialLanes<Real>::transfer(
+          force, [&](int lane) -> Motion& { return of(0, lane); }, [&](int lane) -> Motion& { return of(1, lane); });
     }
-    CLEAVE_UNROLL
-    for (int face = 0; face < 2; ++face) {
-      const auto& [velocity, mobility] = motions[face];
-      SpatialLanes<Real>::store_vectors(choose(mask, mul_add(mobility, face == 0 ? force : -force, velocity), velocity),
-                                        mobility, [&](int lane) -> Motion<double>& { return of(face, lane); });
-    }
+    for_all_lanes<Real>([&](int lane) {
+      of(0, lane).push(in_lane(force, lane));
+      of(1, lane).push(-in_lane(force, lane));
+    });
   }
 };
 
@@ -92,10 +89,8 @@ CLEAVE_HD void mark_point(const StepView<X>& s, PointLabel label, std::uint32_t 
 
 template <class Real, class X>
 CLEAVE_HD BasicStrength<Real> strength_of(const StepView<X>& s, const CohesivePoint<Real>& point) {
-  const auto [normal, shear, energy] = SpatialLanes<Real>::vectors([&](int lane) {
-    const FacetStrength& strength = s.cracks.strength[point.labels[lane].facet];
-    return Vec3{strength.normal, strength.shear, strength.fracture_energy};
-  });
+  const auto [normal, shear, energy] = SpatialLanes<Real>::vectors(
+      [&](int lane) -> const FacetStrength& { return s.cracks.strength[point.labels[lane].facet]; });
   return {normal, shear, energy};
 }
 
@@ -114,34 +109,40 @@ CLEAVE_HD Real weight_of(const StepView<X>& s, const CohesivePoint<Real>& point)
 /// A turn of the facet makes faces that have slipped overlap, by less than their slip. Pushing that out would create
 /// energy, so only the rest is pushed out, which the iterations have left.
 template <class Real>
-CLEAVE_HD void limit_overlap(CohesivePoint<Real>& point, FacetComponents<Real>& jump) {
+CLEAVE_HD void limit_overlap(CohesivePoint<Real>& point, FacetComponents<Real> jump) {
   const Real least = smaller(-point.compliance * point.tolerance, jump.normal + jump.shear);
   const MaskOf<Real> is_deeper = jump.normal < least;
   point.jump = choose(is_deeper, mul_add(least - jump.normal, point.normal, point.jump), point.jump);
-  jump.normal = choose(is_deeper, least, jump.normal);
+}
+
+template <class Real>
+CLEAVE_HD MaskOf<Real> has_linear_law(const CohesivePoint<Real>& point) {
+  return has_flag(
+      from_lanes<Real>([&](int lane) -> std::uint32_t { return point.labels[lane].law == kLinearKind ? 1 : 0; }), 1);
 }
 
 template <class Real, class X>
-CLEAVE_HD void prepare_law(const StepView<X>& s, const BasicStrength<Real>& strength, FacetComponents<Real> jump,
-                           CohesivePoint<Real>& point) {
-  const MaskOf<Real> is_linear = has_flag(
-      from_lanes<Real>([&](int lane) -> std::uint32_t { return point.labels[lane].law == kLinearKind ? 1 : 0; }), 1);
+CLEAVE_HD EffectivePeak<Real> linear_peak(const StepView<X>& s, const BasicStrength<Real>& strength,
+                                          const CohesivePoint<Real>& point) {
+  return LinearLaw::peak_of(strength, from_lanes<Real>([&](int lane) { return peak_of(s, point.labels[lane]); }));
+}
+
+/// Calls `visit(kind, law, history)` for one point.
+template <class X, class Visit>
+CLEAVE_HD auto visit_law(const StepView<X>& s, PointLabel label, const Visit& visit) {
+  const FacetLaw law = s.cracks.law_of(label.facet);
+  const History history = s.cracks.history_of(label.facet, label.point);
+  return CohesiveLaws::visit(label.law, [&](auto kind) { return visit(kind, law, history); });
+}
+
+template <class Real, class X>
+CLEAVE_HD void prepare_law(const StepView<X>& s, const BasicStrength<Real>& strength, CohesivePoint<Real>& point) {
+  const MaskOf<Real> is_linear = has_linear_law(point);
   Spring<Real> spring{{0, 0}, {0, 0}, 0};
-  point.recoverable = 0;
-  if (any_lane(point.has_law && is_linear)) {
-    const EffectivePeak<Real> peak =
-        LinearLaw::peak_of(strength, from_lanes<Real>([&](int lane) { return peak_of(s, point.labels[lane]); }));
-    spring = spring_at(peak, point.compliance);
-    if (s.clock.measuring) point.recoverable = LinearLaw::recoverable(peak, jump);
-  }
+  if (any_lane(point.has_law && is_linear)) spring = spring_at(linear_peak(s, strength, point), point.compliance);
   for_each_lane(point.has_law && !is_linear, [&](int lane) {
-    const PointLabel label = point.labels[lane];
-    const FacetLaw law = s.cracks.law_of(label.facet);
-    const History history = s.cracks.history_of(label.facet, label.point);
-    CohesiveLaws::visit(label.law, [&](auto kind) {
+    visit_law(s, point.labels[lane], [&](auto kind, const FacetLaw& law, const History& history) {
       set_lane(spring, lane, kind.prepare_step(law, history, in_lane(point.compliance, lane)));
-      if (s.clock.measuring)
-        set_lane(point.recoverable, lane, kind.energy(law, history, in_lane(jump, lane)).recoverable);
     });
   });
   const Real endless = std::numeric_limits<double>::infinity();
@@ -150,13 +151,19 @@ CLEAVE_HD void prepare_law(const StepView<X>& s, const BasicStrength<Real>& stre
   point.is_radial = is_linear && spring.reach.normal == spring.reach.shear;
 }
 
+/// The jump that no traction would leave.
+template <class Real>
+CLEAVE_HD VectorOf<Real> free_jump(double dt, const CohesivePoint<Real>& point, const PointEnds<Real>& ends) {
+  return mul_add(point.compliance, point.traction, mul_add(dt, ends.rate(), point.jump));
+}
+
 /// For a point that is kNearlyRigid. What the iterations leave is taken from a wave, so the tolerance follows the
 /// traction, down to round-off.
 template <class Real>
 CLEAVE_HD Real rigid_tolerance(double dt, const CohesivePoint<Real>& point, const PointEnds<Real>& ends,
                                Real strength) {
   constexpr double kOfTraction = 3e-3, kLeast = 1e-13, kMost = 1e-5;
-  const auto [x, y, z] = mul_add(dt, ends.motion(1).velocity - ends.motion(0).velocity, point.jump);
+  const auto [x, y, z] = free_jump(dt, point, ends);
   const Real traction = point.contact_stiffness * larger(larger(magnitude(x), magnitude(y)), magnitude(z));
   return larger(kLeast * strength, smaller(kOfTraction * traction, kMost * strength));
 }
@@ -176,9 +183,9 @@ CLEAVE_HD void prepare_point(const StepView<X>& s, const PointEnds<Real>& ends, 
       [&](int lane) -> const CrackPose& { return s.cracks.pose[point.labels[lane].facet]; });
   point.normal = pose.normal;
   point.jump = ends.difference([&](const Copy& copy) -> const Vec3& { return s.nodes.displacement[copy.node]; });
-  FacetComponents<Real> jump = pose.resolve(point.jump);
+  const VectorOf<Real> slip = pose.along(point.jump);
   // That is about half an edge.
-  const MaskOf<Real> slides_off = point.carries && !point.has_law && jump.shear * jump.shear > 0.5 * pose.area;
+  const MaskOf<Real> slides_off = point.carries && !point.has_law && dot(slip, slip) > 0.5 * pose.area;
   for_each_lane(slides_off, [&](int lane) { release_point(s, point.labels[lane].facet, point.labels[lane].point); });
   point.carries = point.carries && !slides_off;
 
@@ -195,8 +202,8 @@ CLEAVE_HD void prepare_point(const StepView<X>& s, const PointEnds<Real>& ends, 
                      from_lanes<Real>([&](int lane) { return ends.of(0, lane).mobility + ends.of(1, lane).mobility; });
   point.contact_stiffness = 1 / point.compliance;
   point.tolerance = dynamics::kIterationTolerance * strength.normal;
-  if (s.elements.finite) limit_overlap(point, jump);
-  prepare_law(s, strength, jump, point);
+  if (s.elements.finite) limit_overlap(point, pose.resolve(point.jump));
+  prepare_law(s, strength, point);
   const Real stiffness = smaller(point.spring.secant.normal, point.spring.secant.shear) * point.compliance;
   if (const MaskOf<Real> is_rigid = stiffness > dynamics::kNearlyRigid; any_lane(is_rigid))
     point.tolerance = choose(is_rigid, rigid_tolerance(s.clock.dt, point, ends, strength.normal), point.tolerance);
@@ -214,17 +221,23 @@ CLEAVE_HD FacetComponents<Real> find_secants(CohesivePoint<Real>& point, Real op
   const Spring<Real>& spring = point.spring;
   const Real squared = mul_add(spring.slip_weight, squared_slip, positive_part(opening) * positive_part(opening));
   const MaskOf<Real> softens = point.softens = squared > spring.reach.normal * spring.reach.normal;
-  const Real share =
-      any_lane(softens && point.is_radial) ? choose(softens, share_past_peak(spring, squared), 1) : Real{1};
-  FacetComponents<Real> secants{share * spring.secant.normal, share * spring.secant.shear};
-  for_each_lane(softens && !point.is_radial, [&](int lane) {
-    const Secants found = CohesiveLaws::visit(point.labels[lane].law, [&](auto law) {
-      return law.secants(in_lane(spring, lane), {in_lane(opening, lane), std::sqrt(in_lane(squared_slip, lane))});
+  Real normal = spring.secant.normal, shear = spring.secant.shear;
+  if (any_lane(softens)) {
+    if (any_lane(point.is_radial)) {
+      const Real share = choose(softens, share_past_peak(spring, squared), 1);
+      normal = share * normal;
+      shear = share * shear;
+    }
+    for_each_lane(softens && !point.is_radial, [&](int lane) {
+      const Secants found = CohesiveLaws::visit(point.labels[lane].law, [&](auto law) {
+        return law.secants(in_lane(spring, lane), {in_lane(opening, lane), std::sqrt(in_lane(squared_slip, lane))});
+      });
+      set_lane(normal, lane, found.normal);
+      set_lane(shear, lane, found.shear);
+      point.softening[lane] = static_cast<std::uint8_t>(found.softening);
     });
-    set_lane(secants, lane, {found.normal, found.shear});
-    point.labels[lane].softening = found.softening;
-  });
-  return secants;
+  }
+  return {normal, shear};
 }
 
 /// Gives the point the traction that its law has for the jump which that very traction leaves. Where supports take some
@@ -232,10 +245,7 @@ CLEAVE_HD FacetComponents<Real> find_secants(CohesivePoint<Real>& point, Real op
 template <class Real>
 CLEAVE_HD bool visit_point(double dt, CohesivePoint<Real>& point, const PointEnds<Real>& ends, bool is_driven) {
   using Vector = VectorOf<Real>;
-  const Motion<Real> motions[2]{ends.motion(0), ends.motion(1)};
-  const Vector normal = point.normal, before = point.traction;
-  const Vector free =
-      mul_add(point.compliance, before, mul_add(dt, motions[1].velocity - motions[0].velocity, point.jump));
+  const Vector normal = point.normal, free = free_jump(dt, point, ends);
   const Real opening = dot(free, normal);
   const Vector slip = mul_add(-opening, normal, free);
 
@@ -250,9 +260,9 @@ CLEAVE_HD bool visit_point(double dt, CohesivePoint<Real>& point, const PointEnd
     traction = choose(rubs, traction + drag, traction);
   }
 
+  const Vector change = traction - point.traction;
+  ends.push(point.area * change, is_driven);
   point.traction = traction;
-  const Vector change = traction - before;
-  ends.push(point.carries, point.area * change, motions, is_driven);
   return any_lane(point.carries && dot(change, change) > point.tolerance * point.tolerance);
 }
 
@@ -276,17 +286,30 @@ CLEAVE_HD void advance_damage(const StepView<X>& s, const CohesivePoint<Real>& p
   }
   for_each_lane(point.softens && !point.is_radial, [&](int lane) {
     const PointLabel label = point.labels[lane];
-    if (label.softening == 0) return;
+    if (point.softening[lane] == 0) return;
     const FacetLaw law = s.cracks.law_of(label.facet);
     History history = s.cracks.history_of(label.facet, label.point);
     Spending spending{};
     const bool has_failed = CohesiveLaws::visit(label.law, [&](auto kind) {
-      spending = kind.update_history(law, history, label.softening, in_lane(jump, lane), s.clock.dt);
+      spending = kind.update_history(law, history, point.softening[lane], in_lane(jump, lane), s.clock.dt);
       return kind.damage(law, history) >= 1;
     });
     s.cracks.store(label.facet, label.point, history);
     book(lane, dynamics::slip_units(spending, law.strength, in_lane(weight, lane))[0], has_failed);
   });
+}
+
+/// By its law, per unit area, before its damage advances.
+template <class Real, class X>
+CLEAVE_HD Real recoverable_energy(const StepView<X>& s, const CohesivePoint<Real>& point) {
+  const FacetComponents<Real> jump = BasicCrackPose<Real>{point.normal}.resolve(point.jump);
+  Real energy = LinearLaw::recoverable(linear_peak(s, strength_of(s, point), point), jump);
+  for_each_lane(point.has_law && !has_linear_law(point), [&](int lane) {
+    visit_law(s, point.labels[lane], [&](auto kind, const FacetLaw& law, const History& history) {
+      set_lane(energy, lane, kind.energy(law, history, in_lane(jump, lane)).recoverable);
+    });
+  });
+  return energy;
 }
 
 /// The two halves of its cohesive, contact and friction power, and what dynamics::recoverable_energy is in the plane.
@@ -299,7 +322,7 @@ CLEAVE_HD std::array<Real, kPointTerms> finish_point(const StepView<X>& s, const
   using Vector = VectorOf<Real>;
   const BasicCrackPose<Real> pose{point.normal};
   const Vector old_rate = ends.difference([](const Copy& copy) -> const Vec3& { return copy.old_velocity; });
-  const Vector rate = ends.motion(1).velocity - ends.motion(0).velocity;
+  const Vector rate = ends.rate();
   const Real tension = dot(point.traction, pose.normal), opening = dot(point.jump, pose.normal);
   const Vector pressure = smaller(tension, 0) * pose.normal;
   const Vector by_law = choose(point.has_law, point.traction - pressure - point.friction_traction, {0, 0, 0});
@@ -311,7 +334,8 @@ CLEAVE_HD std::array<Real, kPointTerms> finish_point(const StepView<X>& s, const
     for_each_lane(point.carries,
                   [&](int lane) { s.cracks.traction[index(lane)] = static_cast<float>(in_lane(size, lane)); });
     const Vector open_jump = mul_add(-smaller(opening, 0), pose.normal, point.jump);
-    recoverable = choose(point.has_law, point.area * smaller(point.recoverable, 0.5 * dot(by_law, open_jump)), 0);
+    recoverable =
+        choose(point.has_law, point.area * smaller(recoverable_energy(s, point), 0.5 * dot(by_law, open_jump)), 0);
   }
   if (!s.cracks.couple.empty()) {
     const Vector couple = point.area * (positive_part(tension) * pose.along(point.jump) - opening * pose.along(by_law));

@@ -7,13 +7,12 @@
 
 namespace cleave::solids {
 
-template <class Real>
 struct Motion {
-  VectorOf<Real> velocity;
-  Real mobility;  // the velocity that a unit force gives it
+  Vec3 velocity;
+  double mobility;  // the velocity that a unit force gives it
 };
 
-struct Copy : Motion<double> {
+struct Copy : Motion {
   Vec3 old_velocity;
   Vec3 reaction;          // of its supports, so far
   std::uint16_t held;     // a bit for each component that a support prescribes

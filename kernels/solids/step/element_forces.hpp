@@ -12,7 +12,8 @@ namespace cleave::solids {
 template <int kOrder, class X>
 CLEAVE_HD NodeVectors<kOrder> exert_stress(const StepView<X>& s, ElementId element, const TetShape& shape,
                                            const PointTensors<kOrder>& stress) {
-  if (!s.cracks.laws.empty() && is_check_step(s.clock)) {
+  const auto has_retired = [&] { return kIsCpu<X> && std::isinf(s.elements.crack_threshold[element]); };
+  if (!s.cracks.laws.empty() && is_check_step(s.clock) && !has_retired()) {
     const double threshold = s.elements.crack_threshold[element];
     bool is_loaded = false;
     CLEAVE_UNROLL

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <new>
+#include <utility>
 
 #include "kernels/solids/step/cohesive_step.hpp"
 
@@ -20,15 +21,24 @@ inline constexpr int kMostSweeps = 16;
 
 inline constexpr int kNodeTerms = sizeof(NodeTerms) / sizeof(double);
 
-// Once a point or a copy is finished, its place holds its terms of the ledger. The points in the lanes of a `Real` are
-// all at the place of the first.
+/// For the points in the lanes of a vector.
 template <class Real>
-union PointPlace {
+struct PointPlace {
   CohesivePoint<Real> point;
-  std::array<double, kPointTerms> terms;
+  PointEnds<Real> ends;
 };
 
-union CopyPlace {
+// Once a lone point or a copy is finished, its place holds its terms of the ledger.
+template <>
+struct PointPlace<double> {
+  union {
+    CohesivePoint<double> point;
+    std::array<double, kPointTerms> terms;
+  };
+};
+
+template <class Real>
+union alignas(Real) CopyPlace {
   Copy copy;
   std::array<double, kNodeTerms> terms;
 };
@@ -36,8 +46,8 @@ union CopyPlace {
 /// A team's working space.
 template <class Real>
 struct SiteRoom {
-  PointPlace<Real>* points;  // for each link
-  CopyPlace* copies;         // for each slot
+  PointPlace<Real>* points;  // as many as there may be links
+  CopyPlace<Real>* copies;   // for each slot
   std::array<double, kPointTerms + kNodeTerms>* sums;
   Touches* touches;  // for each slot, if there are obstacles
 
@@ -48,7 +58,7 @@ struct SiteRoom {
 
   static CLEAVE_HD SiteRoom within(Real* space, SiteExtent most, Touches* touches) {
     auto* const points = reinterpret_cast<PointPlace<Real>*>(space);
-    auto* const copies = reinterpret_cast<CopyPlace*>(points + most.spokes);
+    auto* const copies = reinterpret_cast<CopyPlace<Real>*>(points + most.spokes);
     return {points, copies, reinterpret_cast<decltype(SiteRoom::sums)>(copies + most.valence), touches};
   }
 };
@@ -76,18 +86,18 @@ class SiteUpdate {
       apply_restraint(s_, restraint, sample, own);
     });
     const bool touches = s_.drives.obstacle_count > 0 && approach_obstacles();
-    for_each_point([&](int k) { prepare(k); });
+    prepare_points();
 
     const bool is_unsettled = settle(touches);
 
-    for_each_point([&](int k) { finish(k); });
+    finish_points();
     dynamics::SitePower power{};  // the first thread's
     for_each_restraint([&](const Restraint& restraint, const DriveSample& /*sample*/, Copy& own) {
       book_restraint(s_, restraint, own, power.external);
     });
     if (s_.drives.obstacle_count > 0) team_.each(0, touches ? 1 : 0, [&](int /*first*/) { book_obstacles(power); });
     team_.each(0, slots_, [&](int slot) { move(slot); });
-    team_.each(0, slots_ > 0 ? kPointTerms + kNodeTerms : 0, [&](int term) { sum(term); });
+    team_.each(kLanes == 1 ? 0 : kPointTerms, slots_ > 0 ? kPointTerms + kNodeTerms : 0, [&](int term) { sum(term); });
     team_.each(0, slots_ > 0 ? 1 : 0, [&](int /*first*/) { close(power, is_unsettled); });
   }
 
@@ -133,24 +143,44 @@ class SiteUpdate {
     return team_.any(touches);
   }
 
-  /// How many links from `k` on share a `Real`.
-  [[nodiscard]] CLEAVE_HD int lanes_at(int k) const {
-    if constexpr (kLanes == 1) return 1;
-    const int left = s_.mesh.links[star_.first_spoke + k].phase_end - k;
-    return left < kLanes ? left : kLanes;
-  }
-
-  /// Calls `visit(k)` for each place that holds points.
-  template <class Visit>
-  CLEAVE_HD void for_each_point(const Visit& visit) const {
+  /// A vector takes links of one phase.
+  CLEAVE_HD void prepare_points() {
     if constexpr (kLanes == 1) {
-      team_.each(0, links_, visit);
+      team_.each(0, places_ = links_, [&](int link) {
+        PointEnds<Real> ends;
+        prepare(link, 1, room_.points[link].point, ends);
+      });
     } else {
-      for (int k = 0; k < links_; k += lanes_at(k)) visit(k);
+      for (int link = 0, count = 0; link < links_; link += count) {
+        count = std::min(s_.mesh.links[star_.first_spoke + link].phase_end - link, kLanes);
+        auto& [point, ends] = room_.points[places_];
+        prepare(link, count, point, ends);
+        for_each_lane(!point.carries,
+                      [&, &own = ends](int lane) { own.copies[0][lane] = own.copies[1][lane] = &no_copy_; });
+        places_ += any_lane(point.carries) ? 1 : 0;
+      }
     }
   }
 
-  /// The same, if it is `wanted`, with no two phases at once.
+  /// An idle lane repeats the first.
+  CLEAVE_HD void prepare(int first, int count, CohesivePoint<Real>& room, PointEnds<Real>& ends) const {
+    CohesivePoint<Real>& point = *new (&room) CohesivePoint<Real>;
+    for_all_lanes<Real>([&](int lane) {
+      const Link link = s_.mesh.links[star_.first_spoke + first + (lane < count ? lane : 0)];
+      const Spoke spoke = s_.mesh.spokes[star_.first_spoke + link.spoke];
+      PointLabel& label = point.labels[lane];
+      label.facet = spoke.facet();
+      label.point = static_cast<std::uint8_t>(spoke.point());
+      label.phase_end = link.phase_end;
+      for (int face = 0; face < 2; ++face) {
+        label.slot[face] = s_.mesh.leaders[star_.first_incidence + spoke.slot[face]];
+        ends.copies[face][lane] = &copy(label.slot[face]);
+      }
+    });
+    prepare_point(s_, ends, count, point);
+  }
+
+  /// Calls `visit(place)` for each that holds points, if that is `wanted`, with no two phases at once.
   template <class Visit>
   CLEAVE_HD void in_phases(bool wanted, const Visit& visit) const {
     if constexpr (kLanes == 1) {
@@ -159,44 +189,37 @@ class SiteUpdate {
         team_.each(first, end, visit);
         first = end;
       }
-    } else if (wanted) {
-      for_each_point(visit);
+    } else {
+      team_.each(0, wanted ? places_ : 0, visit);
     }
   }
 
-  [[nodiscard]] CLEAVE_HD PointEnds<Real> ends_of(const CohesivePoint<Real>& point) const {
-    PointEnds<Real> ends;
-    for_all_lanes<Real>([&](int lane) {
-      ends.copies[0][lane] = &copy(point.labels[lane].slot[0]);
-      ends.copies[1][lane] = &copy(point.labels[lane].slot[1]);
-    });
-    return ends;
+  [[nodiscard]] CLEAVE_HD decltype(auto) ends_at(int place) const {
+    if constexpr (kLanes == 1) {
+      const PointLabel& label = room_.points[place].point.labels[0];
+      return PointEnds<Real>{{{&copy(label.slot[0])}, {&copy(label.slot[1])}}};
+    } else {
+      return std::as_const(room_.points[place].ends);
+    }
   }
 
-  /// An idle lane repeats the first.
-  CLEAVE_HD void prepare(int k) const {
-    const int count = lanes_at(k);
-    CohesivePoint<Real>& point = *new (&room_.points[k].point) CohesivePoint<Real>;
-    for_all_lanes<Real>([&](int lane) {
-      const Link link = s_.mesh.links[star_.first_spoke + k + (lane < count ? lane : 0)];
-      const Spoke spoke = s_.mesh.spokes[star_.first_spoke + link.spoke];
-      const auto leader = [&](int face) { return s_.mesh.leaders[star_.first_incidence + spoke.slot[face]]; };
-      point.labels[lane] = {
-          spoke.facet(), {leader(0), leader(1)}, link.phase_end, static_cast<std::uint8_t>(spoke.point())};
-    });
-    prepare_point(s_, ends_of(point), count, point);
-  }
-
-  CLEAVE_HD void finish(int k) const {
-    const CohesivePoint<Real>& point = room_.points[k].point;
-    const MaskOf<Real> carries = point.carries;
-    std::array<Real, kPointTerms> terms = any_lane(carries) ? finish_point(s_, point, ends_of(point))
-                                                            : std::array<Real, kPointTerms>{0, 0, 0, 0, 0, 0, 0};
+  [[nodiscard]] CLEAVE_HD std::array<Real, kPointTerms> finish(int place) const {
+    const CohesivePoint<Real>& point = room_.points[place].point;
+    if (!any_lane(point.carries)) return {0, 0, 0, 0, 0, 0, 0};
+    std::array<Real, kPointTerms> terms = finish_point(s_, point, ends_at(place));
     CLEAVE_UNROLL
-    for (int term = 0; term < kPointTerms; ++term) terms[term] = choose(carries, terms[term], 0);
-    for (int lane = 0; lane < lanes_at(k); ++lane) {
-      CLEAVE_UNROLL
-      for (int term = 0; term < kPointTerms; ++term) room_.points[k + lane].terms[term] = in_lane(terms[term], lane);
+    for (int term = 0; term < kPointTerms; ++term) terms[term] = choose(point.carries, terms[term], 0);
+    return terms;
+  }
+
+  /// A thread with vectors also sums their terms, in the order of `sum`.
+  CLEAVE_HD void finish_points() const {
+    if constexpr (kLanes == 1) {
+      team_.each(0, places_, [&](int place) { room_.points[place].terms = finish(place); });
+    } else {
+      LaneTotals<Real, kPointTerms> totals;
+      for (int place = 0; place < places_; ++place) totals.add(finish(place));
+      totals.store(room_.sums->data());
     }
   }
 
@@ -206,9 +229,9 @@ class SiteUpdate {
     CLEAVE_NO_UNROLL
     for (int sweep = 0; sweep < kMostSweeps && team_.anywhere(is_unsettled); ++sweep) {
       bool is_notable = false;
-      in_phases(is_unsettled, [&](int k) {
-        CohesivePoint<Real>& point = room_.points[k].point;
-        if (any_lane(point.carries)) is_notable |= visit_point(s_.clock.dt, point, ends_of(point), is_driven_);
+      in_phases(is_unsettled, [&](int place) {
+        CohesivePoint<Real>& point = room_.points[place].point;
+        if (any_lane(point.carries)) is_notable |= visit_point(s_.clock.dt, point, ends_at(place), is_driven_);
       });
       if (s_.drives.obstacle_count > 0) {
         team_.each(0, is_unsettled && touches ? slots_ : 0, [&](int slot) {
@@ -238,7 +261,9 @@ class SiteUpdate {
   CLEAVE_HD void sum(int term) const {
     double total = 0;
     if (term < kPointTerms) {
-      for (int k = 0; k < links_; ++k) total += room_.points[k].terms[term];
+      if constexpr (kLanes == 1) {
+        for (int k = 0; k < links_; ++k) total += room_.points[k].terms[term];
+      }
     } else if (s_.clock.measuring || s_.clock.damping > 0) {
       for (int slot = 0; slot < slots_; ++slot) total += room_.copies[slot].terms[term - kPointTerms];
     }
@@ -271,7 +296,8 @@ class SiteUpdate {
   SiteRoom<Real> room_;
   Star star_;
   bool is_split_ = false, is_driven_ = false;
-  int slots_ = 0, links_ = 0;
+  int slots_ = 0, links_ = 0, places_ = 0;
+  alignas(Real) Copy no_copy_{};  // which the lanes that carry nothing push
 };
 
 }  // namespace cleave::solids
