@@ -64,7 +64,7 @@ Grid crack_grid(const Frame& frame) {
         const Facet& facet = frame.solid->cracks[k];
         add_corner(corners_of_facet(frame, facet)[corner], crack_displacement(frame, facet, corner));
       } else {
-        add_corner(in_space(frame.cracks[k].ends[corner]), in_space(frame.cracks[k].displacement[corner]));
+        add_corner(in_space(frame.cracks[k].ends[corner]), in_space(frame.displacement_of(frame.cracks[k], corner)));
       }
     }
   }

@@ -20,11 +20,10 @@ struct Stress {
 /// The nodes at the two ends of each of a cut facet's two faces.
 using FaceNodes = std::array<std::array<std::int32_t, 2>, 2>;
 
-/// One cohesive element. That of a solid has no `ends`, `displacement` or `faces`: see SolidFields::cracks.
+/// One cohesive element. That of a solid has no `ends` or `faces`: see SolidFields::cracks.
 struct Crack {
-  std::array<Vec2, 2> ends{};          // undeformed
-  std::array<Vec2, 2> displacement{};  // of the ends: the mean of the two faces
-  double damage = 0;                   // from 0 to 1; this and the next three are means over the facet
+  std::array<Vec2, 2> ends{};  // undeformed
+  double damage = 0;           // from 0 to 1; this and the next three are means over the facet
   double opening = 0;
   double slip = 0;
   double traction = 0;  // its magnitude
@@ -96,6 +95,17 @@ struct Frame {
     return part ? part->has_notches : !(solid ? solid->notches.empty() : notches.empty());
   }
   [[nodiscard]] std::size_t node_count() const { return solid ? solid->points.size() : points.size(); }
+
+  /// At one end of a crack in the plane: the mean of its two faces'.
+  [[nodiscard]] Vec2 displacement_of(const Crack& crack, int end) const {
+    return 0.5 * (displacement[crack.faces[0][end]] + displacement[crack.faces[1][end]]);
+  }
+
+  /// They are its largest array, and no picture or table needs them.
+  void drop_stresses() {
+    stress = std::vector<Stress>();
+    if (solid) solid->stress = std::vector<SolidStress>();
+  }
 
   /// What pictures are shaded by: the stress, or in a run of heat alone the temperature.
   [[nodiscard]] const std::vector<double>& shading() const {

@@ -118,8 +118,8 @@ void write_cracks_vtu(const std::filesystem::path& path, const Frame& frame) {
   } else {
     file.points =
         at_crack_corners<2>("Points", frame, [&](std::int32_t k, int end) { return frame.cracks[k].ends[end]; });
-    file.at_points = {at_crack_corners<2>("displacement", frame,
-                                          [&](std::int32_t k, int end) { return frame.cracks[k].displacement[end]; })};
+    file.at_points = {at_crack_corners<2>(
+        "displacement", frame, [&](std::int32_t k, int end) { return frame.displacement_of(frame.cracks[k], end); })};
   }
   for (const auto& field : kCrackFields) {
     file.at_cells.push_back(vtu_array<double>(

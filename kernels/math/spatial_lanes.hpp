@@ -35,16 +35,18 @@ struct SpatialLanes<double> {
   /// Adds `vector` to the vector of one row and takes it from that of the other, each time by the row's fourth number.
   template <class Gains, class Loses>
   static CLEAVE_HD void transfer(Vec3 vector, const Gains& gains, const Loses& loses) {
-    const auto [gainer, gainer_share] = gains(0);
-    const auto [loser, loser_share] = loses(0);
-    vector_in(gains(0)) = mul_add(gainer_share, vector, gainer);
-    vector_in(loses(0)) = mul_add(loser_share, -vector, loser);
+    auto& [gainer, gainer_share] = gains(0);
+    auto& [loser, loser_share] = loses(0);
+    const Vec3 rest =
+        mul_add(loser_share, -vector, loser);  // read before the other is written, which a GPU would await
+    gainer = mul_add(gainer_share, vector, gainer);
+    loser = rest;
   }
 
  private:
-  static CLEAVE_HD const Vec3& vector_in(const Vec3& vector) { return vector; }
-  static CLEAVE_HD auto& vector_in(auto& row) {
-    [[maybe_unused]] auto& [vector, fourth] = row;
+  static CLEAVE_HD Vec3 vector_in(const Vec3& vector) { return vector; }
+  static CLEAVE_HD Vec3 vector_in(const auto& row) {
+    [[maybe_unused]] const auto& [vector, fourth] = row;
     return vector;
   }
 };

@@ -65,9 +65,7 @@ Crack describe_crack(const Problem& problem, const Frame& frame, const dynamics:
                              ? facet_pose(edge, u(0, 1) - u(0, 0), u(1, 1) - u(1, 0))
                              : facet_pose(edge);
   const auto [start, end] = facet_corners(problem.mesh, facet);
-  Crack crack{.ends = {problem.mesh.points[start], problem.mesh.points[end]},
-              .displacement = {0.5 * (u(0, 0) + u(1, 0)), 0.5 * (u(0, 1) + u(1, 1))},
-              .faces = face_nodes(frame, facet)};
+  Crack crack{.ends = {problem.mesh.points[start], problem.mesh.points[end]}, .faces = face_nodes(frame, facet)};
   measure_crack(problem, element, problem.thickness * pose.length, step, crack, [&](int point) {
     return CrackPoint{pose.frame.resolve(u(1, point) - u(0, point)), traction[point], element.history[point]};
   });

@@ -22,7 +22,9 @@ struct OverlapWatch {
   /// Measures among the elements that have a free side, which is where any overlap begins.
   void add(const Model& model, const Problem& problem, const Frame& frame);
 
-  /// Adds the last frame, in which it looks more widely. Returns the share of the body that lies on other elements.
+  // The last frame is added in two parts, of which only the first reads its stresses.
+  void add_slits(const Model& model, const Problem& problem, const Frame& frame);
+  /// It looks more widely than `add`. Returns the share of the body that lies on other elements.
   double finish(const Model& model, const Problem& problem, const Frame& frame);
 
   /// With their places and cures, for what is enough to matter.

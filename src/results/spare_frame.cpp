@@ -7,11 +7,8 @@
 namespace cleave {
 
 SpareFrame::SpareFrame(Frame frame) : frame_(std::move(frame)) {
-  if (frame_.solid) {
-    frame_.solid->stress = std::vector<SolidStress>();
-    return;
-  }
-  frame_.stress = std::vector<Stress>();
+  frame_.drop_stresses();
+  if (frame_.solid) return;
   frame_.points = std::vector<Vec2>();
   cracks_.reserve(frame_.cracks.size());
   for (const Crack& crack : std::exchange(frame_.cracks, {})) {

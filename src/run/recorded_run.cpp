@@ -62,7 +62,7 @@ std::shared_future<Frame> RecordedRun::advance_measured(bool wants_frame) {
 }
 
 RunResult RecordedRun::finish() {
-  RunResult result = recorder_->finish(options_.writes_checkpoints);
+  RunResult result = recorder_->finish(options_);
   tell_warnings();
   tell_progress();
   for (const std::string& warning : result.closing_warnings) {

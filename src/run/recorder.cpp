@@ -132,14 +132,14 @@ void Recorder::write_checkpoint(int threads) {
   if (folder_) post([this] { folder_->commit_checkpoint(); });
 }
 
-RunResult Recorder::finish(bool with_checkpoint) {
+RunResult Recorder::finish(const RunOptions& options) {
   const int threads = simulation_.target().threads;
   const ThreadLimit limit(threads);
   Summary& summary = result_.summary;
   summary.seconds.stepping = since_setup_.seconds() - output_seconds_ - simulation_.snapshot_seconds();
   const Step steps_taken = simulation_.step() - first_step_;
   const bool reached_end = simulation_.is_at_end();
-  if (!simulation_.instability()) take_last_frame(with_checkpoint);
+  if (!simulation_.instability()) take_last_frame(options.writes_checkpoints);
   add_history();
   Frame& last = result_.last_frame;
   const Problem& shown = simulation_.shown_problem();
@@ -148,12 +148,14 @@ RunResult Recorder::finish(bool with_checkpoint) {
     writer_.wait_until_done();
     if (spare_frame_) last = std::move(*spare_frame_).restore(shown.mesh);
   } else {
+    overlap_.add_slits(model_, shown, last);
     overlap_area =
         start_aside(peers_.is_alone() ? threads / 2 : 0, [&] { return overlap_.finish(model_, shown, last); });
     if (reached_end && frames_.includes(0)) {
       writer_.wait_until_done();
       write_frame(last);
     }
+    if (!options.keeps_stresses) last.drop_stresses();
   }
   summary.status = simulation_.instability() ? "unstable" : reached_end ? "finished" : "interrupted";
   const std::shared_future<void> measured =

@@ -58,7 +58,9 @@ TEST(Frames, EachCohesiveElementIsALineWithItsState) {
   FrameSeries series(scratch.path());
   Frame frame = sample_frame(0);
   series.add(frame);
-  frame.cracks = {{}, {{{{1, 0.5}, {2, 0.5}}}, {{{0.1, 0.2}, {0.3, 0.4}}}, 0.5, 2, 3, 4, 5, 6, -1, {}, 7, 0.25}};
+  frame.cracks = {{}, {{{{1, 0.5}, {2, 0.5}}}, 0.5, 2, 3, 4, 5, 6, -1, {{{0, 1}, {0, 2}}}, 7, 0.25}};
+  frame.displacement[1] = {0.25, 1};
+  frame.displacement[2] = {0.5, -2};
   series.add(frame);
 
   const auto none = read_grid(scratch / "frames/cracks_00000.vtu");
@@ -69,7 +71,7 @@ TEST(Frames, EachCohesiveElementIsALineWithItsState) {
   EXPECT_EQ(grid->GetCellType(1), VTK_LINE);
   const vtkIdType end = grid->GetCell(1)->GetPointId(1);
   EXPECT_THAT(tuple_at(grid->GetPoints()->GetData(), end), ElementsAre(2, 0.5, 0));
-  EXPECT_THAT(tuple_at(grid->GetPointData()->GetArray("displacement"), end), ElementsAre(0.3, 0.4, 0));
+  EXPECT_THAT(tuple_at(grid->GetPointData()->GetArray("displacement"), end), ElementsAre(0.375, -0.5, 0));
   const std::map<std::string, double> state{{"damage", 0.5}, {"opening", 2},     {"slip", 3},       {"traction", 4},
                                             {"strength", 5}, {"inserted_at", 6}, {"broken_at", -1}, {"mode", 0.25}};
   for (const auto& [name, value] : state) {

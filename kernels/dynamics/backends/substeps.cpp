@@ -105,9 +105,6 @@ std::future<State> SubsteppedEngine::state() {
 Events SubsteppedEngine::take_events() {
   if (undeformed_stiffness_ == 0) return engine_->take_events();
   collect_events();
-  // In order of the whole steps, so that a resumed run lists them as this one does.
-  for (auto* list : {&events_.inserted, &events_.broken})
-    std::ranges::sort(*list, {}, [](const CrackEvent& event) { return std::pair(event.step, event.facet); });
   return std::exchange(events_, {});
 }
 

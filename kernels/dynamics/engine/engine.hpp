@@ -24,8 +24,8 @@ struct CrackEvent {
   FacetId facet;
 };
 
-/// What has happened since the last take_events, each list in order. The first call also gives the cracks of the
-/// starting state.
+/// What has happened since the last take_events, each list in the order of its steps. Within a step, cracks come as
+/// the threads found them. The first call also gives those of the starting state.
 struct Events {
   std::vector<Measurement> measurements;
   std::vector<CrackEvent> inserted;

@@ -5,7 +5,6 @@
 
 #include "kernels/contact/tables.hpp"
 #include "kernels/dynamics/step/views.hpp"
-#include "topology/core/buckets.hpp"
 #include "topology/core/large_vector.hpp"
 #include "topology/core/parallel.hpp"
 #include "topology/core/reordered.hpp"
@@ -108,20 +107,9 @@ Observation canonical_observation(const std::shared_ptr<const Numbering>& number
 }
 
 std::vector<CrackEvent> canonical_events(const std::vector<FacetId>& facet_to_input, std::vector<CrackEvent> events) {
-  if (events.empty()) return events;
-  std::vector<FacetId> facets(events.size());
-  std::ranges::transform(events, facets.begin(), &CrackEvent::facet);
-  events = reordered(events, input_order(facets, facet_to_input));
-  for (CrackEvent& event : events) event.facet = facet_to_input[event.facet];
-  const auto [first, last] = std::ranges::minmax(events, {}, &CrackEvent::step);
-  if (last.step - first.step > std::ssize(events)) {
-    std::ranges::stable_sort(events, {}, &CrackEvent::step);
-    return events;
-  }
-  const auto put_all = [&, start = first.step](auto put) {
-    for (const CrackEvent& event : events) put(event.step - start, event);
-  };
-  return sort_into_buckets<CrackEvent>(last.step - first.step + 1, put_all).items;
+  // Only the cracks of a starting state are out of order.
+  if (!std::ranges::is_sorted(events, {}, &CrackEvent::step)) std::ranges::sort(events, {}, &CrackEvent::step);
+  return with_input_ids(std::move(events), &CrackEvent::facet, facet_to_input);
 }
 
 std::vector<WorkRecord> with_solver_sites(const Numbering& numbering, std::vector<WorkRecord> work) {

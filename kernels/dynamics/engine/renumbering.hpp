@@ -56,7 +56,7 @@ State canonical_state(const std::shared_ptr<const Numbering>& numbering, DeviceS
 Observation canonical_observation(const std::shared_ptr<const Numbering>& numbering, DeviceState state,
                                   std::vector<Vec2> next_velocity, std::vector<std::array<float, 3>> traction);
 
-/// In order of step, and then of the input's facets. No facet may have two.
+/// In order of step, with the input's facets.
 std::vector<CrackEvent> canonical_events(const std::vector<FacetId>& facet_to_input, std::vector<CrackEvent> events);
 
 template <class Entry>

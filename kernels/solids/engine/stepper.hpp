@@ -11,6 +11,17 @@
 
 namespace cleave::solids {
 
+template <class X>
+struct IsListed {
+  CutMeshView<X> mesh;
+  View<std::uint8_t, X> kind;
+  int size;
+
+  CLEAVE_HD bool operator()(SiteId site) const {
+    return kind[site] != dynamics::kPlainSite && site_size(Star::of(mesh, site).valence) == size;
+  }
+};
+
 /// Holds a solid's arrays on back end `X`, and launches OneStep on them.
 template <class X, class Launches>
 class Stepper final : public dynamics::Engine {
@@ -204,10 +215,11 @@ class Stepper final : public dynamics::Engine {
     constexpr std::int32_t kWorthSorting = 8192;
     for (int size = 0; size < kSiteSizes && !X::kOnHost; ++size) {
       if (now.listed[size] < sorted_[size] + sorted_[size] / 8 + kWorthSorting) continue;
-      std::vector<SiteId> sites(sorted_[size] = now.listed[size]);
-      body_.listed[size].download(sites);
-      std::ranges::sort(sites);
-      body_.listed[size].upload(sites);
+      sorted_[size] = now.listed[size];
+      const StepView<X> s = body_.view();
+      const WorkList<X>& list = s.sites.listed[size];
+      exec_->select("sort_lists", 0, s.mesh.own.sites, IsListed<X>{s.mesh, s.sites.kind, size}, list.items.data,
+                    list.count);
     }
   }
 

@@ -253,7 +253,9 @@ class BodyAnalysis final : public Analysis {
     return hash.text();
   }
 
-  [[nodiscard]] Outcome run(const RunOptions& options) override {
+  [[nodiscard]] Outcome run(const RunOptions& given) override {
+    RunOptions options = given;
+    options.keeps_stresses = options.kept == Kept::kTablesAndBody;
     const RunResult result =
         stepping_ranks(model_, options.target) > 1 ? options.on_ranks(model_, options) : run_model(model_, options);
     Outcome outcome{.summary = result.summary,

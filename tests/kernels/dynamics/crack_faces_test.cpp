@@ -44,7 +44,7 @@ TEST(Softening, TheLinearLawAndTheCrackArraysAgreeWithTheBarInSeries) {
   EXPECT_NEAR(crack.opening, opening, kSweepShare / 500);
   EXPECT_NEAR(crack.damage, opening / 0.02, kSweepShare);
   EXPECT_NEAR(crack.slip, 0, 1e-12);
-  EXPECT_NEAR(crack.displacement[0].x, 0.005, kSweepShare / 500);
+  EXPECT_NEAR(run.last_frame.displacement_of(crack, 0).x, 0.005, kSweepShare / 500);
   EXPECT_EQ(crack.broken_at, -1);
   EXPECT_EQ(run.fragments.size(), 1);
   EXPECT_NEAR(run.summary.energy.fracture, 0.5 * 1.5 * opening * kSection, kSweepShare * opening);

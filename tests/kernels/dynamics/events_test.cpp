@@ -8,8 +8,7 @@
 namespace cleave {
 namespace {
 
-// Few events, many, and some that lie far apart in time are each sorted in another way.
-TEST(CrackEvents, ComeByStepAndThenByInputFacet) {
+TEST(CrackEvents, ComeByStepWithTheInputsFacets) {
   std::mt19937 random(1);
   std::vector<FacetId> to_input(10'000), facets(to_input.size());
   std::iota(to_input.begin(), to_input.end(), 0);
@@ -26,6 +25,8 @@ TEST(CrackEvents, ComeByStepAndThenByInputFacet) {
       }
       std::ranges::sort(expected);
       for (const auto [step, facet] : dynamics::canonical_events(to_input, events)) found.emplace_back(step, facet);
+      EXPECT_TRUE(std::ranges::is_sorted(found, {}, &std::pair<Step, FacetId>::first));
+      std::ranges::sort(found);
       EXPECT_EQ(found, expected) << count << " events in " << steps << " steps";
     }
   }

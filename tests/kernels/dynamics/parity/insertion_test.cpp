@@ -138,6 +138,7 @@ void cut_in_random_batches(std::uint32_t seed, const Target& target) {
     if (batch == 1) engine->cut(batch);  // a facet is never inserted twice
     std::vector<FacetId> inserted;
     for (const dynamics::CrackEvent& event : engine->take_events().inserted) inserted.push_back(event.facet);
+    std::ranges::sort(inserted);
     ASSERT_FALSE(planned.empty());
     ASSERT_EQ(inserted, planned);
     ASSERT_NO_FATAL_FAILURE(expect_sound_splits(*engine, problem, start, is_cut));
