@@ -153,11 +153,6 @@ class GeneralContact {
     return {0, &counters_.data()->selected, items_each, std::min(faces_.size(), 2 * moved_.size())};
   }
 
-  [[nodiscard]] bool has_one_thread() const {
-    if constexpr (kIsCpu<X>) return exec_.threads() == 1;
-    return false;
-  }
-
   [[nodiscard]] ContactView<X> view() const {
     return {{order_, UINT32_MAX / (order_ + 1) + 1, faces_.view(), side_to_face_.view(), mesh_places_.view(),
              undeformed_.view(), nodes_.view(), positions_.view(), old_velocities_.view(), searched_at_.view(),
@@ -179,7 +174,7 @@ class GeneralContact {
             sums_.data(),
             scales_,
             is_general_,
-            has_one_thread(),
+            has_one_thread(exec_),
             closed_notches_.read(),
             closed_notches_.size(),
             pads_.read(),
@@ -238,9 +233,9 @@ class GeneralContact {
 
   /// True if it grew, which loses its values.
   template <class T>
-  bool make_room(Array<T, X>& array, std::int64_t size, int points_each = 1) {
+  bool make_room(Array<T, X>& array, std::int64_t size) {
     if (size <= array.size() && size >= 0) return false;
-    renew(room_for(size, array.size() > 0, points_each), array);
+    renew(room_for(size, array.size() > 0), array);
     return true;
   }
 
@@ -259,7 +254,8 @@ class GeneralContact {
 
   /// Numbers the faces in the order of their sides, and so near ones together.
   void trace_outline(const StepView<X>& s) {
-    if (make_room(faces_, faces_due(), order_ + 1)) {
+    if (faces_due() > faces_.size()) {
+      renew(std::min<std::int64_t>(room_for(faces_due(), faces_.size() > 0, order_ + 1), side_to_face_.size()), faces_);
       const std::size_t faces = faces_.size(), points = (order_ + 1) * faces;
       renew(room_for_changes(faces), moved_);
       renew(order_ * faces, pair_ends_);

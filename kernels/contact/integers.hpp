@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "topology/core/vec2.hpp"
+#include "topology/exec/array.hpp"
 
 // Threads add and compare real numbers as integers, so that their order does not matter.
 namespace cleave::contact {
@@ -15,6 +16,16 @@ CLEAVE_HD std::int64_t whole(double value) { return std::llrint(clamped(value, -
 /// As an atomic sum would be. Only a run that has blown up comes to overflow it.
 CLEAVE_HD std::int64_t wrapping_sum(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+}
+
+/// Its sums then need no atomics.
+template <class X>
+bool has_one_thread([[maybe_unused]] const X& exec) {
+  if constexpr (kIsCpu<X>) {
+    return exec.threads() == 1;
+  } else {
+    return false;
+  }
 }
 
 template <class To, class From>

@@ -23,6 +23,13 @@ struct Axis {
   double separation = -HUGE_VAL;
 };
 
+/// A quick test of whether two cells are over `reach` apart without their rims.
+CLEAVE_HD bool is_clear_between_centroids(const Hull& first, const Hull& second, double reach) {
+  const Vec3 axis = second.centroid() - first.centroid();
+  const double gap = second.bottom_along(axis).blunt + first.bottom_along(-axis).blunt;
+  return gap > 0 && gap * gap > reach * reach * dot(axis, axis);
+}
+
 /// Two cells that may touch.
 class AxisFinder {
  public:
@@ -35,8 +42,9 @@ class AxisFinder {
   CLEAVE_HD AxisFinder(Party first, Party second, double size, double reach)
       : first_(first), second_(second), size_(size), reach_(reach) {}
 
-  [[nodiscard]] CLEAVE_HD Axis find() {
-    if (is_clear_between_centroids() || !face_each_other() || !try_sides<0>() || !try_sides<1>()) return {};
+  /// If one side shows that, it becomes the `parting` one.
+  [[nodiscard]] CLEAVE_HD Axis find(PartingSide& parting) {
+    if (!try_sides<0>(parting) || !try_sides<1>(parting) || !face_each_other()) return {};
     if (best_.separation >= -kFlush * size_) return best_;
     for (int k = 0; k < kEdges * kEdges; ++k) {
       if (!try_edges(edge_of(first_.hull, k / kEdges), edge_of(second_.hull, k % kEdges))) return {};
@@ -62,13 +70,6 @@ class AxisFinder {
     return kWhich == 0 ? first_ : second_;
   }
 
-  /// A quick test, which settles most pairs.
-  [[nodiscard]] CLEAVE_HD bool is_clear_between_centroids() const {
-    const Vec3 axis = second_.hull.centroid() - first_.hull.centroid();
-    const double gap = second_.hull.bottom_along(axis).blunt + first_.hull.bottom_along(-axis).blunt;
-    return gap > 0 && gap * gap > reach_ * reach_ * dot(axis, axis);
-  }
-
   [[nodiscard]] CLEAVE_HD bool face_each_other() const {
     for (int a = 0; a < kSides; ++a) {
       for (int b = 0; b < kSides && has_side(first_.free, a); ++b) {
@@ -80,11 +81,14 @@ class AxisFinder {
 
   /// This and the next are false if they find the cells out of reach.
   template <int kOwner>
-  CLEAVE_HD bool try_sides() {
+  CLEAVE_HD bool try_sides(PartingSide& parting) {
     const Party& own = party<kOwner>();
     for (int side = 0; side < kSides; ++side) {
       const Reach gap = own.hull.clearance(side, party<1 - kOwner>().hull);
-      if (gap.blunt > reach_) return false;
+      if (gap.blunt > reach_) {
+        parting = static_cast<PartingSide>(kOwner * kSides + side);
+        return false;
+      }
       widest_ = larger(widest_, gap.sharp);
       const double separation = gap.sharp - kOwner * kTie * size_;
       if (has_side(own.free, side) && separation > best_.separation)

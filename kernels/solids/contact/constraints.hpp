@@ -22,7 +22,31 @@ CLEAVE_HD void put_constraint(const ConstraintsView<X>& c, const Constraint& con
   if (place < c.room) c.list[place] = constraint;
 }
 
-/// An item for each pair.
+template <class X>
+CLEAVE_HD double reach_of(const SurfaceView<X>& surface, CellPair pair, double dt) {
+  const MovingCell &a = surface.moving[pair.first], &b = surface.moving[pair.second];
+  const double size = smaller(double{surface.cells[pair.first].size}, double{surface.cells[pair.second].size});
+  return mul_add(kReachSteps * dt, norm(a.velocity - b.velocity) + a.spread + b.spread, kLeastReach * size);
+}
+
+/// Nine pairs in ten are still kept apart by the side that did so before. This lists the rest, so that a GPU's threads
+/// all have work in the next launch. An item for each pair.
+template <class X>
+struct SiftCellPairs {
+  SurfaceView<X> surface;
+  double dt;
+
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    const CellPair pair = surface.pairs[item];
+    const Hull &first = surface.moving[pair.first].hull, &second = surface.moving[pair.second].hull;
+    const double reach = reach_of(surface, pair, dt);
+    if (clearance_of(surface.parting_sides[item], first, second).blunt > reach) return;
+    if (!is_clear_between_centroids(first, second, reach))
+      surface.close_pairs[take_place(surface.counters->close_pairs)] = item;
+  }
+};
+
+/// An item for each pair that is close.
 template <class X>
 struct FindCellConstraints {
   StepView<X> s;
@@ -30,7 +54,8 @@ struct FindCellConstraints {
   ConstraintsView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
-    const CellPair pair = surface.pairs[item];
+    const std::int32_t place = surface.close_pairs[item];
+    const CellPair pair = surface.pairs[place];
     const Cell &a = surface.cells[pair.first], &b = surface.cells[pair.second];
     if (!has_own_site(a) && !has_own_site(b)) return;
     const MovingCell &moving_a = surface.moving[pair.first], &moving_b = surface.moving[pair.second];
@@ -39,9 +64,9 @@ struct FindCellConstraints {
     const Party second{b, moving_b.hull, are_slits ? 15U & b.free & ~b.slits : b.free};
 
     const double size = smaller(double{a.size}, double{b.size});
-    const double speed = norm(moving_a.velocity - moving_b.velocity) + moving_a.spread + moving_b.spread;
-    const double reach = mul_add(kReachSteps * s.clock.dt, speed, kLeastReach * size);
-    const Axis axis = AxisFinder({first.hull, first.free}, {second.hull, second.free}, size, reach).find();
+    const double reach = reach_of(surface, pair, s.clock.dt);
+    const Axis axis = AxisFinder({first.hull, first.free}, {second.hull, second.free}, size, reach)
+                          .find(surface.parting_sides[place]);
     if (axis.owner == kNone || axis.separation < -range_of(a, b)) return;
 
     const Party &base = axis.owner == 0 ? first : second, &other = axis.owner == 0 ? second : first;

@@ -114,6 +114,7 @@ class GeneralContact {
             {last_forces_.view(), heads_.view(), next_.view(), buckets_ - 1},
             {rules_.read(), roles_.read(), closed_notches_.read(), rules_.size(), closed_notches_.size()},
             scales_,
+            contact::has_one_thread(exec_),
             counters_.on_device()};
   }
 
@@ -134,9 +135,11 @@ class GeneralContact {
     make_room(exec_, kCorners * std::int64_t{counters_.cells} + copies_at_stops_, nodes_);
     exec_.for_each("contact_hulls", counters_.cells, ForeseeCells<X>{s, near_.view()});
     do {  // a second time it finds the same nodes, which are listed already
-      counters_.constraints = 0;
+      counters_.close_pairs = counters_.constraints = 0;
       counters_.store();
-      exec_.for_each("contact_pairs", counters_.pairs, FindCellConstraints<X>{s, near_.view(), view()});
+      exec_.for_each("contact_sift", counters_.pairs, SiftCellPairs<X>{near_.view(), s.clock.dt});
+      exec_.for_each("contact_pairs", {0, &counters_.on_device()->close_pairs, 1, counters_.pairs},
+                     FindCellConstraints<X>{s, near_.view(), view()});
       if (has_stops()) exec_.for_each("contact_stops", stops_.size(), FindNodesAtStops<X>{s, view(), stops_.read()});
       if (s.drives.obstacle_count > 0)
         exec_.for_each("contact_obstacles", {0, &counters_.on_device()->movers, 1, nodes_.size()},

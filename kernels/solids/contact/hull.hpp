@@ -62,4 +62,13 @@ struct Hull {
   }
 };
 
+/// A side of the first of two cells, or kSides more than one of the second.
+using PartingSide = std::uint8_t;
+
+/// How far the other cell lies beyond it.
+CLEAVE_HD Reach clearance_of(PartingSide side, const Hull& first, const Hull& second) {
+  const bool is_firsts = side < kSides;
+  return (is_firsts ? first : second).clearance(side % kSides, is_firsts ? second : first);
+}
+
 }  // namespace cleave::solids

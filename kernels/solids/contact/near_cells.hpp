@@ -51,8 +51,9 @@ class NearCells {
         is_parted_(exec, std::move(tables.is_parted)) {}
 
   [[nodiscard]] SurfaceView<X> view() const {
-    return {free_sides_.view(), is_parted_.view(), cells_.view(), moving_.view(),       is_paired_.view(),
-            pairs_.view(),      pairs_.size(),     scales_.skin,  counters_.on_device()};
+    return {free_sides_.view(), is_parted_.view(), cells_.view(),         moving_.view(),
+            is_paired_.view(),  pairs_.view(),     parting_sides_.view(), close_pairs_.view(),
+            pairs_.size(),      scales_.skin,      counters_.on_device()};
   }
 
   void free_cracks(const StepView<X>& s, bool at_start) {
@@ -99,7 +100,7 @@ class NearCells {
       exec_.clear(&counters_.on_device()->pairs, sizeof(std::int32_t));
       exec_.for_each("contact_search", counters_.cells, ListCellPairs<X>{view(), grid, element_cells(order)});
       counters_.fetch();
-    } while (make_room(exec_, counters_.pairs, pairs_));
+    } while (make_room(exec_, counters_.pairs, pairs_, parting_sides_, close_pairs_));
   }
 
   X& exec_;
@@ -108,11 +109,12 @@ class NearCells {
   SurfaceScales scales_;
   std::int64_t first_sides_;
   Array<std::uint32_t, X> free_sides_, is_parted_, is_paired_;
-  Array<std::int32_t, X> ids_, starts_;
+  Array<std::int32_t, X> ids_, starts_, close_pairs_;
   Array<Cell, X> cells_;
   Array<MovingCell, X> moving_;
   Array<FiledCell, X> entries_;
   Array<CellPair, X> pairs_;
+  Array<PartingSide, X> parting_sides_;
 };
 
 }  // namespace cleave::solids

@@ -108,7 +108,7 @@ enum class ForceNews : std::uint8_t { kNone, kSlight, kNotable };
 struct ContactCounters {
   std::uint32_t is_stale;  // the pairs are
   std::int32_t free_facets;
-  std::int32_t cells, pairs, constraints, movers;
+  std::int32_t cells, pairs, close_pairs, constraints, movers;
   std::uint32_t levels;        // of the grid that hold any cell, a bit each
   std::int32_t closing_speed;  // the highest, over Scales::speed, as the bits of a float
   std::int32_t last_stir;      // see Mover::stirred

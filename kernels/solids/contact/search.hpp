@@ -127,13 +127,21 @@ struct ListCellPairs {
     if (are_joined(a, b)) return;
     const Hull &first = surface.moving[pair.first].hull, &second = surface.moving[pair.second].hull;
     const double farthest = 1.001 * (range_of(a, b) + 2 * surface.skin);
-    for (int side = 0; side < kSides; ++side) {
-      if (larger(first.clearance(side, second).sharp, second.clearance(side, first).sharp) > farthest) return;
+    PartingSide widest = 0;
+    double most = -HUGE_VAL;
+    CLEAVE_UNROLL
+    for (PartingSide side = 0; side < 2 * kSides; ++side) {
+      const Reach gap = clearance_of(side, first, second);
+      if (gap.sharp > farthest) return;
+      widest = gap.blunt > most ? side : widest;
+      most = larger(gap.blunt, most);
     }
     raise_flag(surface.is_paired[pair.first]);
     raise_flag(surface.is_paired[pair.second]);
     const std::int32_t place = take_place(surface.counters->pairs);
-    if (place < surface.pair_room) surface.pairs[place] = pair;
+    if (place >= surface.pair_room) return;
+    surface.pairs[place] = pair;
+    surface.parting_sides[place] = widest;
   }
 
   /// Those that meet at a site which no free facet reaches cannot turn against each other. So an intact body has few

@@ -29,12 +29,16 @@ template <class X>
 CLEAVE_HD void share_out(const ConstraintsView<X>& c, double kick, Constraint& constraint, Vec3 change) {
   const bool joins = constraint.status == Constraint::Status::kJoining, has_changed = !(change == Vec3{0, 0, 0});
   const Vec3 impulse = kick / c.scales.quantum * change;
+  const auto add = [&]<class Integer>(Integer& sum, Integer value) {
+    if (!kIsCpu<X> || !c.has_one_thread) return atomic_scatter(sum, value);
+    sum = static_cast<Integer>(contact::wrapping_sum(sum, value));
+  };
   for (int k = 0; k < constraint.mover_count(); ++k) {
     Mover& mover = c.movers[constraint.movers[k]];
     const double weight = constraint.weights[k];
-    if (joins) atomic_add(mover.crowd, static_cast<std::int32_t>(std::ceil(std::fabs(weight) / contact::kCrowdUnit)));
-    for (int axis = 0; axis < 3 && has_changed; ++axis)
-      atomic_add(mover.gain[axis], contact::whole(weight * mover.inverse_mass * impulse[axis]));
+    if (joins) add(mover.crowd, static_cast<std::int32_t>(std::ceil(std::fabs(weight) / contact::kCrowdUnit)));
+    const double share = weight * mover.inverse_mass;
+    for (int axis = 0; axis < 3 && has_changed; ++axis) add(mover.gain[axis], contact::whole(share * impulse[axis]));
   }
   constraint.status = Constraint::Status::kPushing;
 }

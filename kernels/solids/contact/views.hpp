@@ -16,6 +16,8 @@ struct SurfaceView {
   View<MovingCell, X> moving;         // this and the next are for each of those
   View<std::uint32_t, X> is_paired;
   View<CellPair, X> pairs;
+  View<PartingSide, X> parting_sides;  // for each of those, the one that last kept it apart
+  View<std::int32_t, X> close_pairs;   // the places of those that it no longer does
   std::int32_t pair_room;
   double skin;  // a node may move so far before the pairs are listed again
   ContactCounters* counters;
@@ -77,6 +79,7 @@ struct ConstraintsView {
   LastForcesView<X> last;
   ContactRulesView<X> rules;
   contact::Scales scales;
+  bool has_one_thread;  // so its sums need no atomics
   ContactCounters* counters;
 };
 
