@@ -76,7 +76,8 @@ struct Constraint {
   static constexpr int kMostMovers = 6;
   enum class Status : std::uint8_t { kIdle, kJoining, kPushing, kVoid };
 
-  std::array<std::int32_t, kMostMovers> movers;  // nodes, until the iterations start
+  /// Nodes, until the iterations start. Any that it lacks are 0 and have no weight, so a GPU can read all at once.
+  std::array<std::int32_t, kMostMovers> movers;
   std::array<double, kMostMovers> weights;  // those that it pushes along the normal add up to 1, and the rest to -1
   Vec3 normal;
   double gap, friction;
@@ -96,7 +97,8 @@ struct Constraint {
   template <class ValueOf>
   [[nodiscard]] CLEAVE_HD Vec3 relative(const ValueOf& value_of) const {
     Vec3 sum{0, 0, 0};
-    for (int k = 0; k < mover_count(); ++k) sum = mul_add(weights[k], value_of(movers[k]), sum);
+    CLEAVE_UNROLL
+    for (int k = 0; k < kMostMovers; ++k) sum = mul_add(weights[k], value_of(movers[k]), sum);
     return sum;
   }
 };

@@ -33,12 +33,20 @@ CLEAVE_HD void share_out(const ConstraintsView<X>& c, double kick, Constraint& c
     if (!kIsCpu<X> || !c.has_one_thread) return atomic_scatter(sum, value);
     sum = static_cast<Integer>(contact::wrapping_sum(sum, value));
   };
-  for (int k = 0; k < constraint.mover_count(); ++k) {
-    Mover& mover = c.movers[constraint.movers[k]];
-    const double weight = constraint.weights[k];
-    if (joins) add(mover.crowd, static_cast<std::int32_t>(std::ceil(std::fabs(weight) / contact::kCrowdUnit)));
-    const double share = weight * mover.inverse_mass;
-    for (int axis = 0; axis < 3 && has_changed; ++axis) add(mover.gain[axis], contact::whole(share * impulse[axis]));
+  // All are read first, since a read could not pass an atomic.
+  const auto movers = constraint.movers;
+  const auto weights = constraint.weights;
+  const int count = constraint.mover_count();
+  std::array<double, Constraint::kMostMovers> shares{};
+  CLEAVE_UNROLL
+  for (int k = 0; k < Constraint::kMostMovers; ++k) shares[k] = weights[k] * c.movers[movers[k]].inverse_mass;
+  CLEAVE_UNROLL
+  for (int k = 0; k < Constraint::kMostMovers; ++k) {
+    if (k >= count) break;
+    Mover& mover = c.movers[movers[k]];
+    if (joins) add(mover.crowd, static_cast<std::int32_t>(std::ceil(std::fabs(weights[k]) / contact::kCrowdUnit)));
+    for (int axis = 0; axis < 3 && has_changed; ++axis)
+      add(mover.gain[axis], contact::whole(shares[k] * impulse[axis]));
   }
   constraint.status = Constraint::Status::kPushing;
 }
@@ -115,10 +123,11 @@ struct ContactIterations {
 
   [[nodiscard]] CLEAVE_HD bool is_due(int iteration, std::int32_t item) const {
     const Constraint& constraint = c.list[item];
-    bool is_stirred = false;
-    for (int k = 0; k < constraint.mover_count(); ++k)
-      is_stirred |= c.movers[constraint.movers[k]].stirred == iteration;
-    return is_stirred && constraint.status != Constraint::Status::kVoid;
+    unsigned stirred = 0;  // a bit for each mover
+    CLEAVE_UNROLL
+    for (int k = 0; k < Constraint::kMostMovers; ++k)
+      stirred |= (c.movers[constraint.movers[k]].stirred == iteration ? 1U : 0U) << k;
+    return (stirred & ((1U << constraint.mover_count()) - 1)) != 0 && constraint.status != Constraint::Status::kVoid;
   }
 
   [[nodiscard]] CLEAVE_HD bool has_news(std::int32_t item) const { return c.news[item] != ForceNews::kNone; }
@@ -135,9 +144,13 @@ struct ContactIterations {
 
   CLEAVE_HD void exchange(int iteration, std::int32_t item) const {
     Constraint& constraint = c.list[item];
+    const auto movers = constraint.movers;
+    const int count = c.news[item] == ForceNews::kNotable ? constraint.mover_count() : 0;
     share_out(c, kick, constraint, constraint.change);
-    for (int k = 0; k < constraint.mover_count() && c.news[item] == ForceNews::kNotable; ++k)
-      c.movers[constraint.movers[k]].stirred = static_cast<std::uint8_t>(iteration + 1);
+    CLEAVE_UNROLL
+    for (int k = 0; k < Constraint::kMostMovers; ++k) {
+      if (k < count) c.movers[movers[k]].stirred = static_cast<std::uint8_t>(iteration + 1);
+    }
     c.news[item] = ForceNews::kNone;
   }
 
@@ -173,8 +186,10 @@ struct ContactIterations {
   /// that is held in some components couples the two.
   [[nodiscard]] CLEAVE_HD Vec2 mobility_of(const Constraint& constraint) const {
     Vec2 sum{0, 0};
-    for (int k = 0; k < constraint.mover_count(); ++k) {
+    CLEAVE_UNROLL
+    for (int k = 0; k < Constraint::kMostMovers; ++k) {
       const Mover& mover = c.movers[constraint.movers[k]];
+      const double mobility = std::fabs(constraint.weights[k]) * mover.crowd * mover.inverse_mass;
       if (mover.held == Copy::kHeldFast) continue;
       Vec2 yield{1, 1};
       if (mover.held != 0) {
@@ -182,7 +197,7 @@ struct ContactIterations {
         const double coupling = std::sqrt(positive_part(share * (1 - share)));
         yield = {share + coupling, 1 + coupling};
       }
-      sum = mul_add(std::fabs(constraint.weights[k]) * mover.crowd * mover.inverse_mass, yield, sum);
+      sum = mul_add(mobility, yield, sum);
     }
     return sum;
   }

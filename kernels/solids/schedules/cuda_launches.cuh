@@ -81,7 +81,7 @@ struct WarpTeam {
   [[nodiscard]] static __device__ __forceinline__ bool anywhere(bool flag) { return __any_sync(~0U, flag) != 0; }
 };
 
-/// How the sites of one size are launched. A block is one warp.
+/// How the sites of one size are launched.
 struct TeamPlan {
   int size, lanes, blocks;
   SiteExtent most;
@@ -90,29 +90,30 @@ struct TeamPlan {
   Touches* touches;     // few sites need theirs, so they take none of it
 };
 
-/// Shared memory lets no more warps than this work on the corners of a body.
-inline constexpr int kSiteWarps = 12;
+/// Shared memory lets no more warps than this work on the corners of a body. They go in twos, since each block loses
+/// some of it.
+inline constexpr int kSiteWarps = 12, kWarpsTogether = 2;
+inline constexpr int kSiteThreads = kWarpsTogether * kWarpThreads;
 
 /// Each warp takes the next sites of the list as it comes free.
 template <bool kShared>
-__global__ __launch_bounds__(kWarpThreads,
-                             kSiteWarps) void listed_sites_kernel(const __grid_constant__ StepView<CudaExec> s,
-                                                                  TeamPlan plan) {
+__global__ __launch_bounds__(kSiteThreads, kSiteWarps / kWarpsTogether) void listed_sites_kernel(
+    const __grid_constant__ StepView<CudaExec> s, TeamPlan plan) {
   extern __shared__ double shared_space[];
   await_earlier_launches();
-  const int teams = kWarpThreads / plan.lanes, own = static_cast<int>(threadIdx.x) / plan.lanes;
-  const WarpTeam team{static_cast<int>(threadIdx.x) % plan.lanes, plan.lanes,
-                      ~0U >> (kWarpThreads - plan.lanes) << own * plan.lanes};
-  const auto place = static_cast<std::int32_t>(blockIdx.x * teams + own);
+  const int thread = static_cast<int>(threadIdx.x), lane = thread % kWarpThreads;
+  const int teams = kWarpThreads / plan.lanes, own = lane / plan.lanes, in_block = thread / plan.lanes;
+  const WarpTeam team{lane % plan.lanes, plan.lanes, ~0U >> (kWarpThreads - plan.lanes) << own * plan.lanes};
+  const auto place = static_cast<std::int32_t>(blockIdx.x * kWarpsTogether * teams + in_block);
   const auto room =
-      SiteRoom<double>::within(kShared ? shared_space + own * plan.doubles : plan.space + place * plan.doubles,
+      SiteRoom<double>::within(kShared ? shared_space + in_block * plan.doubles : plan.space + place * plan.doubles,
                                plan.most, plan.touches + std::int64_t{place} * plan.most.valence);
   const WorkList<CudaExec>& list = s.sites.listed[plan.size];
   const std::int32_t count = *list.count;
   for (std::int32_t first = place - own; first < count;) {
-    const std::int32_t ticket = threadIdx.x == 0 ? atomic_add(s.counters->dealt[plan.size], teams) : 0;
+    const std::int32_t ticket = lane == 0 ? atomic_add(s.counters->dealt[plan.size], teams) : 0;
     SiteUpdate(s, first + own < count ? list.items[first + own] : kNone, team, room).run();
-    first = static_cast<std::int32_t>(gridDim.x) * teams + __shfl_sync(~0U, ticket, 0);
+    first = static_cast<std::int32_t>(gridDim.x) * kWarpsTogether * teams + __shfl_sync(~0U, ticket, 0);
   }
 }
 
@@ -120,16 +121,17 @@ class CudaLaunches {
  public:
   CudaLaunches(CudaExec& exec, const std::array<SiteExtent, kSiteSizes>& extents, bool has_obstacles) : exec_(exec) {
     constexpr std::array<int, kSiteSizes> kLanes{4, 16, 32, 32};
-    constexpr std::size_t kMostSharedBytes = 48 << 10, kMostGlobalBytes = 32 << 20;
+    constexpr std::size_t kMostSharedBytes = 64 << 10, kMostGlobalBytes = 32 << 20;
     std::size_t doubles = 0, touches = 0;
     for (int size = 0; size < kSiteSizes; ++size) {
       const SiteExtent most = extents[size];
       if (most.count == 0) continue;
-      const int teams = kWarpThreads / kLanes[size];
-      TeamPlan plan{size, kLanes[size], std::min((most.count + teams - 1) / teams, kSiteWarps * exec.multiprocessors()),
-                    most, SiteRoom<double>::size(most)};
+      const int teams = kSiteThreads / kLanes[size], most_blocks = kSiteWarps / kWarpsTogether * exec.multiprocessors();
+      TeamPlan plan{size, kLanes[size], std::min((most.count + teams - 1) / teams, most_blocks), most,
+                    SiteRoom<double>::size(most)};
       const std::size_t bytes = teams * plan.doubles * sizeof(double);
       const bool is_shared = bytes <= kMostSharedBytes;
+      if (is_shared) allow_shared_bytes(listed_sites_kernel<true>, bytes);
       if (!is_shared) plan.blocks = std::clamp(static_cast<int>(kMostGlobalBytes / bytes), 1, plan.blocks);
       const std::size_t rooms = std::size_t{1} * plan.blocks * teams;
       if (!is_shared) doubles = std::max(doubles, rooms * plan.doubles);
@@ -161,7 +163,7 @@ class CudaLaunches {
       plan.space = space_.data();
       plan.touches = touches_.data();
       exec_.launch("listed_sites", shared_bytes > 0 ? listed_sites_kernel<true> : listed_sites_kernel<false>,
-                   {plan.blocks, kWarpThreads, shared_bytes}, s, plan);
+                   {plan.blocks, kSiteThreads, shared_bytes}, s, plan);
     }
   }
 
