@@ -98,9 +98,9 @@ inline constexpr int kSiteThreads = kWarpsTogether * kWarpThreads;
 /// Each warp takes the next sites of the list as it comes free.
 template <bool kShared>
 __global__ __launch_bounds__(kSiteThreads, kSiteWarps / kWarpsTogether) void listed_sites_kernel(
-    const __grid_constant__ StepView<CudaExec> s, TeamPlan plan) {
+    const __grid_constant__ StepView<CudaExec> s, TeamPlan plan, LaunchStart start) {
   extern __shared__ double shared_space[];
-  await_earlier_launches();
+  const LaunchGuard guard(start);
   const int thread = static_cast<int>(threadIdx.x), lane = thread % kWarpThreads;
   const int teams = kWarpThreads / plan.lanes, own = lane / plan.lanes, in_block = thread / plan.lanes;
   const WarpTeam team{lane % plan.lanes, plan.lanes, ~0U >> (kWarpThreads - plan.lanes) << own * plan.lanes};
@@ -122,8 +122,7 @@ class CudaLaunches {
   CudaLaunches(CudaExec& exec, const std::array<SiteExtent, kSiteSizes>& extents, bool has_obstacles) : exec_(exec) {
     constexpr std::array<int, kSiteSizes> kLanes{4, 16, 32, 32};
     constexpr std::size_t kMostSharedBytes = 64 << 10, kMostGlobalBytes = 32 << 20;
-    std::size_t doubles = 0, touches = 0;
-    for (int size = 0; size < kSiteSizes; ++size) {
+    for (int size = kSiteSizes - 1; size >= 0; --size) {
       const SiteExtent most = extents[size];
       if (most.count == 0) continue;
       const int teams = kSiteThreads / kLanes[size], most_blocks = kSiteWarps / kWarpsTogether * exec.multiprocessors();
@@ -134,12 +133,12 @@ class CudaLaunches {
       if (is_shared) allow_shared_bytes(listed_sites_kernel<true>, bytes);
       if (!is_shared) plan.blocks = std::clamp(static_cast<int>(kMostGlobalBytes / bytes), 1, plan.blocks);
       const std::size_t rooms = std::size_t{1} * plan.blocks * teams;
-      if (!is_shared) doubles = std::max(doubles, rooms * plan.doubles);
-      if (has_obstacles) touches = std::max(touches, rooms * most.valence);
-      plans_.emplace_back(plan, is_shared ? bytes : 0);
+      Array<double, CudaExec> space(exec, is_shared ? 0 : rooms * plan.doubles);
+      Array<Touches, CudaExec> touches(exec, has_obstacles ? rooms * most.valence : 0);
+      plan.space = space.data();
+      plan.touches = touches.data();
+      launches_.push_back({plan, is_shared ? bytes : 0, std::move(space), std::move(touches)});
     }
-    space_ = {exec, doubles};
-    touches_ = {exec, touches};
   }
 
   template <int kOrder, bool kFinite>
@@ -158,20 +157,26 @@ class CudaLaunches {
                  {(s.mesh.own.sites + kSitesInBlock - 1) / kSitesInBlock, 3 * kSitesInBlock}, s);
   }
 
+  /// Each launch lasts as long as its slowest site, so they run side by side, with the largest sites first.
   void advance_listed_sites(const StepView<CudaExec>& s) {
-    for (auto [plan, shared_bytes] : plans_) {
-      plan.space = space_.data();
-      plan.touches = touches_.data();
-      exec_.launch("listed_sites", shared_bytes > 0 ? listed_sites_kernel<true> : listed_sites_kernel<false>,
-                   {plan.blocks, kSiteThreads, shared_bytes}, s, plan);
+    LaunchStart start = LaunchStart::kAfter;
+    for (const SiteLaunch& launch : launches_) {
+      exec_.launch("listed_sites", launch.shared_bytes > 0 ? listed_sites_kernel<true> : listed_sites_kernel<false>,
+                   {launch.plan.blocks, kSiteThreads, launch.shared_bytes}, s, launch.plan,
+                   std::exchange(start, LaunchStart::kBeside));
     }
   }
 
  private:
+  struct SiteLaunch {
+    TeamPlan plan;
+    std::size_t shared_bytes;  // of a block
+    Array<double, CudaExec> space;
+    Array<Touches, CudaExec> touches;
+  };
+
   CudaExec& exec_;
-  std::vector<std::pair<TeamPlan, std::size_t>> plans_;  // each with the shared memory of a block
-  Array<double, CudaExec> space_;
-  Array<Touches, CudaExec> touches_;
+  std::vector<SiteLaunch> launches_;
 };
 
 }  // namespace cleave::solids
