@@ -98,6 +98,25 @@ TEST(WideNotch, IsWarnedOfOnlyOnceItHasClosed) {
   EXPECT_THAT(warnings_at("0.025"), IsEmpty());
 }
 
+TEST(RunThatKeepsNoStresses, WritesAndJudgesAsOneThatDoes) {
+  // The notch closes by far less than its neighbors strain, which only their stresses tell.
+  const std::vector<std::string> closed{"cohesive=", "notch={from=[2,0], to=[2,1]}",
+                                        "boundary.1.traction=", "boundary.1.displacement_x=-1e-5",
+                                        "boundary.1.displacement_y='1e-3 * y'"};
+  const ScratchFolder folder;
+  const RunResult with = run_strip(closed, {.output = folder / "with", .target = cpu_target()});
+  const RunResult without =
+      run_strip(closed, {.output = folder / "without", .target = cpu_target(), .keeps_stresses = false});
+  EXPECT_THAT(with.last_frame.stress, testing::SizeIs(with.last_frame.node_count()));
+  EXPECT_THAT(without.last_frame.stress, IsEmpty());
+  EXPECT_GT(without.summary.overlap.depth, 0);
+  EXPECT_THAT(without.summary.warnings, IsEmpty());
+  for (const char* name : {"frames/bulk_00000.vtu", "deformed.png"}) {
+    EXPECT_THAT(file_text(folder / "with" / name), testing::Not(IsEmpty())) << name;
+    EXPECT_EQ(file_text(folder / "without" / name), file_text(folder / "with" / name)) << name;
+  }
+}
+
 TEST(LastProgress, CountsWhatTheSummaryDoes) {
   std::vector<Progress> at_the_end;
   const auto keep = [&](const Progress& progress) {
