@@ -36,7 +36,7 @@ struct alignas(16) Origin {
   double credit;
 };
 
-/// Of a change of force that the movers have yet to take.
+/// Of a change of force that the movers have yet to take. Each value counts the bounds that the change passes.
 enum class News : std::uint8_t { kNone, kSlight, kNotable };
 
 template <class X>

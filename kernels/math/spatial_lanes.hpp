@@ -37,8 +37,8 @@ struct SpatialLanes<double> {
   static CLEAVE_HD void transfer(Vec3 vector, const Gains& gains, const Loses& loses) {
     auto& [gainer, gainer_share] = gains(0);
     auto& [loser, loser_share] = loses(0);
-    const Vec3 rest =
-        mul_add(loser_share, -vector, loser);  // read before the other is written, which a GPU would await
+    // Both are read before either is written, or a GPU would wait twice.
+    const Vec3 rest = mul_add(loser_share, -vector, loser);
     gainer = mul_add(gainer_share, vector, gainer);
     loser = rest;
   }

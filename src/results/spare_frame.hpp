@@ -11,7 +11,7 @@ class SpareFrame {
  public:
   explicit SpareFrame(Frame frame);
 
-  /// It has no stress tensors, and its cracks have no displacement, opening, slip or traction.
+  /// It has no stress tensors, and its cracks have no opening, slip or traction.
   Frame restore(const Mesh& mesh) &&;
 
  private:

@@ -32,7 +32,7 @@ struct RunOptions {
   bool overwrite = false;
   bool resume = false;
   bool writes_checkpoints = true;
-  bool keeps_stresses = true;                          // in RunResult::last_frame
+  bool keeps_stresses = true;                          // in RunResult::last_frame; an Analysis goes by `kept` instead
   Kept kept = Kept::kNothing;                          // in an Outcome
   std::function<void(const Progress&)> on_progress;    // called several times a second at most meshes' sizes
   std::function<void(const std::string&)> on_warning;  // for those that arise during the run

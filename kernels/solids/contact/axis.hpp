@@ -42,7 +42,7 @@ class AxisFinder {
   CLEAVE_HD AxisFinder(Party first, Party second, double size, double reach)
       : first_(first), second_(second), size_(size), reach_(reach) {}
 
-  /// If one side shows that, it becomes the `parting` one.
+  /// A side that puts the cells out of reach becomes the `parting` one.
   [[nodiscard]] CLEAVE_HD Axis find(PartingSide& parting) {
     if (!try_sides<0>(parting) || !try_sides<1>(parting) || !face_each_other()) return {};
     if (best_.separation >= -kFlush * size_) return best_;

@@ -11,6 +11,7 @@
 
 namespace cleave::solids {
 
+/// As SplitSites lists them.
 template <class X>
 struct IsListed {
   CutMeshView<X> mesh;
