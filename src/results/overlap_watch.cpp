@@ -29,6 +29,15 @@ void keep_if_deeper(const Overlapping& overlap, double time, DeepestOverlap& dee
   if (overlap.depth > deepest.depth) deepest = {overlap.depth, time, overlap.place};
 }
 
+void keep_deepest_in_slits(const OverlapGauge& gauge, const Problem& problem, const Frame& frame,
+                           DeepestOverlap& deepest) {
+  keep_if_deeper(gauge.in_wide_slits(), frame.time, deepest);
+  // A slit that closes by as much as the elements strain should have carried a pressure like theirs.
+  const Overlapping overlap = gauge.among(gauge.bordering_slits());
+  if (overlap.depth > 0 && overlap.depth > smaller(1e-3, 0.5 * peak_strain(problem, frame)))
+    keep_if_deeper(overlap, frame.time, deepest);
+}
+
 std::string describe(const Problem& problem, const DeepestOverlap& deepest) {
   return fmt::format("by {:.2g} of an edge at {} at t = {:.4g}", deepest.depth, place_text(problem, deepest.place),
                      deepest.time);
@@ -39,17 +48,11 @@ std::string describe(const Problem& problem, const DeepestOverlap& deepest) {
 void OverlapWatch::add(const Model& model, const Problem& problem, const Frame& frame) {
   const OverlapGauge gauge(model, problem, frame);
   keep_if_deeper(gauge.among(gauge.with_free_sides()), frame.time, anywhere);
-  add_slits(model, problem, frame);
+  if (frame.has_notches()) keep_deepest_in_slits(gauge, problem, frame, in_slit);
 }
 
 void OverlapWatch::add_slits(const Model& model, const Problem& problem, const Frame& frame) {
-  if (!frame.has_notches()) return;
-  const OverlapGauge gauge(model, problem, frame);
-  keep_if_deeper(gauge.in_wide_slits(), frame.time, in_slit);
-  // A slit that closes by as much as the elements strain should have carried a pressure like theirs.
-  const Overlapping overlap = gauge.among(gauge.bordering_slits());
-  if (overlap.depth > 0 && overlap.depth > smaller(1e-3, 0.5 * peak_strain(problem, frame)))
-    keep_if_deeper(overlap, frame.time, in_slit);
+  if (frame.has_notches()) keep_deepest_in_slits(OverlapGauge(model, problem, frame), problem, frame, in_slit);
 }
 
 double OverlapWatch::finish(const Model& model, const Problem& problem, const Frame& frame) {

@@ -38,7 +38,7 @@ class Recorder {
   void keep_frames_whole() { keeps_frames_whole_ = true; }
 
   /// Ends the simulation where it stands, and writes the closing files. An unstable one gets no checkpoint.
-  RunResult finish(const RunOptions& options = {});
+  RunResult finish(const RunOptions& options);
 
  private:
   void begin();
