@@ -29,7 +29,7 @@ CLEAVE_HD double reach_of(const SurfaceView<X>& surface, CellPair pair, double d
   return mul_add(kReachSteps * dt, norm(a.velocity - b.velocity) + a.spread + b.spread, kLeastReach * size);
 }
 
-/// Nine pairs in ten are still kept apart by the side that did so before. This lists the rest, so that a GPU's threads
+/// Most pairs are still kept apart by the side that did so before. This lists the rest, so that a GPU's threads
 /// all have work in the next launch. An item for each pair.
 template <class X>
 struct SiftCellPairs {
