@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernels/dynamics/group_layout.hpp"
 #include "kernels/dynamics/heating.hpp"
-#include "kernels/dynamics/state_layout.hpp"
 #include "topology/core/parallel.hpp"
 
 namespace cleave {
@@ -28,6 +28,11 @@ bool needs_more_than_stiffness(const Problem& problem) {
 bool has_orthotropy(const Problem& problem) {
   return std::ranges::any_of(problem.materials,
                              [](const Material& material) { return material.orthotropy.has_value(); });
+}
+
+/// The flow must keep the volume, the offset must start at zero, and the points must share the element's area.
+bool has_across_from_volume(const Problem& problem, const BulkDescription& law) {
+  return law.keeps_volume && problem.order == 2 && problem.plane == Plane::kStrain && !problem.has_initial_stress();
 }
 
 /// The offset with which a law of principal values has this logarithmic strain at no displacement.
@@ -58,11 +63,14 @@ bool may_distort(const Problem& problem) {
 
 StateFields state_fields(const Problem& problem) {
   const bool flows = has_plastic_law(problem);
+  const bool needs_across =
+      any_law(problem, [&](const BulkDescription& law) { return law.yields && !has_across_from_volume(problem, law); });
   return {.offset = flows || problem.has_initial_stress(),
           .flow = flows,
           .temperature = any_law(problem, &BulkDescription::heats),
           .thermal_strain = flows && expands(problem),
-          .viscosity = problem.viscosity.is_on()};
+          .viscosity = problem.viscosity.is_on(),
+          .offset_across = needs_across || problem.has_initial_stress()};
 }
 
 int state_width(const Problem& problem) { return state_fields(problem).width(problem.order); }
@@ -103,9 +111,10 @@ Bulk::Bulk(const Problem& problem) : problem_(problem), fields_(state_fields(pro
   for (std::size_t index = 0; index < problem.constants_count(); ++index) {
     const Stiffness stiffness = stiffness_at(problem, index);
     const std::int32_t material = problem.material_at(index);
-    materials.push_back({stiffness, problem.constants_at(index).density,
-                         sharing_of(problem, problem.materials[material].law, stiffness.lame()),
-                         material_to_law[material]});
+    const BulkLaw& law = problem.materials[material].law;
+    materials.push_back({stiffness, problem.constants_at(index).density, sharing_of(problem, law, stiffness.lame()),
+                         material_to_law[material],
+                         law.kind != kNone && has_across_from_volume(problem, bulk_catalog()[law.kind])});
   }
 }
 
@@ -132,7 +141,7 @@ ElementState Bulk::state_of(ElementId element, std::span<const double> stored) c
 }
 
 std::vector<double> Bulk::device_states(std::span<const ElementId> elements, std::span<const double> stored) const {
-  const dynamics::StateLayout layout{width_};
+  const dynamics::GroupLayout layout{width_};
   const auto count = static_cast<ElementId>(elements.size());
   std::vector<double> numbers(layout.size(count));
   parallel_for(count, [&](ElementId element) {
@@ -147,7 +156,13 @@ std::vector<double> Bulk::device_states(std::span<const ElementId> elements, std
 PointSetting Bulk::setting_of(ElementId element) const {
   const BulkMaterial& material = materials[problem_.constants_index(element)];
   const StoredLaw* const law = material.law == kNone ? nullptr : &laws[material.law];
-  return {&material, law, curves.data(), problem_.time_step, problem_.plane == Plane::kStress, problem_.may_yield};
+  return {.material = &material,
+          .law = law,
+          .curves = curves.data(),
+          .dt = problem_.time_step,
+          .plane_stress = problem_.plane == Plane::kStress,
+          .may_yield = problem_.may_yield,
+          .across_from_volume = material.across_from_volume};
 }
 
 PlaneTensor Bulk::initial_offset(ElementId element, int point) const {

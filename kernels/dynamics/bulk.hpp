@@ -51,7 +51,7 @@ class Bulk {
   /// From the numbers that all elements store, end to end. If there are none, it is the state at the start.
   [[nodiscard]] ElementState state_of(ElementId element, std::span<const double> stored = {}) const;
 
-  /// The same for a list of elements, by their StateLayout.
+  /// The same for a list of elements, by their GroupLayout.
   [[nodiscard]] std::vector<double> device_states(std::span<const ElementId> elements,
                                                   std::span<const double> stored) const;
   [[nodiscard]] PointSetting setting_of(ElementId element) const;

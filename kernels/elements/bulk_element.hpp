@@ -88,6 +88,7 @@ CLEAVE_HD double update_viscosity(const ElementSetting& setting, const ElementMo
 template <class F, class Laws, class State, class Slots>
 CLEAVE_HD ElementStress update_points(const ElementSetting& setting, const std::array<Mat2, 3>& h, State& state,
                                       PointShelf<Slots>& shelf) {
+  using Motion = PointMotion<typename PointShelf<Slots>::Point>;
   constexpr int kPoints = stress_points(F::kOrder);
   constexpr double kShare = 1.0 / kPoints;
   constexpr bool kMayFold = F::kFinite && kPoints > 1;
@@ -96,32 +97,39 @@ CLEAVE_HD ElementStress update_points(const ElementSetting& setting, const std::
   shelf.put_gradients(h);
   const double volume = setting.shape.area_times(setting.thickness);
   const double viscous = setting.viscosity.is_on() ? update_viscosity<F>(setting, mean, volume, state) : 0;
+  const bool takes_logarithm = F::kFinite && setting.point.across_from_volume;
+  const double volume_strain = takes_logarithm ? log1p_near_zero(mean.growth) : mean.growth;
 
   std::array<PointStress, kPoints> points;
   double work = 0, thermal_slope = 0;
   bool has_flowed = false;
-  // Three copies of a law would be slower to compile, and no faster.
-  CLEAVE_NO_UNROLL
-  for (int k = 0; k < kPoints; ++k) {
-    const auto& heat = setting.thermal_strain;
-    const PointMotion<typename PointShelf<Slots>::Point> motion{{shelf, k},
-                                                                k == 0   ? heat[0]
-                                                                : k == 1 ? heat[1]
-                                                                         : heat[2],
-                                                                mean.growth,
-                                                                mean.dilation};
-    PointStress point;
-    state.update_point(k, [&](PointState& own) {
-      point = setting.point.is_hooke()
-                  ? hooke_point<F::kFinite>(setting.point, shelf.gradient(k), motion.thermal_strain, own.offset)
-                  : principal_point<F::kFinite, Laws>(setting.point, motion, own);
-      return point.has_flowed;
+  const auto update_each = [&](const auto& respond) {
+    // Three copies of a law would be slower to compile, and no faster.
+    CLEAVE_NO_UNROLL
+    for (int k = 0; k < kPoints; ++k) {
+      const auto& heat = setting.thermal_strain;
+      const double own_heat = k == 0 ? heat[0] : k == 1 ? heat[1] : heat[2];
+      const Motion motion{{shelf, k}, own_heat, mean.growth, mean.dilation, volume_strain};
+      PointStress point;
+      state.update_point(k, [&](PointState& own) {
+        point = respond(motion, own);
+        return point.has_flowed;
+      });
+      work += point.plastic_work;
+      points[k] = point;
+      shelf.put_stress(k, point.nominal);
+      thermal_slope += point.thermal_slope;
+      has_flowed |= point.has_flowed;
+    }
+  };
+  if (setting.point.is_hooke()) {
+    update_each([&](const Motion& motion, const PointState& own) {
+      return hooke_point<F::kFinite>(setting.point, motion.own.gradient(), motion.thermal_strain, own.offset);
     });
-    work += point.plastic_work;
-    points[k] = point;
-    shelf.put_stress(k, point.nominal);
-    thermal_slope += point.thermal_slope;
-    has_flowed |= point.has_flowed;
+  } else {
+    update_each([&](const Motion& motion, PointState& own) {
+      return principal_point<F::kFinite, Laws>(setting.point, motion, own);
+    });
   }
   if (has_flowed && !setting.is_first_step) state.add_plastic_work(kShare * volume * work);
 

@@ -2,13 +2,11 @@
 
 #include <array>
 
+#include "kernels/elements/triangle.hpp"
 #include "kernels/materials/plane_point.hpp"
 
 // What an element remembers from step to step, and which numbers of that a problem stores.
 namespace cleave {
-
-/// T3 has one stress, and T6 one in the middle of each side.
-CLEAVE_HD constexpr int stress_points(int order) { return order == 1 ? 1 : 3; }
 
 struct ViscousState {
   double work;    // so far
@@ -37,6 +35,7 @@ struct ElementState {
 /// Which parts of an ElementState a problem stores. The others are zero.
 struct StateFields {
   bool offset = false, flow = false, temperature = false, thermal_strain = false, viscosity = false;
+  bool offset_across = false;  // of a plane body: see BulkMaterial::across_from_volume
 
   /// Calls `visit(number, changes_without_flow)` for each number that a point stores, always in the same order.
   template <class Point, class Visit>
@@ -44,7 +43,7 @@ struct StateFields {
     if (offset) {
       visit(point.offset.xx, false);
       visit(point.offset.yy, false);
-      visit(point.offset.zz, false);
+      if (offset_across) visit(point.offset.zz, false);
       visit(point.offset.xy, false);
     }
     if (flow) visit(point.hardening.plastic_strain, false);

@@ -33,6 +33,9 @@ inline Shape<double> shape_of(const Mesh& mesh, ElementId element) {
 template <int kOrder, class Real = double>
 using NodalVectors = std::array<Vector2<Real>, nodes_per_element(kOrder)>;
 
+/// T3 has one stress, and T6 one in the middle of each side.
+CLEAVE_HD constexpr int stress_points(int order) { return order == 1 ? 1 : 3; }
+
 CLEAVE_HD constexpr int opposite_corner(int side) { return side == 0 ? 2 : side - 1; }
 
 /// The displacement gradient in the middle of each side. In T6 it is the corners' linear part, plus the side's bulge

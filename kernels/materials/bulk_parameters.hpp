@@ -51,8 +51,9 @@ struct BulkDescription {
   std::string_view table;  // if not empty: this form of the law is chosen by giving that inline table
   std::vector<BulkKey> keys;
   std::optional<BulkObjection> (*prepare)(BulkLaw&) = nullptr;  // checks the keys, and derives constants from them
-  bool yields = false;  // else it is elastic, and differs from Hooke's law only in finite kinematics
-  bool heats = false;   // it keeps a temperature of its own
+  bool yields = false;        // else it is elastic, and differs from Hooke's law only in finite kinematics
+  bool heats = false;         // it keeps a temperature of its own
+  bool keeps_volume = false;  // the catalog sets it, for a VolumeKeepingLaw
 };
 
 /// Every law but Hooke's.

@@ -16,6 +16,7 @@
 //   elasticity(lame, strain)             the stress and the energy
 //   flow(constants, strain, hardening)   the part of a trial strain that becomes plastic in this step
 //   kHeats                               true, only if it is a HeatingLaw
+//   kKeepsVolume                         true, only if it is a VolumeKeepingLaw
 namespace cleave {
 
 struct BulkConstants {
@@ -57,6 +58,10 @@ concept PlasticLaw = std::derived_from<Law, HenckyElasticity>;
 /// Only such a law changes Hardening::temperature_rise, and it must say that it `heats`.
 template <class Law>
 concept HeatingLaw = Law::kHeats;
+
+/// Its flow has no trace, which saves storing one of its strains.
+template <class Law>
+concept VolumeKeepingLaw = Law::kKeepsVolume;
 
 inline constexpr double kLargestParameter = 1e60;
 

@@ -8,7 +8,7 @@ namespace cleave {
 /// Von Mises flow at Johnson and Cook's (1983) yield stress, (a + b strain^n) (1 + c ln(rate / reference_rate))
 /// (1 - homologous temperature^m). A rate below the reference counts as that. All plastic work heats its own point.
 struct JohnsonCook : HenckyElasticity {
-  static constexpr bool kHeats = true;
+  static constexpr bool kHeats = true, kKeepsVolume = true;
 
   static BulkDescription describe() {
     return {.name = "von_mises",

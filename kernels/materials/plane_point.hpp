@@ -2,6 +2,7 @@
 
 #include "kernels/materials/bulk_laws.hpp"
 #include "kernels/materials/stiffness.hpp"
+#include "kernels/math/inverse_root.hpp"
 #include "kernels/math/near_zero.hpp"
 
 // One integration point of a plane body, under any bulk law: from its displacement gradient to its stress.
@@ -13,6 +14,8 @@ struct BulkMaterial {
   double density;
   double sharing;    // how far its points share their change of volume: see update_points. 0 under Hooke's law
   std::int32_t law;  // its place among the StoredLaws, or kNone for Hooke's
+  /// Its elastic strain across the plane follows from the element's area, and needs no offset.
+  bool across_from_volume;
 };
 
 /// A BulkLaw, with its curve in a table.
@@ -37,10 +40,14 @@ struct PointSetting {
   double dt;
   bool plane_stress;
   bool may_yield;
+  bool across_from_volume;  // the material's, which a kernel may know as it is compiled; not read under Hooke's
 
   [[nodiscard]] CLEAVE_HD bool is_hooke() const { return material->law == kNone; }
-  /// A sheet cannot lock, and a kernel that is compiled for one knows that from this.
-  [[nodiscard]] CLEAVE_HD double sharing() const { return plane_stress ? 0 : material->sharing; }
+  /// The material's. A kernel that is compiled for a sheet, or for flow that keeps the volume, knows it from this.
+  [[nodiscard]] CLEAVE_HD double sharing() const {
+    if (plane_stress || is_hooke()) return 0;
+    return across_from_volume ? 1 : material->sharing;
+  }
 };
 
 struct PointState {
@@ -65,6 +72,7 @@ struct PointMotion {
   double thermal_strain;
   double mean_growth;    // the element's area_growth
   double mean_dilation;  // the share of the element's area that the last step has added
+  double volume_strain;  // the element's, logarithmic in finite kinematics; only for across_from_volume
 };
 
 /// How much the area has grown where the gradient is `h`.
@@ -126,9 +134,9 @@ class PrincipalAxes {
  public:
   CLEAVE_HD explicit PrincipalAxes(const Mat2& tensor) {
     const Vec2 arm = mohr_arm(tensor);
-    const double radius = norm(arm), center = 0.5 * (tensor.x.x + tensor.y.y);
-    direction_ = 1 / (radius > 0 ? radius : 1) * arm;
-    values_ = {center + radius, center - radius};
+    const double squared = dot(arm, arm), per_radius = inverse_root(squared), center = 0.5 * (tensor.x.x + tensor.y.y);
+    direction_ = per_radius * arm;
+    values_ = {mul_add(squared, per_radius, center), mul_add(-squared, per_radius, center)};
   }
 
   [[nodiscard]] CLEAVE_HD Vec2 values() const { return values_; }
@@ -220,8 +228,8 @@ CLEAVE_HD PointStress principal_point(const PointSetting& setting, const PointMo
                                       PointState& state) {
   const Mat2 h = motion.own.gradient();
   PlaneTensor& offset = state.offset;
-  const PrincipalAxes axes(kFinite ? elastic_stretch(h, offset) : h + in_plane(offset));
   const double growth = area_growth<kFinite>(h), per_own_area = per_area<kFinite>(growth);
+  const PrincipalAxes axes(kFinite ? elastic_stretch(h, offset) : h + in_plane(offset));
   const Stiffness& stiffness = setting.material->stiffness;
   const StoredLaw& law = *setting.law;
   const Vec3 growths{axes.values().x, axes.values().y,
@@ -230,7 +238,11 @@ CLEAVE_HD PointStress principal_point(const PointSetting& setting, const PointMo
   constexpr double kPower = kFinite ? 0.5 : 1;
   const double swell = 1.0 / 3 * setting.sharing() * strains.z - motion.thermal_strain;
   Vec3 trial{mul_add(kPower, strains.x, swell), mul_add(kPower, strains.y, swell), offset.zz + swell};
-  if (setting.plane_stress) trial.z = stiffness.thinning({trial.x, trial.y, 0});
+  if (setting.plane_stress) {
+    trial.z = stiffness.thinning({trial.x, trial.y, 0});
+  } else if (setting.across_from_volume) {
+    trial.z = mul_add(-3, motion.thermal_strain, motion.volume_strain) - (trial.x + trial.y);
+  }
 
   const BulkConstants constants{stiffness.lame(), law.parameters.data(),     setting.curves + law.first_point,
                                 law.points,       setting.material->density, setting.dt};
@@ -250,6 +262,7 @@ CLEAVE_HD PointStress principal_point(const PointSetting& setting, const PointMo
   const Mat2 inverse = per_own_area * transposed(cofactors(plus_identity(motion.own.gradient())));
   const double shared = shared_stress(setting.sharing(), point.thermal_slope);
   const Mat2 kept = in_plane({point.kirchhoff.xx - shared, point.kirchhoff.yy - shared, 0, point.kirchhoff.xy});
+  point.nominal = kFinite ? kept * transposed(inverse) : kept;
   if (point.has_flowed) {
     const Mat2 step = setting.dt * (kFinite ? motion.own.rate() * inverse : motion.own.rate());
     const double step_swell = 1.0 / 3 * setting.sharing() * (motion.mean_dilation - (step.x.x + step.y.y));
@@ -258,7 +271,6 @@ CLEAVE_HD PointStress principal_point(const PointSetting& setting, const PointMo
     offset = {offset.xx + change.x.x, offset.yy + change.y.y, offset.zz - flow.z, offset.xy + change.x.y};
     state.hardening = update.hardening;
   }
-  point.nominal = kFinite ? kept * transposed(inverse) : kept;
   return point;
 }
 

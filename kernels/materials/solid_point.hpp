@@ -75,7 +75,7 @@ CLEAVE_HD SolidResponse principal_response(const LawSetting& setting, const Soli
   const Spectrum axes(setting.finite ? 2 * strain_in(h.transposed(), true) + state.offset.pushed_by(f)
                                      : Symmetric3::part_of(h) + state.offset);
   const Vec3 stretch = axes.values();
-  const double shortfall = setting.finite ? log1p_near_zero({motion.shortfall, 0, 0}).x : motion.shortfall;
+  const double shortfall = setting.finite ? log1p_near_zero(motion.shortfall) : motion.shortfall;
   const Vec3 trial = (setting.finite ? 0.5 * logarithms<BulkLaws>(law.kind, stretch) : stretch) +
                      isotropic(1.0 / 3 * material.sharing * shortfall - motion.thermal_strain);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/materials/bulk_point.hpp"
+#include "kernels/math/inverse_root.hpp"
 
 namespace cleave {
 
@@ -11,15 +12,17 @@ namespace cleave {
 template <class Flow>
 CLEAVE_HD Vec3 radial_return(Lame<double> lame, Vec3 strain, Hardening& hardening, const Flow& flow_under) {
   const Vec3 distortion = deviator(strain);
-  const double equivalent = std::sqrt(2.0 / 3 * dot(distortion, distortion));
-  const double flow = flow_under(3 * lame.mu * equivalent);
-  if (!(flow > 0)) return {0, 0, 0};
+  const double squared = 2.0 / 3 * dot(distortion, distortion), per_equivalent = inverse_root(squared);
+  // With no branch, which would hold up a GPU.
+  const double flow = positive_part(flow_under(3 * lame.mu * squared * per_equivalent));
   hardening.plastic_strain += flow;
-  return flow / equivalent * distortion;
+  return flow * per_equivalent * distortion;
 }
 
 /// The yield stress rises linearly with the plastic strain, or along a curve of straight pieces that ends level.
 struct VonMises : HenckyElasticity {
+  static constexpr bool kKeepsVolume = true;
+
   static BulkDescription describe() {
     BulkKey hardening = as_stress(not_negative_key("hardening", 0));
     hardening.takes_curve = true;
@@ -34,7 +37,7 @@ struct VonMises : HenckyElasticity {
     const double so_far = hardening.plastic_strain;
     return radial_return(constants.lame, strain, hardening, [&](double stress) {
       const Piece piece = piece_that_holds(constants, mul_add(relief, so_far, stress), relief);
-      return (stress - mul_add(piece.slope, so_far - piece.start.x, piece.start.y)) / (relief + piece.slope);
+      return (stress - mul_add(piece.slope, so_far - piece.start.x, piece.start.y)) * (1 / (relief + piece.slope));
     });
   }
 

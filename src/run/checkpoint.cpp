@@ -25,7 +25,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
 constexpr std::string_view kMagic = "cleave checkpoint\n";
-constexpr std::uint32_t kFormatVersion = 7;
+constexpr std::uint32_t kFormatVersion = 8;
 
 using Settings = std::map<std::string, std::string>;
 
@@ -269,6 +269,22 @@ void require_same_case(const Identity& saved, const Model& model, const std::str
   }
 }
 
+/// Up to format 7, a point stored its offset across the plane even where its volume gives that.
+void drop_offsets_across(std::vector<double>& numbers, const Problem& problem) {
+  const StateFields fields = state_fields(problem);
+  if (!fields.offset || fields.offset_across) return;
+  StateFields earlier = fields;
+  earlier.offset_across = true;
+  if (std::ssize(numbers) != std::int64_t{earlier.width(problem.order)} * problem.mesh.element_count()) return;
+  auto kept = numbers.begin();
+  for (auto next = numbers.begin(); next != numbers.end();) {
+    ElementState state{};
+    for_each_stored(earlier, problem.order, state, [&](double& number) { number = *next++; });
+    for_each_stored(fields, problem.order, state, [&](double number) { *kept++ = number; });
+  }
+  numbers.erase(kept, numbers.end());
+}
+
 /// Whether the parts that only some cases have fit the problem. The nodes must be numbered.
 bool extras_fit(const dynamics::State& state, const Problem& problem) {
   const auto is_none_or = [](const auto& list, std::int64_t size) { return list.empty() || std::ssize(list) == size; };
@@ -399,6 +415,7 @@ Checkpoint decode_checkpoint(std::string_view bytes, const Model& model, const s
   visit_fields(reader, version, identity, checkpoint);
   if (version < 3) allow_other_groups(identity, model, checkpoint.simulation.record.warnings);
   require_same_case(identity, model, file);
+  if (version < 8 && !model.problem.is_solid()) drop_offsets_across(checkpoint.simulation.state.bulk, model.problem);
   if (!attach(checkpoint.simulation.state, model)) refuse_damaged(file);
   return checkpoint;
 }

@@ -280,6 +280,23 @@ TEST(CheckpointOfFormatOne, LoadsAndGoesOnToBreakItsFacet) {
   EXPECT_NEAR(resumed.history.back().named[7], -2 * 2e-7, 1e-18);  // the wall's uy, to round-off
 }
 
+TEST(CheckpointOfFormatSeven, DropsThePlasticStrainsThatFollowFromTheVolume) {
+  const std::filesystem::path kept = CLEAVE_SOURCE_DIR "/tests/run/format_7";
+  const ScratchFolder folder;
+  for (const char* name : {"checkpoint", "history.csv"}) std::filesystem::copy(kept / name, folder / name);
+  const Model model = load_model(kept / "case.toml", {"time.end=2e-7"});
+  Step first_step = 0;
+  const auto note_start = [&](const Progress& progress) { first_step = progress.first_step; };
+  const auto resumed =
+      run_model(model, {.output = folder.path(), .target = cpu_target(), .resume = true, .on_progress = note_start})
+          .summary.energy;
+  const auto unbroken = run_model(model, {.target = cpu_target()}).summary.energy;
+  EXPECT_EQ(first_step, 100);
+  EXPECT_GT(unbroken.plastic, unbroken.strain);
+  EXPECT_NEAR(resumed.plastic, unbroken.plastic, 1e-9 * unbroken.plastic);
+  EXPECT_NEAR(resumed.strain, unbroken.strain, 1e-9 * unbroken.strain);
+}
+
 // The same holds here. The expected figures are those that the release gives without a break.
 TEST(ResultFolderOfFormatTwo, ResumesToTheResultsOfItsRelease) {
   const std::filesystem::path kept = CLEAVE_SOURCE_DIR "/tests/run/format_2";

@@ -30,6 +30,8 @@ void expect_same_bits_under_each_law(const std::vector<Target>& targets) {
       yielding_ceramic(),
       {"material.0.law=von_mises", "material.0.johnson_cook={ a = 200e6, b = 3e9, n = 0.5 }"},
       {"material.0.law=drucker_prager", "material.0.cohesion=250e6", "material.0.friction_angle=20"},
+      {"material.0.law=von_mises", "material.0.yield_stress=200e6", "material.0.hardening=50e9",
+       "initial.stress=[20e6, 0, 10e6]"},
       {"model.bulk_viscosity=[0.06, 1.5]"}};
   for (const char* plane : {"model.plane=strain", "model.plane=stress"}) {
     for (std::vector<std::string> overrides : laws) {

@@ -40,6 +40,7 @@ class LayoutBuilder {
     layout_.colors = colors_.count;
     const auto tile_to_corners = partition_corners(mesh_, corner_to_elements, tile_size, part_);
     list_home_elements(tile_to_corners, corner_to_elements);
+    if (tile_size.waits()) put_handed_over_first(tile_to_corners);
     number_sites(tile_to_corners, corner_to_elements);
     number_elements(element_order);
     number_facets();
@@ -80,6 +81,21 @@ class LayoutBuilder {
     tile_to_first_element_.pop_back();
     std::partial_sum(tile_to_first_element_.begin(), tile_to_first_element_.end(), tile_to_first_element_.begin());
     layout_.first_loose_element = tile_to_first_element_.back();
+  }
+
+  /// A tile's home elements that lie on one later tile's rim go together, ahead of those that lie on none. So what is
+  /// handed over of them fills whole lines of memory.
+  void put_handed_over_first(const Buckets<SiteId>& tile_to_corners) {
+    const std::vector<int> corner_to_tile = tile_of_each_corner(tile_to_corners);
+    const auto last_tile = [&](ElementId element) {
+      const auto [a, b, c] = mesh_.triangles[element];
+      return std::max({corner_to_tile[a], corner_to_tile[b], corner_to_tile[c]});
+    };
+    parallel_for(tile_to_corners.count() - 1, 16, [&](int tile) {
+      const auto elements = layout_.numbering.element_to_input.begin();
+      std::ranges::stable_sort(elements + tile_to_first_element_[tile], elements + tile_to_first_element_[tile + 1],
+                               std::greater{}, last_tile);
+    });
   }
 
   /// A mid-side site goes with one of its facet's corners, so it adds no element to that tile. That is the one to the

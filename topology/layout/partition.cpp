@@ -189,10 +189,7 @@ Buckets<SiteId> with_border_last(const Buckets<SiteId>& tiles, const Mesh& mesh,
 Buckets<SiteId> with_neighbors_apart(const Buckets<SiteId>& tiles, const Mesh& mesh,
                                      const Buckets<ElementId>& corner_to_elements, int gap) {
   const int loose = tiles.count() - 1;
-  std::vector<int> corner_to_tile(mesh.points.size());
-  parallel_for(tiles.count(), 16, [&](int tile) {
-    for (const SiteId corner : tiles[tile]) corner_to_tile[corner] = tile;
-  });
+  const std::vector<int> corner_to_tile = tile_of_each_corner(tiles);
   std::vector<std::vector<int>> earlier(loose);
   parallel_for(loose, 16, [&](int tile) {
     for (const SiteId corner : tiles[tile]) {
@@ -220,6 +217,14 @@ Buckets<SiteId> with_neighbors_apart(const Buckets<SiteId>& tiles, const Mesh& m
 }
 
 }  // namespace
+
+std::vector<int> tile_of_each_corner(const Buckets<SiteId>& tile_to_corners) {
+  std::vector<int> tiles(tile_to_corners.items.size());
+  parallel_for(tile_to_corners.count(), 16, [&](int tile) {
+    for (const SiteId corner : tile_to_corners[tile]) tiles[corner] = tile;
+  });
+  return tiles;
+}
 
 Buckets<SiteId> partition_corners(const Mesh& mesh, const Buckets<ElementId>& corner_to_elements, TileSize size,
                                   const MeshPart* part) {

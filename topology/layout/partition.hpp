@@ -13,4 +13,6 @@ namespace cleave {
 Buckets<SiteId> partition_corners(const Mesh& mesh, const Buckets<ElementId>& corner_to_elements, TileSize size,
                                   const MeshPart* part);
 
+std::vector<int> tile_of_each_corner(const Buckets<SiteId>& tile_to_corners);
+
 }  // namespace cleave

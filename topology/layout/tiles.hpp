@@ -15,13 +15,16 @@ struct TileSize {
   int gap = 0;  // how many places apart neighboring tiles are to be in their order, roughly
 
   [[nodiscard]] constexpr int sites() const { return 2 * elements; }
+  /// For its rim's stresses, from earlier tiles.
+  [[nodiscard]] constexpr bool waits() const { return gap > 0; }
 };
 
 /// A GPU block has a thread for each element, and for every two sites.
 inline constexpr int kTileElements = 256;
 inline constexpr TileSize kBlockTile{kTileElements, 110};
-/// For tiles that wait for the stresses of earlier neighbors, which have then had a start. That gains 4% on an H200.
-inline constexpr TileSize kWaitingTile{kBlockTile.elements, kBlockTile.corners, 60};
+/// For tiles that wait for the stresses of earlier neighbors, which have then had a start. With a wider gap, what
+/// they share leaves the cache.
+inline constexpr TileSize kWaitingTile{kBlockTile.elements, kBlockTile.corners, 40};
 /// Larger tiles recompute fewer rim elements. 680 is the largest multiple of 8 whose nodes fit TileRecord's 12 bits.
 inline constexpr TileSize kLargeTile{680, 315};
 

@@ -14,17 +14,27 @@ bool fits_multiprocessor(int blocks, std::size_t shared_bytes) {
   return blocks * (static_cast<int>(shared_bytes) + reserved) <= all;
 }
 
-template <class F, class Law>
-bool try_law(CudaExec& exec, const StepView<CudaExec>& s, const BulkView<CudaExec>& bulk,
-             const TilesView<CudaExec>& tiles) {
-  if (known_fields<Law>(bulk.fields).width(F::kOrder) != bulk.fields.width(F::kOrder)) return false;
-  const StagedStates states{nullptr, bulk.fields.viscous_column(F::kOrder)};
+template <class F, class Law, Across kAcross>
+bool try_kernel(CudaExec& exec, const StepView<CudaExec>& s, const BulkView<CudaExec>& bulk,
+                const TilesView<CudaExec>& tiles) {
+  if (known_fields<Law, kAcross>(bulk.fields).width(F::kOrder) != bulk.fields.width(F::kOrder)) return false;
+  const StagedStates states{nullptr, bulk.fields.plastic_work_column(F::kOrder)};
   const std::size_t bytes = sizeof(double) * states.size() + TileMemory::bytes(tiles, kLawTileNeeds);
   if (!fits_multiprocessor(kLawTileBlocks, bytes + sizeof(TileHeader))) return false;
-  const auto kernel = bulk.plane_stress ? tile_laws_kernel<F, Law, true> : tile_laws_kernel<F, Law, false>;
+  const auto kernel = tile_laws_kernel<F, Law, kAcross>;
   allow_shared_bytes(kernel, bytes);
   exec.launch("tile_laws", kernel, {tiles.count, kTileElements, bytes}, s, bulk, *bulk.few, tiles, exec.halt());
   return true;
+}
+
+template <class F, class Law>
+bool try_law(CudaExec& exec, const StepView<CudaExec>& s, const BulkView<CudaExec>& bulk,
+             const TilesView<CudaExec>& tiles) {
+  if (bulk.plane_stress) return try_kernel<F, Law, Across::kNoStress>(exec, s, bulk, tiles);
+  if constexpr (VolumeKeepingLaw<Law>) {
+    if (!bulk.fields.offset_across) return try_kernel<F, Law, Across::kVolume>(exec, s, bulk, tiles);
+  }
+  return try_kernel<F, Law, Across::kOffset>(exec, s, bulk, tiles);
 }
 
 template <class F, class... Laws>
@@ -38,6 +48,7 @@ bool try_tile_laws(CudaExec& exec, const StepView<CudaExec>& s, const BulkView<C
                    const TilesView<CudaExec>& tiles) {
   if (bulk.stresses.empty() || bulk.few == nullptr || s.mesh.order != 2 || !s.elements.thermal_strains.empty())
     return false;
+  if (bulk.fields.flow && !bulk.may_yield) return false;  // the kernels save that test
   const auto attempt = s.elements.finite ? attempt_for<Formulation<2, true>>(BulkLaws{}, bulk.few->kind)
                                          : attempt_for<Formulation<2, false>>(BulkLaws{}, bulk.few->kind);
   return attempt(exec, s, bulk, tiles);

@@ -9,15 +9,19 @@ inline bool stores_stresses(const Problem& problem) {
   return has_stress_pass(problem) && !is_merely_orthotropic(problem);
 }
 
+inline std::size_t stress_room(const Problem& problem) {
+  return stress_layout(stress_points(problem.order)).size(problem.mesh.element_count());
+}
+
 /// What BulkPoints takes of a device's memory.
 inline std::size_t bulk_footprint(const Problem& problem) {
   if (!has_stress_pass(problem)) return 0;
   const bool has_stresses = stores_stresses(problem);
-  const StateLayout layout{state_width(problem)};
-  const std::size_t per_element = (problem.constants_count() > 1 ? sizeof(std::int32_t) : 0) +
-                                  (has_stresses ? sizeof(Mat2) * stress_points(problem.order) + 1 : 0);
+  const GroupLayout layout{state_width(problem)};
+  const std::size_t per_element = (problem.constants_count() > 1 ? sizeof(std::int32_t) : 0) + (has_stresses ? 1 : 0);
   return (sizeof(BulkMaterial) + (has_stresses ? 0 : sizeof(PlaneStiffness<double>))) * problem.constants_count() +
-         per_element * problem.mesh.triangles.size() + sizeof(double) * layout.size(problem.mesh.element_count());
+         per_element * problem.mesh.triangles.size() + sizeof(double) * layout.size(problem.mesh.element_count()) +
+         (has_stresses ? sizeof(Vec2) * stress_room(problem) : 0);
 }
 
 /// A problem's bulk laws on a device, with the state of each point. Without a stress pass it holds nothing.
@@ -42,7 +46,7 @@ class BulkPoints {
     curves_ = {exec, bulk.curves};
     states_ = {exec, bulk.device_states(element_to_input, stored)};
     if (stores_stresses(problem)) {
-      stresses_ = {exec, stress_points(problem.order) * count};
+      stresses_ = {exec, stress_room(problem)};
       stamps_ = Array<std::uint8_t, X>::zeros(exec, count);
       return;
     }
@@ -78,7 +82,7 @@ class BulkPoints {
 
   /// As State::bulk.
   [[nodiscard]] std::vector<double> stored(std::span<const ElementId> element_to_input) const {
-    constexpr ElementId kAtOnce = 1024 * StateLayout::kGroup;
+    constexpr ElementId kAtOnce = 1024 * GroupLayout::kGroup;
     const auto count = static_cast<ElementId>(layout_.width > 0 ? element_to_input.size() : 0);
     std::vector<double> stored(std::int64_t{layout_.width} * count), piece;
     for (ElementId first = 0; first < count; first += kAtOnce) {
@@ -97,14 +101,14 @@ class BulkPoints {
  private:
   const Problem& problem_;
   StateFields fields_;
-  StateLayout layout_;
+  GroupLayout layout_;
   std::optional<FewMaterials> few_;
   Array<BulkMaterial, X> materials_;
   Array<std::int32_t, X> to_material_;
   Array<StoredLaw, X> laws_;
   Array<Vec2, X> curves_;
   Array<double, X> states_;
-  Array<Mat2, X> stresses_;
+  Array<Vec2, X> stresses_;
   Array<std::uint8_t, X> stamps_;
   Array<PlaneStiffness<double>, X> plane_stiffnesses_;
 };

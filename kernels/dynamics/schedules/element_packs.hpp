@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/dynamics/group_layout.hpp"
 #include "kernels/dynamics/step/views.hpp"
 #include "kernels/math/simd_pack.hpp"
 
@@ -29,14 +30,15 @@ PlaneStiffness<Pack<kLanes>> pack_plane_stiffness(const ElementsView<X>& element
 /// There must be a pass for them.
 template <int kLanes, int kOrder, class X, class ElementAt>
 auto pack_stresses(const ElementsView<X>& elements, const ElementAt& element_at) {
-  constexpr int kPoints = kOrder == 1 ? 1 : 3;
-  const Mat2* own[kLanes];
-  for (int lane = 0; lane < kLanes; ++lane) own[lane] = &elements.stresses[kPoints * element_at(lane)];
+  constexpr int kPoints = stress_points(kOrder);
+  const Vec2* own[kLanes];
+  for (int lane = 0; lane < kLanes; ++lane)
+    own[lane] = &elements.stresses[stress_layout(kPoints).place(element_at(lane), 0)];
+  const auto column = [&](std::ptrdiff_t k) {
+    return Pack<kLanes>::gather([&](int lane) -> const Vec2& { return own[lane][k * GroupLayout::kGroup]; });
+  };
   std::array<Matrix2<Pack<kLanes>>, kPoints> packed;
-  for (int k = 0; k < kPoints; ++k) {
-    packed[k] = {Pack<kLanes>::gather([&](int lane) -> const Vec2& { return own[lane][k].x; }),
-                 Pack<kLanes>::gather([&](int lane) -> const Vec2& { return own[lane][k].y; })};
-  }
+  for (int k = 0; k < kPoints; ++k) packed[k] = {column(2 * k), column(2 * k + 1)};
   return packed;
 }
 

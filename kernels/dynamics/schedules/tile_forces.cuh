@@ -35,7 +35,8 @@ __device__ __forceinline__ TriangleForces<F::kOrder> element_forces(const StepVi
 }
 
 /// 300 tiles are about 3 us of work on an H200, and a quarter of its L2 cache.
-inline constexpr TileNeeds kForceTileNeeds{.all_velocities = false, .prefetch_distance = 300, .scratch = 0};
+inline constexpr TileNeeds kForceTileNeeds{
+    .all_velocities = false, .rim_nodes = true, .prefetch_distance = 300, .scratch = 0};
 
 template <class F, bool kMeasure>
 __global__ __launch_bounds__(kTileElements,

@@ -44,9 +44,9 @@ __device__ __forceinline__ void await_handover(const BulkView<CudaExec>& bulk, E
 }
 
 template <class F>
-__device__ __forceinline__ std::array<Mat2, 3> take_over(const BulkView<CudaExec>& bulk, ElementId element) {
-  static_assert(stress_points(F::kOrder) == 3);
-  return {bulk.stresses[3 * element], bulk.stresses[3 * element + 1], bulk.stresses[3 * element + 2]};
+__device__ __forceinline__ std::array<Mat2, 3> take_over(const StepView<CudaExec>& s, ElementId element) {
+  const auto stress = [&](int side) { return stored_stress(s, F::kOrder, element, side); };
+  return {stress(0), stress(1), stress(2)};
 }
 
 }  // namespace cleave::dynamics

@@ -18,8 +18,7 @@ struct SharedSlots {
   __device__ __forceinline__ void put(int slot, Vec2 value) const { first[slot * kTileElements] = value; }
 };
 
-/// The states of a tile's home elements in shared memory, one number of each and then the next. The viscous ones stay
-/// out.
+/// The states of the points of a tile's home elements in shared memory, one number of each and then the next.
 struct StagedStates {
   double* numbers;
   int columns;
@@ -37,12 +36,12 @@ struct StagedStates {
 /// A third would leave 80 registers, and the spills then cost more than it gains.
 inline constexpr int kLawTileBlocks = 2;
 inline constexpr TileNeeds kLawTileNeeds{
-    .all_velocities = true, .prefetch_distance = 0, .scratch = kShelfSlots * kTileElements};
+    .all_velocities = true, .rim_nodes = false, .prefetch_distance = 0, .scratch = kShelfSlots * kTileElements};
 
 /// The last warp mostly has the rim, and so nothing else to do while the others compute.
 __device__ __forceinline__ void prefetch_law_tile(const StepView<CudaExec>& s, const BulkView<CudaExec>& bulk,
                                                   const TilesView<CudaExec>& tiles) {
-  constexpr int kDistance = 150;  // about 7 us on an H200
+  constexpr int kDistance = 180;  // about 7 us on an H100
   const int lane = static_cast<int>(threadIdx.x) - (kTileElements - kWarpThreads);
   const int later = static_cast<int>(blockIdx.x) + kDistance;
   if (lane < 0 || later >= tiles.count) return;
@@ -53,16 +52,22 @@ __device__ __forceinline__ void prefetch_law_tile(const StepView<CudaExec>& s, c
   });
 }
 
+/// What decides a point's strain across the plane: that it has no stress there, its offset, or its volume.
+enum class Across : std::uint8_t { kNoStress, kOffset, kVolume };
+
 /// With what is known of them as the kernel is compiled, which saves it registers and tests.
-template <class Law>
+template <class Law, Across kAcross>
 CLEAVE_HD StateFields known_fields(StateFields fields) {
-  if constexpr (PlasticLaw<Law>) fields.offset = fields.flow = true;
+  if constexpr (PlasticLaw<Law>) {
+    fields.offset = fields.flow = true;
+    fields.offset_across = kAcross != Across::kVolume;
+  }
   if constexpr (!HeatingLaw<Law>) fields.temperature = false;
   fields.thermal_strain = false;
   return fields;
 }
 
-template <class F, class Law, bool kPlaneStress>
+template <class F, class Law, Across kAcross>
 __global__ __launch_bounds__(kTileElements,
                              kLawTileBlocks) void tile_laws_kernel(const __grid_constant__ StepView<CudaExec> s,
                                                                    const __grid_constant__ BulkView<CudaExec> bulk,
@@ -72,8 +77,8 @@ __global__ __launch_bounds__(kTileElements,
   constexpr TileNeeds kNeeds = kLawTileNeeds;
   __shared__ TileHeader header;
   const int thread = static_cast<int>(threadIdx.x);
-  const StateFields fields = known_fields<Law>(bulk.fields);
-  const StagedStates states{reinterpret_cast<double*>(tile_space()), fields.viscous_column(F::kOrder)};
+  const StateFields fields = known_fields<Law, kAcross>(bulk.fields);
+  const StagedStates states{reinterpret_cast<double*>(tile_space()), fields.plastic_work_column(F::kOrder)};
   const TileMemory memory(tile_space() + states.size() / 2, tiles, kNeeds);
   int material = 0;
   Step step = 0;  // read with the tile, and not used before it has come
@@ -95,8 +100,13 @@ __global__ __launch_bounds__(kTileElements,
     PointShelf<SharedSlots> shelf{{memory.slot_forces + thread}};
     shelf.put_rates(side_gradients<F::kOrder>(own.shape, own.gather(s, memory.velocity, s.nodes.velocity)));
     const auto h = side_gradients<F::kOrder>(own.shape, own.gather(s, memory.displacement, s.nodes.displacement));
-    const PointSetting point{
-        &few.materials[material], &few.laws[material], bulk.curves.data, s.clock.dt, kPlaneStress, bulk.may_yield};
+    const PointSetting point{.material = &few.materials[material],
+                             .law = &few.laws[material],
+                             .curves = bulk.curves.data,
+                             .dt = s.clock.dt,
+                             .plane_stress = kAcross == Across::kNoStress,
+                             .may_yield = true,
+                             .across_from_volume = kAcross == Across::kVolume};
     const ElementSetting setting{point, own.shape, s.elements.thickness, {}, bulk.viscosity, s.clock.first};
     const auto read = [&](int column) { return states.own(column); };
     const StoredState<F::kOrder, CudaExec, decltype(read)> state{bulk, fields, own.element, read};
@@ -105,7 +115,7 @@ __global__ __launch_bounds__(kTileElements,
     if (is_stored) hand_over<F>(bulk, own.element, stresses, stress_stamp(step));
   }
   await_handover(bulk, is_rim ? own.element : kNone, stress_stamp(step));
-  if (is_rim) stresses = take_over<F>(bulk, own.element);
+  if (is_rim) stresses = take_over<F>(s, own.element);
   // Under no condition, or the compiler would hold registers for it throughout the laws.
   const auto response =
       stress_forces<F::kOrder>(own.shape, s.elements.thickness, [&](int side) { return stresses[side]; });

@@ -11,6 +11,7 @@ namespace cleave::dynamics {
 /// How a kernel wants its tile staged.
 struct TileNeeds {
   bool all_velocities;    // and not only those of the plain sites that it owns
+  bool rim_nodes;         // and not only those of its home elements
   int prefetch_distance;  // in tiles; 0 if it prefetches for itself
   int scratch;            // how many Vec2 it keeps in the place of the slots, until it drops the forces
 };
@@ -96,12 +97,14 @@ __device__ __forceinline__ void stage_motion(const StepView<CudaExec>& s, const 
 
 /// `own_site` is this thread's first of `sites`, loaded earlier. Returns the flags of all that it has staged.
 __device__ __forceinline__ int stage_halo(const StepView<CudaExec>& s, const TileMemory& memory, TileNeeds needs,
-                                          int first_place, const SiteId* sites, int count, SiteId own_site) {
+                                          SiteId first_site, int first_place, const SiteId* sites, int count,
+                                          SiteId own_site) {
   const int thread = static_cast<int>(threadIdx.x);
   int kinds = 0;
 #pragma unroll 1
   for (int k = thread; k < count; k += kTileElements) {
     if (k != thread) own_site = sites[k];
+    if (!needs.rim_nodes && own_site < first_site) continue;  // a home element touches no earlier tile
     copy_to_shared((memory.displacement + first_place)[k], s.nodes.displacement[own_site]);
     if (needs.all_velocities) copy_to_shared((memory.velocity + first_place)[k], s.nodes.velocity[own_site]);
     kinds |= s.sites.kind[own_site];
@@ -172,6 +175,7 @@ struct TileThread {
   ElementId element;
   Shape<double> shape;
   std::array<NodeId, F::kNodes> nodes;  // only if the tile has copies
+  bool has_copies;
   PackedRecord record;
   int own_kinds;  // a byte for each of its sites
 
@@ -182,8 +186,10 @@ struct TileThread {
     const TileRecord places = record.unpack();
     NodalVectors<F::kOrder> result;
     CLEAVE_UNROLL
+    for (int k = 0; k < F::kNodes; ++k) result[k] = staged[places.place(k)];
+    if (!has_copies) return result;
+    CLEAVE_UNROLL
     for (int k = 0; k < F::kNodes; ++k) {
-      result[k] = staged[places.place(k)];
       if (nodes[k] >= s.mesh.site_count) result[k] = values[nodes[k]];
     }
     return result;
@@ -237,13 +243,13 @@ __device__ __forceinline__ TileThread<F> stage_tile(const StepView<CudaExec>& s,
     kinds[k] = s.sites.kind[first_site + place];
   }
   const ElementId element = thread < home ? first_element + thread : rim_element;
-  Shape<double> shape{};
+  Shape<double> shape{{1, 0}, {0, 1}};  // so that an idle thread does not divide by zero, which is slow
   std::array<NodeId, F::kNodes> nodes{};
   if (has_element) {
     shape = s.elements.shapes[element];
     if (had_copies) nodes = nodes_of<F>(s, element);
   }
-  int any_kind = stage_halo(s, memory, kNeeds, sites, halo_sites, halo, halo_site);
+  int any_kind = stage_halo(s, memory, kNeeds, first_site, sites, halo_sites, halo, halo_site);
   __pipeline_commit();
   if (kNeeds.prefetch_distance > 0 && thread >= kTileElements - kWarpThreads) {
     const int later = static_cast<int>(blockIdx.x) + kNeeds.prefetch_distance;
@@ -262,7 +268,8 @@ __device__ __forceinline__ TileThread<F> stage_tile(const StepView<CudaExec>& s,
   }
   __pipeline_wait_prior(0);
   if (halts) asm volatile("exit;");
-  if (__syncthreads_or(any_kind & kSplitSite) != 0) {
+  const bool has_copies = __syncthreads_or(any_kind & kSplitSite) != 0;
+  if (has_copies) {
     if (!had_copies) {
       stage_leaders(s, memory, header.traits.first_incidence, header.tile.diagonal.back());
       __pipeline_commit();
@@ -270,7 +277,7 @@ __device__ __forceinline__ TileThread<F> stage_tile(const StepView<CudaExec>& s,
     }
     note_damage(tiles, header, own_kinds);
   }
-  return {has_element, element, shape, nodes, packed, own_kinds};
+  return {has_element, element, shape, nodes, has_copies, packed, own_kinds};
 }
 
 }  // namespace cleave::dynamics

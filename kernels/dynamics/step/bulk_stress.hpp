@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/dynamics/state_layout.hpp"
+#include "kernels/dynamics/group_layout.hpp"
 #include "kernels/dynamics/step/gather.hpp"
 #include "kernels/elements/bulk_element.hpp"
 
@@ -14,11 +14,11 @@ struct BulkView {
   View<const StoredLaw, X> laws;
   View<const Vec2, X> curves;
   View<double, X> states;
-  View<Mat2, X> stresses;        // stress_points for each element; empty if the forces do without
+  View<Vec2, X> stresses;        // by stress_layout; empty if the forces do without
   View<std::uint8_t, X> stamps;  // for each element, the stress_stamp of the step that last stored those
   StateFields fields;
   BulkViscosity viscosity;
-  StateLayout layout;
+  GroupLayout layout;
   const FewMaterials* few;  // in the host's memory; null unless the materials qualify
   bool plane_stress, may_yield;
 
@@ -26,7 +26,13 @@ struct BulkView {
 
   [[nodiscard]] CLEAVE_HD PointSetting setting_of(ElementId element, double dt) const {
     const BulkMaterial& material = materials[to_material.empty() ? 0 : to_material[element]];
-    return {&material, material.law == kNone ? nullptr : &laws[material.law], curves.data, dt, plane_stress, may_yield};
+    return {.material = &material,
+            .law = material.law == kNone ? nullptr : &laws[material.law],
+            .curves = curves.data,
+            .dt = dt,
+            .plane_stress = plane_stress,
+            .may_yield = may_yield,
+            .across_from_volume = material.across_from_volume};
   }
 
   [[nodiscard]] CLEAVE_HD double& number(ElementId element, int column) const {
@@ -41,9 +47,12 @@ struct BulkView {
   }
 
   CLEAVE_HD void store_stresses(ElementId element, int order, const std::array<Mat2, 3>& nominal) const {
+    const GroupLayout places = stress_layout(stress_points(order));
     CLEAVE_UNROLL
     for (int k = 0; k < 3; ++k) {
-      if (k < stress_points(order)) stresses[stress_points(order) * element + k] = nominal[k];
+      if (k >= stress_points(order)) continue;
+      stresses[places.place(element, 2 * k)] = nominal[k].x;
+      stresses[places.place(element, 2 * k + 1)] = nominal[k].y;
     }
   }
 };
@@ -51,8 +60,17 @@ struct BulkView {
 /// It differs from the last step's, and from that of stresses which were never stored.
 CLEAVE_HD std::uint8_t stress_stamp(Step step) { return static_cast<std::uint8_t>(1 + (step & 1)); }
 
+/// To a total in global memory that no other thread touches. A GPU adds in its cache, and need not fetch the total.
+CLEAVE_HD void add_to_own(double& total, double value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("red.global.add.f64 [%0], %1;" ::"l"(__cvta_generic_to_global(&total)), "d"(value) : "memory");
+#else
+  total += value;
+#endif
+}
+
 /// Acts as an ElementState, but loads each part only when it is due, and stores what has changed of it at once.
-/// `read(column)` gives a number of the points or the plastic work, as the last step left it.
+/// `read(column)` gives a number of the points, as the last step left it.
 template <int kOrder, class X, class Read>
 struct StoredState {
   const BulkView<X>& bulk;
@@ -74,8 +92,7 @@ struct StoredState {
   }
 
   CLEAVE_HD void add_plastic_work(double work) const {
-    const int column = fields.plastic_work_column(kOrder);
-    bulk.number(element, column) = read(column) + work;
+    add_to_own(bulk.number(element, fields.plastic_work_column(kOrder)), work);
   }
 
   template <class Update>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/dynamics/group_layout.hpp"
 #include "kernels/dynamics/step/views.hpp"
 
 // From ids to the values that the physics takes.
@@ -21,7 +22,9 @@ CLEAVE_HD bool is_cohesive(const StepView<X>& s, FacetId facet) {
 /// What the pass of bulk_stress.hpp has left for the middle of a side.
 template <class X>
 CLEAVE_HD Mat2 stored_stress(const StepView<X>& s, int order, ElementId element, int side) {
-  return s.elements.stresses[order == 1 ? element : 3 * element + side];
+  const GroupLayout layout = stress_layout(stress_points(order));
+  const int column = order == 1 ? 0 : 2 * side;
+  return {s.elements.stresses[layout.place(element, column)], s.elements.stresses[layout.place(element, column + 1)]};
 }
 
 /// In the middle of a side, under Hooke's law. `h` is the gradient there.

@@ -20,8 +20,8 @@ struct ElementsView {
   bool finite;
   bool plane_stress;
   ElementId count;
-  View<const std::array<double, 3>, X> thermal_strains;     // of step n; empty without heat
-  View<const Mat2, X> stresses;                             // of step n; empty without a pass for them
+  View<const std::array<double, 3>, X> thermal_strains;  // of step n; empty without heat
+  View<const Vec2, X> stresses;                          // of step n, by stress_layout; empty without a pass for them
   View<const PlaneStiffness<double>, X> plane_stiffnesses;  // in place of `materials`, if not empty
 
   /// Without heat it is zero, which changes no bit of a stress.

@@ -41,7 +41,8 @@ class OneElement {
     const Problem& problem = model_.problem;
     NodalVectors<2> velocity;
     for (int k = 0; k < 6; ++k) velocity[k] = 1 / kStep * (u[k] - u_[k]);
-    const ElementSetting setting{bulk_.setting_of(0), shape(), 1};
+    ElementSetting setting{bulk_.setting_of(0), shape(), 1, thermal_strain};
+    if (sums_flow_across) setting.point.across_from_volume = false;
     last_ = problem.kinematics == Kinematics::kFinite
                 ? update_element<Formulation<2, true>>(setting, u, velocity, state)
                 : update_element<Formulation<2, false>>(setting, u, velocity, state);
@@ -72,6 +73,8 @@ class OneElement {
 
   ElementState state{};
   double work = 0;  // of the nodal forces
+  bool sums_flow_across = false;
+  std::array<double, 3> thermal_strain{};
 
  private:
   Model model_;
@@ -129,6 +132,31 @@ TEST(VonMises, ThinsASheetThatIsStretchedBothWays) {
   const double kirchhoff = (0.4 + 0.5 * 2 / 30) / (0.75e-3 + 0.5 / 30);
   EXPECT_NEAR(stress.xx, kirchhoff / std::exp(2 * kirchhoff / (3 * kBulkModulus)), 1e-8);
   EXPECT_NEAR(stress.zz, 0, 1e-9);
+}
+
+TEST(VonMises, FindsFromItsVolumeTheStrainThatItsFlowAcrossThePlaneAddsUpTo) {
+  for (const char* model : {"kinematics = 'finite'", "kinematics = 'small'"}) {
+    SCOPED_TRACE(model);
+    Draws draws(7);
+    OneElement derived(isotropic_with(kMises), model), summed(isotropic_with(kMises), model);
+    summed.sums_flow_across = true;
+    NodalVectors<2> u{}, rate;
+    for (int step = 0; step < 1500; ++step) {
+      for (int k = 0; k < 6; ++k) {
+        if (step % 300 == 0) rate[k] = draws.vector(5e-5);
+        u[k] += rate[k];
+      }
+      derived.thermal_strain = summed.thermal_strain = {1e-5 * step, -4e-6 * step, 2e-6 * step};
+      // As when it is not stored.
+      for (PointState& point : derived.state.points) point.offset.zz = 0;
+      const auto found = derived.move_to(u).cauchy, expected = summed.move_to(u).cauchy;
+      for (int k = 0; k < 3; ++k) {
+        ASSERT_NEAR(found[k].zz, expected[k].zz, 1e-9);
+        ASSERT_NEAR(found[k].xx, expected[k].xx, 1e-9);
+      }
+    }
+    EXPECT_GT(std::abs(summed.state.points[0].offset.zz), 1e-3);
+  }
 }
 
 TEST(JohnsonCook, HardensWithStrainAndRateAndSoftensWithItsOwnHeat) {

@@ -210,6 +210,22 @@ TEST(Layout, KeepsWaitingTilesApartFromTheirNeighbors) {
   EXPECT_LT(share_of_near_homes(kWaitingTile), 0.05);
 }
 
+TEST_P(LaidOutMesh, PutsFirstTheElementsThatAWaitingTileHandsOver) {
+  layout = lay_out(mesh, facets, order, ElementOrder::kByTile, kWaitingTile);
+  for (const Tile& tile : layout.tiles.list) {
+    bool is_past_them = false;
+    for (ElementId element = tile.first_element; element < tile.first_element + tile.elements; ++element) {
+      const auto sites =
+          std::span(layout.element_to_sites).subspan(std::size_t{1} * per_element * element, per_element);
+      const auto [lowest, highest] = std::ranges::minmax(sites);
+      const bool is_handed_over = highest >= tile.first_site + tile.sites;
+      EXPECT_GE(lowest, tile.first_site);
+      EXPECT_FALSE(is_handed_over && is_past_them);
+      is_past_them |= !is_handed_over;
+    }
+  }
+}
+
 TEST(Layout, FillsItsTiles) {
   Mesh graded = rectangle_mesh({1, 1}, 110, 110);
   for (Vec2& point : graded.points) point = (0.1 + dot(point, point)) * point;
