@@ -18,6 +18,7 @@ TEST(BulkKeys, BadOnesAreRefusedWithTheirCauseAndCure) {
       {{mises, yield, "material.hardening=[[0.1, 5e5]]"}, "never fall"},
       {{mises, yield, "material.hardening=[[0, 2e6]]"}, "differs from yield_stress"},
       {{mises, yield, "material.hardening=[[0.2, 2e6], [0.1, 3e6]]"}, "0.1 does not come after 0.2"},
+      {{mises, "material.hardening=[[2e6, 0], [3e6, 0.1]]"}, "its columns seem swapped"},
       {{mises, yield, "mesh.order=1"}, "they lock in plastic flow. Set order = 2"},
       {{mises, yield, "material.johnson_cook={ a = 1, b = 1, n = 1 }"}, "it cannot be given with johnson_cook"},
       {{mises, "material.johnson_cook={ a = 1, b = 1 }"}, "n is missing"},

@@ -71,6 +71,8 @@ TEST(SolidCase, WarnsOfACoarseMeshAndOfALattice) {
 
 TEST(SolidCase, SaysWhatAStaticStageLeavesLooseOrUnloaded) {
   EXPECT_THAT(cube_with({"static={}"}).advice.warnings, Contains(HasSubstr("nothing loads the body at t = 0")));
+  EXPECT_THAT(cube_with({"static={}", "initial.stress=[0, 1e6, 0, 0, 0, 0]"}).advice.warnings,
+              Each(Not(HasSubstr("nothing loads"))));
   const Model model =
       cube_with({"static={}", "boundary=[{ on = 'bottom', displacement_y = 0 }, { on = 'top', pressure = 1e6 }]"});
   EXPECT_THAT(model.advice.notes, Contains(HasSubstr("is free to slide or turn in 3 of the 6 ways")));

@@ -34,6 +34,10 @@ std::vector<Vec2> read_curve(const Entry& entry) {
   for (const Entry& point : entry.items()) {
     const auto [x, y] = point.pair(example);
     const Vec2 here{x.number(kNotNegative), y.number(kNotNegative)};
+    if (curve.empty() && here.x > larger(here.y, 1)) {
+      x.refuse(fmt::format("the curve starts at a plastic strain of {:g}, so its columns seem swapped", here.x),
+               fmt::format("Write it as {}", example));
+    }
     if (!curve.empty() && here.x <= curve.back().x)
       x.refuse(fmt::format("{:g} does not come after {:g}", here.x, curve.back().x),
                "List the points by rising strain");

@@ -43,7 +43,7 @@ void check_solid_supports(Draft& draft, const Entry& table) {
       std::ranges::any_of(frozen.supports, [](const Support& support) { return support.value != 0; }) ||
       std::ranges::any_of(frozen.pressures,
                           [](const PressureLoad& load) { return load.pressure != decltype(load.pressure){}; });
-  if (!is_loaded && !draft.model.heat && frozen.initial_stress.empty() && frozen.initial_displacement.empty() &&
+  if (!is_loaded && !draft.model.heat && !frozen.has_initial_stress() && frozen.initial_displacement.empty() &&
       frozen.gravity == Vec3{})
     draft.warn(table, kNoStaticLoad);
   if (loose.empty() || may_be_held) return;
@@ -69,7 +69,7 @@ void check_supports(Draft& draft, const Entry& table) {
   }
   statics::NodeField held = body.start;
   body.hold(held, 1);
-  if (!draft.model.heat && frozen.initial_stress.empty() && statics::norm(held) == 0 &&
+  if (!draft.model.heat && !frozen.has_initial_stress() && statics::norm(held) == 0 &&
       statics::norm(body.loads(held)) == 0) {
     draft.warn(table, kNoStaticLoad);
   }
