@@ -13,10 +13,7 @@ CLEAVE_HD_OUTLINED Real outlined_log1p(Real x) {
   return portable::log1p(x);
 }
 
-template <class Triple>
-CLEAVE_HD_OUTLINED Triple log1p_of_each(Triple x) {
-  return {portable::log1p(x.x), portable::log1p(x.y), portable::log1p(x.z)};
-}
+CLEAVE_HD Vec3 log1p_of_each(Vec3 x) { return {outlined_log1p(x.x), outlined_log1p(x.y), outlined_log1p(x.z)}; }
 
 template <class Pair>
 CLEAVE_HD_OUTLINED Pair expm1_of_each(Pair x) {

@@ -67,6 +67,13 @@ __device__ __forceinline__ void copy_to_shared_together(T& to, const T& from) {
   copy_to_shared(reinterpret_cast<Vec2*>(&to)[threadIdx.x], reinterpret_cast<const Vec2*>(&from)[threadIdx.x]);
 }
 
+/// The compiler would put off a plain load until its value is used, after the wait for all the others.
+__device__ __forceinline__ int load_now(const std::uint8_t& value) {
+  int loaded = 0;
+  asm volatile("ld.relaxed.cta.global.u8 %0, [%1];" : "=r"(loaded) : "l"(__cvta_generic_to_global(&value)) : "memory");
+  return loaded;
+}
+
 /// A TileRecord in three registers. The compiler would unpack it into six as soon as it is loaded, and spill them.
 struct PackedRecord {
   std::uint32_t words[3];
@@ -230,17 +237,18 @@ __device__ __forceinline__ TileThread<F> stage_tile(const StepView<CudaExec>& s,
 
   await_earlier_launches();
   if (blockIdx.x == 0 && thread == kTileElements - 1 && tiles.begins_step && !is_halted(halt)) begin_step(s);
+  int kinds[kSitesPerThread];
+  CLEAVE_UNROLL
+  for (int k = 0; k < kSitesPerThread; ++k)
+    kinds[k] = load_now(s.sites.kind[first_site + std::min(thread + k * kTileElements, sites - 1)]);
   stage_more(first_element, home);
   if (had_copies) stage_leaders(s, memory, first_incidence, incidences);
-  int kinds[kSitesPerThread];
   CLEAVE_UNROLL
   for (int k = 0; k < kSitesPerThread; ++k) {
     const int place = thread + k * kTileElements;
-    kinds[k] = 0;
     if (place >= sites) continue;
     copy_to_shared(memory.displacement[place], s.nodes.displacement[first_site + place]);
     if (needs_motion) stage_motion(s, memory, first_site, place);
-    kinds[k] = s.sites.kind[first_site + place];
   }
   const ElementId element = thread < home ? first_element + thread : rim_element;
   Shape<double> shape{{1, 0}, {0, 1}};  // so that an idle thread does not divide by zero, which is slow
