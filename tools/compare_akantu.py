@@ -28,6 +28,7 @@ PENALTY = 1e14
 SOLID_PENALTY = 1e15
 # Akantu allocates in every step, and runs a fifth faster if the C library keeps freed memory.
 KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
+CUBE_AS_IN_AKANTU = ("cohesive.scatter=0", "time.step=6e-10")
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Comparison:
     gripped: bool = True  # held in y along its top and bottom
     overrides: tuple[str, ...] = ()
     is_solid: bool = False  # of four-node tetrahedra
+    is_long: bool = False  # so it runs only when it is named
 
 
 COMPARISONS = {
@@ -49,8 +51,15 @@ COMPARISONS = {
         gripped=False,
         overrides=("cohesive.scatter=0", "mesh.jitter=0.2", "time.step=6e-10"),
     ),
-    "expanding_cube": Comparison(
-        "expanding_cube", 1, gripped=False, overrides=("cohesive.scatter=0", "time.step=6e-10"), is_solid=True
+    "expanding_cube": Comparison("expanding_cube", 1, gripped=False, overrides=CUBE_AS_IN_AKANTU, is_solid=True),
+    # The `plain` run of `cleave bench fragmentation --element T4 --scale 5`.
+    "large_cube": Comparison(
+        "expanding_cube",
+        1,
+        gripped=False,
+        overrides=(*CUBE_AS_IN_AKANTU, "mesh.cells=[55,55,55]", "mesh.size=[55e-4,55e-4,55e-4]", "output.history=10"),
+        is_solid=True,
+        is_long=True,
     ),
 }
 
@@ -251,7 +260,9 @@ def compare(name: str, program: Path, steps: int | None, penalty: float | None) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(COMPARISONS)} (default: all)")
+    parser.add_argument(
+        "cases", nargs="*", metavar="CASE", help=f"any of {', '.join(COMPARISONS)} (default: all but the last)"
+    )
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "cleave", help="default: build/cleave")
     parser.add_argument("--steps", type=int, help="stop after this many (default: each case's end)")
     parser.add_argument(
@@ -274,7 +285,7 @@ def main() -> None:
         return
     if not options.program.is_file():
         parser.error(f"there is no {options.program}. Build it with tools/build.sh, or name it with --program")
-    for name in options.cases or COMPARISONS:
+    for name in options.cases or [name for name, comparison in COMPARISONS.items() if not comparison.is_long]:
         compare(name, options.program.resolve(), options.steps, options.penalty)
 
 
