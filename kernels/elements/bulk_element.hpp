@@ -104,8 +104,7 @@ CLEAVE_HD ElementStress update_points(const ElementSetting& setting, const std::
   double work = 0, thermal_slope = 0;
   bool has_flowed = false;
   const auto update_each = [&](const auto& respond) {
-    // Three copies of a law would be slower to compile, and no faster.
-    CLEAVE_NO_UNROLL
+    CLEAVE_UNROLL_ON_HOST
     for (int k = 0; k < kPoints; ++k) {
       const auto& heat = setting.thermal_strain;
       const double own_heat = k == 0 ? heat[0] : k == 1 ? heat[1] : heat[2];

@@ -24,3 +24,10 @@
 #else
 #define CLEAVE_UNROLL _Pragma("GCC unroll 12")
 #endif
+
+/// For a long body that indexes a small array: a GPU wants short code, and a CPU that array in registers.
+#ifdef __CUDA_ARCH__
+#define CLEAVE_UNROLL_ON_HOST CLEAVE_NO_UNROLL
+#else
+#define CLEAVE_UNROLL_ON_HOST CLEAVE_UNROLL
+#endif
