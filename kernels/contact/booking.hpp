@@ -53,7 +53,7 @@ struct MoveNodes {
     dynamics::move_node(s, node, displacement, site_velocity + change);
     if constexpr (kConserving) mark_cohesive_points(point, node);
     if (c.outline.driven[point] != kNone) c.selected[atomic_add(c.counters->selected, 1)] = point;
-    const auto power = [&](dynamics::RoughVec2 force) { return -dot(force.widened(), change); };
+    const auto power = [&](RoughVec2 force) { return -dot(widened(force), change); };
     return {0, power(cracks.contact), 0, power(cracks.friction), 0, power(cracks.cohesive)};
   }
 
@@ -99,7 +99,7 @@ struct BookOtherForces {
     const Mover mover = c.outline.mover(point);
     if (mover.crowd == 0 || !c.outline.owns(point)) return {};
     const Vec2 change = change_of(s, c, point, mover);
-    const Vec2 old_velocity = c.outline.old_velocities[point];
+    const Vec2 old_velocity = c.outline.old_velocity(point);
     const Vec2 velocity = s.nodes.velocity[c.outline.nodes[point]], site_velocity = velocity - change;
 
     dynamics::SitePower power{};
@@ -131,7 +131,7 @@ struct BookOtherForces {
       if (!action.is_support()) return;
       const Vec2 force = components(unclaimed & 1U << action.part, reaction);
       unclaimed &= ~(1U << action.part);
-      external.add(force, c.outline.old_velocities[point], velocity);
+      external.add(force, c.outline.old_velocity(point), velocity);
       if (s.clock.measuring) dynamics::add_vector(s.drives.boundary_force, action.boundary, force);
     });
   }
@@ -172,7 +172,7 @@ struct BookConstraints {
       c.last_forces[item] = {};
       return {};
     }
-    Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return c.outline.old_velocities[k]; });
+    Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return c.outline.old_velocity(k); });
     Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[c.outline.nodes[k]]; });
     const bool is_own = c.outline.owns(constraint.movers[0]);
     Power external{};
@@ -191,7 +191,7 @@ struct BookConstraints {
     const Vec2 before = to_frame(constraint, old_velocity), after = to_frame(constraint, velocity);
     const double taken = -0.5 * s.clock.dt * force.x * (before.x + after.x);
     const std::int32_t next = constraint.force.x > 0 ? chain_force(c, constraint.pair.point, item) : kNone;
-    c.last_forces[item] = name_force(c.outline, constraint.pair, constraint.force, constraint.credit + taken, next);
+    c.last_forces[item] = {constraint.force, constraint.pair, rough(constraint.credit + taken), next};
     if (!is_own) return {};
     return {-force.x * before.x, -force.x * after.x, -force.y * before.y, -force.y * after.y, 0, 0,
             external.before,     external.after};

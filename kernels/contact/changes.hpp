@@ -59,7 +59,7 @@ CLEAVE_HD Box box_of_face(const ContactView<X>& c, std::int32_t face) {
   const std::int32_t start = c.outline.point_at(face, 0);
   Box box;
   for (int place = 0; place <= c.outline.order; ++place)
-    box.add(c.outline.searched_at[start + place], 1.001 * search_range(c, c.outline.faces[face].size));
+    box.add(c.outline.searched_at[start + place], 1.001 * search_range<double>(c, c.outline.faces[face].size));
   return box;
 }
 

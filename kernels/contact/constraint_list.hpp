@@ -16,7 +16,10 @@ struct alignas(16) Standby {
   Stencil stencil;
   Constraint::Status status;
 
-  [[nodiscard]] CLEAVE_HD bool is_curved() const { return stencil > Stencil::kPointOnSegment; }
+  /// Whether it has no support, and is weighed as a point on a segment is.
+  [[nodiscard]] CLEAVE_HD bool is_usual() const {
+    return freedom == kAllFree && (stencil == Stencil::kPointOnPoint || stencil == Stencil::kPointOnSegment);
+  }
 };
 
 struct alignas(32) Bearing {
@@ -33,7 +36,8 @@ struct Curve {
 
 struct alignas(16) Origin {
   Pair pair;
-  double credit;
+  float credit;
+  std::int32_t curve;  // or kNone
 };
 
 /// Of a change of force that the movers have yet to take. Each value counts the bounds that the change passes.
@@ -43,24 +47,23 @@ template <class X>
 struct ConstraintsView {
   View<Standby, X> standbys;
   View<Bearing, X> bearings;
-  View<Curve, X> curves;  // empty in T3
+  View<Curve, X> curves;  // at Origin::curve
   View<Vec2, X> forces;
   View<Vec2, X> slacks;  // until a constraint starts, its gap and its old speed
   View<Origin, X> origins;
   View<Vec2, X> changes;
   View<News, X> news;
-  std::int32_t room;
+  std::int32_t room, curve_room;
 
   /// What the caller does not use is not read.
   CLEAVE_HD Constraint operator[](std::int32_t item) const { return read(item, standbys[item]); }
 
-  /// Returns `use(constraint)`. A CPU compiles that once more for the usual kind, which has no support and is weighed
-  /// as a point on a segment is.
+  /// Returns `use(constraint)`. A CPU compiles that once more for the usual kind.
   template <class Use>
   CLEAVE_HD auto with(std::int32_t item, const Use& use) const {
     if constexpr (kIsCpu<X>) {
       const auto& [movers, freedom, stencil, status] = standbys[item];
-      if (freedom == Standby::kAllFree && (stencil == Stencil::kPointOnPoint || stencil == Stencil::kPointOnSegment))
+      if (standbys[item].is_usual())
         return use(
             read(item, {{movers[0], movers[1], movers[2]}, Standby::kAllFree, Stencil::kPointOnSegment, status}));
     }
@@ -68,7 +71,7 @@ struct ConstraintsView {
   }
 
   [[nodiscard]] CLEAVE_HD Constraint read(std::int32_t item, Standby standby) const {
-    const Curve curve = standby.is_curved() ? curves[item] : Curve{};
+    const Curve curve = is_curved(standby.stencil) ? curves[origins[item].curve] : Curve{};
     const Bearing bearing = bearings[item];
     const Vec2 slack = slacks[item];
     const Origin origin = origins[item];
@@ -89,18 +92,19 @@ struct ConstraintsView {
   }
 
   /// With the status and the freedom that it is likely to start with.
-  CLEAVE_HD void put(std::int32_t item, const Touch& touch, double friction, Vec2 force, double credit) const {
+  CLEAVE_HD void put(std::int32_t item, std::int32_t curve, const Touch& touch, double friction,
+                     const KeptForce& last) const {
     const std::int32_t* const movers = touch.movers;
     const Standby standby{{movers[0], movers[1], movers[2]},
                           Standby::kAllFree,
                           touch.stencil,
-                          force.x > 0 ? Constraint::Status::kPushing : Constraint::Status::kIdle};
+                          last.force.x > 0 ? Constraint::Status::kPushing : Constraint::Status::kIdle};
     standbys[item] = standby;
     bearings[item] = {touch.normal, touch.along[1], friction};
-    if (standby.is_curved()) curves[item] = {touch.along[0], {movers[3], movers[4], movers[5]}};
-    forces[item] = force;
+    if (curve != kNone) curves[curve] = {touch.along[0], {movers[3], movers[4], movers[5]}};
+    forces[item] = last.force;
     slacks[item] = {touch.gap, touch.old_speed};
-    origins[item] = {touch.pair, credit};
+    origins[item] = {touch.pair, last.credit, curve};
   }
 
   /// Stores what starting it has changed.
@@ -118,10 +122,10 @@ template <class X>
 class ConstraintList {
  public:
   ConstraintList() = default;
-  ConstraintList(X& exec, std::size_t room, int order)
+  ConstraintList(X& exec, std::size_t room, std::size_t curve_room)
       : standbys_(exec, room),
         bearings_(exec, room),
-        curves_(exec, order == 2 ? room : 0),
+        curves_(exec, curve_room),
         forces_(exec, room),
         slacks_(exec, room),
         origins_(exec, room),
@@ -129,9 +133,10 @@ class ConstraintList {
         news_(exec, room) {}
 
   [[nodiscard]] std::int32_t size() const { return standbys_.size(); }
+  [[nodiscard]] std::int32_t curve_room() const { return curves_.size(); }
   [[nodiscard]] ConstraintsView<X> view() const {
     return {standbys_.view(), bearings_.view(), curves_.view(), forces_.view(), slacks_.view(),
-            origins_.view(),  changes_.view(),  news_.view(),   size()};
+            origins_.view(),  changes_.view(),  news_.view(),   size(),         curve_room()};
   }
 
  private:

@@ -24,10 +24,9 @@ CLEAVE_HD double friction_between(const ContactView<X>& c, const Face& a, const 
 /// One that finds no room has still been counted, so that the host can make room and look again.
 template <class X>
 CLEAVE_HD void put_constraint(const ContactView<X>& c, std::int32_t place, const Touch& touch, double friction) {
-  if (place >= c.constraints.room) return;
-  const std::int32_t last = find_last_force(c, touch.pair);
-  c.constraints.put(place, touch, friction, last == kNone ? Vec2{0, 0} : c.last_forces[last].force,
-                    last == kNone ? 0 : c.last_forces[last].credit);
+  const std::int32_t curve = is_curved(touch.stencil) ? atomic_add(c.counters->found_curves, 1) : kNone;
+  if (place < c.constraints.room && curve < c.constraints.curve_room)
+    c.constraints.put(place, curve, touch, friction, find_last_force(c, touch.pair));
 }
 
 /// How a pair touches.
@@ -73,7 +72,7 @@ struct FindConstraints {
     if (pair.kind() == PairKind::kOverlap)
       return NarrowPhase<X>(c, dt).parabolas_touch(pair) ? Meeting::kOnSide : Meeting::kNone;
     const std::int32_t segment = pair.target();
-    const auto [on_side, at_corner] = Encounter<double, X>(c, dt, &pair.point, &segment).outcome();
+    const auto [on_side, at_corner] = Encounter<float, X>(c, dt, &pair.point, &segment).outcome();
     return on_side ? Meeting::kOnSide : at_corner ? Meeting::kAtCorner : Meeting::kNone;
   }
 
@@ -108,7 +107,7 @@ struct FindObstacleConstraints {
   CLEAVE_HD void operator()(std::int32_t point) const {
     if (c.is_near[point] == 0 || !c.outline.owns(point)) return;
     for (int obstacle = 0; obstacle < s.drives.obstacle_count; ++obstacle) {
-      const Vec2 velocity = c.outline.old_velocities[point] - s.drives.obstacle_motion[obstacle].last_velocity;
+      const Vec2 velocity = c.outline.old_velocity(point) - s.drives.obstacle_motion[obstacle].last_velocity;
       const double reach = reach_of(s.clock.dt, c.outline.face_at(point).size, velocity, velocity);
       if (!(dynamics::locate(s, obstacle, c.outline.position(point)).gap <= reach)) continue;
       const Touch touch{.movers = {point, point, point},
@@ -128,10 +127,12 @@ struct CloseLookAhead {
   CLEAVE_HD void operator()(int /*only*/) const {
     Counters& counters = *c.counters;
     counters.constraints = counters.found;
-    counters.halt = static_cast<std::int32_t>(counters.needs | (counters.found > c.constraints.room ? kRoom : 0U));
+    counters.curves = counters.found_curves;
+    const bool is_full = counters.constraints > c.constraints.room || counters.curves > c.constraints.curve_room;
+    counters.halt = static_cast<std::int32_t>(counters.needs | (is_full ? kRoom : 0U));
     counters.next_step = *step;
     if (counters.needs == 0) counters.pairs += counters.new_pairs;
-    counters.new_pairs = counters.found = counters.moved = counters.selected = 0;
+    counters.new_pairs = counters.found = counters.found_curves = counters.moved = counters.selected = 0;
   }
 };
 

@@ -29,7 +29,8 @@ template <class X>
 struct MoverCourier {
   struct Record {
     std::int64_t gain[2];
-    std::int32_t crowd, stirred;
+    std::int64_t crowd;
+    std::int32_t stirred;
   };
   ContactView<X> c;
 

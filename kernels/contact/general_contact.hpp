@@ -7,6 +7,7 @@
 #include "kernels/contact/changes.hpp"
 #include "kernels/contact/constraints.hpp"
 #include "kernels/contact/couriers.hpp"
+#include "kernels/contact/jacobi.hpp"
 #include "kernels/contact/shared_movers.hpp"
 
 namespace cleave::contact {
@@ -41,10 +42,9 @@ class GeneralContact {
     side_to_face_ = Array<std::int32_t, X>::zeros(exec, 3 * problem.mesh.triangles.size());
     freed_ = {exec, frees_cracks_ ? problem.facets.list.size() : 0};
     sums_ = Array<SharedSum, X>::zeros(exec, kWorkSums);
-    last_forces_ = {exec, renumbered(start, numbering.input_to_element).forces};
+    start_forces_ = renumbered(start, numbering.input_to_element).forces;
     seen_.halt = kSearch;
     seen_.free_facets = free_facets;
-    seen_.last_forces = last_forces_.size();
     seen_.work = start.work;
     seen_.convergence = start.convergence;
     counters_ = {exec, std::vector{seen_}};
@@ -136,9 +136,11 @@ class GeneralContact {
   /// In the solver's numbering.
   [[nodiscard]] State state() const {
     if (!is_on_) return {};
-    State state{std::vector<LastForce>(seen_.last_forces), seen_.work, seen_.convergence};
-    last_forces_.download(state.forces);
-    return state;
+    std::vector<KeptForce> forces(seen_.last_forces);
+    last_forces_.download(forces);
+    std::vector<Face> faces(forces.empty() ? 0 : seen_.faces);
+    faces_.download(faces);
+    return {named_by_sides(forces, faces, order_), seen_.work, seen_.convergence};
   }
 
  private:
@@ -155,9 +157,8 @@ class GeneralContact {
 
   [[nodiscard]] ContactView<X> view() const {
     return {{order_, UINT32_MAX / (order_ + 1) + 1, faces_.view(), side_to_face_.view(), mesh_places_.view(),
-             undeformed_.view(), nodes_.view(), positions_.view(), old_velocities_.view(), searched_at_.view(),
-             movers_.view(), order_ * faces_.size(), driven_.view(), disc_axes_.view(), vertex_traits_.view(),
-             scales_.most_inset, own_},
+             undeformed_.view(), nodes_.view(), motions_.view(), searched_at_.view(), movers_.view(),
+             order_ * faces_.size(), driven_.view(), discs_.view(), own_},
             pairs_.view(),
             constraints_.view(),
             stirred_.view(),
@@ -240,13 +241,17 @@ class GeneralContact {
   }
 
   void make_room_for_constraints() {
-    const std::size_t room = room_for(seen_.constraints, constraints_.size() > 0);
+    const auto enough = [](std::int32_t wanted, std::int32_t room) -> std::size_t {
+      return wanted > room || wanted < 0 ? room_for(wanted, room > 0) : room;
+    };
+    const std::size_t room = enough(seen_.constraints, constraints_.size());
+    const std::size_t curve_room = enough(seen_.curves, constraints_.curve_room());
     exec_.forget_records();
     constraints_ = {};
-    constraints_ = {exec_, room, order_};
+    constraints_ = {exec_, room, curve_room};
     if (last_forces_.size() >= constraints_.size()) return;
-    Array<LastForce, X> larger(exec_, constraints_.size());
-    if (seen_.last_forces > 0) exec_.copy(larger.data(), last_forces_.data(), seen_.last_forces * sizeof(LastForce));
+    Array<KeptForce, X> larger(exec_, constraints_.size());
+    if (seen_.last_forces > 0) exec_.copy(larger.data(), last_forces_.data(), seen_.last_forces * sizeof(KeptForce));
     last_forces_ = std::move(larger);
   }
 
@@ -258,10 +263,10 @@ class GeneralContact {
       renew(std::min<std::int64_t>(room_for(faces_due(), faces_.size() > 0, order_ + 1), side_to_face_.size()), faces_);
       const std::size_t faces = faces_.size(), points = (order_ + 1) * faces;
       renew(room_for_changes(faces), moved_);
-      renew(order_ * faces, pair_ends_);
-      renew(kIsCpu<X> ? points : order_ * faces, disc_axes_, vertex_traits_);
-      renew(points, mesh_places_, undeformed_, nodes_, positions_, old_velocities_, searched_at_, movers_, stirred_,
-            driven_, first_force_, selected_);
+      renew(order_ * faces, tallies_);
+      renew(kIsCpu<X> ? points : order_ * faces, discs_);
+      renew(points, mesh_places_, undeformed_, nodes_, motions_, searched_at_, movers_, stirred_, driven_, first_force_,
+            selected_);
       if (frees_cracks_) renew(points, is_struck_);
       if (has_obstacles_) renew(points, is_near_);
       renew(buckets_for(points), heads_);
@@ -271,11 +276,15 @@ class GeneralContact {
     seen_.points = (order_ + 1) * seen_.faces;
     counters_.upload({&seen_, 1});
     const ContactView<X> c = view();
-    exec_.clear(side_to_face_.data(), side_to_face_.size() * sizeof(std::int32_t));
     exec_.select("contact_trace", 0, side_to_face_.size(), IsOnOutline<X>{s}, selected_.data(), &c.counters->selected);
-    exec_.for_each("contact_trace", seen_.faces, NumberFaces<X>{c});
+    exec_.for_each("contact_trace", seen_.faces, NumberFaces<X>{c, tallies_.view()});
+    exec_.for_each("contact_trace", seen_.last_forces, RenumberForces<X>{c, tallies_.read()});
     exec_.for_each("contact_trace", seen_.faces, LinkFaces<X>{s, c});
-    exec_.for_each("contact_trace", seen_.last_forces, ChainForces<X>{c});
+    if (!start_forces_.empty()) {
+      last_forces_ = {exec_, named_by_points(std::exchange(start_forces_, {}), side_to_face_.download(), order_)};
+      seen_.last_forces = last_forces_.size();
+    }
+    exec_.for_each("contact_trace", seen_.last_forces, ChainForces<X>{view()});
   }
 
   static std::int32_t buckets_for(std::size_t items) {
@@ -301,13 +310,13 @@ class GeneralContact {
     } while (make_room(entries_, seen_.grid.entries));
 
     const auto list_pairs = [&](bool counts) {
-      const ListAllPairs<X> list{{s, view(), grid_of(heads_.size())}, pair_ends_.view(), counts};
+      const ListAllPairs<X> list{{s, view(), grid_of(heads_.size())}, tallies_.view(), counts};
       exec_.for_each("contact_search", vertices, list);
     };
     list_pairs(true);
-    exec_.scan("contact_search", pair_ends_.data(), vertices);
+    exec_.scan("contact_search", tallies_.data(), vertices);
     std::int64_t pairs = 0;
-    pair_ends_.download({&pairs, 1}, vertices - 1);
+    tallies_.download({&pairs, 1}, vertices - 1);
     if (pairs > 0) make_room(pairs_, pairs + room_for_changes(pairs));  // the searches around changes append theirs
     list_pairs(false);
     seen_.pairs = static_cast<std::int32_t>(pairs);
@@ -363,21 +372,22 @@ class GeneralContact {
   Array<FacetId, X> freed_;
   Array<Face, X> faces_;
   Array<NodeId, X> nodes_;
-  Array<Vec2, X> undeformed_, positions_, old_velocities_, searched_at_;
+  Array<Vec2, X> undeformed_, searched_at_;
+  Array<Motion, X> motions_;
   Array<Mover, X> movers_;
   Array<std::int32_t, X> mesh_places_, driven_;
-  Array<DiscAxes, X> disc_axes_;
-  Array<VertexTraits, X> vertex_traits_;
+  Array<Disc, X> discs_;
   Array<std::uint8_t, X> stirred_, is_near_, is_struck_;
 
   Array<std::int32_t, X> heads_;
   Array<GridEntry, X> entries_;
   Array<std::uint32_t, X> marks_;
-  Array<std::int64_t, X> pair_ends_;
+  Array<std::int64_t, X> tallies_;  // for each vertex, for any use within a whole search
   Array<Pair, X> pairs_;
   ConstraintList<X> constraints_;
-  Array<LastForce, X> last_forces_;
+  Array<KeptForce, X> last_forces_;
   Array<std::int32_t, X> first_force_;
+  std::vector<LastForce> start_forces_;  // until the faces have numbers
 };
 
 }  // namespace cleave::contact

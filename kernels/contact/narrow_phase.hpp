@@ -15,15 +15,17 @@ class NarrowPhase {
 
   /// For a vertex on a side: whether that is taken as a parabola, or else as a segment.
   [[nodiscard]] CLEAVE_HD bool meets_parabola(Pair pair) const {
-    return lie_flat(pair.point, pair.target()) && outline_.disc(pair.point).is_smooth;
+    return lie_flat(pair.point, pair.target()) && outline_.disc(pair.point).is_smooth();
   }
 
   [[nodiscard]] CLEAVE_HD Touch on_segment(Pair pair) const {
     const std::int32_t segment = pair.target();
-    const Encounter<double, X> found(c_, dt_, &pair.point, &segment);
-    return {.normal = found.normal(),
-            .along = {0, clamped(found.place() / found.length(), 0, 1)},
-            .gap = found.gap(),
+    const Vec2 offset = outline_.position(pair.point) - outline_.position(segment), run = run_of(segment);
+    const double inverse_length = 1 / norm(run);
+    const Vec2 tangent = inverse_length * run, normal = turn_right(tangent);
+    return {.normal = normal,
+            .along = {0, clamped(inverse_length * dot(offset, tangent), 0, 1)},
+            .gap = dot(offset, normal) + outline_.disc(pair.point).clearance(rough(normal)),
             .movers = {pair.point, segment, outline_.mover_of(segment + 1)},
             .pair = pair,
             .stencil = Stencil::kPointOnSegment};
@@ -32,15 +34,15 @@ class NarrowPhase {
   [[nodiscard]] CLEAVE_HD Touch on_parabola(Pair pair) const {
     Touch touch{.movers = {pair.point}, .pair = pair, .stencil = Stencil::kPointOnParabola};
     touch.normal = take_parabola(touch, 1, 1, pair.target(), on_segment(pair).along[1]);
-    const Disc own = outline_.disc(pair.point);
-    touch.gap = dot(offset(touch) + own.inset * own.inward, touch.normal) - own.radius();
+    touch.gap = dot(offset(touch), touch.normal) + outline_.disc(pair.point).clearance(rough(touch.normal));
     return touch;
   }
 
   /// Disc against disc.
   [[nodiscard]] CLEAVE_HD Touch at_corner(Pair pair) const {
     const Disc own = outline_.disc(pair.point), other = outline_.disc(pair.target());
-    const Vec2 apart = own.center(outline_.position(pair.point)) - other.center(outline_.position(pair.target()));
+    const Vec2 apart =
+        (outline_.position(pair.point) - outline_.position(pair.target())) + widened(own.inset - other.inset);
     return {.normal = unit(apart),
             .gap = norm(apart) - own.radius() - other.radius(),
             .movers = {pair.point, pair.target(), pair.point},
@@ -58,7 +60,7 @@ class NarrowPhase {
     if (ends_meet || !(overlap.to() - overlap.from() > negligible)) return false;
     const Touch touch = between_parabolas(pair);
     const double size = smaller(outline_.face_at(a).size, outline_.face_at(b).size);
-    const Vec2 velocity = relative(touch, [&](std::int32_t k) { return outline_.old_velocities[k]; });
+    const Vec2 velocity = relative(touch, [&](std::int32_t k) { return outline_.old_velocity(k); });
     return touch.gap > -kDeepest * size && touch.gap <= reach_of(dt_, size, velocity, velocity);
   }
 
@@ -84,12 +86,18 @@ class NarrowPhase {
     [[nodiscard]] CLEAVE_HD double to() const { return smaller(high, length); }
   };
 
+  /// A disc's tangent is too rough for a constraint: its steps would keep a static stage from its tolerance.
+  [[nodiscard]] CLEAVE_HD Vec2 run_of(std::int32_t segment) const {
+    return outline_.position(segment + 1) - outline_.position(segment);
+  }
+
   /// The segment that leads comes first.
   [[nodiscard]] CLEAVE_HD Overlap overlap_of(Pair pair) const {
     if (!leads(outline_.disc(pair.point).tangent - outline_.disc(pair.target()).tangent))
       pair = Pair::of(pair.target(), pair.point, PairKind::kOverlap);
+    const Vec2 tangent = unit(run_of(pair.target()));
     const auto place = [&](std::int32_t point) {
-      return dot(outline_.position(point) - outline_.position(pair.target()), outline_.disc(pair.target()).tangent);
+      return dot(outline_.position(point) - outline_.position(pair.target()), tangent);
     };
     return {pair, place(pair.point + 1), place(pair.point), place(pair.target() + 1)};
   }
@@ -105,21 +113,21 @@ class NarrowPhase {
     const auto is_near = [&](std::int32_t vertex) {
       return outline_.element_of(vertex) != outline_.element_of(segment) &&
              segment != outline_.previous_vertex(vertex) &&
-             is_within(c_.range(outline_.face_at(segment).size), outline_.position(vertex), outline_.position(segment),
-                       outline_.position(segment + 1));
+             is_within(c_.template range<double>(outline_.face_at(segment).size), outline_.position(vertex),
+                       outline_.position(segment), outline_.position(segment + 1));
     };
     return is_near(ends) || is_near(outline_.next_vertex(ends));
   }
 
   /// A face with a corner at both ends slides past other corners, and snags less if it is straight.
-  [[nodiscard]] CLEAVE_HD bool is_curved(std::int32_t point) const {
+  [[nodiscard]] CLEAVE_HD bool is_parabola(std::int32_t point) const {
     if (!may_be_curved(outline_, point)) return false;
     const std::int32_t start = point - outline_.place_of(point);
-    return outline_.disc(start).is_smooth || outline_.disc(outline_.next_vertex(start + 1)).is_smooth;
+    return outline_.disc(start).is_smooth() || outline_.disc(outline_.next_vertex(start + 1)).is_smooth();
   }
 
   [[nodiscard]] CLEAVE_HD bool lie_flat(std::int32_t a, std::int32_t b) const {
-    return is_curved(a) && is_curved(b) && dot(outline_.disc(a).tangent, outline_.disc(b).tangent) < -0.99;
+    return is_parabola(a) && is_parabola(b) && dot(outline_.disc(a).tangent, outline_.disc(b).tangent) < -0.99;
   }
 
   /// Makes the face of `segment` one side of the constraint, and returns its outward normal there.

@@ -28,8 +28,7 @@ CLEAVE_HD Vec2 place_point(const StepView<X>& s, const ContactView<X>& c, std::i
   const Vec2 velocity = s.nodes.velocity[node];
   outline.mover(point) = {{0, 0}, s.nodes.inverse_mass[node], 0};
   outline.nodes[point] = node;
-  outline.positions[point] = position;
-  outline.old_velocities[point] = velocity;
+  outline.motions[point] = {position, velocity};
   c.stirred[point] = 0;
   if (!c.is_near.empty()) c.is_near[point] = 0;
   return position;
@@ -41,12 +40,17 @@ CLEAVE_HD void number_face(const OutlineView<X>& outline, std::int32_t face, std
   outline.side_to_face[side] = face + 1;
 }
 
-/// An item for each of the sides that are selected.
+/// An item for each of the sides that are selected. No face ever leaves the outline, so each old number is replaced.
 template <class X>
 struct NumberFaces {
   ContactView<X> c;
+  View<std::int64_t, X> old_to_face;
 
-  CLEAVE_HD void operator()(std::int32_t face) const { number_face(c.outline, face, c.selected[face]); }
+  CLEAVE_HD void operator()(std::int32_t face) const {
+    const std::int32_t side = c.selected[face], old = c.outline.face_on(side);
+    if (old != kNone) old_to_face[old] = face;
+    number_face(c.outline, face, side);
+  }
 };
 
 /// An item for each new face.
@@ -166,7 +170,7 @@ struct FitDiscs {
 
   CLEAVE_HD void operator()(std::int32_t item) const {
     const std::int32_t face = c.outline.order == 2 ? item / 2 : item;
-    if (atomic_peek(c.counters->needs) == 0) fit<double>(face, item - c.outline.order * face);
+    if (atomic_peek(c.counters->needs) == 0) fit<float>(face, item - c.outline.order * face);
   }
 
   /// At one `place` of as many faces from `first` on as there are lanes.
@@ -180,22 +184,24 @@ struct FitDiscs {
       before[lane] = outline.point_at(faces_before[lane], place > 0 ? place - 1 : outline.order - 1);
     });
     const auto tangent = [&](const PerLane<std::int32_t, Real>& segments) {
-      return unit(at_points<Real>(outline.positions, segments, 1) - at_points<Real>(outline.positions, segments));
+      const auto start = [&](int lane) { return segments[lane]; };
+      return unit(outline.template motion_between<Real>(start, [&](int lane) { return start(lane) + 1; }).position);
     };
     const Vector2<Real> in = tangent(before), out = tangent(points), sum = in + out;
     // A fold of under 3 degrees is a crack's tip, even if its faces overlap a little, so the body lies ahead of it.
-    const MaskOf<Real> is_convex = (cross(in, out) > 0) & (dot(sum, sum) > 0.0025), is_smooth = dot(in, out) > 0.99;
+    const MaskOf<Real> is_convex = (cross(in, out) > 0) & (dot(sum, sum) > 0.0025F), is_smooth = dot(in, out) > 0.99F;
     const Vector2<Real> inward =
-        unit(choose(dot(sum, sum) > 0.01, turn_left(sum), choose(is_convex, out - in, in - out)));
-    for_all_lanes<Real>([&](int lane) {
+        unit(choose(dot(sum, sum) > 0.01F, turn_left(sum), choose(is_convex, out - in, in - out)));
+    const Real size = from_lanes<Real>([&](int lane) { return outline.faces[first + lane].size; });
+    const Real size_before = from_lanes<Real>([&](int lane) { return outline.faces[faces_before[lane]].size; });
+    const Real inset = smaller(rough(kInset) * smaller(size, size_before), Real(c.scales.most_inset));
+    const FlagsOf<Real> next = from_lanes<Real>([&](int lane) -> std::uint32_t {
       const Face& face = outline.faces[first + lane];
-      const std::uint32_t next = place + 1 < outline.order ? points[lane] + 1 : outline.point_at(face.next, 0);
-      const std::uint32_t flags = (in_lane(is_convex, lane) ? VertexTraits::kConvex : 0) |
-                                  (in_lane(is_smooth, lane) ? VertexTraits::kSmooth : 0);
-      outline.disc_axes[outline.place_of_vertex(points[lane])] = {in_lane(out, lane), in_lane(inward, lane)};
-      outline.vertex_traits[outline.place_of_vertex(points[lane])] = {
-          std::min(face.size, outline.faces[faces_before[lane]].size), face.size, before[lane], next << 2 | flags};
+      return (place + 1 < outline.order ? points[lane] + 1 : outline.point_at(face.next, 0)) << Disc::kFlagBits;
     });
+    const FlagsOf<Real> flagged = with_flag(with_flag(next, is_convex, Disc::kConvex), is_smooth, Disc::kSmooth);
+    to_records(BasicDisc<Real>{out, inset * inward, in, size, flagged},
+               [&](int lane) -> Disc& { return outline.disc(points[lane]); });
   }
 };
 

@@ -61,40 +61,46 @@ struct Pad {
 struct alignas(32) Mover {
   std::int64_t gain[2];  // of velocity, were it free, in Scales::quantum
   double inverse_mass;
-  std::int32_t crowd;  // the sum of its weights in the contacts that push, in kCrowdUnit
-  std::int32_t unused = 0;
+  std::int64_t crowd;  // the sum of its weights in the contacts that push, in kCrowdUnit
 };
 inline constexpr double kCrowdUnit = 0x1p-16;
 
-/// A circle within the body that touches both segments at a vertex. It gives coincident corners a normal.
+/// A point's, or that of one point as seen from another.
 template <class Real>
-struct BasicDisc {
-  Vector2<Real> tangent;  // of the segment that starts here
-  Vector2<Real> inward;   // the bisector, along which its center lies
-  Real inset;
-  MaskOf<Real> is_convex;
-  MaskOf<Real> is_smooth;  // the outline turns by only a few degrees
-
-  [[nodiscard]] CLEAVE_HD Vector2<Real> center(Vector2<Real> vertex) const { return mul_add(inset, inward, vertex); }
-  [[nodiscard]] CLEAVE_HD Real radius() const { return positive_part(inset * dot(inward, turn_left(tangent))); }
+struct alignas(4 * sizeof(Real)) BasicMotion {
+  Vector2<Real> position;      // at step n
+  Vector2<Real> old_velocity;  // v(n - 1/2)
 };
-using Disc = BasicDisc<double>;
+using Motion = BasicMotion<double>;
 
-/// A Disc is kept in these two parts, so that a GPU reads each in one piece.
-struct alignas(32) DiscAxes {
-  Vec2 tangent, inward;
+/// The difference is taken first, so it is as exact far from the origin as near it.
+CLEAVE_HD BasicMotion<float> seen_from(const Motion& origin, const Motion& point) {
+  return {rough(point.position - origin.position), rough(point.old_velocity - origin.old_velocity)};
+}
+
+/// A circle within the body that touches both segments at a vertex. It gives coincident corners a normal. It is so
+/// small that floats place it to a billionth of an edge.
+template <class Real>
+struct alignas(32) BasicDisc {
+  static constexpr std::uint32_t kConvex = 1, kSmooth = 2, kFlagBits = 2;
+
+  Vector2<Real> tangent;         // of the segment that starts here
+  Vector2<Real> inset;           // from the vertex to its center, along the bisector
+  Vector2<Real> tangent_before;  // of the segment that ends here
+  Real face_size;
+  FlagsOf<Real> next_and_flags;
+
+  [[nodiscard]] CLEAVE_HD std::int32_t next_vertex() const {
+    return static_cast<std::int32_t>(next_and_flags >> kFlagBits);
+  }
+  [[nodiscard]] CLEAVE_HD MaskOf<Real> is_convex() const { return has_flag(next_and_flags, kConvex); }
+  /// Whether the outline turns by only a few degrees.
+  [[nodiscard]] CLEAVE_HD MaskOf<Real> is_smooth() const { return has_flag(next_and_flags, kSmooth); }
+  [[nodiscard]] CLEAVE_HD Real radius() const { return positive_part(dot(inset, turn_left(tangent))); }
+  /// What it adds to its vertex's gap from a side with this normal.
+  [[nodiscard]] CLEAVE_HD Real clearance(Vector2<Real> normal) const { return dot(inset, normal) - radius(); }
 };
-/// With all that an Encounter needs of the vertex's face.
-struct alignas(16) VertexTraits {
-  static constexpr std::uint32_t kConvex = 1, kSmooth = 2;
-
-  float size;  // of the smaller face at the vertex
-  float face_size;
-  std::int32_t previous_vertex;
-  std::uint32_t next_and_flags;
-
-  [[nodiscard]] CLEAVE_HD std::int32_t next_vertex() const { return static_cast<std::int32_t>(next_and_flags >> 2); }
-};
+using Disc = BasicDisc<float>;
 
 enum class PairKind : std::uint8_t {
   kSegment,   // a vertex and a segment
@@ -125,6 +131,7 @@ enum class Stencil : std::uint8_t {
   kParabolaOnParabola,
 };
 inline constexpr int kMostMovers = 6;
+CLEAVE_HD bool is_curved(Stencil stencil) { return stencil > Stencil::kPointOnSegment; }
 
 /// Where and how a pair may touch within this step.
 struct Touch {
@@ -145,19 +152,24 @@ struct Constraint : Touch {
   /// Before contact, its normal velocity less the least that is allowed, and its sliding velocity.
   Vec2 slack;
   double friction;
-  double credit;  // see LastForce
+  double credit;  // see KeptForce
 };
 
-/// A constraint's force in the last step, from which the next one starts. It names its points by side and place,
-/// which outlive searches and splits.
+/// A constraint's force in the last step, from which the next one starts.
+struct alignas(32) KeptForce {
+  Vec2 force;
+  Pair pair;
+  float credit;       // the energy that it has taken since it began to push
+  std::int32_t next;  // of the same point
+};
+
+/// The same with its points named by side and place, which outlive the numbers of the faces.
 struct LastForce {
   Vec2 force;
-  double credit;                   // the energy that it has taken since it began to push
+  double credit;
   std::int32_t side, target_side;  // the latter is the obstacle, if it is one
-  std::int32_t next;               // of the same point
   std::int8_t place, target_place;
   PairKind kind;
-  std::uint8_t unused[9] = {};
 };
 
 /// The work so far, by where the ledger books it. The last three are what contact has added to the work of other
@@ -176,7 +188,7 @@ struct State {
 struct Scales {
   double skin;               // a point may move so far before its face is searched for again
   double shortest, longest;  // edge
-  double most_inset;         // of any disc
+  float most_inset;          // of any disc
   double speed;              // of the fastest wave, roughly; a power of two
   double quantum;            // of velocity
   /// A change of force is notable if its change of velocity is this share of the step's highest closing speed.
@@ -208,8 +220,9 @@ struct Counters {
   std::int32_t new_pairs;    // that follow the others, with any that had no room
   std::int32_t selected;
   GridCounters grid;
-  std::int32_t found;        // constraints, with any that had no room
-  std::int32_t constraints;  // that had
+  std::int32_t found;                 // constraints, with any that had no room
+  std::int32_t constraints;           // that had
+  std::int32_t found_curves, curves;  // likewise, for those of them that are curved
   std::int32_t last_forces;
   std::int32_t closing_speed;  // the highest, over Scales::speed, as the bits of a float
   std::int32_t last_stir;      // see ContactView::stirred

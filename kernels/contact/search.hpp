@@ -7,17 +7,17 @@
 namespace cleave::contact {
 
 /// Of a segment whose face has that size.
-template <class X>
-CLEAVE_HD auto search_range(const ContactView<X>& c, const auto& size) {
-  constexpr double kSkins = 2.01;  // both sides move, and distances are rounded
-  return c.range(size) + kSkins * c.scales.skin;
+template <class Real, class X>
+CLEAVE_HD Real search_range(const ContactView<X>& c, Real size) {
+  constexpr double kRounding = 1.001;
+  return kRounding * (c.range(size) + 2 * c.scales.skin);  // both sides move
 }
 
 template <class X>
 CLEAVE_HD Box box_of(const ContactView<X>& c, std::int32_t segment) {
   const Vec2 a = c.outline.searched_at[segment];
   const Vec2 b = c.outline.searched_at[segment + 1];
-  const double margin = 1.001 * search_range(c, c.outline.face_at(segment).size);
+  const double margin = 1.001 * search_range<double>(c, c.outline.face_at(segment).size);
   return {{smaller(a.x, b.x) - margin, smaller(a.y, b.y) - margin},
           {larger(a.x, b.x) + margin, larger(a.y, b.y) + margin}};
 }

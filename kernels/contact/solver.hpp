@@ -5,8 +5,7 @@
 #include "kernels/contact/stencil.hpp"
 #include "kernels/dynamics/step/obstacle_contact.hpp"
 
-// The forces that keep the next step's gaps open, by projected Jacobi iteration. Each node's mass is split among the
-// constraints that push on it, which keeps the iteration stable. It converges more slowly the more the masses differ.
+// What a constraint must achieve in a step, and how its force moves its nodes. jacobi.hpp finds that force.
 namespace cleave::contact {
 
 /// Calls `visit(star, action, sample)` for each support and load that acts on a point's node in this step.
@@ -66,7 +65,7 @@ CLEAVE_HD void share_out(const ContactView<X>& c, double kick, const Constraint&
   const bool joins = constraint.status == Constraint::Status::kJoining;
   for_each_weight(constraint, [&](int k, double weight) {
     Mover& mover = c.outline.mover(constraint.movers[k]);
-    const auto crowd = static_cast<std::int32_t>(joins ? std::ceil(std::fabs(weight) / kCrowdUnit) : 0);
+    const auto crowd = static_cast<std::int64_t>(joins ? std::ceil(std::fabs(weight) / kCrowdUnit) : 0);
     const std::int64_t x = whole(shares[k] * impulse.x), y = whole(shares[k] * impulse.y);
     if (kIsCpu<X> && c.has_one_thread) {
       mover.crowd += crowd;
@@ -191,91 +190,6 @@ struct StartConstraints {
     // The pad may have moved along with the face, or the face may have slid off without it.
     return constraint.gap > -kDeepest * face.size &&
            (is_over_pad(place) || is_over_pad(corner(constraint.pair.target()) + offset));
-  }
-};
-
-/// A method for `iterate`, with an item for each constraint.
-template <class X>
-struct Jacobi {
-  ContactView<X> c;
-  double kick;
-
-  [[nodiscard]] CLEAVE_HD bool is_due(int iteration, std::int32_t item) const {
-    if (iteration == 0) return true;
-    const Standby& standby = c.constraints.standbys[item];
-    // With no branches, so that the three loads overlap. No mover is stirred for a later iteration than this.
-    const auto stirred = [&](int k) -> int { return c.stirred[standby.movers[k]]; };
-    return std::max(std::max(stirred(0), stirred(1)), std::max(stirred(2), standby.is_curved() ? iteration : 0)) ==
-           iteration;
-  }
-
-  [[nodiscard]] CLEAVE_HD bool has_news(std::int32_t item) const { return c.constraints.news[item] != News::kNone; }
-
-  CLEAVE_HD void update(int iteration, std::int32_t item) const {
-    const double change =
-        c.constraints.with(item, [&](const Constraint& constraint) { return relax(item, constraint); });
-    if (!kIsCpu<X> && !(change > 0)) return;  // a CPU could not predict this
-    const bool is_notable = change > c.scales.tolerance * c.scales.speed * bits_as<float>(c.counters->closing_speed);
-    c.constraints.news[item] = static_cast<News>((change > 0 ? 1 : 0) + (is_notable ? 1 : 0));
-    if (atomic_peek(c.counters->last_stir) <= iteration && is_notable)
-      atomic_raise(c.counters->last_stir, iteration + 1);
-  }
-
-  CLEAVE_HD void exchange(int iteration, std::int32_t item) const {
-    const News news = c.constraints.news[item];
-    c.constraints.with(item, [&](const Constraint& constraint) {
-      share_out(c, kick, constraint, c.constraints.changes[item]);
-      if (constraint.status == Constraint::Status::kJoining)
-        c.constraints.standbys[item].status = Constraint::Status::kPushing;
-      if (news == News::kNotable) {
-        for_each_weight(constraint, [&](int k, double /*weight*/) {
-          c.stirred[constraint.movers[k]] = static_cast<std::uint8_t>(iteration + 1);
-        });
-      }
-    });
-    c.constraints.news[item] = News::kNone;
-  }
-
-  [[nodiscard]] CLEAVE_HD bool is_done(int iteration) const {
-    return c.scales.ends_at(iteration, atomic_peek(c.counters->last_stir));
-  }
-
- private:
-  /// Returns the size of the change, as a velocity.
-  CLEAVE_HD double relax(std::int32_t item, const Constraint& constraint) const {
-    Vec2 gain{0, 0};
-    Vec2 mobility{0, 0};  // the velocities that unit forces would give it, were every crowd to push alike
-    for_each_weight(constraint, [&](int k, double weight) {
-      const Mover& mover = c.outline.mover(constraint.movers[k]);
-      const unsigned freedom = constraint.freedom >> 2 * k & 3U;
-      gain = mul_add(weight, components(freedom, gain_of(mover, c.scales.quantum)), gain);
-      mobility = mul_add(std::fabs(weight) * mover.crowd * mover.inverse_mass, yield_of(constraint, freedom), mobility);
-    });
-    if (constraint.status == Constraint::Status::kVoid) return 0;  // only now, or a GPU would wait twice
-    const Vec2 slack = constraint.slack + to_frame(constraint, gain);
-    if (constraint.status == Constraint::Status::kIdle) {
-      // It pushes only from the next iteration, once its movers' crowds count it.
-      if (slack.x < 0) {
-        c.constraints.standbys[item].status = Constraint::Status::kJoining;
-        c.constraints.changes[item] = {0, 0};
-      }
-      return -slack.x;
-    }
-    const double across = kick * kCrowdUnit * mobility.x,
-                 along = kick * kCrowdUnit * larger(mobility.y, 1e-4 * mobility.x);
-    const double push = positive_part(constraint.force.x - slack.x / across), most_drag = constraint.friction * push;
-    const Vec2 force{push, clamped(constraint.force.y - slack.y / along, -most_drag, most_drag)};
-    const Vec2 change = force - constraint.force;
-    c.constraints.forces[item] = force;
-    c.constraints.changes[item] = change;
-    return larger(across * std::fabs(change.x), along * std::fabs(change.y));
-  }
-
-  /// How far a mover yields to each part of the force, at most. One that is free in one component couples the two.
-  static CLEAVE_HD Vec2 yield_of(const Touch& touch, unsigned freedom) {
-    if (freedom == 3) return {1, 1};
-    const Vec2 axis = to_frame(touch, components(freedom, {1, 1}));
-    return (std::fabs(axis.x) + std::fabs(axis.y)) * Vec2{std::fabs(axis.x), std::fabs(axis.y)};
   }
 };
 

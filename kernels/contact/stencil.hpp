@@ -10,6 +10,12 @@ CLEAVE_HD double parabola_weight(int place, double z) {
   return place == 0 ? 0.5 * z * (z - 1) : place == 1 ? (1 - z) * (1 + z) : 0.5 * z * (z + 1);
 }
 
+/// Of a point, and of the ends of a segment that it touches at a share `along` of its length.
+template <class Real>
+CLEAVE_HD std::array<Real, 3> segment_weights(Real along) {
+  return {1.0, along - 1.0, -along};
+}
+
 /// Calls `visit(k, weight)` for each of a constraint's movers. Its relative motion is the sum of theirs by those
 /// weights, and they share its force by the same.
 template <class Visit>
@@ -25,11 +31,12 @@ CLEAVE_HD void for_each_weight(const Touch& touch, const Visit& visit) {
   }
   // Any other has three movers or more, if need be with no weight. So a GPU's lanes stay together, and load them at
   // once.
-  const bool is_curved = touch.stencil == Stencil::kPointOnParabola;
-  visit(0, 1.0);
-  visit(1, is_curved ? -parabola_weight(0, along) : touch.stencil == Stencil::kPoint ? 0 : along - 1);
-  visit(2, is_curved ? -parabola_weight(1, along) : -along);
-  if (is_curved) visit(3, -parabola_weight(2, along));
+  const bool is_on_parabola = touch.stencil == Stencil::kPointOnParabola;
+  const std::array straight = segment_weights(along);
+  visit(0, straight[0]);
+  visit(1, is_on_parabola ? -parabola_weight(0, along) : touch.stencil == Stencil::kPoint ? 0 : straight[1]);
+  visit(2, is_on_parabola ? -parabola_weight(1, along) : straight[2]);
+  if (is_on_parabola) visit(3, -parabola_weight(2, along));
 }
 
 /// `field(mover)` gives a vector.
@@ -42,12 +49,15 @@ CLEAVE_HD Vec2 relative(const Touch& touch, const Field& field) {
 
 template <class X>
 CLEAVE_HD double old_speed_of(const OutlineView<X>& outline, const Touch& touch) {
-  return dot(relative(touch, [&](std::int32_t point) { return outline.old_velocities[point]; }), touch.normal);
+  return dot(relative(touch, [&](std::int32_t point) { return outline.old_velocity(point); }), touch.normal);
 }
 
-CLEAVE_HD Vec2 to_frame(const Touch& touch, Vec2 vector) {
-  return {dot(vector, touch.normal), dot(vector, turn_left(touch.normal))};
+template <class Real>
+CLEAVE_HD Vector2<Real> to_frame(Vector2<Real> normal, Vector2<Real> vector) {
+  return {dot(vector, normal), dot(vector, turn_left(normal))};
 }
+
+CLEAVE_HD Vec2 to_frame(const Touch& touch, Vec2 vector) { return to_frame(touch.normal, vector); }
 
 CLEAVE_HD Vec2 from_frame(const Touch& touch, Vec2 parts) {
   return mul_add(parts.x, touch.normal, parts.y * turn_left(touch.normal));

@@ -39,7 +39,8 @@ Scales scales_of(const Problem& problem) {
   scales.skin = 0.1 * shortest;
   scales.shortest = shortest;
   scales.longest = longest;
-  scales.most_inset = kMostInset * (problem.part != nullptr ? short_edge(problem) : first_decile(std::move(lengths)));
+  scales.most_inset =
+      rough(kMostInset * (problem.part != nullptr ? short_edge(problem) : first_decile(std::move(lengths))));
   return scales;
 }
 
@@ -171,12 +172,38 @@ State renumbered(State state, const std::vector<ElementId>& element_map) {
   for (LastForce& last : state.forces) {
     renumber(last.side);
     if (last.kind != PairKind::kObstacle) renumber(last.target_side);
-    last.next = kNone;
   }
   std::ranges::sort(state.forces, {}, [](const LastForce& last) {
     return std::tuple(last.side, last.place, last.kind, last.target_side, last.target_place);
   });
   return state;
+}
+
+std::vector<LastForce> named_by_sides(std::span<const KeptForce> forces, std::span<const Face> faces, int order) {
+  const auto side = [&](std::int32_t point) { return faces[point / (order + 1)].side; };
+  const auto place = [&](std::int32_t point) { return static_cast<std::int8_t>(point % (order + 1)); };
+  std::vector<LastForce> named;
+  for (const auto& [force, pair, credit, next] : forces) {
+    if (!(force.x > 0)) continue;
+    const bool is_obstacle = pair.kind() == PairKind::kObstacle;
+    named.push_back({force, credit, side(pair.point), is_obstacle ? pair.target() : side(pair.target()),
+                     place(pair.point), place(is_obstacle ? 0 : pair.target()), pair.kind()});
+  }
+  return named;
+}
+
+std::vector<KeptForce> named_by_points(std::span<const LastForce> forces, std::span<const std::int32_t> side_to_face,
+                                       int order) {
+  const auto point_at = [&](std::int32_t side, int place) { return (order + 1) * (side_to_face[side] - 1) + place; };
+  std::vector<KeptForce> named;
+  for (const LastForce& last : forces) {
+    const std::int32_t point = point_at(last.side, last.place);
+    const std::int32_t target =
+        last.kind == PairKind::kObstacle ? last.target_side : point_at(last.target_side, last.target_place);
+    if (point >= 0 && target >= 0)
+      named.push_back({last.force, Pair::of(point, target, last.kind), rough(last.credit), kNone});
+  }
+  return named;
 }
 
 }  // namespace cleave::contact

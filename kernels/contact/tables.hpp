@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "kernels/contact/records.hpp"
 #include "kernels/dynamics/part.hpp"
 #include "topology/layout/layout.hpp"
@@ -38,6 +40,12 @@ std::size_t first_footprint(const Problem& problem);
 
 /// Keeps the forces that push, and gives them the elements of another numbering.
 State renumbered(State state, const std::vector<ElementId>& element_map);
+
+/// Those that push.
+std::vector<LastForce> named_by_sides(std::span<const KeptForce> forces, std::span<const Face> faces, int order);
+/// Those between faces of the outline. See OutlineView::side_to_face.
+std::vector<KeptForce> named_by_points(std::span<const LastForce> forces, std::span<const std::int32_t> side_to_face,
+                                       int order);
 
 /// A small array doubles, since each growth makes a GPU record its steps again. One that `has_grown` will again.
 std::int64_t with_spare_room(std::int64_t size, bool has_grown);

@@ -15,18 +15,15 @@ struct OutlineView {
   std::uint32_t faces_per_point;  // times 2^32 and rounded up, which saves a division
   View<Face, X> faces;
   View<std::int32_t, X> side_to_face;  // plus one, so 0 is none
-  View<std::int32_t, X> mesh_places;   // in element_to_nodes; for each point, like the next five
+  View<std::int32_t, X> mesh_places;   // in element_to_nodes; for each point, like the next four
   View<Vec2, X> undeformed;
   View<NodeId, X> nodes;
-  View<Vec2, X> positions;       // at step n
-  View<Vec2, X> old_velocities;  // v(n - 1/2)
+  View<Motion, X> motions;
   View<Vec2, X> searched_at;     // its position when its pairs were listed
   View<Mover, X> movers;         // at place_of_mover; see mover_of too
   std::int32_t first_end;        // where a GPU keeps the movers of the faces' ends
   View<std::int32_t, X> driven;  // for each point, its site's place among the driven ones, or kNone
-  View<DiscAxes, X> disc_axes;   // at place_of_vertex, like the next
-  View<VertexTraits, X> vertex_traits;
-  double most_inset;
+  View<Disc, X> discs;           // at place_of_vertex
   Owned own;
 
   [[nodiscard]] CLEAVE_HD bool owns(std::int32_t point) const { return own.is_all() || own.has_node(nodes[point]); }
@@ -49,27 +46,17 @@ struct OutlineView {
   [[nodiscard]] CLEAVE_HD const Face& face_at(std::int32_t point) const { return faces[face_of(point)]; }
   [[nodiscard]] CLEAVE_HD ElementId element_of(std::int32_t point) const { return face_at(point).side / 3; }
   [[nodiscard]] CLEAVE_HD bool is_vertex(std::int32_t point) const { return place_of(point) < order; }
-  [[nodiscard]] CLEAVE_HD Vec2 position(std::int32_t point) const { return positions[point]; }
+  [[nodiscard]] CLEAVE_HD Vec2 position(std::int32_t point) const { return motions[point].position; }
+  [[nodiscard]] CLEAVE_HD Vec2 old_velocity(std::int32_t point) const { return motions[point].old_velocity; }
   [[nodiscard]] CLEAVE_HD std::int32_t place_of_mover(std::int32_t point) const {
     return kIsCpu<X> || is_vertex(point) ? place_of_vertex(point) : first_end + face_of(point);
   }
   [[nodiscard]] CLEAVE_HD Mover& mover(std::int32_t point) const { return movers[place_of_mover(point)]; }
-  [[nodiscard]] CLEAVE_HD Disc disc(std::int32_t vertex) const {
-    return discs<double>([&](int /*lane*/) { return vertex; });
-  }
-  template <class Real, class VertexIn>
-  [[nodiscard]] CLEAVE_HD BasicDisc<Real> discs(const VertexIn& vertex_in) const {
-    PerLane<std::int32_t, Real> places;
-    for_all_lanes<Real>([&](int lane) { places[lane] = place_of_vertex(vertex_in(lane)); });
-    const Real size = from_lanes<Real>([&](int lane) { return vertex_traits[places[lane]].size; });
-    const auto flags = from_lanes<Real>([&](int lane) { return vertex_traits[places[lane]].next_and_flags; });
-    return {from_lanes<Real>([&](int lane) -> const Vec2& { return disc_axes[places[lane]].tangent; }),
-            from_lanes<Real>([&](int lane) -> const Vec2& { return disc_axes[places[lane]].inward; }),
-            smaller(kInset * size, most_inset), has_flag(flags, VertexTraits::kConvex),
-            has_flag(flags, VertexTraits::kSmooth)};
-  }
-  [[nodiscard]] CLEAVE_HD const VertexTraits& traits_of(std::int32_t vertex) const {
-    return vertex_traits[place_of_vertex(vertex)];
+  [[nodiscard]] CLEAVE_HD Disc& disc(std::int32_t vertex) const { return discs[place_of_vertex(vertex)]; }
+  /// In each lane, that of the point `to(lane)` as seen from `from(lane)`.
+  template <class Real, class From, class To>
+  [[nodiscard]] CLEAVE_HD BasicMotion<Real> motion_between(const From& from, const To& to) const {
+    return from_records<BasicMotion, Real>([&](int lane) { return seen_from(motions[from(lane)], motions[to(lane)]); });
   }
 
   [[nodiscard]] CLEAVE_HD std::int32_t next_vertex(std::int32_t vertex) const {
@@ -102,7 +89,7 @@ struct ContactView {
   View<Pair, X> pairs;
   ConstraintsView<X> constraints;
   View<std::uint8_t, X> stirred;  // for each point, the iteration that follows its mover's last notable change
-  View<LastForce, X> last_forces;
+  View<KeptForce, X> last_forces;
   View<std::int32_t, X> first_force;  // for each point, the head of its chain of last_forces
   View<std::uint8_t, X> is_near;      // for each point, whether a constraint has it; only with obstacles
   View<std::uint8_t, X> is_struck;    // for each point, by note_push; only where cracks go free
@@ -127,7 +114,10 @@ struct ContactView {
   [[nodiscard]] CLEAVE_HD bool frees_cracks() const { return !freed.empty(); }
 
   /// No point that is farther than this from a segment touches it, if its face has that size.
-  [[nodiscard]] CLEAVE_HD auto range(const auto& size) const { return kDeepest * size + scales.most_inset; }
+  template <class Real>
+  [[nodiscard]] CLEAVE_HD Real range(Real size) const {
+    return rough(kDeepest) * size + scales.most_inset;
+  }
 
   CLEAVE_HD void ask_for(Need need) const {
     if ((atomic_peek(counters->needs) & need) == 0) atomic_or(counters->needs, need);
@@ -161,7 +151,7 @@ CLEAVE_HD Vector2<Real> at_points(const Values& values, const Points& points, in
 template <class Real>
 CLEAVE_HD Vector2<Real> unit(Vector2<Real> a) {
   const Real length = norm(a);
-  return choose(length > 0, 1 / length * a, {1, 0});
+  return choose(length > 0, {a.x / length, a.y / length}, Vector2<Real>{1, 0});
 }
 
 template <class Real>

@@ -5,16 +5,16 @@
 
 #include "kernels/math/mat2.hpp"
 
-// The words in which code is written once for a `Real` that is a double, or that has several in its *lanes*. A
+// The words in which code is written once for a `Real` that is a number, or that has several in its *lanes*. A
 // comparison gives a mask, with an answer for each lane; `&` and `|` join masks with no branch. This file has the one
-// lane, and pack_lanes.hpp a CPU's four.
+// lane, pack_lanes.hpp a CPU's four doubles, and rough_pack.hpp its eight floats.
 namespace cleave {
 
 template <class Real>
 struct LaneTraits;
 
-template <>
-struct LaneTraits<double> {
+template <std::floating_point Real>
+struct LaneTraits<Real> {
   static constexpr int kCount = 1;
   using Mask = bool;
   using Flags = std::uint32_t;
@@ -22,6 +22,14 @@ struct LaneTraits<double> {
   template <class At>
   static CLEAVE_HD auto from_lanes(const At& at) {
     return at(0);
+  }
+  template <class Record, class At>
+  static CLEAVE_HD Record from_records(const At& at) {
+    return at(0);
+  }
+  template <class Record, class At>
+  static CLEAVE_HD void to_records(const Record& record, const At& at) {
+    at(0) = record;
   }
 };
 
@@ -36,6 +44,18 @@ using PerLane = std::array<T, LaneTraits<Real>::kCount>;
 template <class Real, class At>
 CLEAVE_HD auto from_lanes(const At& at) {
   return LaneTraits<Real>::from_lanes(at);
+}
+
+/// `at(lane)` gives a `Record<float>`, which is made of floats and flags alone, in fours.
+template <template <class> class Record, class Real, class At>
+CLEAVE_HD Record<Real> from_records(const At& at) {
+  return LaneTraits<Real>::template from_records<Record<Real>>(at);
+}
+
+/// The reverse: stores each lane in the record that `at(lane)` refers to.
+template <template <class> class Record, class Real, class At>
+CLEAVE_HD void to_records(const Record<Real>& records, const At& at) {
+  LaneTraits<Real>::to_records(records, at);
 }
 
 template <class Real, class Visit>
@@ -62,9 +82,26 @@ CLEAVE_HD void to_lanes(bool mask, Vec2 value, const At& at) {
   if (mask) at(0) = value;
 }
 
+/// Whether to leave out work that is wanted only in the mask's lanes. With several, the branch would cost more.
+template <class Mask>
+CLEAVE_HD bool is_skipped([[maybe_unused]] const Mask& wanted) {
+  if constexpr (std::is_arithmetic_v<Mask>) {
+    return !wanted;
+  } else {
+    return false;
+  }
+}
+
 CLEAVE_HD bool any_lane(bool mask) { return mask; }
 CLEAVE_HD bool has_flag(std::uint32_t flags, std::uint32_t flag) { return (flags & flag) != 0; }
 CLEAVE_HD double choose(bool mask, double yes, double no) { return mask ? yes : no; }
+template <std::same_as<float> Float>
+CLEAVE_HD Float choose(bool mask, Float yes, Float no) {
+  return mask ? yes : no;
+}
+CLEAVE_HD std::uint32_t with_flag(std::uint32_t flags, bool mask, std::uint32_t flag) {
+  return flags | (mask ? flag : 0);
+}
 CLEAVE_HD bool in_lane(bool mask, int /*lane*/) { return mask; }
 CLEAVE_HD double in_lane(double value, int /*lane*/) { return value; }
 CLEAVE_HD void set_lane(double& target, int /*lane*/, double value) { target = value; }

@@ -40,7 +40,7 @@ struct Flags4 {
 
 /// Four values of 32 bits, as doubles or as flags. Left to itself, g++ would convert them by halves.
 template <class Value, class Narrow>
-auto widened(const Narrow& narrow) {
+auto in_wide_lanes(const Narrow& narrow) {
 #ifdef __AVX2__
   if constexpr (std::is_same_v<Value, float>) return Pack4(_mm256_cvtps_pd(narrow));
   if constexpr (std::is_same_v<Value, std::int32_t>) return Pack4(_mm256_cvtepi32_pd(std::bit_cast<__m128i>(narrow)));
@@ -70,7 +70,7 @@ struct LaneTraits<Pack4> {
       return Pack4(simd::Lanes4{at(0), at(1), at(2), at(3)});
     } else {
       using Narrow [[gnu::vector_size(16)]] = Value;
-      return widened<Value>(Narrow{at(0), at(1), at(2), at(3)});
+      return in_wide_lanes<Value>(Narrow{at(0), at(1), at(2), at(3)});
     }
   }
 };
@@ -80,19 +80,12 @@ void for_each_lane(const Mask4& mask, const Visit& visit) {
   for (unsigned left = mask.bits(); left != 0; left &= left - 1) visit(std::countr_zero(left));
 }
 
-template <class Test>
-Mask4 lanes_where(const Mask4& mask, const Test& test) {
-  std::uint32_t bits = 0;
-  for_each_lane(mask, [&](int lane) { bits |= (test(lane) ? 1U : 0U) << lane; });
-  return (Mask4::Lanes{1, 2, 4, 8} & bits) != 0;
-}
-
 inline bool any_lane(const Mask4& mask) { return mask.bits() != 0; }
 inline Mask4 has_flag(const Flags4& flags, std::uint32_t flag) { return (flags.lanes & flag) != 0; }
 inline Pack4 choose(const Mask4& mask, const Pack4& yes, const Pack4& no) {
   return mask.lanes < 0 ? yes.lanes : no.lanes;
 }
-inline bool in_lane(const Mask4& mask, int lane) { return mask.lanes[lane] != 0; }
+inline bool in_lane(const Mask4& mask, int lane) { return (mask.bits() >> lane & 1U) != 0; }
 inline double in_lane(const Pack4& value, int lane) { return value.lanes[lane]; }
 inline void set_lane(Pack4& target, int lane, double value) {
   target = choose(Mask4::Lanes{0, 1, 2, 3} == lane, value, target);
@@ -118,6 +111,16 @@ inline Pack4 clamped(const Pack4& value, const Pack4& low, const Pack4& high) {
 
 inline Pack4 magnitude(const Pack4& a) {
   return std::bit_cast<simd::Lanes4>(std::bit_cast<Mask4::Lanes>(a.lanes) & INT64_MAX);
+}
+
+/// For lanes that hold the bits of 64-bit integers. It rounds as a cast does, for which AVX2 has no instruction: each
+/// half is made the mantissa of a large power of two, and those are taken away.
+inline Pack4 from_integers(const Pack4& bits) {
+  using Words = std::uint64_t __attribute__((vector_size(32)));
+  const auto words = std::bit_cast<Words>(bits.lanes);
+  const auto high = std::bit_cast<simd::Lanes4>(words >> 32 ^ std::bit_cast<std::uint64_t>(0x1p84 + 0x1p63));
+  const auto low = std::bit_cast<simd::Lanes4>((words & UINT32_MAX) | std::bit_cast<std::uint64_t>(0x1p52));
+  return high - (0x1p84 + 0x1p63 + 0x1p52) + low;
 }
 
 inline Pack4 square_root(const Pack4& a) {

@@ -191,6 +191,20 @@ struct alignas(kLanes * sizeof(double)) Pack {
     return {{{columns[0], columns[1]}, {columns[2], columns[3]}}};
   }
 
+  /// The same for rows that `at(lane)` points to, in a pack of four.
+  template <class At>
+  static std::array<Vector2<Pack>, 2> gather_rows(const At& at) {
+    static_assert(sizeof(*at(0)) == sizeof(Lanes));
+    const auto half = [&](int k) {
+      return gather([&](int lane) {
+        Vec2 pair;
+        std::memcpy(&pair, reinterpret_cast<const char*>(at(lane)) + k * sizeof pair, sizeof pair);
+        return pair;
+      });
+    };
+    return {half(0), half(1)};
+  }
+
   /// The reverse of gather: stores lane k in `at(k)`.
   template <class At>
   static void scatter(const Vector2<Pack>& values, const At& at) {

@@ -126,7 +126,7 @@ TEST_F(SavedCheckpoint, ComesBackAsItWasWritten) {
   ASSERT_FALSE(checkpoint.simulation.state.work.empty());
   checkpoint.simulation.state.cohesive[0].status = {.marks = 0x15, .broken_at = 33};
   checkpoint.simulation.state.contact = {
-      {{{11, 12}, 22, 4, 5, kNone, 1, 2, contact::PairKind::kStop}}, {13, 14, 15, 16, 17}, {45, 46}};
+      {{{11, 12}, 22, 4, 5, 1, 2, contact::PairKind::kStop}}, {13, 14, 15, 16, 17}, {45, 46}};
   checkpoint.simulation.state.site_convergence = {47, 48};
   checkpoint.folder.overlap = {{18, 19, {20, 21}}, {23, 24, {25, 26}}};
   checkpoint.folder.peaks = {{27, 28, {29, 30}}, {31, 32, {33, 34}}, {35, 36, {37, 38}}};

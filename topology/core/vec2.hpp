@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <type_traits>
 
 #include "topology/core/host_device.hpp"
@@ -25,9 +26,35 @@ CLEAVE_HD double clamped(double value, double low, double high) {
 CLEAVE_HD double square_root(double a) { return std::sqrt(a); }
 CLEAVE_HD double magnitude(double a) { return std::fabs(a); }
 
-/// `Real` is a double, or a SIMD pack of them on the CPU. Aligned so that a GPU loads it in one piece.
+// The same in single precision, where every argument is a float.
+template <std::same_as<float> Float>
+CLEAVE_HD Float mul_add(Float a, Float b, Float c) {
+  return std::fma(a, b, c);
+}
+template <std::same_as<float> Float>
+CLEAVE_HD Float larger(Float a, Float b) {
+  return a > b ? a : b;
+}
+template <std::same_as<float> Float>
+CLEAVE_HD Float smaller(Float a, Float b) {
+  return a < b ? a : b;
+}
+template <std::same_as<float> Float>
+CLEAVE_HD Float positive_part(Float a) {
+  return larger(a, 0.0F);
+}
+template <std::same_as<float> Float>
+CLEAVE_HD Float square_root(Float a) {
+  return std::sqrt(a);
+}
+template <std::same_as<float> Float>
+CLEAVE_HD Float magnitude(Float a) {
+  return std::fabs(a);
+}
+
+/// `Real` is a double or a float, or a SIMD pack of them on the CPU. Aligned so that a GPU loads it in one piece.
 template <class Real>
-struct alignas(alignof(Real) < 16 ? 16 : alignof(Real)) Vector2 {
+struct alignas(alignof(Real) < 16 ? 2 * alignof(Real) : alignof(Real)) Vector2 {
   Real x, y;
 
   CLEAVE_HD Real& operator[](int component) { return component == 0 ? x : y; }
@@ -41,6 +68,11 @@ struct alignas(alignof(Real) < 16 ? 16 : alignof(Real)) Vector2 {
   CLEAVE_HD Vector2& operator-=(Vector2 b) { return *this = *this - b; }
 };
 using Vec2 = Vector2<double>;
+using RoughVec2 = Vector2<float>;
+
+CLEAVE_HD float rough(double a) { return static_cast<float>(a); }
+CLEAVE_HD RoughVec2 rough(Vec2 a) { return {rough(a.x), rough(a.y)}; }
+CLEAVE_HD Vec2 widened(RoughVec2 a) { return {a.x, a.y}; }
 
 template <class Real>
 CLEAVE_HD Vector2<Real> mul_add(std::type_identity_t<Real> s, Vector2<Real> a, Vector2<Real> b) {

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <array>
+#include <vector>
 
 #include "topology/core/core_claim.hpp"
 #include "topology/core/large_pages.hpp"
@@ -97,16 +98,15 @@ class CpuExec : public HostExec<CpuExec> {
 
   template <class Method>
   void iterate(const char* name, Extent extent, const Method& method) {
+    with_news_.resize(extent.count());
     for (int k = 0; extent.count() > 0; ++k) {
+      std::int32_t count = 0;
       for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) {
-        visit_chosen(
-            method, first, end, [method, k](std::int32_t item) { return method.is_due(k, item); },
-            [&](std::int32_t item) { method.update(k, item); });
+        update_run(first, end, method, k, with_news_.data(), &count);
       });
-      for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) {
-        visit_chosen(
-            method, first, end, [method](std::int32_t item) { return method.has_news(item); },
-            [&](std::int32_t item) { method.exchange(k, item); });
+      for_each_run(name, {count}, [&](std::int32_t first, std::int32_t end) {
+        visit_items(method, std::span(with_news_).subspan(first, end - first),
+                    [&](std::int32_t item) { method.exchange(k, item); });
       });
       if (method.is_done(k)) return;
     }
@@ -157,6 +157,7 @@ class CpuExec : public HostExec<CpuExec> {
   int spare_cores_;
   bool profile_;
   Shares shares_;
+  std::vector<std::int32_t> with_news_;  // items, within an iteration
 };
 
 }  // namespace cleave

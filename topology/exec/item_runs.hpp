@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 
 #include "topology/exec/atomics.hpp"
 #include "topology/exec/block_sum.hpp"
@@ -9,8 +10,8 @@
 // How one CPU thread works through a run of items. It overlaps few waits for memory by itself, and none across a branch
 // that it cannot predict. So items are chosen with no branch, and what they read is asked for early.
 //
-// Work that has a faster way to the same effect may overload visit_run, add_run or find_items. They are flattened,
-// since in a large translation unit the compiler stops inlining even the vector operators.
+// Work that has a faster way to the same effect may overload visit_run, add_run, find_items or update_items. They are
+// flattened, since in a large translation unit the compiler stops inlining even the vector operators.
 namespace cleave {
 
 /// Work that reads scattered memory specializes this, and adds a static `ask<kLevel>(work, item)`. Each level may read
@@ -57,10 +58,19 @@ template <class Terms, std::size_t kSums>
 
 inline constexpr std::int32_t kItemsAtOnce = 2048;
 
-/// `is_chosen` is a copy, so that no store can be thought to change what it holds.
-template <class Work, class IsChosen, class Visit>
-[[gnu::flatten, gnu::noinline]] void visit_chosen(const Work& work, std::int32_t first, std::int32_t end,
-                                                  IsChosen is_chosen, const Visit& visit) {
+template <class Work, class Visit>
+[[gnu::flatten, gnu::noinline]] void visit_items(const Work& work, std::span<const std::int32_t> items,
+                                                 const Visit& visit) {
+  take_turns(
+      work, 0, static_cast<std::int32_t>(items.size()), [&](std::int32_t turn) { return items[turn]; },
+      [&](std::int32_t turn) { visit(items[turn]); });
+}
+
+/// Gives `take` the chosen items in batches, which it may overwrite. `is_chosen` is a copy, so that no store can be
+/// thought to change what it holds.
+template <class IsChosen, class Take>
+[[gnu::flatten, gnu::noinline]] void take_chosen(std::int32_t first, std::int32_t end, IsChosen is_chosen,
+                                                 const Take& take) {
   while (first < end) {
     std::int32_t items[2 * kItemsAtOnce];
     std::size_t count = 0;
@@ -73,10 +83,36 @@ template <class Work, class IsChosen, class Visit>
       }
       first = stop;
     }
-    take_turns(
-        work, 0, static_cast<std::int32_t>(count), [&](std::int32_t turn) { return items[turn]; },
-        [&](std::int32_t turn) { visit(items[turn]); });
+    take(std::span(items, count));
   }
+}
+
+template <class Work, class IsChosen, class Visit>
+void visit_chosen(const Work& work, std::int32_t first, std::int32_t end, const IsChosen& is_chosen,
+                  const Visit& visit) {
+  take_chosen(first, end, is_chosen, [&](std::span<const std::int32_t> items) { visit_items(work, items, visit); });
+}
+
+/// Of `iterate`.
+template <class Method>
+void update_items(const Method& method, int iteration, std::span<const std::int32_t> items) {
+  visit_items(method, items, [&](std::int32_t item) { method.update(iteration, item); });
+}
+
+/// Updates the items that are due, and appends those that then have news to a list, whose length is `*count`.
+template <class Method>
+void update_run(std::int32_t first, std::int32_t end, const Method& method, int iteration, std::int32_t* with_news,
+                std::int32_t* count) {
+  const auto is_due = [method, iteration](std::int32_t item) { return method.is_due(iteration, item); };
+  take_chosen(first, end, is_due, [&](std::span<std::int32_t> items) {
+    update_items(method, iteration, items);
+    std::int32_t kept = 0;
+    for (const std::int32_t item : items) {
+      items[kept] = item;
+      kept += method.has_news(item) ? 1 : 0;
+    }
+    std::copy_n(items.begin(), kept, with_news + atomic_add(*count, kept));
+  });
 }
 
 template <class Kind>

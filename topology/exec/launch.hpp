@@ -20,7 +20,7 @@
 //                                                drawn from *count. Near items get near places
 //   scan(name, values, count)                    replaces each value by the sum up to and with it
 //   iterate(name, extent, method)                for k = 0, 1, ...: method.update(k, i) where is_due(k, i), and
-//                                                then exchange(k, i) where has_news(i), until is_done(k)
+//                                                then exchange(k, i) where that gave it has_news(i), until is_done(k)
 //   unless(halt, launches)                       these do nothing if the device finds *halt set; it may be null
 //   replay(key, launches)                        runs launches(), which must be the same whenever the key is
 //   record(key, launches)                        gets ready for that, and runs nothing

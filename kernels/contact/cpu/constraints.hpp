@@ -3,8 +3,8 @@
 #include <span>
 
 #include "kernels/contact/constraints.hpp"
-#include "kernels/math/pack_lanes.hpp"
 #include "kernels/math/prefetch.hpp"
+#include "kernels/math/rough_pack.hpp"
 #include "topology/exec/cpu.hpp"
 
 // How a CPU finds the constraints: see item_runs.hpp.
@@ -28,7 +28,7 @@ namespace cleave::contact {
 /// in `pairs`, and with them all pairs of other kinds. Returns their count.
 inline std::size_t sift_pairs(const ContactView<CpuExec>& c, double dt, std::span<const Pair> pairs,
                               Finding<Meeting>* findings) {
-  constexpr int kLanes = LaneTraits<Pack4>::kCount, kAhead = 48;
+  constexpr int kLanes = LaneTraits<RoughPack>::kCount, kAhead = 48;
   // A pair of another kind is given its own vertex for a segment, and so are the lanes past the end.
   const auto count = static_cast<int>(pairs.size());
   std::int32_t vertices[kItemsAtOnce + kLanes + kAhead], segments[kItemsAtOnce + kLanes + kAhead];
@@ -42,16 +42,17 @@ inline std::size_t sift_pairs(const ContactView<CpuExec>& c, double dt, std::spa
   const OutlineView<CpuExec>& outline = c.outline;
   std::size_t found = 0;
   for (int k = -kAhead; k < count; k += kLanes) {
-    // Pairs mostly lie in the order of their vertices, so one of those stands for all four.
-    const std::int32_t* const later = segments + (k + kAhead);
-    for (const std::int32_t point : {vertices[k + kAhead] + 2, later[0], later[1], later[2], later[3]})
-      prefetch_each(point, outline.positions, outline.old_velocities, outline.disc_axes, outline.vertex_traits);
+    // Pairs mostly lie in the order of their vertices, so two of those stand for all.
+    for (const int lane : {0, kLanes / 2})
+      prefetch_each(vertices[k + kAhead + lane] + 2, outline.motions, outline.discs);
+    for_all_lanes<RoughPack>(
+        [&](int lane) { prefetch_each(segments[k + kAhead + lane], outline.motions, outline.discs); });
     if (k < 0) continue;
     prefetch(&pairs[k], pairs.size_bytes());
-    const auto [on_side, at_corner] = Encounter<Pack4, CpuExec>(c, dt, vertices + k, segments + k).outcome();
-    const Mask4 is_other = from_lanes<Pack4>([&](int lane) { return vertices[k + lane] - segments[k + lane]; }) == 0;
-    const unsigned corners = at_corner.bits(), listed = (on_side | at_corner | is_other).bits();
-    for_all_lanes<Pack4>([&](int lane) {
+    const auto [on_side, at_corner] = Encounter<RoughPack, CpuExec>(c, dt, vertices + k, segments + k).outcome();
+    const auto differences = from_lanes<RoughPack>([&](int lane) { return vertices[k + lane] ^ segments[k + lane]; });
+    const unsigned corners = at_corner.bits(), listed = (on_side | at_corner | !has_flag(differences, ~0U)).bits();
+    for_all_lanes<RoughPack>([&](int lane) {
       findings[found].item = k + lane;
       findings[found].kind = (corners >> lane & 1U) != 0 ? Meeting::kAtCorner : Meeting::kOnSide;
       found += listed >> lane & 1U;
@@ -63,7 +64,7 @@ inline std::size_t sift_pairs(const ContactView<CpuExec>& c, double dt, std::spa
 [[gnu::flatten, gnu::noinline]] inline std::int32_t find_items(const FindConstraints<CpuExec>& shared,
                                                                std::int32_t first, std::int32_t end,
                                                                Finding<Meeting>* findings) {
-  static_assert(kItemsAtOnce % LaneTraits<Pack4>::kCount == 0);
+  static_assert(kItemsAtOnce % LaneTraits<RoughPack>::kCount == 0);
   const FindConstraints<CpuExec> work = shared;  // a copy that no store can be thought to change
   const OutlineView<CpuExec>& outline = work.c.outline;
   if (work.c.counters->needs != 0) return 0;

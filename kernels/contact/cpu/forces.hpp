@@ -4,7 +4,7 @@
 #include "kernels/math/prefetch.hpp"
 #include "topology/exec/cpu.hpp"
 
-// How a CPU runs the kernels that solve for the forces and apply them: see item_runs.hpp.
+// How a CPU runs the kernels that start the constraints and apply their forces: see item_runs.hpp.
 namespace cleave {
 
 template <bool kConserving>
@@ -25,18 +25,6 @@ struct Prefetches<contact::StartConstraints<CpuExec, kConserving>> {
       if (kLevel == 2) prefetch_each(point, c.outline.nodes, c.outline.driven, c.outline.movers);
       if (kLevel == 3) prefetch_each(c.outline.nodes[point], s.nodes.velocity);
     }
-  }
-};
-
-template <>
-struct Prefetches<contact::Jacobi<CpuExec>> {
-  static constexpr int kLevels = 1, kTurnsEachLevel = 32;
-
-  template <int kLevel>
-  [[gnu::always_inline]] static void ask(const contact::Jacobi<CpuExec>& work, std::int32_t item) {
-    const auto& list = work.c.constraints;
-    prefetch_each(item, list.bearings, list.forces, list.slacks, list.changes);
-    for (const std::int32_t point : list.standbys[item].movers) prefetch_each(point, work.c.outline.movers);
   }
 };
 
@@ -61,7 +49,7 @@ struct Prefetches<contact::BookOtherForces<CpuExec>> {
   [[gnu::always_inline]] static void ask(const contact::BookOtherForces<CpuExec>& work, std::int32_t item) {
     const auto& [s, c] = work;
     const std::int32_t point = work.point_of(item);
-    prefetch_each(point, c.outline.driven, c.outline.old_velocities);
+    prefetch_each(point, c.outline.driven, c.outline.motions);
     prefetch_each(c.outline.nodes[point], s.nodes.velocity);
   }
 };
@@ -76,8 +64,7 @@ struct Prefetches<contact::BookConstraints<CpuExec>> {
     const auto& list = c.constraints;
     if (kLevel == 1) prefetch_each(item, list.bearings, list.origins, c.last_forces);
     for (const std::int32_t point : list.standbys[item].movers) {
-      if (kLevel == 1) prefetch_each(point, c.outline.nodes, c.outline.old_velocities);
-      if (kLevel == 2) prefetch_each(c.outline.face_of(point), c.outline.faces);
+      if (kLevel == 1) prefetch_each(point, c.outline.nodes, c.outline.motions);
       if (kLevel == 2) prefetch_each(c.outline.nodes[point], s.nodes.velocity);
     }
   }
@@ -109,7 +96,7 @@ void add_run(std::int32_t first, std::int32_t end, const BookOtherForces<CpuExec
 
 template <std::size_t kSums>
 void add_run(std::int32_t first, std::int32_t end, const BookConstraints<CpuExec>& terms, BlockedSums<kSums>& sums) {
-  std::fill(terms.c.last_forces.data + first, terms.c.last_forces.data + end, LastForce{});
+  std::fill(terms.c.last_forces.data + first, terms.c.last_forces.data + end, KeptForce{});
   add_chosen(first, end, terms, sums, [standbys = terms.c.constraints.standbys](std::int32_t item) {
     return standbys[item].status == Constraint::Status::kPushing;
   });

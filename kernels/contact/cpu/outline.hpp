@@ -3,8 +3,8 @@
 #include <span>
 
 #include "kernels/contact/outline.hpp"
-#include "kernels/math/pack_lanes.hpp"
 #include "kernels/math/prefetch.hpp"
+#include "kernels/math/rough_pack.hpp"
 #include "topology/exec/cpu.hpp"
 
 // How a CPU runs the kernels that follow the outline: see item_runs.hpp.
@@ -82,7 +82,7 @@ inline void visit_run(std::int32_t first, std::int32_t end, const WatchOutline<C
   const FitDiscs<CpuExec> work = shared;  // a copy that no store can be thought to change
   const OutlineView<CpuExec>& outline = work.c.outline;
   if (work.c.counters->needs != 0) return;
-  constexpr int kLanes = LaneTraits<Pack4>::kCount, kFacesAhead = 32;
+  constexpr int kLanes = LaneTraits<RoughPack>::kCount, kFacesAhead = 32;
   const int order = outline.order;
   for (; first < end && first % order != 0; ++first) work(first);
   std::int32_t face = first / order;
@@ -90,10 +90,10 @@ inline void visit_run(std::int32_t first, std::int32_t end, const WatchOutline<C
     for (std::int32_t later = face + kFacesAhead; later < std::min(face + kFacesAhead + kLanes, faces); ++later) {
       prefetch_each(later + kFacesAhead, outline.faces);
       prefetch_each(outline.faces[later].previous, outline.faces);
-      prefetch_each(outline.point_at(outline.faces[later].previous, order), outline.positions);
+      prefetch_each(outline.point_at(outline.faces[later].previous, order), outline.motions);
     }
-    work.fit<Pack4>(face, 0);
-    if (order == 2) work.fit<Pack4>(face, 1);
+    work.fit<RoughPack>(face, 0);
+    if (order == 2) work.fit<RoughPack>(face, 1);
   }
   for (; first < end; ++first) work(first);
 }

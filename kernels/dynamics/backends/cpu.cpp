@@ -2,6 +2,7 @@
 
 #include "kernels/contact/cpu/constraints.hpp"
 #include "kernels/contact/cpu/forces.hpp"
+#include "kernels/contact/cpu/jacobi.hpp"
 #include "kernels/contact/cpu/outline.hpp"
 #include "kernels/contact/cpu/search.hpp"
 #include "kernels/dynamics/backends/make_engine.hpp"

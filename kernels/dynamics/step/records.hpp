@@ -143,13 +143,6 @@ struct CrackForces {
   Vector cohesive, contact, friction;
 };
 
-struct RoughVec2 {
-  float x, y;
-
-  static CLEAVE_HD RoughVec2 of(Vec2 vector) { return {static_cast<float>(vector.x), static_cast<float>(vector.y)}; }
-  [[nodiscard]] CLEAVE_HD Vec2 widened() const { return {x, y}; }
-};
-
 /// Those on a node in this step. They enter only the ledger, so floats suffice, and a GPU moves them in one piece.
 struct alignas(32) NodeCrackForces : CrackForces<RoughVec2> {
   float unused[2] = {};

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/contact/jacobi.hpp"
+#include "kernels/math/pack_lanes.hpp"
+#include "kernels/math/prefetch.hpp"
+#include "topology/exec/cpu.hpp"
+
+// How a CPU iterates on the forces: see item_runs.hpp.
+template <>
+struct cleave::Prefetches<cleave::contact::Jacobi<cleave::CpuExec>> {
+  static constexpr int kLevels = 1, kTurnsEachLevel = 32;
+
+  template <int kLevel>
+  [[gnu::always_inline]] static void ask(const contact::Jacobi<CpuExec>& work, std::int32_t item) {
+    const auto& list = work.c.constraints;
+    prefetch_each(item, list.bearings, list.forces, list.slacks, list.changes);
+    for (const std::int32_t point : list.standbys[item].movers) prefetch_each(point, work.c.outline.movers);
+  }
+};
+
+namespace cleave::contact {
+
+/// Of constraints of the usual kind, one in each lane of a vector.
+inline Trial<Pack4> trials_of(const ContactView<CpuExec>& c, const std::int32_t* items) {
+  const ConstraintsView<CpuExec>& list = c.constraints;
+  const auto [normal, rest] = Pack4::gather_rows([&](int lane) { return &list.bearings[items[lane]]; });
+  const auto [along, friction] = rest;
+  const Pack4 status = from_lanes<Pack4>([&](int lane) { return static_cast<int>(list.standbys[items[lane]].status); });
+  Trial<Pack4> trial{status == static_cast<int>(Constraint::Status::kIdle), normal,
+                     at_points<Pack4>(list.forces, items), at_points<Pack4>(list.slacks, items), friction};
+  const std::array weights = segment_weights(along);
+  CLEAVE_UNROLL
+  for (int k = 0; k < 3; ++k) {
+    const auto mover = [&](int lane) { return &c.outline.mover(list.standbys[items[lane]].movers[k]); };
+    const auto [gain, others] = Pack4::gather_rows(mover);
+    trial.add_mover(weights[k], c.scales.quantum * Vector2<Pack4>{from_integers(gain.x), from_integers(gain.y)},
+                    from_integers(others.y), others.x, {1, 1});
+  }
+  return trial;
+}
+
+/// A CPU could not predict which constraints are idle, so it takes four at once.
+[[gnu::flatten, gnu::noinline]] inline void update_items(const Jacobi<CpuExec>& shared, int iteration,
+                                                         std::span<const std::int32_t> items) {
+  constexpr int kLanes = LaneTraits<Pack4>::kCount;
+  const Jacobi<CpuExec> method = shared;  // a copy that no store can be thought to change
+  std::int32_t usual[2 * kItemsAtOnce];
+  int count = 0;
+  for (const std::int32_t item : items) {
+    const Standby& standby = method.c.constraints.standbys[item];
+    if (standby.is_usual() && standby.status != Constraint::Status::kVoid) {
+      usual[count++] = item;
+    } else {
+      method.update(iteration, item);
+    }
+  }
+  for (; count % kLanes != 0; --count) method.update(iteration, usual[count - 1]);
+  take_turns(
+      method, 0, count, [&](std::int32_t turn) { return usual[turn]; },
+      [&](std::int32_t turn) {
+        if (turn % kLanes == 0) method.relax(iteration, usual + turn, trials_of(method.c, usual + turn));
+      });
+}
+
+}  // namespace cleave::contact
