@@ -73,14 +73,23 @@ struct GridView {
   std::int32_t room;
   GridCounters* counters;
 
-  CLEAVE_HD void file(const Box& box, std::int32_t item) const {
-    const int level = cells.level_of(box);
+  /// Of a box, on its level.
+  [[nodiscard]] CLEAVE_HD std::int32_t count_entries(const Box& box, int level) const {
+    std::int32_t count = 0;
+    if (level < Cells::kLevels) cells.for_each_bucket(box, level, [&](std::int32_t /*bucket*/) { ++count; });
+    return count;
+  }
+
+  /// The first of so many entries, or kNone if there is no room.
+  [[nodiscard]] CLEAVE_HD std::int32_t take_entries(std::int32_t count) const {
+    const std::int32_t place = atomic_add(counters->entries, count);
+    return place < 0 || place > room - count ? kNone : place;
+  }
+
+  /// In the entries from `place` on, which it advances.
+  CLEAVE_HD void file(const Box& box, int level, std::int32_t item, std::int32_t& place) const {
     if (level == Cells::kLevels) return;
     if ((atomic_peek(counters->levels) >> level & 1U) == 0) atomic_or(counters->levels, 1U << level);
-    std::int32_t count = 0;
-    cells.for_each_bucket(box, level, [&](std::int32_t /*bucket*/) { ++count; });
-    std::int32_t place = atomic_add(counters->entries, count);
-    if (place < 0 || place > room - count) return;
     cells.for_each_bucket(box, level, [&](std::int32_t bucket) {
       entries[place] = {item, atomic_swap(heads[bucket], place + 1)};
       ++place;

@@ -54,9 +54,22 @@ struct FileSegments {
   GridView<X> grid;
   bool is_selected;
 
-  CLEAVE_HD void operator()(std::int32_t item) const {
-    const std::int32_t segment = vertex_of(c, item, is_selected);
-    if (c.outline.face_at(segment).kind != FaceKind::kInert) grid.file(box_of(c, segment), segment);
+  CLEAVE_HD void operator()(std::int32_t item) const { take(item, item + 1); }
+
+  /// They draw their entries at once, since threads must take turns at that.
+  CLEAVE_HD void take(std::int32_t first, std::int32_t end) const {
+    const auto for_each_box = [&](const auto& visit) {
+      for (std::int32_t item = first; item < end; ++item) {
+        const std::int32_t segment = vertex_of(c, item, is_selected);
+        const Box box = box_of(c, segment);
+        if (c.outline.face_at(segment).kind != FaceKind::kInert) visit(box, grid.cells.level_of(box), segment);
+      }
+    };
+    std::int32_t count = 0;
+    for_each_box([&](const Box& box, int level, std::int32_t /*segment*/) { count += grid.count_entries(box, level); });
+    std::int32_t place = grid.take_entries(count);
+    if (place == kNone) return;
+    for_each_box([&](const Box& box, int level, std::int32_t segment) { grid.file(box, level, segment, place); });
   }
 };
 

@@ -64,17 +64,9 @@ CLEAVE_HD void share_out(const ContactView<X>& c, double kick, const Constraint&
   const Vec2 impulse = kick / c.scales.quantum * from_frame(constraint, change);
   const bool joins = constraint.status == Constraint::Status::kJoining;
   for_each_weight(constraint, [&](int k, double weight) {
-    Mover& mover = c.outline.mover(constraint.movers[k]);
     const auto crowd = static_cast<std::int64_t>(joins ? std::ceil(std::fabs(weight) / kCrowdUnit) : 0);
-    const std::int64_t x = whole(shares[k] * impulse.x), y = whole(shares[k] * impulse.y);
-    if (kIsCpu<X> && c.has_one_thread) {
-      mover.crowd += crowd;
-      mover.gain[0] = wrapping_sum(mover.gain[0], x);
-      mover.gain[1] = wrapping_sum(mover.gain[1], y);
-    } else if (weight != 0) {
-      if (joins) atomic_scatter(mover.crowd, crowd);
-      if (change != Vec2{0, 0}) atomic_scatter(mover.gain, x, y);
-    }
+    const std::array gain{whole(shares[k] * impulse.x), whole(shares[k] * impulse.y)};
+    add_to_mover<X>(c.outline.mover(constraint.movers[k]), gain, crowd, c.has_one_thread);
   });
 }
 

@@ -39,15 +39,15 @@ struct Flags4 {
 };
 
 /// Four values of 32 bits, as doubles or as flags. Left to itself, g++ would convert them by halves.
-template <class Value, class Narrow>
+template <class Number, class Narrow>
 auto in_wide_lanes(const Narrow& narrow) {
 #ifdef __AVX2__
-  if constexpr (std::is_same_v<Value, float>) return Pack4(_mm256_cvtps_pd(narrow));
-  if constexpr (std::is_same_v<Value, std::int32_t>) return Pack4(_mm256_cvtepi32_pd(std::bit_cast<__m128i>(narrow)));
-  if constexpr (std::is_same_v<Value, std::uint32_t>)
+  if constexpr (std::is_same_v<Number, float>) return Pack4(_mm256_cvtps_pd(narrow));
+  if constexpr (std::is_same_v<Number, std::int32_t>) return Pack4(_mm256_cvtepi32_pd(std::bit_cast<__m128i>(narrow)));
+  if constexpr (std::is_same_v<Number, std::uint32_t>)
     return Flags4{std::bit_cast<Mask4::Lanes>(_mm256_cvtepu32_epi64(std::bit_cast<__m128i>(narrow)))};
 #else
-  if constexpr (std::is_same_v<Value, std::uint32_t>) {
+  if constexpr (std::is_same_v<Number, std::uint32_t>) {
     return Flags4{__builtin_convertvector(narrow, Mask4::Lanes)};
   } else {
     return Pack4(__builtin_convertvector(narrow, simd::Lanes4));
@@ -63,14 +63,14 @@ struct LaneTraits<Pack4> {
 
   template <class At>
   static auto from_lanes(const At& at) {
-    using Value = std::remove_cvref_t<decltype(at(0))>;
-    if constexpr (std::is_same_v<Value, Vec2>) {
+    using Number = std::remove_cvref_t<decltype(at(0))>;
+    if constexpr (std::is_same_v<Number, Vec2>) {
       return Pack4::gather(at);
-    } else if constexpr (std::is_same_v<Value, double>) {
+    } else if constexpr (std::is_same_v<Number, double>) {
       return Pack4(simd::Lanes4{at(0), at(1), at(2), at(3)});
     } else {
-      using Narrow [[gnu::vector_size(16)]] = Value;
-      return in_wide_lanes<Value>(Narrow{at(0), at(1), at(2), at(3)});
+      using Narrow [[gnu::vector_size(16)]] = Number;
+      return in_wide_lanes<Number>(Narrow{at(0), at(1), at(2), at(3)});
     }
   }
 };

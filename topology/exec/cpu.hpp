@@ -3,6 +3,8 @@
 #include <omp.h>
 
 #include <array>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "topology/core/core_claim.hpp"
@@ -91,22 +93,30 @@ class CpuExec : public HostExec<CpuExec> {
   }
 
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
+  /// The places follow the items' order, so that a thread's share of the next launch lies where this one's did.
   template <class Work>
   void collect(const char* name, Extent extent, const Work& work, std::int32_t* count) {
-    for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) { collect_run(first, end, work, count); });
+    const auto take_places = [count](const Block& block) {
+      return std::exchange(*count, *count + block.findings.size());
+    };
+    divide(extent, kItemsAtOnce);
+    for_each_block(name, [&](Block& block) {
+      Finding findings[kItemsAtOnce];
+      block.findings.assign(findings, findings + find_items(work, block.first, block.end, findings));
+      if (threads_ == 1) put_findings(work, take_places(block), block.findings);  // while they are in its cache
+    });
+    if (threads_ == 1) return;
+    for (Block& block : blocks()) block.place = take_places(block);
+    for_each_block(name, [&](const Block& block) { put_findings(work, block.place, block.findings); });
   }
 
   template <class Method>
   void iterate(const char* name, Extent extent, const Method& method) {
-    with_news_.resize(extent.count());
+    divide(extent, INT32_MAX);
     for (int k = 0; extent.count() > 0; ++k) {
-      std::int32_t count = 0;
-      for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) {
-        update_run(first, end, method, k, with_news_.data(), &count);
-      });
-      for_each_run(name, {count}, [&](std::int32_t first, std::int32_t end) {
-        visit_items(method, std::span(with_news_).subspan(first, end - first),
-                    [&](std::int32_t item) { method.exchange(k, item); });
+      for_each_block(name, [&](Block& block) { update_run(block.first, block.end, method, k, block.with_news); });
+      for_each_block(name, [&](const Block& block) {
+        visit_items(method, block.with_news, [&](std::int32_t item) { method.exchange(k, item); });
       });
       if (method.is_done(k)) return;
     }
@@ -124,6 +134,33 @@ class CpuExec : public HostExec<CpuExec> {
   }
 
  private:
+  /// A run of items, with what one launch leaves of them for the next.
+  struct alignas(128) Block {
+    std::int32_t first, end;
+    std::int32_t place;  // of its first finding
+    std::vector<Finding> findings;
+    std::vector<std::int32_t> with_news;
+  };
+
+  /// Into blocks. Those that are left over keep their room.
+  void divide(Extent extent, std::int32_t most_items) {
+    const std::int64_t count = extent.count();
+    const std::int64_t size = threads_ > 1 && grain(extent) > 0 ? std::min(grain(extent), most_items) : most_items;
+    block_count_ = static_cast<std::int32_t>((count + size - 1) / size);
+    if (block_count_ > std::ssize(blocks_)) blocks_.resize(block_count_);
+    for (std::int32_t k = 0; k < block_count_; ++k) {
+      blocks_[k].first = static_cast<std::int32_t>(k * size);
+      blocks_[k].end = static_cast<std::int32_t>(std::min((k + 1) * size, count));
+    }
+  }
+
+  std::span<Block> blocks() { return std::span(blocks_).first(block_count_); }
+
+  template <class Visit>
+  void for_each_block(const char* name, const Visit& visit) {
+    for_each_large(name, block_count_, [&](std::int32_t block) { visit(blocks_[block]); });
+  }
+
   template <class Visit>
   void for_each_run(const char* name, Extent extent, const Visit& visit) {
     launch(name, extent.count(), grain(extent), [&](const auto& take) { take(visit); });
@@ -157,7 +194,8 @@ class CpuExec : public HostExec<CpuExec> {
   int spare_cores_;
   bool profile_;
   Shares shares_;
-  std::vector<std::int32_t> with_news_;  // items, within an iteration
+  std::vector<Block> blocks_;
+  std::int32_t block_count_ = 0;
 };
 
 }  // namespace cleave

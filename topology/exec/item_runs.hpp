@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 #include <span>
+#include <vector>
 
-#include "topology/exec/atomics.hpp"
 #include "topology/exec/block_sum.hpp"
 
 // How one CPU thread works through a run of items. It overlaps few waits for memory by itself, and none across a branch
@@ -99,10 +99,11 @@ void update_items(const Method& method, int iteration, std::span<const std::int3
   visit_items(method, items, [&](std::int32_t item) { method.update(iteration, item); });
 }
 
-/// Updates the items that are due, and appends those that then have news to a list, whose length is `*count`.
+/// Updates the items that are due, and lists those that then have news.
 template <class Method>
-void update_run(std::int32_t first, std::int32_t end, const Method& method, int iteration, std::int32_t* with_news,
-                std::int32_t* count) {
+void update_run(std::int32_t first, std::int32_t end, const Method& method, int iteration,
+                std::vector<std::int32_t>& with_news) {
+  with_news.clear();
   const auto is_due = [method, iteration](std::int32_t item) { return method.is_due(iteration, item); };
   take_chosen(first, end, is_due, [&](std::span<std::int32_t> items) {
     update_items(method, iteration, items);
@@ -111,39 +112,34 @@ void update_run(std::int32_t first, std::int32_t end, const Method& method, int 
       items[kept] = item;
       kept += method.has_news(item) ? 1 : 0;
     }
-    std::copy_n(items.begin(), kept, with_news + atomic_add(*count, kept));
+    with_news.insert(with_news.end(), items.begin(), items.begin() + kept);
   });
 }
 
-template <class Kind>
 struct Finding {
   std::int32_t item;
-  Kind kind;
+  int kind;  // as `find` returned it
 };
 
-/// Lists what `work.find` finds among at most kItemsAtOnce items, and returns their count.
-template <class Work, class Kind>
-std::int32_t find_items(const Work& work, std::int32_t first, std::int32_t end, Finding<Kind>* findings) {
+/// Of `collect`. Lists what `work.find` finds among at most kItemsAtOnce items, and returns their count.
+template <class Work>
+std::int32_t find_items(const Work& work, std::int32_t first, std::int32_t end, Finding* findings) {
   std::int32_t count = 0;
   for (std::int32_t item = first; item < end; ++item) {
-    findings[count] = {item, work.find(item)};
-    count += findings[count].kind != Kind{} ? 1 : 0;
+    findings[count] = {item, static_cast<int>(work.find(item))};
+    count += findings[count].kind != 0 ? 1 : 0;
   }
   return count;
 }
 
-/// Of `collect`. What is prefetched is for `put`.
+/// From `place` on. What `collect` prefetches is for this.
 template <class Work>
-[[gnu::flatten, gnu::noinline]] void collect_run(std::int32_t first, std::int32_t end, const Work& work,
-                                                 std::int32_t* total) {
-  for (std::int32_t stop = first; first < end; first = stop) {
-    stop += std::min(end - first, kItemsAtOnce);
-    Finding<decltype(work.find(0))> findings[kItemsAtOnce];
-    const std::int32_t count = find_items(work, first, stop, findings), place = atomic_add(*total, count);
-    take_turns(
-        work, 0, count, [&](std::int32_t turn) { return findings[turn].item; },
-        [&](std::int32_t turn) { work.put(place + turn, findings[turn].item, findings[turn].kind); });
-  }
+[[gnu::flatten, gnu::noinline]] void put_findings(const Work& work, std::int32_t place,
+                                                  std::span<const Finding> findings) {
+  using Kind = decltype(work.find(0));
+  take_turns(
+      work, 0, static_cast<std::int32_t>(findings.size()), [&](std::int32_t turn) { return findings[turn].item; },
+      [&](std::int32_t turn) { work.put(place + turn, findings[turn].item, static_cast<Kind>(findings[turn].kind)); });
 }
 
 }  // namespace cleave

@@ -27,7 +27,7 @@ namespace cleave::contact {
 /// Tests the pairs of a vertex and a segment, one in each lane of a vector. It lists those that touch by their places
 /// in `pairs`, and with them all pairs of other kinds. Returns their count.
 inline std::size_t sift_pairs(const ContactView<CpuExec>& c, double dt, std::span<const Pair> pairs,
-                              Finding<Meeting>* findings) {
+                              Finding* findings) {
   constexpr int kLanes = LaneTraits<RoughPack>::kCount, kAhead = 48;
   // A pair of another kind is given its own vertex for a segment, and so are the lanes past the end.
   const auto count = static_cast<int>(pairs.size());
@@ -54,7 +54,7 @@ inline std::size_t sift_pairs(const ContactView<CpuExec>& c, double dt, std::spa
     const unsigned corners = at_corner.bits(), listed = (on_side | at_corner | !has_flag(differences, ~0U)).bits();
     for_all_lanes<RoughPack>([&](int lane) {
       findings[found].item = k + lane;
-      findings[found].kind = (corners >> lane & 1U) != 0 ? Meeting::kAtCorner : Meeting::kOnSide;
+      findings[found].kind = static_cast<int>((corners >> lane & 1U) != 0 ? Meeting::kAtCorner : Meeting::kOnSide);
       found += listed >> lane & 1U;
     });
   }
@@ -63,22 +63,22 @@ inline std::size_t sift_pairs(const ContactView<CpuExec>& c, double dt, std::spa
 
 [[gnu::flatten, gnu::noinline]] inline std::int32_t find_items(const FindConstraints<CpuExec>& shared,
                                                                std::int32_t first, std::int32_t end,
-                                                               Finding<Meeting>* findings) {
+                                                               Finding* findings) {
   static_assert(kItemsAtOnce % LaneTraits<RoughPack>::kCount == 0);
   const FindConstraints<CpuExec> work = shared;  // a copy that no store can be thought to change
   const OutlineView<CpuExec>& outline = work.c.outline;
   if (work.c.counters->needs != 0) return 0;
   const std::span<const Pair> pairs(&work.c.pairs[work.place_of(first)], end - first);
-  const std::span<const Finding<Meeting>> sifted(findings, sift_pairs(work.c, work.dt, pairs, findings));
-  for (const Finding<Meeting>& finding : sifted) {
+  const std::span<const Finding> sifted(findings, sift_pairs(work.c, work.dt, pairs, findings));
+  for (const Finding& finding : sifted) {
     prefetch_each(outline.face_of(pairs[finding.item].point), outline.faces);
     prefetch_each(outline.face_of(pairs[finding.item].target()), outline.faces);
   }
   std::int32_t count = 0;
   for (const auto [place, kind] : sifted) {
-    const Meeting meeting = pairs[place].kind() == PairKind::kSegment ? kind : work.find(first + place);
+    const int meeting = pairs[place].kind() == PairKind::kSegment ? kind : static_cast<int>(work.find(first + place));
     findings[count] = {first + place, meeting};
-    count += meeting != Meeting::kNone && work.is_wanted(pairs[place], first + place) ? 1 : 0;
+    count += meeting != 0 && work.is_wanted(pairs[place], first + place) ? 1 : 0;
   }
   return count;
 }

@@ -8,13 +8,15 @@
 namespace cleave::contact {
 
 [[gnu::flatten, gnu::noinline]] inline void visit_run(std::int32_t first, std::int32_t end,
-                                                      const ListAllPairs<CpuExec>& work) {
-  for (std::int32_t item = first; item < end; ++item) work.take<Pack4>(item);
+                                                      const FileSegments<CpuExec>& work) {
+  constexpr std::int32_t kAtOnce = 256;
+  for (; first < end; first += kAtOnce) work.take(first, std::min(first + kAtOnce, end));
 }
 
-[[gnu::flatten, gnu::noinline]] inline void visit_run(std::int32_t first, std::int32_t end,
-                                                      const AppendPairs<CpuExec>& work) {
-  for (std::int32_t item = first; item < end; ++item) work.take<Pack4>(item);
+template <class Work>
+requires std::same_as<Work, ListAllPairs<CpuExec>> || std::same_as<Work, AppendPairs<CpuExec>>
+[[gnu::flatten, gnu::noinline]] void visit_run(std::int32_t first, std::int32_t end, const Work& work) {
+  for (std::int32_t item = first; item < end; ++item) work.template take<Pack4>(item);
 }
 
 }  // namespace cleave::contact

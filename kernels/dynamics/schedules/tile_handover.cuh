@@ -43,10 +43,4 @@ __device__ __forceinline__ void await_handover(const BulkView<CudaExec>& bulk, E
   }
 }
 
-template <class F>
-__device__ __forceinline__ std::array<Mat2, 3> take_over(const StepView<CudaExec>& s, ElementId element) {
-  const auto stress = [&](int side) { return stored_stress(s, F::kOrder, element, side); };
-  return {stress(0), stress(1), stress(2)};
-}
-
 }  // namespace cleave::dynamics

@@ -115,7 +115,7 @@ __global__ __launch_bounds__(kTileElements,
     if (is_stored) hand_over<F>(bulk, own.element, stresses, stress_stamp(step));
   }
   await_handover(bulk, is_rim ? own.element : kNone, stress_stamp(step));
-  if (is_rim) stresses = take_over<F>(s, own.element);
+  if (is_rim) stresses = stored_stresses(s, F::kOrder, own.element);
   // Under no condition, or the compiler would hold registers for it throughout the laws.
   const auto response =
       stress_forces<F::kOrder>(own.shape, s.elements.thickness, [&](int side) { return stresses[side]; });

@@ -27,6 +27,12 @@ CLEAVE_HD Mat2 stored_stress(const StepView<X>& s, int order, ElementId element,
   return {s.elements.stresses[layout.place(element, column)], s.elements.stresses[layout.place(element, column + 1)]};
 }
 
+template <class X>
+CLEAVE_HD std::array<Mat2, 3> stored_stresses(const StepView<X>& s, int order, ElementId element) {
+  const auto stress = [&](int side) { return stored_stress(s, order, element, side); };
+  return {stress(0), stress(1), stress(2)};
+}
+
 /// In the middle of a side, under Hooke's law. `h` is the gradient there.
 template <class F, class X>
 CLEAVE_HD Mat2 hooke_stress(const StepView<X>& s, ElementId element, const Mat2& h, ThermalStrain<double> heat) {
@@ -37,9 +43,7 @@ CLEAVE_HD Mat2 hooke_stress(const StepView<X>& s, ElementId element, const Mat2&
 /// In the middle of each side, under any law.
 template <class F, class X>
 CLEAVE_HD std::array<Mat2, 3> side_stresses(const StepView<X>& s, const Shape<double>& shape, ElementId element) {
-  if (!s.elements.stresses.empty())
-    return {stored_stress(s, F::kOrder, element, 0), stored_stress(s, F::kOrder, element, 1),
-            stored_stress(s, F::kOrder, element, 2)};
+  if (!s.elements.stresses.empty()) return stored_stresses(s, F::kOrder, element);
   const auto h = side_gradients<F::kOrder>(shape, gather_nodes<F>(s, s.nodes.displacement, element));
   const ElementThermalStrain<double> heat = s.elements.thermal_strain(element);
   return {hooke_stress<F>(s, element, h[0], heat[0]), hooke_stress<F>(s, element, h[1], heat[1]),

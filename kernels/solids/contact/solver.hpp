@@ -5,7 +5,7 @@
 #include "kernels/solids/step/copies.hpp"
 
 // The forces that keep the next step's gaps open, by the plane's projected Jacobi iteration: see
-// kernels/contact/solver.hpp. Here the drag is a vector, within a circle.
+// kernels/contact/jacobi.hpp. Here the drag is a vector, within a circle.
 namespace cleave::solids {
 
 CLEAVE_HD Vec3 free_part_of(const Mover& mover, Vec3 vector) { return Copy{.held = mover.held}.free_part(vector); }
@@ -27,12 +27,8 @@ CLEAVE_HD ObstacleShare taken_over(const StepView<X>& s, const Constraint& const
 /// Gives the movers a change of a constraint's force, and counts it in their crowds if it has just joined.
 template <class X>
 CLEAVE_HD void share_out(const ConstraintsView<X>& c, double kick, Constraint& constraint, Vec3 change) {
-  const bool joins = constraint.status == Constraint::Status::kJoining, has_changed = !(change == Vec3{0, 0, 0});
+  const bool joins = constraint.status == Constraint::Status::kJoining;
   const Vec3 impulse = kick / c.scales.quantum * change;
-  const auto add = [&]<class Integer>(Integer& sum, Integer value) {
-    if (!kIsCpu<X> || !c.has_one_thread) return atomic_scatter(sum, value);
-    sum = static_cast<Integer>(contact::wrapping_sum(sum, value));
-  };
   // All are read first, since a read could not pass an atomic.
   const auto movers = constraint.movers;
   const auto weights = constraint.weights;
@@ -43,10 +39,11 @@ CLEAVE_HD void share_out(const ConstraintsView<X>& c, double kick, Constraint& c
   CLEAVE_UNROLL
   for (int k = 0; k < Constraint::kMostMovers; ++k) {
     if (k >= count) break;
-    Mover& mover = c.movers[movers[k]];
-    if (joins) add(mover.crowd, static_cast<std::int32_t>(std::ceil(std::fabs(weights[k]) / contact::kCrowdUnit)));
-    for (int axis = 0; axis < 3 && has_changed; ++axis)
-      add(mover.gain[axis], contact::whole(shares[k] * impulse[axis]));
+    const auto crowd = static_cast<std::int32_t>(joins ? std::ceil(std::fabs(weights[k]) / contact::kCrowdUnit) : 0);
+    const Vec3 gain = shares[k] * impulse;
+    contact::add_to_mover<X>(c.movers[movers[k]],
+                             std::array{contact::whole(gain.x), contact::whole(gain.y), contact::whole(gain.z)}, crowd,
+                             c.has_one_thread);
   }
   constraint.status = Constraint::Status::kPushing;
 }

@@ -36,7 +36,7 @@ std::vector<Vec2> read_curve(const Entry& entry) {
     const Vec2 here{x.number(kNotNegative), y.number(kNotNegative)};
     if (curve.empty() && here.x > larger(here.y, 1)) {
       x.refuse(fmt::format("the curve starts at a plastic strain of {:g}, so its columns seem swapped", here.x),
-               fmt::format("Write it as {}", example));
+               fmt::format("Write it as {}. If it is meant, begin with a point at a strain of 0", example));
     }
     if (!curve.empty() && here.x <= curve.back().x)
       x.refuse(fmt::format("{:g} does not come after {:g}", here.x, curve.back().x),

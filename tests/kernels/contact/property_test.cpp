@@ -35,6 +35,30 @@ TEST_P(RandomContact, AHeapThatImplodesKeepsItsMomenta) {
   EXPECT_GT(run.energy().contact, 0.001 * run.energy().initial);
 }
 
+/// Contact does part of its work in floats, whose range and digits must not show.
+TEST_P(RandomContact, AHeapDoesTheSameInAnyUnitsAndFarFromTheOrigin) {
+  const auto implode = [](double length, double speed, double offset, double end) {
+    Mesh mesh = random_heap(4, GetParam());
+    for (Vec2& point : mesh.points) point = length * (point + Vec2{offset, offset});
+    const WatchedRun run(model_of(mesh, fmt::format(R"toml(
+      mesh = {{ order = {0} }}
+      material = [{{ young = {1}, poisson = 0.25, density = 1 }}]
+      contact = [{{ friction = 0.3 }}]
+      initial = [{{ velocity = ["{2} * ({3} - x)", "{2} * ({3} - y)"] }}]
+      time = {{ end = {4} }})toml",
+                                                    2 - GetParam() % 2, speed * speed, 0.01 * speed / length,
+                                                    length * offset, end * length / speed)));
+    EXPECT_LT(run.depth, 0.01);
+    return run.energy().contact / run.energy().initial;
+  };
+  const double lost = implode(1, 1, 0, 100);
+  EXPECT_GT(lost, 0.01);
+  // Powers of two change no digit.
+  EXPECT_EQ(implode(0x1p-34, 0x1p14, 0, 100), lost);
+  EXPECT_EQ(implode(0x1p30, 0x1p-20, 0, 100), lost);
+  EXPECT_NEAR(implode(1, 1, 1e6, 30), implode(1, 1, 0, 30), 1e-3 * lost);
+}
+
 TEST_P(RandomContact, AHeapThatIsShakenAndPressedBetweenWallsDoesNotOverlap) {
   const WatchedRun run = watch(random_heap(6, GetParam()), fmt::format(R"toml(
     contact = [{{ friction = {0} }}]
@@ -112,6 +136,21 @@ TEST_P(RandomContact, AStackAtRestStaysAtRestWithAShortStep) {
     static = {}
     time = { end = 150, step = 0.02 })"));
   EXPECT_LT(run.summary.energy.kinetic, 1e-7 * run.summary.energy.strain);
+}
+
+TEST_P(RandomContact, AStaticStageReachesItsToleranceBetweenTiltedAndUnlikeMeshes) {
+  Mesh mesh;
+  add_block(mesh, "floor", {-1, -1}, {6, 1}, 5, 1);
+  add_block(mesh, "block", {draw(0), 0}, {3, 2}, 4, 2);
+  for (Vec2& point : mesh.points) point = turned(point, 0.1 + 0.2 * draw(1));
+  const RunResult run = run_on_cpu(model_of(mesh, std::string(kUnitMaterial) + R"(
+    contact = [{ friction = 0.6 }]
+    boundary = [{ on = "floor.bottom", fixed = true }, { on = "block.top", displacement_x = 0, displacement_y = -1e-3 }]
+    static = {}
+    time = { end = 1 })",
+                                            {fmt::format("mesh.order={}", 2 - GetParam() % 2)}));
+  EXPECT_GT(run.summary.energy.strain, 1e-7);
+  EXPECT_LE(run.summary.stages.at(0).residual, 1e-10);
 }
 
 /// An engine that starts makes a whole search. One that runs on mostly searches around the changes alone, and must end

@@ -26,7 +26,7 @@ struct Tracer {
   }
   void put(std::int32_t place, std::int32_t item, Found found) const {
     note(item, found == find(item) ? kVisit : 0);
-    ++places->at(place);
+    places->at(place) = item;
   }
 
   static bool is_due(int iteration, std::int32_t item) { return iteration == 0 || item % 5 == 0; }
@@ -70,12 +70,13 @@ TEST_P(ItemRuns, VisitEachItemOnceAfterEachLevelOfItsPrefetches) {
   EXPECT_EQ(sum.take(), 0.5 * count * (count - 1));
 }
 
-TEST_P(ItemRuns, GiveEachFindingAPlaceOfItsOwn) {
-  std::vector<int> places((count + 2) / 3);
-  std::int32_t found = 0;
+TEST_P(ItemRuns, PlaceTheFindingsInTheirOrderAfterThoseThatAreThere) {
+  std::vector<int> places(2 + (count + 2) / 3);
+  std::int32_t found = 2;
   exec.collect("collect", {count}, Tracer{&traces, &places}, &found);
   expect_traces([](std::int32_t item) { return item % 3 == 0 ? 127 : 0; });
-  EXPECT_EQ(places, std::vector<int>(found, 1));
+  ASSERT_EQ(found, std::ssize(places));
+  for (std::int32_t place = 2; place < found; ++place) ASSERT_EQ(places[place], 3 * (place - 2));
 }
 
 TEST_P(ItemRuns, IterateOverTheItemsThatAreDueOrHaveNews) {
