@@ -191,7 +191,7 @@ struct BookConstraints {
     const Vec2 before = to_frame(constraint, old_velocity), after = to_frame(constraint, velocity);
     const double taken = -0.5 * s.clock.dt * force.x * (before.x + after.x);
     const std::int32_t next = constraint.force.x > 0 ? chain_force(c, constraint.pair.point, item) : kNone;
-    c.last_forces[item] = {constraint.force, constraint.pair, rough(constraint.credit + taken), next};
+    c.last_forces[item] = {rough(constraint.force), constraint.pair, rough(constraint.credit + taken), next};
     if (!is_own) return {};
     return {-force.x * before.x, -force.x * after.x, -force.y * before.y, -force.y * after.y, 0, 0,
             external.before,     external.after};

@@ -4,7 +4,8 @@
 #include "topology/exec/array.hpp"
 
 // A step's constraints. Each is kept in several records, by when its parts are read and written, since the speed of
-// contact on a large mesh is that of the memory.
+// contact on a large mesh is that of the memory. For the same reason they hold floats, which are far finer than the
+// iterations' tolerance. The nodes get exactly the force that is stored, so momentum and the ledger lose nothing by it.
 namespace cleave::contact {
 
 /// Most constraints settle at once. This is all that later iterations read of those.
@@ -23,14 +24,16 @@ struct alignas(16) Standby {
 };
 
 struct alignas(32) Bearing {
-  Vec2 normal;
-  double along;  // the second side
-  double friction;
+  RoughVec2 normal;
+  float along;  // the second side
+  float friction;
+  RoughVec2 force;
+  RoughVec2 slack;  // until it starts, its gap and its old speed
 };
 
 /// The rest of a stencil with a parabola in it.
-struct Curve {
-  double along;  // the first side
+struct alignas(16) Curve {
+  float along;  // the first side
   std::int32_t movers[3];
 };
 
@@ -48,10 +51,8 @@ struct ConstraintsView {
   View<Standby, X> standbys;
   View<Bearing, X> bearings;
   View<Curve, X> curves;  // at Origin::curve
-  View<Vec2, X> forces;
-  View<Vec2, X> slacks;  // until a constraint starts, its gap and its old speed
   View<Origin, X> origins;
-  View<Vec2, X> changes;
+  View<RoughVec2, X> shared_forces;  // for one that has news, the force that its movers have taken so far
   View<News, X> news;
   std::int32_t room, curve_room;
 
@@ -73,10 +74,10 @@ struct ConstraintsView {
   [[nodiscard]] CLEAVE_HD Constraint read(std::int32_t item, Standby standby) const {
     const Curve curve = is_curved(standby.stencil) ? curves[origins[item].curve] : Curve{};
     const Bearing bearing = bearings[item];
-    const Vec2 slack = slacks[item];
+    const Vec2 slack = widened(bearing.slack);
     const Origin origin = origins[item];
     return {
-        {bearing.normal,
+        {widened(bearing.normal),
          {curve.along, bearing.along},
          slack.x,
          slack.y,
@@ -85,7 +86,7 @@ struct ConstraintsView {
          standby.stencil},
         standby.status,
         standby.freedom,
-        forces[item],
+        widened(bearing.force),
         slack,
         bearing.friction,
         origin.credit};
@@ -100,10 +101,9 @@ struct ConstraintsView {
                           touch.stencil,
                           last.force.x > 0 ? Constraint::Status::kPushing : Constraint::Status::kIdle};
     standbys[item] = standby;
-    bearings[item] = {touch.normal, touch.along[1], friction};
-    if (curve != kNone) curves[curve] = {touch.along[0], {movers[3], movers[4], movers[5]}};
-    forces[item] = last.force;
-    slacks[item] = {touch.gap, touch.old_speed};
+    bearings[item] = {rough(touch.normal), rough(touch.along[1]), rough(friction), last.force,
+                      rough({touch.gap, touch.old_speed})};
+    if (curve != kNone) curves[curve] = {rough(touch.along[0]), {movers[3], movers[4], movers[5]}};
     origins[item] = {touch.pair, last.credit, curve};
   }
 
@@ -111,9 +111,9 @@ struct ConstraintsView {
   CLEAVE_HD void put_started(std::int32_t item, const Constraint& found, const Constraint& started) const {
     if (started.status != found.status) standbys[item].status = started.status;
     if (started.freedom != found.freedom) standbys[item].freedom = started.freedom;
-    if (started.pair.kind() >= PairKind::kStop) bearings[item].normal = started.normal;
-    if (started.force != found.force) forces[item] = started.force;
-    slacks[item] = started.slack;
+    if (started.pair.kind() >= PairKind::kStop) bearings[item].normal = rough(started.normal);
+    if (started.force != found.force) bearings[item].force = rough(started.force);
+    bearings[item].slack = rough(started.slack);
     news[item] = News::kNone;
   }
 };
@@ -126,26 +126,23 @@ class ConstraintList {
       : standbys_(exec, room),
         bearings_(exec, room),
         curves_(exec, curve_room),
-        forces_(exec, room),
-        slacks_(exec, room),
         origins_(exec, room),
-        changes_(exec, room),
+        shared_forces_(exec, room),
         news_(exec, room) {}
 
   [[nodiscard]] std::int32_t size() const { return standbys_.size(); }
   [[nodiscard]] std::int32_t curve_room() const { return curves_.size(); }
   [[nodiscard]] ConstraintsView<X> view() const {
-    return {standbys_.view(), bearings_.view(), curves_.view(), forces_.view(), slacks_.view(),
-            origins_.view(),  changes_.view(),  news_.view(),   size(),         curve_room()};
+    return {standbys_.view(),      bearings_.view(), curves_.view(), origins_.view(),
+            shared_forces_.view(), news_.view(),     size(),         curve_room()};
   }
 
  private:
   Array<Standby, X> standbys_;
   Array<Bearing, X> bearings_;
   Array<Curve, X> curves_;
-  Array<Vec2, X> forces_, slacks_;
   Array<Origin, X> origins_;
-  Array<Vec2, X> changes_;
+  Array<RoughVec2, X> shared_forces_;
   Array<News, X> news_;
 };
 

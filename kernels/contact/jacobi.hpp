@@ -58,21 +58,20 @@ struct Jacobi {
   CLEAVE_HD void relax(int iteration, const std::int32_t* items, const Trial<Real>& trial) const {
     const ConstraintsView<X>& list = c.constraints;
     const Vector2<Real> slack = trial.slack + to_frame(trial.normal, trial.gain);
-    Vector2<Real> change{0, 0};
     Real size = -slack.x;  // of the change, as a velocity
     if (!is_skipped(!trial.is_idle)) {
       const Real across = kick * kCrowdUnit * trial.mobility.x;
       const Real along = kick * kCrowdUnit * larger(trial.mobility.y, 1e-4 * trial.mobility.x);
       const Real push = positive_part(trial.force.x - slack.x / across), most_drag = trial.friction * push;
       const Real drag = clamped(trial.force.y - slack.y / along, -most_drag, most_drag);
-      const Vector2<Real> force = choose(trial.is_idle, trial.force, {push, drag});
-      to_lanes(MaskOf<Real>(true), force, [&](int lane) -> Vec2& { return list.forces[items[lane]]; });
-      change = force - trial.force;
+      const Vector2<Real> force = rounded(choose(trial.is_idle, trial.force, {push, drag})),
+                          change = force - trial.force;
+      to_rough_lanes(force, [&](int lane) -> RoughVec2& { return list.bearings[items[lane]].force; });
       size = choose(trial.is_idle, size, larger(across * magnitude(change.x), along * magnitude(change.y)));
     }
     const MaskOf<Real> has_changed = size > 0;
     if (is_skipped(has_changed)) return;
-    to_lanes(MaskOf<Real>(true), change, [&](int lane) -> Vec2& { return list.changes[items[lane]]; });
+    to_rough_lanes(trial.force, [&](int lane) -> RoughVec2& { return list.shared_forces[items[lane]]; });
     // An idle one pushes only from the next iteration, once its movers' crowds count it.
     for_each_lane(trial.is_idle && has_changed,
                   [&](int lane) { list.standbys[items[lane]].status = Constraint::Status::kJoining; });
@@ -89,7 +88,7 @@ struct Jacobi {
   CLEAVE_HD void exchange(int iteration, std::int32_t item) const {
     const News news = c.constraints.news[item];
     c.constraints.with(item, [&](const Constraint& constraint) {
-      share_out(c, kick, constraint, c.constraints.changes[item]);
+      share_out(c, kick, constraint, constraint.force - widened(c.constraints.shared_forces[item]));
       if (constraint.status == Constraint::Status::kJoining)
         c.constraints.standbys[item].status = Constraint::Status::kPushing;
       if (news == News::kNotable) {

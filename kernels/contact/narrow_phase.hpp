@@ -20,12 +20,15 @@ class NarrowPhase {
 
   [[nodiscard]] CLEAVE_HD Touch on_segment(Pair pair) const {
     const std::int32_t segment = pair.target();
-    const Vec2 offset = outline_.position(pair.point) - outline_.position(segment), run = run_of(segment);
-    const double inverse_length = 1 / norm(run);
-    const Vec2 tangent = inverse_length * run, normal = turn_right(tangent);
+    const RoughVec2 tangent = outline_.disc(segment).tangent;
+    const Vec2 start = outline_.position(segment), normal = widened(turn_right(tangent));
+    const Vec2 offset = outline_.position(pair.point) - start, run = outline_.position(segment + 1) - start;
+    const double along = clamped(dot(offset, run) / dot(run, run), 0, 1);
+    // From the nearest place, so that the rounding of the normal does not enter it.
+    const double gap = dot(mul_add(-along, run, offset), normal);
     return {.normal = normal,
-            .along = {0, clamped(inverse_length * dot(offset, tangent), 0, 1)},
-            .gap = dot(offset, normal) + outline_.disc(pair.point).clearance(rough(normal)),
+            .along = {0, along},
+            .gap = gap + outline_.disc(pair.point).clearance(turn_right(tangent)),
             .movers = {pair.point, segment, outline_.mover_of(segment + 1)},
             .pair = pair,
             .stencil = Stencil::kPointOnSegment};
@@ -86,16 +89,11 @@ class NarrowPhase {
     [[nodiscard]] CLEAVE_HD double to() const { return smaller(high, length); }
   };
 
-  /// A disc's tangent is too rough for a constraint: its steps would keep a static stage from its tolerance.
-  [[nodiscard]] CLEAVE_HD Vec2 run_of(std::int32_t segment) const {
-    return outline_.position(segment + 1) - outline_.position(segment);
-  }
-
   /// The segment that leads comes first.
   [[nodiscard]] CLEAVE_HD Overlap overlap_of(Pair pair) const {
     if (!leads(outline_.disc(pair.point).tangent - outline_.disc(pair.target()).tangent))
       pair = Pair::of(pair.target(), pair.point, PairKind::kOverlap);
-    const Vec2 tangent = unit(run_of(pair.target()));
+    const Vec2 tangent = widened(outline_.disc(pair.target()).tangent);
     const auto place = [&](std::int32_t point) {
       return dot(outline_.position(point) - outline_.position(pair.target()), tangent);
     };

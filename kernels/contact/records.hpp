@@ -156,8 +156,8 @@ struct Constraint : Touch {
 };
 
 /// A constraint's force in the last step, from which the next one starts.
-struct alignas(32) KeptForce {
-  Vec2 force;
+struct KeptForce {
+  RoughVec2 force;
   Pair pair;
   float credit;       // the energy that it has taken since it began to push
   std::int32_t next;  // of the same point

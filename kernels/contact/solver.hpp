@@ -91,7 +91,7 @@ struct StartConstraints {
     } else if (const Vec2 given = force_at_site(s, c.outline, constraint);
                given.x > 0 || constraint.force.x > 0 || constraint.slack.x < 0) {
       constraint.status = Constraint::Status::kJoining;
-      if (constraint.force.x == 0) constraint.force = given;
+      if (constraint.force.x == 0) constraint.force = rounded(given);
       share_out(c, s.clock.kick, constraint, constraint.force - given);
       constraint.status = Constraint::Status::kPushing;
       // The bits of positive floats rise with them.
@@ -124,7 +124,7 @@ struct StartConstraints {
     });
     if (constraint.pair.kind() == PairKind::kObstacle) {
       const auto obstacle = dynamics::approach(s, constraint.pair.target(), outline.position(constraint.pair.point));
-      constraint.normal = obstacle.normal;
+      constraint.normal = rounded(obstacle.normal);
       constraint.slack = to_frame(constraint, velocity) + Vec2{obstacle.clearance, obstacle.slide};
     } else {
       // A force works through the change of the gap from the last step to the next. So if an overlap need only be no
@@ -167,7 +167,7 @@ struct StartConstraints {
     };
     const Vec2 inward = components(held, turn_left(unit(corner(end) - corner(start))));
     if (dot(inward, inward) < 0.25) return false;
-    constraint.normal = unit(inward);
+    constraint.normal = rounded(unit(inward));
     const Vec2 place = outline.position(constraint.movers[0]), offset = place - outline.position(constraint.movers[1]);
     constraint.gap = dot(offset, constraint.normal);
     constraint.old_speed = old_speed_of(outline, constraint);

@@ -186,7 +186,7 @@ std::vector<LastForce> named_by_sides(std::span<const KeptForce> forces, std::sp
   for (const auto& [force, pair, credit, next] : forces) {
     if (!(force.x > 0)) continue;
     const bool is_obstacle = pair.kind() == PairKind::kObstacle;
-    named.push_back({force, credit, side(pair.point), is_obstacle ? pair.target() : side(pair.target()),
+    named.push_back({widened(force), credit, side(pair.point), is_obstacle ? pair.target() : side(pair.target()),
                      place(pair.point), place(is_obstacle ? 0 : pair.target()), pair.kind()});
   }
   return named;
@@ -201,7 +201,7 @@ std::vector<KeptForce> named_by_points(std::span<const LastForce> forces, std::s
     const std::int32_t target =
         last.kind == PairKind::kObstacle ? last.target_side : point_at(last.target_side, last.target_place);
     if (point >= 0 && target >= 0)
-      named.push_back({last.force, Pair::of(point, target, last.kind), rough(last.credit), kNone});
+      named.push_back({rough(last.force), Pair::of(point, target, last.kind), rough(last.credit), kNone});
   }
   return named;
 }

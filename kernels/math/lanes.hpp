@@ -82,6 +82,21 @@ CLEAVE_HD void to_lanes(bool mask, Vec2 value, const At& at) {
   if (mask) at(0) = value;
 }
 
+/// To what a float holds.
+CLEAVE_HD Vec2 rounded(Vec2 value) {
+  RoughVec2 floats = rough(value);
+#ifndef __CUDA_ARCH__
+  asm("" : "+m"(floats));  // g++ 12 would wrongly drop both conversions, once it has put them in a vector
+#endif
+  return widened(floats);
+}
+
+/// Stores every lane in the RoughVec2 that `at(lane)` refers to.
+template <class At>
+CLEAVE_HD void to_rough_lanes(Vec2 value, const At& at) {
+  at(0) = rough(value);
+}
+
 /// Whether to leave out work that is wanted only in the mask's lanes. With several, the branch would cost more.
 template <class Mask>
 CLEAVE_HD bool is_skipped([[maybe_unused]] const Mask& wanted) {

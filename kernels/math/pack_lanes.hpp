@@ -9,6 +9,7 @@
 namespace cleave {
 
 using Pack4 = Pack<4>;
+using Floats4 = float __attribute__((vector_size(16)));
 
 struct Mask4 {
   using Lanes = std::int64_t __attribute__((vector_size(32)));
@@ -96,6 +97,23 @@ void to_lanes(const Mask4& mask, const Vector2<Pack4>& value, const At& at) {
   if (!any_lane(!mask)) return Pack4::scatter(value, at);
   Vec2 unwanted;  // to take them lane by lane, g++ would keep even a full vector in pieces
   Pack4::scatter(value, [&](int lane) -> Vec2& { return (mask.bits() >> lane & 1U) != 0 ? at(lane) : unwanted; });
+}
+
+inline Vector2<Pack4> rounded(const Vector2<Pack4>& value) {
+  return {in_wide_lanes<float>(__builtin_convertvector(value.x.lanes, Floats4)),
+          in_wide_lanes<float>(__builtin_convertvector(value.y.lanes, Floats4))};
+}
+
+template <class At>
+void to_rough_lanes(const Vector2<Pack4>& value, const At& at) {
+  const Floats4 x = __builtin_convertvector(value.x.lanes, Floats4),
+                y = __builtin_convertvector(value.y.lanes, Floats4);
+  const std::array halves{std::bit_cast<simd::Lanes2>(__builtin_shufflevector(x, y, 0, 4, 1, 5)),
+                          std::bit_cast<simd::Lanes2>(__builtin_shufflevector(x, y, 2, 6, 3, 7))};
+  for_all_lanes<Pack4>([&](int lane) {
+    const double both = halves[lane / 2][lane % 2];
+    std::memcpy(&at(lane), &both, sizeof both);
+  });
 }
 
 inline Mask4 operator<(const Pack4& a, const Pack4& b) { return a.lanes < b.lanes; }

@@ -17,7 +17,7 @@ struct Prefetches<contact::StartConstraints<CpuExec, kConserving>> {
     const auto& [s, c] = work;
     const auto& list = c.constraints;
     if (kLevel == 1) {
-      prefetch_each(item, list.standbys, list.bearings, list.forces, list.slacks, list.origins);
+      prefetch_each(item, list.standbys, list.bearings, list.origins);
       return;
     }
     if (kLevel == 3) prefetch_each(c.outline.face_of(list.standbys[item].movers[0]), c.outline.faces);

@@ -15,7 +15,7 @@ struct cleave::Prefetches<cleave::contact::Jacobi<cleave::CpuExec>> {
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::Jacobi<CpuExec>& work, std::int32_t item) {
     const auto& list = work.c.constraints;
-    prefetch_each(item, list.bearings, list.forces, list.slacks, list.changes);
+    prefetch_each(item, list.bearings, list.shared_forces);
     for (const std::int32_t point : list.standbys[item].movers) prefetch_each(point, work.c.outline.movers);
   }
 };
@@ -25,11 +25,15 @@ namespace cleave::contact {
 /// Of constraints of the usual kind, one in each lane of a vector.
 inline Trial<Pack4> trials_of(const ContactView<CpuExec>& c, const std::int32_t* items) {
   const ConstraintsView<CpuExec>& list = c.constraints;
-  const auto [normal, rest] = Pack4::gather_rows([&](int lane) { return &list.bearings[items[lane]]; });
-  const auto [along, friction] = rest;
+  const auto vector = [&](RoughVec2 Bearing::*part) {
+    return from_lanes<Pack4>([&](int lane) { return widened(list.bearings[items[lane]].*part); });
+  };
+  const auto [along, friction] = from_lanes<Pack4>([&](int lane) {
+    return widened({list.bearings[items[lane]].along, list.bearings[items[lane]].friction});
+  });
   const Pack4 status = from_lanes<Pack4>([&](int lane) { return static_cast<int>(list.standbys[items[lane]].status); });
-  Trial<Pack4> trial{status == static_cast<int>(Constraint::Status::kIdle), normal,
-                     at_points<Pack4>(list.forces, items), at_points<Pack4>(list.slacks, items), friction};
+  Trial<Pack4> trial{status == static_cast<int>(Constraint::Status::kIdle), vector(&Bearing::normal),
+                     vector(&Bearing::force), vector(&Bearing::slack), friction};
   const std::array weights = segment_weights(along);
   CLEAVE_UNROLL
   for (int k = 0; k < 3; ++k) {
