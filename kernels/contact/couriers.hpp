@@ -29,8 +29,7 @@ template <class X>
 struct MoverCourier {
   struct Record {
     std::int64_t gain[2];
-    std::int64_t crowd;
-    std::int32_t stirred;
+    std::int32_t crowd, stirred;
   };
   ContactView<X> c;
 
@@ -40,7 +39,7 @@ struct MoverCourier {
 
   [[nodiscard]] CLEAVE_HD Record read(halo::Spot spot) const {
     const Mover& mover = c.outline.mover(key(spot));
-    return {{mover.gain[0], mover.gain[1]}, mover.crowd, c.stirred[key(spot)]};
+    return {{mover.gain[0], mover.gain[1]}, static_cast<std::int32_t>(mover.crowd), c.stirred[key(spot)]};
   }
 
   CLEAVE_HD void write(halo::Spot spot, const Record& record) const {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <thread>
 
 #include "topology/core/vec2.hpp"
 #include "topology/exec/array.hpp"
@@ -30,8 +31,11 @@ CLEAVE_HD void add_to_mover(Mover& mover, const std::array<std::int64_t, kAxes>&
     // Each atomic stalls a CPU. So it locks the mover with one, which leaves this in the place of the crowd.
     constexpr auto kLocked = std::numeric_limits<decltype(crowd)>::min();
     const std::atomic_ref lock(mover.crowd);
-    auto others = has_one_thread ? mover.crowd : kLocked;
-    while (others == kLocked) others = lock.exchange(kLocked, std::memory_order_acquire);
+    const auto try_lock = [&] {
+      return has_one_thread ? mover.crowd : lock.exchange(kLocked, std::memory_order_acquire);
+    };
+    auto others = try_lock();
+    for (; others == kLocked; others = try_lock()) std::this_thread::yield();
     for (std::size_t axis = 0; axis < kAxes; ++axis) mover.gain[axis] = wrapping_sum(mover.gain[axis], gain[axis]);
     lock.store(wrapping_sum(others, crowd) & ~kLocked, std::memory_order_release);
   } else {

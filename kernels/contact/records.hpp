@@ -220,9 +220,8 @@ struct Counters {
   std::int32_t new_pairs;    // that follow the others, with any that had no room
   std::int32_t selected;
   GridCounters grid;
-  std::int32_t found;                 // constraints, with any that had no room
-  std::int32_t constraints;           // that had
-  std::int32_t found_curves, curves;  // likewise, for those of them that are curved
+  std::int32_t found, found_curves;  // constraints and the curved among them so far, with any that had no room
+  std::int32_t constraints, curves;  // the same, once all are found
   std::int32_t last_forces;
   std::int32_t closing_speed;  // the highest, over Scales::speed, as the bits of a float
   std::int32_t last_stir;      // see ContactView::stirred

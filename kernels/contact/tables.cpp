@@ -158,7 +158,7 @@ std::int64_t with_spare_room(std::int64_t size, bool has_grown) {
 
 std::size_t first_footprint(const Problem& problem) {
   if (!problem.contact.is_on()) return 0;
-  constexpr std::size_t kBytesPerPoint = 200;  // on a CPU, which takes more than a GPU
+  constexpr std::size_t kBytesPerPoint = 184;  // on a CPU, which takes more than a GPU
   const bool frees_cracks = problem.contact.is_general && !problem.laws.empty();
   return 3 * sizeof(std::int32_t) * problem.mesh.triangles.size() +
          (frees_cracks ? sizeof(FacetId) * problem.facets.list.size() : 0) +

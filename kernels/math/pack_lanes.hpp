@@ -100,8 +100,12 @@ void to_lanes(const Mask4& mask, const Vector2<Pack4>& value, const At& at) {
 }
 
 inline Vector2<Pack4> rounded(const Vector2<Pack4>& value) {
-  return {in_wide_lanes<float>(__builtin_convertvector(value.x.lanes, Floats4)),
-          in_wide_lanes<float>(__builtin_convertvector(value.y.lanes, Floats4))};
+#ifdef __AVX2__
+  const auto round = [](const Pack4& part) { return _mm256_cvtps_pd(_mm256_cvtpd_ps(part.lanes)); };
+  return {round(value.x), round(value.y)};
+#else
+  return from_lanes<Pack4>([&](int lane) { return rounded(in_lane(value, lane)); });
+#endif
 }
 
 template <class At>

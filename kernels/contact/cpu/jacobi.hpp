@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 
 #include "kernels/contact/jacobi.hpp"
@@ -38,9 +39,11 @@ inline Trial<Pack4> trials_of(const ContactView<CpuExec>& c, const std::int32_t*
   CLEAVE_UNROLL
   for (int k = 0; k < 3; ++k) {
     const auto mover = [&](int lane) { return &c.outline.mover(list.standbys[items[lane]].movers[k]); };
-    const auto [gain, others] = Pack4::gather_rows(mover);
+    static_assert(offsetof(Mover, inverse_mass) == 16 && offsetof(Mover, crowd) == 24 && sizeof(Mover::crowd) == 8);
+    const auto [gain, rest] = Pack4::gather_rows(mover);
+    const auto [inverse_mass, crowd] = rest;
     trial.add_mover(weights[k], c.scales.quantum * Vector2<Pack4>{from_integers(gain.x), from_integers(gain.y)},
-                    from_integers(others.y), others.x, {1, 1});
+                    from_integers(crowd), inverse_mass, {1, 1});
   }
   return trial;
 }
