@@ -35,10 +35,16 @@ struct CrackNodes {
   }
 };
 
-/// Whether a cohesive element's faces have moved far enough against each other to go free. Each lane has one of
-/// `nodes`.
+/// How a cohesive element's faces have moved against each other.
+template <class Real>
+struct CrackMotion {
+  MaskOf<Real> is_apart;       // by kFreeingJump
+  MaskOf<Real> slips, closes;  // by kUrgentJump, in the next step
+};
+
+/// Each lane has one of `nodes`.
 template <class Real, class X>
-CLEAVE_HD MaskOf<Real> has_moved(const StepView<X>& s, const CrackNodes* nodes) {
+CLEAVE_HD CrackMotion<Real> motion_of(const StepView<X>& s, const CrackNodes* nodes) {
   const auto end = [&](int k) {
     return from_lanes<Real>([&](int lane) -> const Vec2& { return s.sites.position[nodes[lane].ends[k]]; });
   };
@@ -47,18 +53,18 @@ CLEAVE_HD MaskOf<Real> has_moved(const StepView<X>& s, const CrackNodes* nodes) 
   };
   const auto& u = s.nodes.displacement;
   const Vector2<Real> edge = end(1) - end(0), chord = edge + at(u, 1, 0) - at(u, 0, 0);
-  Real jump_squared = 0, urgency = 0;  // the latter times the chord's length
+  Real jump_squared = 0, slip = 0, closing = 0;  // the last two times the chord's length
   CLEAVE_UNROLL
   for (int point = 0; point < 3; ++point) {
     const Vector2<Real> jump = at(u, point, 1) - at(u, point, 0);
     const Vector2<Real> next =
         mul_add(s.clock.dt, at(s.nodes.velocity, point, 1) - at(s.nodes.velocity, point, 0), jump);
     jump_squared = larger(dot(jump, jump), jump_squared);
-    urgency = larger(larger(magnitude(dot(next, chord)), cross(chord, next)), urgency);
+    slip = larger(magnitude(dot(next, chord)), slip);
+    closing = larger(cross(chord, next), closing);
   }
-  const MaskOf<Real> is_due = *s.clock.step % kStepsBetweenFreeings == 0;
-  return (is_due && jump_squared > kFreeingJump * kFreeingJump * dot(edge, edge)) ||
-         urgency > kUrgentJump * dot(edge, edge);
+  const Real urgent = kUrgentJump * dot(edge, edge);
+  return {jump_squared > kFreeingJump * kFreeingJump * dot(edge, edge), slip > urgent, closing > urgent};
 }
 
 template <class X, class Visit>
@@ -70,6 +76,45 @@ CLEAVE_HD void for_each_cut_at(const StepView<X>& s, ElementId element, int corn
   }
 }
 
+template <class X, class Visit>
+CLEAVE_HD void for_each_cut_beside(const StepView<X>& s, FacetId id, const Visit& visit) {
+  const Facet facet = s.mesh.facets[id];
+  for (int end = 0; end < 2; ++end) for_each_cut_at(s, facet.element[0], (facet.side[0] + end) % 3, visit);
+}
+
+/// Unlike is_free, it does not change while the cracks are watched.
+template <class X>
+CLEAVE_HD bool is_on_outline(const StepView<X>& s, const ContactView<X>& c, FacetId id) {
+  const Facet facet = s.mesh.facets[id];
+  return c.outline.face_on(3 * facet.element[0] + facet.side[0]) != kNone;
+}
+
+/// At the tip of a free crack only the cuts around it keep its faces apart. Where one of those opens, they may sink
+/// into each other as far, so that one cannot wait.
+template <class X>
+CLEAVE_HD bool closes_a_free_crack(const StepView<X>& s, const ContactView<X>& c, FacetId facet) {
+  bool closes = false;
+  for_each_cut_beside(s, facet, [&](FacetId cut) {
+    if (closes || !is_on_outline(s, c, cut)) return;
+    const CrackNodes nodes = CrackNodes::of(s.mesh, cut);
+    closes = motion_of<double>(s, &nodes).closes;
+  });
+  return closes;
+}
+
+/// Each lane has one of `facets`, with its `nodes`.
+template <class Real, class X>
+CLEAVE_HD void free_those_that_moved(const StepView<X>& s, const ContactView<X>& c, const FacetId* facets,
+                                     const CrackNodes* nodes) {
+  const CrackMotion<Real> motion = motion_of<Real>(s, nodes);
+  const MaskOf<Real> is_urgent = motion.slips || motion.closes;
+  for_each_lane(is_urgent || motion.is_apart, [&](int lane) {
+    if (in_lane(is_urgent, lane) || *s.clock.step % kStepsBetweenFreeings == 0 ||
+        closes_a_free_crack(s, c, facets[lane]))
+      set_free(s, c, facets[lane]);
+  });
+}
+
 /// A push moves just one of a site's copies, so a hard one would part it from the others within a step. This frees the
 /// cuts between them first, and those at their far ends, where the new faces will strike in turn.
 template <class X>
@@ -77,10 +122,7 @@ CLEAVE_HD void free_cuts_around(const StepView<X>& s, const ContactView<X>& c, s
   const int node = c.outline.element_node(point);
   if (node >= 3) return;
   for_each_cut_at(s, c.outline.element_of(point), node, [&](FacetId id) {
-    const Facet facet = s.mesh.facets[id];
-    if (c.outline.face_on(3 * facet.element[0] + facet.side[0]) != kNone) return;
-    for (int end = 0; end < 2; ++end)
-      for_each_cut_at(s, facet.element[0], (facet.side[0] + end) % 3, [&](FacetId cut) { set_free(s, c, cut); });
+    if (!is_on_outline(s, c, id)) for_each_cut_beside(s, id, [&](FacetId cut) { set_free(s, c, cut); });
   });
 }
 

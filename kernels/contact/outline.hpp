@@ -141,7 +141,7 @@ struct WatchOutline {
     const FacetId facet = s.cohesive.inserted.items[item];
     if (is_free(s, facet)) return;
     const CrackNodes nodes = CrackNodes::of(s.mesh, facet);
-    if (has_moved<double>(s, &nodes)) set_free(s, c, facet);
+    free_those_that_moved<double>(s, c, &facet, &nodes);
   }
 
   CLEAVE_HD void watch_point(std::int32_t point) const {

@@ -64,9 +64,7 @@ inline constexpr std::int32_t kCracksAtOnce = 128;
     }
   }
   std::fill_n(nodes + count, kLanes, CrackNodes{});  // these have no jump
-  for (int k = 0; k < count; k += kLanes) {
-    for_each_lane(has_moved<Pack4>(s, nodes + k), [&](int lane) { set_free(s, work.c, facets[k + lane]); });
-  }
+  for (int k = 0; k < count; k += kLanes) free_those_that_moved<Pack4>(s, work.c, facets + k, nodes + k);
 }
 
 inline void visit_run(std::int32_t first, std::int32_t end, const WatchOutline<CpuExec>& work) {

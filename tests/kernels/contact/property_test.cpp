@@ -210,6 +210,12 @@ TEST_P(RandomContact, NorWhereASmallBodySlidesAlongALongOne) {
   EXPECT_LT(run.whole_searches, 14) << "the sled moves by 28 skins";
 }
 
+/// With these seeds a cut opens fast beside the tip of a free crack, whose faces would sink in by as much.
+TEST(FreeCrack, KeepsItsFacesApartAtItsTip) {
+  for (const std::string seed : {"1", "6", "9", "15"})
+    EXPECT_LT(WatchedRun(load_model("disc_impact", {"seed=" + seed, "time.end=15e-6"})).depth, 0.01) << seed;
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomContact, testing::Range(1, 7));
 
 }  // namespace
