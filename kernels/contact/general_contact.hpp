@@ -261,6 +261,7 @@ class GeneralContact {
   void trace_outline(const StepView<X>& s) {
     if (faces_due() > faces_.size()) {
       renew(std::min<std::int64_t>(room_for(faces_due(), faces_.size() > 0, order_ + 1), side_to_face_.size()), faces_);
+      exec_.clear(faces_.data(), faces_.size() * sizeof(Face));  // `state` fetches their padding too
       const std::size_t faces = faces_.size(), points = (order_ + 1) * faces;
       renew(room_for_changes(faces), moved_);
       renew(order_ * faces, tallies_);
