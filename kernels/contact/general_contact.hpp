@@ -232,20 +232,23 @@ class GeneralContact {
     return std::min(with_spare_room(size, has_grown), kMostPoints / points_each);
   }
 
+  /// The `room` that there is, if that is enough. A size that has overflowed is negative.
+  static std::int64_t room_to_hold(std::int64_t size, std::int64_t room) {
+    return size <= room && size >= 0 ? room : room_for(size, room > 0);
+  }
+
   /// True if it grew, which loses its values.
   template <class T>
   bool make_room(Array<T, X>& array, std::int64_t size) {
-    if (size <= array.size() && size >= 0) return false;
-    renew(room_for(size, array.size() > 0), array);
+    const std::int64_t room = room_to_hold(size, array.size());
+    if (room == array.size()) return false;
+    renew(room, array);
     return true;
   }
 
   void make_room_for_constraints() {
-    const auto enough = [](std::int32_t wanted, std::int32_t room) -> std::size_t {
-      return wanted > room || wanted < 0 ? room_for(wanted, room > 0) : room;
-    };
-    const std::size_t room = enough(seen_.constraints, constraints_.size());
-    const std::size_t curve_room = enough(seen_.curves, constraints_.curve_room());
+    const std::size_t room = room_to_hold(seen_.constraints, constraints_.size());
+    const std::size_t curve_room = room_to_hold(seen_.curves, constraints_.curve_room());
     exec_.forget_records();
     constraints_ = {};
     constraints_ = {exec_, room, curve_room};

@@ -73,7 +73,7 @@ struct GridView {
   std::int32_t room;
   GridCounters* counters;
 
-  /// Of a box, on its level.
+  /// Of a box, on its level. One that is given kLevels for that is left out.
   [[nodiscard]] CLEAVE_HD std::int32_t count_entries(const Box& box, int level) const {
     std::int32_t count = 0;
     if (level < Cells::kLevels) cells.for_each_bucket(box, level, [&](std::int32_t /*bucket*/) { ++count; });

@@ -54,22 +54,27 @@ struct FileSegments {
   GridView<X> grid;
   bool is_selected;
 
-  CLEAVE_HD void operator()(std::int32_t item) const { take(item, item + 1); }
+  CLEAVE_HD void operator()(std::int32_t item) const { take<1>(item); }
 
-  /// They draw their entries at once, since threads must take turns at that.
-  CLEAVE_HD void take(std::int32_t first, std::int32_t end) const {
-    const auto for_each_box = [&](const auto& visit) {
-      for (std::int32_t item = first; item < end; ++item) {
-        const std::int32_t segment = vertex_of(c, item, is_selected);
-        const Box box = box_of(c, segment);
-        if (c.outline.face_at(segment).kind != FaceKind::kInert) visit(box, grid.cells.level_of(box), segment);
-      }
-    };
+  /// So many items from `first` on. They draw their entries at once, since threads must take turns at that.
+  template <int kItems>
+  CLEAVE_HD void take(std::int32_t first) const {
+    struct Filing {
+      std::int32_t segment;
+      Box box;
+      int level;
+    } filings[kItems];
     std::int32_t count = 0;
-    for_each_box([&](const Box& box, int level, std::int32_t /*segment*/) { count += grid.count_entries(box, level); });
+    for (int k = 0; k < kItems; ++k) {
+      const std::int32_t segment = vertex_of(c, first + k, is_selected);
+      const Box box = box_of(c, segment);
+      const bool is_inert = c.outline.face_at(segment).kind == FaceKind::kInert;
+      filings[k] = {segment, box, is_inert ? Cells::kLevels : grid.cells.level_of(box)};
+      count += grid.count_entries(box, filings[k].level);
+    }
     std::int32_t place = grid.take_entries(count);
     if (place == kNone) return;
-    for_each_box([&](const Box& box, int level, std::int32_t segment) { grid.file(box, level, segment, place); });
+    for (const Filing& filing : filings) grid.file(filing.box, filing.level, filing.segment, place);
   }
 };
 

@@ -76,12 +76,18 @@ struct LaneTraits<Pack4> {
   }
 };
 
+/// A mask of any width.
+template <class Mask>
+concept VectorMask = requires(const Mask& mask) {
+  mask.bits();
+};
+
 template <class Visit>
-void for_each_lane(const Mask4& mask, const Visit& visit) {
+void for_each_lane(const VectorMask auto& mask, const Visit& visit) {
   for (unsigned left = mask.bits(); left != 0; left &= left - 1) visit(std::countr_zero(left));
 }
 
-inline bool any_lane(const Mask4& mask) { return mask.bits() != 0; }
+bool any_lane(const VectorMask auto& mask) { return mask.bits() != 0; }
 inline Mask4 has_flag(const Flags4& flags, std::uint32_t flag) { return (flags.lanes & flag) != 0; }
 inline Pack4 choose(const Mask4& mask, const Pack4& yes, const Pack4& no) {
   return mask.lanes < 0 ? yes.lanes : no.lanes;

@@ -146,12 +146,10 @@ struct LaneTraits<RoughPack> {
 template <class Test>
 Mask8 lanes_where(const Mask8& mask, const Test& test) {
   std::int32_t bits = 0;
-  for (unsigned left = mask.bits(); left != 0; left &= left - 1)
-    bits |= (test(std::countr_zero(left)) ? 1 : 0) << std::countr_zero(left);
+  for_each_lane(mask, [&](int lane) { bits |= (test(lane) ? 1 : 0) << lane; });
   return (Mask8::Lanes{1, 2, 4, 8, 16, 32, 64, 128} & bits) != 0;
 }
 
-inline bool any_lane(const Mask8& mask) { return mask.bits() != 0; }
 inline Mask8 has_flag(const Flags8& flags, std::uint32_t flag) {
   return (flags.lanes & static_cast<std::int32_t>(flag)) != 0;
 }

@@ -180,29 +180,21 @@ struct alignas(kLanes * sizeof(double)) Pack {
     return values;
   }
 
-  /// The same for rows of two Vec2 that follow each other in memory.
-  static std::array<Vector2<Pack>, 2> load_rows(const void* rows) {
-    const auto* const bytes = static_cast<const char*>(rows);  // a pointer to Lanes would promise their alignment
+  /// The same for rows of two Vec2. `at(k)` points to the k-th of four vectors that the rows fill.
+  template <class At>
+  static std::array<Vector2<Pack>, 2> gather_rows(const At& at) {
     Lanes loaded[4];
     CLEAVE_UNROLL
-    for (int k = 0; k < 4; ++k) std::memcpy(&loaded[k], bytes + k * sizeof(Lanes), sizeof(Lanes));
+    for (int k = 0; k < 4; ++k) std::memcpy(&loaded[k], at(k), sizeof(Lanes));
     Lanes columns[4];
     simd::transpose(loaded, columns);
     return {{{columns[0], columns[1]}, {columns[2], columns[3]}}};
   }
 
-  /// The same for rows that `at(lane)` points to, in a pack of four.
-  template <class At>
-  static std::array<Vector2<Pack>, 2> gather_rows(const At& at) {
-    static_assert(sizeof(*at(0)) == sizeof(Lanes));
-    const auto half = [&](int k) {
-      return gather([&](int lane) {
-        Vec2 pair;
-        std::memcpy(&pair, reinterpret_cast<const char*>(at(lane)) + k * sizeof pair, sizeof pair);
-        return pair;
-      });
-    };
-    return {half(0), half(1)};
+  /// For rows that follow each other in memory.
+  static std::array<Vector2<Pack>, 2> load_rows(const void* rows) {
+    const auto* const bytes = static_cast<const char*>(rows);  // a pointer to Lanes would promise their alignment
+    return gather_rows([bytes](int k) { return bytes + k * sizeof(Lanes); });
   }
 
   /// The reverse of gather: stores lane k in `at(k)`.

@@ -39,7 +39,8 @@ inline Trial<Pack4> trials_of(const ContactView<CpuExec>& c, const std::int32_t*
   CLEAVE_UNROLL
   for (int k = 0; k < 3; ++k) {
     const auto mover = [&](int lane) { return &c.outline.mover(list.standbys[items[lane]].movers[k]); };
-    static_assert(offsetof(Mover, inverse_mass) == 16 && offsetof(Mover, crowd) == 24 && sizeof(Mover::crowd) == 8);
+    static_assert(offsetof(Mover, inverse_mass) == 16 && offsetof(Mover, crowd) == 24 && sizeof(Mover::crowd) == 8 &&
+                  sizeof(Mover) == 32);
     const auto [gain, rest] = Pack4::gather_rows(mover);
     const auto [inverse_mass, crowd] = rest;
     trial.add_mover(weights[k], c.scales.quantum * Vector2<Pack4>{from_integers(gain.x), from_integers(gain.y)},

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "kernels/contact/outline.hpp"
+#include "kernels/math/pack_lanes.hpp"
 #include "kernels/math/prefetch.hpp"
 #include "kernels/math/rough_pack.hpp"
 #include "topology/exec/cpu.hpp"

@@ -9,8 +9,9 @@ namespace cleave::contact {
 
 [[gnu::flatten, gnu::noinline]] inline void visit_run(std::int32_t first, std::int32_t end,
                                                       const FileSegments<CpuExec>& work) {
-  constexpr std::int32_t kAtOnce = 256;
-  for (; first < end; first += kAtOnce) work.take(first, std::min(first + kAtOnce, end));
+  constexpr int kAtOnce = 32;
+  for (; first + kAtOnce <= end; first += kAtOnce) work.take<kAtOnce>(first);
+  for (; first < end; ++first) work(first);
 }
 
 template <class Work>
