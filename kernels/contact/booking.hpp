@@ -28,12 +28,11 @@ CLEAVE_HD WorkTerms terms_of(const dynamics::SitePower& power, double kinetic = 
 }
 
 /// What contact has added to the velocity of a point's node.
-template <class X>
-CLEAVE_HD Vec2 change_of(const StepView<X>& s, const ContactView<X>& c, std::int32_t point, const Mover& mover) {
-  return components(freedom_of(s, c.outline, point), gain_of(mover, c.scales.quantum));
+CLEAVE_HD Vec2 change_of(const Mover& mover, double quantum) {
+  return components(mover.freedom(), gain_of(mover, quantum));
 }
 
-/// It also books their cracks, and selects the points whose nodes are driven. An item for each point.
+/// It also books their cracks. An item for each point.
 template <class X, bool kConserving>
 struct MoveNodes {
   static constexpr int kResidentBlocks = 6;
@@ -42,17 +41,15 @@ struct MoveNodes {
 
   /// The first six of WorkTerms.
   CLEAVE_HD std::array<double, 6> operator()(std::int32_t point) const {
-    const NodeId node = c.outline.nodes[point];
+    const NodeId node = c.outline.node(point);
     const Mover mover = c.outline.mover(point);
-    c.first_force[point] = kNone;
     if (mover.crowd == 0 || !c.outline.owns(point)) return {};
     const Vec2 site_velocity = s.nodes.velocity[node], displacement = s.nodes.displacement[node];
     const auto cracks = s.nodes.crack_forces.empty() ? dynamics::NodeCrackForces{} : s.nodes.crack_forces[node];
-    const Vec2 change = change_of(s, c, point, mover);
+    const Vec2 change = change_of(mover, c.scales.quantum);
     note_push(c, point, s.clock.dt * norm(change));
     dynamics::move_node(s, node, displacement, site_velocity + change);
     if constexpr (kConserving) mark_cohesive_points(point, node);
-    if (c.outline.driven[point] != kNone) c.selected[atomic_add(c.counters->selected, 1)] = point;
     const auto power = [&](RoughVec2 force) { return -dot(widened(force), change); };
     return {0, power(cracks.contact), 0, power(cracks.friction), 0, power(cracks.cohesive)};
   }
@@ -78,8 +75,7 @@ struct MoveNodes {
   }
 };
 
-/// Books the loads, supports, obstacles and damping, once the nodes have moved. An item for each point, or for each
-/// that is selected.
+/// Books the loads, supports, obstacles and damping, once the nodes have moved. An item for each point.
 template <class X>
 struct BookOtherForces {
   StepView<X> s;
@@ -90,21 +86,19 @@ struct BookOtherForces {
     return s.clock.measuring || s.clock.damping > 0 || !s.nodes.obstacle_force.empty();
   }
 
-  [[nodiscard]] CLEAVE_HD std::int32_t point_of(std::int32_t item) const {
-    return concerns_all(s) ? item : c.selected[item];
-  }
+  [[nodiscard]] CLEAVE_HD bool is_driven(std::int32_t point) const { return c.outline.nodes[point].is_driven != 0; }
 
-  CLEAVE_HD WorkTerms operator()(std::int32_t item) const {
-    const std::int32_t point = point_of(item);
+  CLEAVE_HD WorkTerms operator()(std::int32_t point) const {
+    if (!concerns_all(s) && !is_driven(point)) return {};
     const Mover mover = c.outline.mover(point);
     if (mover.crowd == 0 || !c.outline.owns(point)) return {};
-    const Vec2 change = change_of(s, c, point, mover);
+    const Vec2 change = change_of(mover, c.scales.quantum);
     const Vec2 old_velocity = c.outline.old_velocity(point);
-    const Vec2 velocity = s.nodes.velocity[c.outline.nodes[point]], site_velocity = velocity - change;
+    const Vec2 velocity = s.nodes.velocity[c.outline.node(point)], site_velocity = velocity - change;
 
     dynamics::SitePower power{};
     const Vec2 reaction = -1 / (s.clock.kick * mover.inverse_mass) * gain_of(mover, c.scales.quantum);
-    book_actions(point, reaction, velocity, change, power.external);
+    if (is_driven(point)) book_actions(point, reaction, velocity, change, power.external);
     if (!s.nodes.obstacle_force.empty()) book_obstacles(point, change, power);
     if (s.clock.damping > 0) {
       const auto force = [&](Vec2 next) {
@@ -126,21 +120,25 @@ struct BookOtherForces {
   /// The first support of a component takes `reaction` there.
   CLEAVE_HD void book_actions(std::int32_t point, Vec2 reaction, Vec2 velocity, Vec2 change, Power& external) const {
     unsigned unclaimed = 3;
-    for_each_action_on(s, c.outline, point, [&](const Star& star, const dynamics::Action& action, const auto& sample) {
-      if (action.is_load()) external.after += dot(dynamics::load_force(s, star, action, sample.now), change);
-      if (!action.is_support()) return;
-      const Vec2 force = components(unclaimed & 1U << action.part, reaction);
-      unclaimed &= ~(1U << action.part);
-      external.add(force, c.outline.old_velocity(point), velocity);
-      if (s.clock.measuring) dynamics::add_vector(s.drives.boundary_force, action.boundary, force);
-    });
+    const auto driven = static_cast<std::int32_t>(c.outline.mover(point).driven);
+    for_each_action_on(s, c.outline.node(point), driven,
+                       [&](const Star& star, const dynamics::Action& action, const auto& sample) {
+                         if (action.is_load())
+                           external.after += dot(dynamics::load_force(s, star, action, sample.now), change);
+                         if (!action.is_support()) return;
+                         const Vec2 force = components(unclaimed & 1U << action.part, reaction);
+                         unclaimed &= ~(1U << action.part);
+                         external.add(force, c.outline.old_velocity(point), velocity);
+                         if (s.clock.measuring) dynamics::add_vector(s.drives.boundary_force, action.boundary, force);
+                       });
   }
 
   /// The nearest obstacle tells the push from the drag.
   CLEAVE_HD void book_obstacles(std::int32_t point, Vec2 change, dynamics::SitePower& power) const {
-    const Vec2 force = s.nodes.obstacle_force[c.outline.nodes[point]];
+    const Vec2 force = s.nodes.obstacle_force[c.outline.node(point)];
     if (force == Vec2{0, 0}) return;
-    const auto surface = [&](int obstacle) { return dynamics::locate(s, obstacle, c.outline.position(point)); };
+    const Vec2 position = position_in_mesh(s, c.outline, point);
+    const auto surface = [&](int obstacle) { return dynamics::locate(s, obstacle, position); };
     int nearest = 0;
     for (int obstacle = 1; obstacle < s.drives.obstacle_count; ++obstacle) {
       if (surface(obstacle).gap < surface(nearest).gap) nearest = obstacle;
@@ -168,12 +166,9 @@ struct BookConstraints {
   [[nodiscard]] CLEAVE_HD std::array<double, 8> book(std::int32_t item, const Constraint& constraint) const {
     const bool has_pushed = constraint.status == Constraint::Status::kPushing;
     const Vec2 force = has_pushed ? constraint.force - force_at_site(s, c.outline, constraint) : Vec2{0, 0};
-    if (force == Vec2{0, 0} && !(constraint.force.x > 0)) {
-      c.last_forces[item] = {};
-      return {};
-    }
+    if (force == Vec2{0, 0} && !(constraint.force.x > 0)) return {};
     Vec2 old_velocity = relative(constraint, [&](std::int32_t k) { return c.outline.old_velocity(k); });
-    Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[c.outline.nodes[k]]; });
+    Vec2 velocity = relative(constraint, [&](std::int32_t k) { return s.nodes.velocity[c.outline.node(k)]; });
     const bool is_own = c.outline.owns(constraint.movers[0]);
     Power external{};
     if (constraint.pair.kind() == PairKind::kObstacle) {
@@ -190,8 +185,7 @@ struct BookConstraints {
     }
     const Vec2 before = to_frame(constraint, old_velocity), after = to_frame(constraint, velocity);
     const double taken = -0.5 * s.clock.dt * force.x * (before.x + after.x);
-    const std::int32_t next = constraint.force.x > 0 ? chain_force(c, constraint.pair.point, item) : kNone;
-    c.last_forces[item] = {rough(constraint.force), constraint.pair, rough(constraint.credit + taken), next};
+    if (constraint.force.x > 0) keep_force(c, item, constraint.pair, constraint.force, constraint.credit + taken);
     if (!is_own) return {};
     return {-force.x * before.x, -force.x * after.x, -force.y * before.y, -force.y * after.y, 0, 0,
             external.before,     external.after};
@@ -223,7 +217,6 @@ struct CloseBooks {
     if (term == kWorkSums / 2) {
       const double kinetic = c.sums[kWorkSums - 1].take();
       if (ledger != nullptr) ledger[dynamics::kKineticSum].add(kinetic);
-      counters.last_forces = counters.constraints;
       counters.convergence.solves += counters.closing_speed > 0 ? 1 : 0;
       counters.convergence.unconverged +=
           counters.closing_speed > 0 && counters.last_stir == c.scales.most_iterations ? 1 : 0;

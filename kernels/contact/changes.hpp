@@ -19,7 +19,6 @@ struct OpenChanges {
     if (counters.needs != 0) counters.moved = 0;
     counters.new_faces = counters.needs != 0 ? 0 : faces - counters.faces;
     counters.faces += counters.new_faces;
-    counters.points = c.outline.point_at(counters.faces, 0);
     counters.has_changes = counters.new_faces + counters.moved > 0 ? 1 : 0;
     counters.watched = counters.has_changes * counters.faces;
     counters.selected = 0;
@@ -55,15 +54,12 @@ struct NumberFreedFaces {
 };
 
 template <class X>
-CLEAVE_HD Box box_of_face(const ContactView<X>& c, std::int32_t face) {
-  const std::int32_t start = c.outline.point_at(face, 0);
-  Box box;
-  for (int place = 0; place <= c.outline.order; ++place)
-    box.add(c.outline.searched_at[start + place], 1.001 * search_range<double>(c, c.outline.faces[face].size));
-  return box;
+CLEAVE_HD LatticeBox box_of_face(const ContactView<X>& c, std::int32_t face) {
+  const auto place = [&](int k) { return c.outline.searched_at[c.outline.point_at(face, k)]; };
+  return LatticeBox::around(place(0), place(1), place(c.outline.order), search_range(c, c.outline.faces[face].size));
 }
 
-/// Once the new faces are linked. An item for each of those, and then for each point that has moved.
+/// Once the new faces are linked. An item for each of those, and then for each that has moved.
 template <class X>
 struct MarkChanges {
   ContactView<X> c;
@@ -73,7 +69,7 @@ struct MarkChanges {
     const Counters& counters = *c.counters;
     const std::int32_t id =
         item < counters.new_faces ? counters.first_new_face() + item : c.moved[item - counters.new_faces];
-    const std::int32_t neighborhood[] = {id, c.outline.faces[id].next, c.outline.faces[id].previous};
+    const std::int32_t neighborhood[] = {id, c.outline.neighbors[id].next, c.outline.neighbors[id].previous};
     for (const std::int32_t changed : neighborhood) {
       atomic_swap(c.outline.faces[changed].first_pair, counters.pairs);
       marks.mark(box_of_face(c, changed));
@@ -98,7 +94,7 @@ template <class X>
 struct AppendPairs {
   PairFinder<X> finder;
 
-  CLEAVE_HD void operator()(std::int32_t item) const { take<double>(item); }
+  CLEAVE_HD void operator()(std::int32_t item) const { take<float>(item); }
 
   template <class Real>
   CLEAVE_HD void take(std::int32_t item) const {
@@ -106,9 +102,11 @@ struct AppendPairs {
     if (c.counters->grid.entries > finder.grid.room) return c.ask_for(kSearch);
     finder.template for_each_pair<Real>(vertex_of(c, item, true), [&](Pair pair) {
       if (is_current(c.outline, pair, c.counters->pairs - 1)) return;
-      const std::int32_t place = atomic_add(c.counters->new_pairs, 1);
-      if (place < 0 || place >= c.pair_room - c.counters->pairs) return c.ask_for(kSearch);
-      c.pairs[c.counters->pairs + place] = pair;
+      constexpr int kWords = PairWriter::kWordsOfLonePair;
+      std::int32_t place = atomic_add(c.counters->new_pairs, kWords);
+      if (place < 0 || place > c.pairs.room - c.counters->pairs - kWords) return c.ask_for(kSearch);
+      place += c.counters->pairs;
+      PairWriter().add(pair, [&](std::uint32_t word) { c.pairs.words[place++] = word; });
     });
   }
 };

@@ -9,30 +9,31 @@ namespace cleave::contact {
 
 /// The last rule that fits the two elements gives it. With none, a crack does, or else a notch: the smaller of two.
 template <class X>
-CLEAVE_HD double friction_between(const ContactView<X>& c, const Face& a, const Face& b) {
+CLEAVE_HD std::uint32_t friction_between(const ContactView<X>& c, const Face& a, const Face& b) {
   if (c.rule_count > 0) {
     const std::uint64_t fits = c.rules_from(a.side / 3, b.side / 3) | c.rules_from(b.side / 3, a.side / 3);
     for (int rule = c.rule_count - 1; rule >= 0; --rule) {
-      if ((fits >> rule & 1U) != 0) return c.rules[rule].friction;
+      if ((fits >> rule & 1U) != 0) return friction_bits(c.rules[rule].friction);
     }
   }
-  if (a.kind == b.kind) return smaller(a.friction, b.friction);
-  if (a.kind == FaceKind::kCrack || b.kind == FaceKind::kCrack) return (a.kind == FaceKind::kCrack ? a : b).friction;
-  return larger(a.friction, b.friction);
+  const std::uint32_t first = a.friction, second = b.friction;
+  if (a.kind == b.kind) return std::min(first, second);
+  if (a.kind == FaceKind::kCrack || b.kind == FaceKind::kCrack) return a.kind == FaceKind::kCrack ? first : second;
+  return std::max(first, second);
 }
 
 /// One that finds no room has still been counted, so that the host can make room and look again.
 template <class X>
-CLEAVE_HD void put_constraint(const ContactView<X>& c, std::int32_t place, const Touch& touch, double friction) {
-  const std::int32_t curve = is_curved(touch.stencil) ? atomic_add(c.counters->found_curves, 1) : kNone;
-  if (place < c.constraints.room && curve < c.constraints.curve_room)
-    c.constraints.put(place, curve, touch, friction, find_last_force(c, touch.pair));
+CLEAVE_HD void put_constraint(const ContactView<X>& c, std::int32_t place, const Touch& touch, std::uint32_t friction) {
+  const std::int32_t rest = touch.stencil == Stencil::kPointOnSegment ? kNone : atomic_add(c.counters->found_rests, 1);
+  if (place < c.constraints.room && rest < c.constraints.rest_room)
+    c.constraints.put(place, rest, touch, friction, find_last_force(c, touch.pair));
 }
 
 /// How a pair touches.
 enum class Meeting : std::uint8_t { kNone, kOnSide, kAtCorner, kAtStop };
 
-/// For `collect`, with an item for each of the pairs that were listed before this step, or for each of the new.
+/// For `collect`, with an item for each word of the pairs that were listed before this step, or for each of the new.
 template <class X>
 struct FindConstraints {
   static constexpr int kResidentBlocks = 8;
@@ -42,6 +43,7 @@ struct FindConstraints {
 
   [[nodiscard]] CLEAVE_HD Meeting find(std::int32_t item) const {
     if (atomic_peek(c.counters->needs) != 0) return Meeting::kNone;  // it will look again after the search
+    if (c.pairs.is_heading(place_of(item))) return Meeting::kNone;
     const Pair pair = c.pairs[place_of(item)];
     return is_wanted(pair, item) ? meeting_of(pair) : Meeting::kNone;
   }
@@ -113,7 +115,7 @@ struct FindObstacleConstraints {
       const Touch touch{.movers = {point, point, point},
                         .pair = Pair::of(point, obstacle, PairKind::kObstacle),
                         .stencil = Stencil::kPoint};
-      put_constraint(c, atomic_add(c.counters->found, 1), touch, s.drives.obstacles[obstacle].friction);
+      put_constraint(c, atomic_add(c.counters->found, 1), touch, friction_bits(s.drives.obstacles[obstacle].friction));
     }
   }
 };
@@ -127,12 +129,12 @@ struct CloseLookAhead {
   CLEAVE_HD void operator()(int /*only*/) const {
     Counters& counters = *c.counters;
     counters.constraints = counters.found;
-    counters.curves = counters.found_curves;
-    const bool is_full = counters.constraints > c.constraints.room || counters.curves > c.constraints.curve_room;
+    counters.rests = counters.found_rests;
+    const bool is_full = counters.constraints > c.constraints.room || counters.rests > c.constraints.rest_room;
     counters.halt = static_cast<std::int32_t>(counters.needs | (is_full ? kRoom : 0U));
     counters.next_step = *step;
     if (counters.needs == 0) counters.pairs += counters.new_pairs;
-    counters.new_pairs = counters.found = counters.found_curves = counters.moved = counters.selected = 0;
+    counters.new_pairs = counters.found = counters.found_rests = counters.moved = counters.selected = 0;
   }
 };
 

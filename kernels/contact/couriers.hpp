@@ -39,12 +39,12 @@ struct MoverCourier {
 
   [[nodiscard]] CLEAVE_HD Record read(halo::Spot spot) const {
     const Mover& mover = c.outline.mover(key(spot));
-    return {{mover.gain[0], mover.gain[1]}, static_cast<std::int32_t>(mover.crowd), c.stirred[key(spot)]};
+    return {{mover.gain[0], mover.gain[1]}, mover.crowd, c.stirred[key(spot)]};
   }
 
   CLEAVE_HD void write(halo::Spot spot, const Record& record) const {
     Mover& mover = c.outline.mover(key(spot));
-    mover = {{record.gain[0], record.gain[1]}, mover.inverse_mass, record.crowd};
+    mover = {{record.gain[0], record.gain[1]}, mover.inverse_mass, record.crowd, mover.held, mover.driven};
     c.stirred[key(spot)] = static_cast<std::uint8_t>(record.stirred);
   }
 };

@@ -31,15 +31,17 @@ class Encounter {
       : outline_(c.outline),
         vertices_(vertices),
         segments_(segments),
-        own_(discs_at([&](int lane) { return vertices[lane]; })),
-        first_(discs_at([&](int lane) { return segments[lane]; })),
-        range_(c.range(first_.face_size)) {
-    const auto vertex = [&](int lane) { return vertices[lane]; };
-    const auto start = outline_.template motion_between<Real>([&](int lane) { return segments[lane]; }, vertex);
-    const auto end = outline_.template motion_between<Real>([&](int lane) { return segments[lane] + 1; }, vertex);
-    past_start_ = start.position;
-    past_end_ = end.position;
-    reach_ = reach_of(dt, smaller(own_.face_size, first_.face_size), start.old_velocity, end.old_velocity);
+        own_(discs_at(vertices, 0)),
+        first_(discs_at(segments, 0)),
+        own_size_(sizes_at(vertices)),
+        size_(sizes_at(segments)),
+        range_(c.range(size_)),
+        // The differences are taken first, so they are as exact far from the origin as near it.
+        past_(from_ends(
+            [&](std::int32_t a, std::int32_t b) { return rough(outline_.position(a) - outline_.position(b)); })) {
+    const auto velocity = from_ends(
+        [&](std::int32_t a, std::int32_t b) { return outline_.old_velocities[a] - outline_.old_velocities[b]; });
+    reach_ = reach_of(dt, smaller(own_size_, size_), velocity.start, velocity.end);
   }
 
   /// The vertex may touch the segment's side or the corner at its start, but not both. The next segment sees to the
@@ -50,22 +52,22 @@ class Encounter {
 
   [[nodiscard]] CLEAVE_HD Outcome outcome() const {
     const Vector tangent = first_.tangent, normal = turn_right(tangent);
-    const Real place = dot(past_start_, tangent), height = dot(past_start_, normal);
-    const Real overhang = positive_part(larger(-place, dot(past_end_, tangent)));
+    const Real place = dot(past_.start, tangent), height = dot(past_.start, normal);
+    const Real overhang = positive_part(larger(-place, dot(past_.end, tangent)));
     const Real gap = height + own_.clearance(normal);
-    const Mask is_facing = faces(tangent) & (gap > rough(-kDeepest) * first_.face_size);
+    const Mask is_facing = faces(tangent) & (gap > rough(-kDeepest) * size_);
     // Only two convex corners touch without facing each other.
-    const Real corner_reach = reach_ + rough(2 * kInset) * (own_.face_size + first_.face_size);
+    const Real corner_reach = reach_ + rough(2 * kInset) * (own_size_ + size_);
     const Mask are_convex = own_.is_convex() & first_.is_convex();
     const Mask is_at_corner = are_convex & (magnitude(place) < corner_reach) & (gap > -corner_reach);
     const Mask is_in_range = mul_add(height, height, overhang * overhang) <= range_ * range_;
     const Mask is_near = (gap <= reach_) & is_in_range & (is_facing | is_at_corner);
     if (is_skipped(is_near)) return {false, false};
 
-    const auto last = discs_at([&](int lane) { return outline_.disc(segments_[lane]).next_vertex(); });
+    const auto last = discs_at(segments_, 1);
     // From center to center. Two corners that find each other get exactly opposite vectors.
-    const Vector from_start = past_start_ + (own_.inset - first_.inset),
-                 from_end = past_end_ + (own_.inset - last.inset);
+    const Vector from_start = past_.start + (own_.inset - first_.inset),
+                 from_end = past_.end + (own_.inset - last.inset);
     const Mask is_before = dot(from_start, tangent) < choose(first_.is_convex(), Real(0), -reach_);
     const Mask is_beyond = dot(from_end, tangent) > choose(last.is_convex(), Real(0), reach_);
     const Mask is_nearest =
@@ -82,9 +84,19 @@ class Encounter {
   }
 
  private:
-  template <class VertexIn>
-  [[nodiscard]] CLEAVE_HD BasicDisc<Real> discs_at(const VertexIn& vertex_in) const {
-    return from_records<BasicDisc, Real>([&](int lane) -> const Disc& { return outline_.disc(vertex_in(lane)); });
+  [[nodiscard]] CLEAVE_HD BasicDisc<Real> discs_at(Points points, int offset) const {
+    return from_records<BasicDisc, Real>([&](int lane) -> const Disc& { return outline_.disc(points[lane] + offset); });
+  }
+
+  [[nodiscard]] CLEAVE_HD Real sizes_at(Points points) const {
+    return from_lanes<Real>([&](int lane) { return outline_.face_at(points[lane]).size; });
+  }
+
+  template <class Difference>
+  [[nodiscard]] CLEAVE_HD FromEnds<Real> from_ends(const Difference& difference) const {
+    return from_records<FromEnds, Real>([&](int lane) -> FromEnds<float> {
+      return {difference(vertices_[lane], segments_[lane]), difference(vertices_[lane], segments_[lane] + 1)};
+    });
   }
 
   /// Whether the vertex points toward a segment with this tangent.
@@ -94,14 +106,16 @@ class Encounter {
   [[nodiscard]] CLEAVE_HD Mask neighbor_takes_it(const BasicDisc<Real>& last, Vector from_start,
                                                  Vector from_end) const {
     return (last.is_convex() & (cross(from_end, last.inset) > 0) & faces(last.tangent)) |
-           (first_.is_convex() & (cross(from_start, first_.inset) < 0) & faces(first_.tangent_before));
+           (first_.is_convex() & (cross(from_start, first_.inset) < 0) & faces(first_.tangent_before()));
   }
 
   /// The line between two convex corners must leave each past the ends of both its segments. Each may find the other,
   /// and the one that leads takes the constraint.
   [[nodiscard]] CLEAVE_HD Mask corners_touch(Vector apart) const {
-    return leads(apart) & (dot(apart, own_.tangent) > 0) & (dot(apart, first_.tangent_before) > 0) &
-           (dot(apart, own_.tangent_before) < 0) & (norm(apart) - own_.radius() - first_.radius() <= reach_);
+    // A mirrored tangent is rounded, and must leave no sliver between this test and that of its own segment.
+    const Real distance = norm(apart), doubt = 1e-5F * distance;
+    return leads(apart) & (dot(apart, own_.tangent) > 0) & (dot(apart, first_.tangent_before()) > -doubt) &
+           (dot(apart, own_.tangent_before()) < doubt) & (distance - own_.radius() - first_.radius() <= reach_);
   }
 
   /// Whether a segment at `vertex` runs through this one, and that vertex is the end that is nearest to getting out.
@@ -112,7 +126,7 @@ class Encounter {
     const double depth = -dot(from_start, normal);
     const auto runs_through = [&](std::int32_t own, std::int32_t far_vertex, double way) {
       const Vec2 run = way * (outline_.position(own + 1) - outline_.position(own));
-      if (dot(run, normal) <= depth || far_vertex == segment || far_vertex == outline_.disc(segment).next_vertex())
+      if (dot(run, normal) <= depth || far_vertex == segment || far_vertex == outline_.next_vertex(segment))
         return false;
       const Vec2 to_surface = depth / dot(run, normal) * run;
       const Vec2 out = turn_right(widened(outline_.disc(own).tangent));
@@ -120,14 +134,15 @@ class Encounter {
              depth <= larger(dot(from_start, out), dot(from_end, out));
     };
     const std::int32_t before = outline_.previous_vertex(vertex);
-    return runs_through(vertex, outline_.disc(vertex).next_vertex(), 1) || runs_through(before, before, -1);
+    return runs_through(vertex, outline_.next_vertex(vertex), 1) || runs_through(before, before, -1);
   }
 
   const OutlineView<X>& outline_;
   Points vertices_, segments_;
-  BasicDisc<Real> own_, first_;   // at the vertex, and at the segment's start
-  Vector past_start_, past_end_;  // from the segment's ends to the vertex
-  Real range_, reach_;
+  BasicDisc<Real> own_, first_;  // at the vertex, and at the segment's start
+  Real own_size_, size_, range_;
+  FromEnds<Real> past_;
+  Real reach_;
 };
 
 }  // namespace cleave::contact

@@ -8,6 +8,7 @@
 #include "kernels/contact/constraints.hpp"
 #include "kernels/contact/couriers.hpp"
 #include "kernels/contact/jacobi.hpp"
+#include "kernels/contact/room.hpp"
 #include "kernels/contact/shared_movers.hpp"
 
 namespace cleave::contact {
@@ -18,6 +19,8 @@ namespace cleave::contact {
 ///
 /// Each step ends by looking ahead to the next. If that finds that the host must search the whole outline or make room,
 /// it sets a flag under which the steps that are already queued do nothing. `catch_up` sees to the cause.
+///
+/// Arrays that are never needed at the same time share their memory: see `view` and `whole_grid`.
 template <class X>
 class GeneralContact {
  public:
@@ -76,9 +79,8 @@ class GeneralContact {
       s.cohesive.conserves() ? solve_and_move<true>(s, constraints, is_shared)
                              : solve_and_move<false>(s, constraints, is_shared);
       exec_.sum("contact_work", constraints, BookConstraints<X>{s, c}, c.sums);
-      if (const bool all = BookOtherForces<X>::concerns_all(s); all || s.drives.site_count > 0) {
-        const Extent points = all ? faces(order_ + 1) : listed(c.counters->selected, selected_.size());
-        exec_.beside_last([&] { exec_.sum("contact_other_work", points, BookOtherForces<X>{s, c}, c.sums); });
+      if (BookOtherForces<X>::concerns_all(s) || s.drives.site_count > 0) {
+        exec_.beside_last([&] { exec_.sum("contact_other_work", points(), BookOtherForces<X>{s, c}, c.sums); });
       }
     }
     if (is_shared) halo_->add_up(c.sums, kWorkSums);
@@ -91,7 +93,7 @@ class GeneralContact {
   void look_ahead(const StepView<X>& next) {
     if (!is_on_) return;
     if (halo_ != nullptr) halo_->receive();
-    Extent watched = listed(counters_.data()->points, nodes_.size());
+    Extent watched = faces(1);
     if (frees_cracks_) {
       watched.also_listed = next.cohesive.inserted.count;
       watched.capacity = static_cast<std::int32_t>(
@@ -136,11 +138,12 @@ class GeneralContact {
   /// In the solver's numbering.
   [[nodiscard]] State state() const {
     if (!is_on_) return {};
-    std::vector<KeptForce> forces(seen_.last_forces);
-    last_forces_.download(forces);
-    std::vector<Face> faces(forces.empty() ? 0 : seen_.faces);
-    faces_.download(faces);
-    return {named_by_sides(forces, faces, order_), seen_.work, seen_.convergence};
+    const std::size_t faces = last_forces_.size() == 0 ? 0 : seen_.faces;
+    ForceChains chains{std::vector<std::int32_t>((order_ + 1) * faces), last_forces_.download()};
+    first_force_.download(chains.first_force);
+    std::vector<Face> outline(faces);
+    faces_.download(outline);
+    return {named_by_sides(chains, outline, order_), seen_.work, seen_.convergence};
   }
 
  private:
@@ -150,26 +153,27 @@ class GeneralContact {
     return extent;
   }
   [[nodiscard]] Extent faces(int items_each) const { return {0, &counters_.data()->faces, items_each, faces_.size()}; }
+  [[nodiscard]] Extent points() const { return faces(order_ + 1); }
   /// They are few, so their launches are sized to leave room for another.
   [[nodiscard]] Extent selected_faces(int items_each) const {
     return {0, &counters_.data()->selected, items_each, std::min(faces_.size(), 2 * moved_.size())};
   }
 
   [[nodiscard]] ContactView<X> view() const {
-    return {{order_, UINT32_MAX / (order_ + 1) + 1, faces_.view(), side_to_face_.view(), mesh_places_.view(),
-             undeformed_.view(), nodes_.view(), motions_.view(), searched_at_.view(), movers_.view(),
-             order_ * faces_.size(), driven_.view(), discs_.view(), own_},
-            pairs_.view(),
+    return {{order_, UINT32_MAX / (order_ + 1) + 1, faces_.view(), neighbors_.view(), side_to_face_.view(),
+             nodes_.view(), old_velocities_.view(), searched_at_.view(), poses_.view(), poses_.template lent<Mover>(),
+             order_ * faces_.size(), own_},
+            {pairs_.view(), pairs_.size()},
             constraints_.view(),
             stirred_.view(),
             last_forces_.view(),
+            last_forces_.template lent<RoughVec2>(),
             first_force_.view(),
             is_near_.view(),
             is_struck_.view(),
             freed_.view(),
             moved_.view(),
             selected_.view(),
-            pairs_.size(),
             has_pairs() ? moved_.size() : 0,
             counters_.data(),
             sums_.data(),
@@ -189,6 +193,7 @@ class GeneralContact {
   void solve_and_move(const StepView<X>& s, Extent constraints, bool is_shared) {
     const ContactView<X> c = view();
     const Jacobi<X> method{c, s.clock.kick};
+    exec_.beside_last([&] { exec_.for_each("contact_movers", points(), ReadyMovers<X>{s, c}); });
     if (is_shared) {
       shared_movers_->find_route(seen_.constraints, GhostMovers<X>{c});
       halo_->movers.share(motion_courier(s));
@@ -196,7 +201,7 @@ class GeneralContact {
     exec_.for_each("contact_start", constraints, StartConstraints<X, kConserving>{s, c});
     is_shared ? shared_movers_->iterate(seen_.constraints, method, MoverCourier<X>{c}, c.counters, scales_)
               : exec_.iterate("contact_iterations", constraints, method);
-    exec_.sum("contact_nodes", faces(order_ + 1), MoveNodes<X, kConserving>{s, c}, c.sums);
+    exec_.sum("contact_nodes", points(), MoveNodes<X, kConserving>{s, c}, c.sums);
     if (is_shared) halo_->movers.share(motion_courier(s));
   }
 
@@ -204,141 +209,131 @@ class GeneralContact {
 
   void find_constraints(const StepView<X>& next, bool of_new_pairs) {
     const ContactView<X> c = view();
-    const Extent pairs =
-        of_new_pairs ? listed(c.counters->new_pairs, moved_.size()) : uneven(listed(c.counters->pairs, pairs_.size()));
+    const Extent pairs = of_new_pairs ? listed(c.counters->new_pairs, 2 * moved_.size())
+                                      : uneven(listed(c.counters->pairs, pairs_.size()));
     exec_.collect("contact_pairs", pairs, FindConstraints<X>{c, next.clock.dt, of_new_pairs}, &c.counters->found);
   }
 
   void close_look_ahead(const StepView<X>& next) {
     const ContactView<X> c = view();
     if (has_pairs() && has_obstacles_)
-      exec_.for_each("contact_obstacles", faces(order_ + 1), FindObstacleConstraints<X>{next, c});
+      exec_.for_each("contact_obstacles", points(), FindObstacleConstraints<X>{next, c});
     exec_.for_each("contact_needs", 1, CloseLookAhead<X>{c, next.clock.step});
   }
 
-  /// The old values go first, so that both are never held at once.
-  template <class... Arrays>
-  void renew(std::size_t size, Arrays&... arrays) {
-    exec_.forget_records();
-    ((arrays = {}), ...);
-    ((arrays = {exec_, size}), ...);
-  }
-
-  static std::int64_t room_for(std::int64_t size, bool has_grown, int points_each = 1) {
-    if (size < 0 || size * points_each > kMostPoints) {
-      throw RunError("contact has over a billion points or pairs",
-                     R"(Use a coarser mesh, or model.contact = "crack_faces")");
-    }
-    return std::min(with_spare_room(size, has_grown), kMostPoints / points_each);
-  }
-
-  /// The `room` that there is, if that is enough. A size that has overflowed is negative.
-  static std::int64_t room_to_hold(std::int64_t size, std::int64_t room) {
-    return size <= room && size >= 0 ? room : room_for(size, room > 0);
-  }
-
-  /// True if it grew, which loses its values.
-  template <class T>
-  bool make_room(Array<T, X>& array, std::int64_t size) {
-    const std::int64_t room = room_to_hold(size, array.size());
-    if (room == array.size()) return false;
-    renew(room, array);
-    return true;
-  }
+  /// A list's spare room is bounded by this, so that it weighs little once every facet is cut.
+  [[nodiscard]] std::int64_t elements() const { return side_to_face_.size() / 3; }
 
   void make_room_for_constraints() {
-    const std::size_t room = room_to_hold(seen_.constraints, constraints_.size());
-    const std::size_t curve_room = room_to_hold(seen_.curves, constraints_.curve_room());
+    const std::int64_t room = room_to_hold(seen_.constraints, constraints_.size(), elements() / 4);
+    const std::int64_t rest_room = room_to_hold(seen_.rests, constraints_.rest_room(), elements() / 4);
     exec_.forget_records();
-    constraints_ = {};
-    constraints_ = {exec_, room, curve_room};
-    if (last_forces_.size() >= constraints_.size()) return;
-    Array<KeptForce, X> larger(exec_, constraints_.size());
-    if (seen_.last_forces > 0) exec_.copy(larger.data(), last_forces_.data(), seen_.last_forces * sizeof(KeptForce));
-    last_forces_ = std::move(larger);
+    constraints_ = {};  // first, since the last forces are held twice for a moment
+    lengthen(exec_, room, last_forces_);
+    constraints_ = {exec_, static_cast<std::size_t>(room), static_cast<std::size_t>(rest_room)};
   }
 
   [[nodiscard]] std::int64_t faces_due() const { return first_faces_ + 2 * std::int64_t{seen_.free_facets}; }
 
-  /// Numbers the faces in the order of their sides, and so near ones together.
+  void make_room_for_faces() {
+    const std::int64_t faces = std::min<std::int64_t>(
+        room_for(faces_due(), 3 * elements(), kMostListedPoints / (order_ + 1)), side_to_face_.size());
+    const std::int64_t points = std::max<std::int64_t>((order_ + 1) * faces, Cells::kFewestBuckets);
+    renew(exec_, faces, faces_, neighbors_, selected_);
+    renew(exec_, room_for_changes(faces), moved_);
+    renew(exec_, points, nodes_, old_velocities_, searched_at_, poses_, stirred_);
+    lengthen(exec_, points, first_force_);
+    if (frees_cracks_) renew(exec_, points, is_struck_);
+    if (has_obstacles_) renew(exec_, points, is_near_);
+    // Each bucket has a word of marks, whose bits must be counted in an int.
+    renew(exec_, buckets_within(std::min<std::int64_t>(faces / 2, 1 << 25)), heads_);
+    renew(exec_, heads_.size() + 1, marks_);
+    // Enough for all the faces, unless they are many. A search around changes that needs more is a whole one.
+    renew(exec_, std::min(6 * points, std::max<std::int64_t>(3 * elements(), 1 << 16)), entries_);
+  }
+
+  /// Numbers the faces in the order of their sides, and so near ones together. It leaves them to be placed.
   void trace_outline(const StepView<X>& s) {
-    if (faces_due() > faces_.size()) {
-      renew(std::min<std::int64_t>(room_for(faces_due(), faces_.size() > 0, order_ + 1), side_to_face_.size()), faces_);
-      exec_.clear(faces_.data(), faces_.size() * sizeof(Face));  // `state` fetches their padding too
-      const std::size_t faces = faces_.size(), points = (order_ + 1) * faces;
-      renew(room_for_changes(faces), moved_);
-      renew(order_ * faces, tallies_);
-      renew(kIsCpu<X> ? points : order_ * faces, discs_);
-      renew(points, mesh_places_, undeformed_, nodes_, motions_, searched_at_, movers_, stirred_, driven_, first_force_,
-            selected_);
-      if (frees_cracks_) renew(points, is_struck_);
-      if (has_obstacles_) renew(points, is_near_);
-      renew(buckets_for(points), heads_);
-      renew(local_buckets() + 1, marks_);
-    }
+    const std::int32_t old_points = (order_ + 1) * seen_.faces;
+    if (faces_due() > faces_.size()) make_room_for_faces();
     seen_.faces = seen_.new_faces = traced_faces_ = static_cast<std::int32_t>(faces_due());
-    seen_.points = (order_ + 1) * seen_.faces;
     counters_.upload({&seen_, 1});
     const ContactView<X> c = view();
+    const auto old_to_face = nodes_.template lent<std::int32_t>();
+    const auto old_first_force = poses_.template lent<std::int32_t>();
+    if (old_points > 0) exec_.copy(old_first_force.data, first_force_.data(), old_points * sizeof(std::int32_t));
     exec_.select("contact_trace", 0, side_to_face_.size(), IsOnOutline<X>{s}, selected_.data(), &c.counters->selected);
-    exec_.for_each("contact_trace", seen_.faces, NumberFaces<X>{c, tallies_.view()});
-    exec_.for_each("contact_trace", seen_.last_forces, RenumberForces<X>{c, tallies_.read()});
-    exec_.for_each("contact_trace", seen_.faces, LinkFaces<X>{s, c});
-    if (!start_forces_.empty()) {
-      last_forces_ = {exec_, named_by_points(std::exchange(start_forces_, {}), side_to_face_.download(), order_)};
-      seen_.last_forces = last_forces_.size();
+    exec_.for_each("contact_trace", seen_.faces, NumberFaces<X>{c, old_to_face});
+    exec_.for_each("contact_trace", seen_.faces, LinkFaces<X>{s, c, false});
+    exec_.for_each("contact_trace", old_points, RenumberForces<X>{c, old_to_face, old_first_force});
+    if (start_forces_.empty()) return;
+    const ForceChains chains =
+        named_by_points(std::exchange(start_forces_, {}), side_to_face_.download(), order_, (order_ + 1) * seen_.faces);
+    first_force_.upload(chains.first_force);
+    last_forces_ = {exec_, chains.forces};
+  }
+
+  static std::int32_t buckets_within(std::size_t items) {
+    return std::max(static_cast<std::int32_t>(std::bit_floor(items)), Cells::kFewestBuckets);
+  }
+
+  /// It has room for four entries to a point, so the coarsest cells always fit.
+  [[nodiscard]] GridView<X> whole_grid() const {
+    return {{buckets_within(nodes_.size()), coarseness_},
+            nodes_.template lent<std::int32_t>(),
+            poses_.template lent<GridEntry>(),
+            poses_.size() * static_cast<std::int32_t>(sizeof(Pose) / sizeof(GridEntry)),
+            &counters_.data()->grid};
+  }
+
+  void file_all_segments() {
+    for (;; coarseness_ += Cells::kFinest / 4) {
+      const GridView<X> grid = whole_grid();
+      seen_.grid = {};
+      counters_.upload({&seen_, 1});
+      exec_.clear(grid.heads.data, grid.cells.buckets * sizeof(std::int32_t));
+      exec_.for_each("contact_grid", order_ * seen_.faces, FileSegments<X>{view(), grid, false});
+      wait();
+      if (seen_.grid.entries >= 0 && seen_.grid.entries <= grid.room) return;
     }
-    exec_.for_each("contact_trace", seen_.last_forces, ChainForces<X>{view()});
   }
 
-  static std::int32_t buckets_for(std::size_t items) {
-    return std::max(static_cast<std::int32_t>(std::bit_ceil(items)), Cells::kFewestBuckets);
-  }
-  /// Each has a word of marks, whose bits must be counted in an int.
-  [[nodiscard]] std::int32_t local_buckets() const { return buckets_for(std::min(faces_.size() / 2, 1 << 25)); }
-
-  [[nodiscard]] GridView<X> grid_of(std::int32_t buckets) const {
-    return {{scales_.skin, buckets}, heads_.view(), entries_.view(), entries_.size(), &counters_.data()->grid};
-  }
-
+  /// It borrows the arrays that each step fills anew, and fills them again at its end.
   void search_whole(const StepView<X>& s) {
     if (faces_due() != traced_faces_) trace_outline(s);
     const std::int32_t vertices = order_ * seen_.faces;
-    exec_.for_each("contact_grid", seen_.faces, StartWholeSearch<X>{view().outline});
-    do {
-      seen_.grid = {};
-      counters_.upload({&seen_, 1});
-      exec_.clear(heads_.data(), heads_.size() * sizeof(std::int32_t));
-      exec_.for_each("contact_grid", vertices, FileSegments<X>{view(), grid_of(heads_.size()), false});
-      wait();
-    } while (make_room(entries_, seen_.grid.entries));
+    exec_.for_each("contact_grid", seen_.faces, StartWholeSearch<X>{s, view()});
+    file_all_segments();
 
+    const auto tallies = old_velocities_.template lent<std::int64_t>();
     const auto list_pairs = [&](bool counts) {
-      const ListAllPairs<X> list{{s, view(), grid_of(heads_.size())}, tallies_.view(), counts};
-      exec_.for_each("contact_search", vertices, list);
+      exec_.for_each("contact_search", vertices, ListAllPairs<X>{{s, view(), whole_grid()}, tallies, counts});
     };
     list_pairs(true);
-    exec_.scan("contact_search", tallies_.data(), vertices);
-    std::int64_t pairs = 0;
-    tallies_.download({&pairs, 1}, vertices - 1);
-    if (pairs > 0) make_room(pairs_, pairs + room_for_changes(pairs));  // the searches around changes append theirs
+    exec_.scan("contact_search", tallies.data, vertices);
+    std::int64_t words = 0;
+    exec_.download(&words, tallies.data + vertices - 1, sizeof words);
+    // The searches around changes append theirs.
+    const std::int64_t wanted = words == 0 ? 0 : words + PairWriter::kWordsOfLonePair * room_for_changes(words);
+    if (wanted > pairs_.size()) renew(exec_, room_for(wanted, 2 * elements(), kMostPoints), pairs_);
     list_pairs(false);
-    seen_.pairs = static_cast<std::int32_t>(pairs);
+    seen_.pairs = static_cast<std::int32_t>(words);
+    exec_.for_each("contact_outline", seen_.faces, PlaceFaces<X>{s, view()});
   }
 
   /// See changes.hpp. Its launches mostly wait, so the constraints of the other pairs are found meanwhile.
   void search_changes(const StepView<X>& s) {
     const ContactView<X> c = view();
-    const GridView<X> grid = grid_of(local_buckets());
-    const MarksView<X> marks{{scales_.longest, 32 * local_buckets()}, marks_.view()};
+    const GridView<X> grid{{heads_.size()}, heads_.view(), entries_.view(), entries_.size(), &c.counters->grid};
+    const MarksView<X> marks{{32 * heads_.size()}, scales_.longest_level, marks_.view()};
     const Extent new_faces = listed(c.counters->new_faces, c.change_room);
     Extent changes = new_faces;
     changes.also_listed = &c.counters->moved;
     exec_.for_each("contact_changes", 1, OpenChanges<X>{c, static_cast<std::int32_t>(first_faces_), faces_.size()});
-    exec_.for_each("contact_changes", {0, &c.counters->has_changes, local_buckets(), 1}, ClearGrid<X>{grid, marks});
+    exec_.for_each("contact_changes", {0, &c.counters->has_changes, heads_.size(), 1}, ClearGrid<X>{grid, marks});
     if (frees_cracks_) {
       exec_.for_each("contact_links", new_faces, NumberFreedFaces<X>{s.mesh, c});
-      exec_.for_each("contact_links", new_faces, LinkFaces<X>{s, c});
+      exec_.for_each("contact_links", new_faces, LinkFaces<X>{s, c, true});
     }
     exec_.for_each("contact_marks", changes, MarkChanges<X>{c, marks});
     exec_.for_each("contact_near", listed(c.counters->watched, faces_.size()), SelectNearChanges<X>{c, marks});
@@ -363,7 +358,8 @@ class GeneralContact {
   Scales scales_{};
   std::int64_t first_faces_ = 0;
   std::int32_t traced_faces_ = 0;
-  Counters seen_{};  // as the host last saw them
+  float coarseness_ = Cells::kFinest;  // of the whole grid
+  Counters seen_{};                    // as the host last saw them
 
   Array<ClosedNotch, X> closed_notches_;
   Array<Pad, X> pads_;
@@ -375,19 +371,17 @@ class GeneralContact {
   Array<std::int32_t, X> selected_, moved_, side_to_face_;
   Array<FacetId, X> freed_;
   Array<Face, X> faces_;
-  Array<NodeId, X> nodes_;
-  Array<Vec2, X> undeformed_, searched_at_;
-  Array<Motion, X> motions_;
-  Array<Mover, X> movers_;
-  Array<std::int32_t, X> mesh_places_, driven_;
-  Array<Disc, X> discs_;
+  Array<Neighbors, X> neighbors_;
+  Array<PointNode, X> nodes_;
+  Array<RoughVec2, X> old_velocities_;
+  Array<LatticePoint, X> searched_at_;
+  Array<Pose, X> poses_;
   Array<std::uint8_t, X> stirred_, is_near_, is_struck_;
 
-  Array<std::int32_t, X> heads_;
+  Array<std::int32_t, X> heads_;  // for the searches around changes, like the next two
   Array<GridEntry, X> entries_;
   Array<std::uint32_t, X> marks_;
-  Array<std::int64_t, X> tallies_;  // for each vertex, for any use within a whole search
-  Array<Pair, X> pairs_;
+  Array<std::uint32_t, X> pairs_;
   ConstraintList<X> constraints_;
   Array<KeptForce, X> last_forces_;
   Array<std::int32_t, X> first_force_;

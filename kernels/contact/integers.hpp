@@ -68,4 +68,7 @@ CLEAVE_HD To bits_as(From from) {
   return to;
 }
 
+/// Of a number that is at least 1, counted from 0.
+CLEAVE_HD int highest_bit(float value) { return (bits_as<std::int32_t>(value) >> 23) - 127; }
+
 }  // namespace cleave::contact

@@ -10,44 +10,36 @@ template <class X>
 CLEAVE_HD KeptForce find_last_force(const ContactView<X>& c, Pair pair) {
   for (std::int32_t place = c.first_force[pair.point]; place != kNone;) {
     const KeptForce last = c.last_forces[place];
-    if (last.pair.target_and_kind == pair.target_and_kind) return last;
+    if (last.target_and_kind == pair.target_and_kind) return last;
     place = last.next;
   }
   return {};
 }
 
-/// Puts `place` at the head of a point's chain, and returns what is to follow it.
+/// At the head of its point's chain.
 template <class X>
-CLEAVE_HD std::int32_t chain_force(const ContactView<X>& c, std::int32_t point, std::int32_t place) {
-  return atomic_swap(c.first_force[point], place);
+CLEAVE_HD void keep_force(const ContactView<X>& c, std::int32_t place, Pair pair, Vec2 force, double credit) {
+  const std::int32_t next = atomic_swap(c.first_force[pair.point], place);
+  c.last_forces[place] = {rough(force.x), rough(force.y), rough(credit), pair.target_and_kind, next};
 }
 
-/// After the faces have been numbered anew. An item for each last force, like the next.
+/// After the faces have been numbered anew. An item for each of the old points.
 template <class X>
 struct RenumberForces {
   ContactView<X> c;
-  View<const std::int64_t, X> old_to_face;
+  View<std::int32_t, X> old_to_face, old_first_force;
 
-  CLEAVE_HD void operator()(std::int32_t place) const {
-    KeptForce& last = c.last_forces[place];
-    if (!(last.force.x > 0)) return;
+  CLEAVE_HD void operator()(std::int32_t old) const {
     const auto renumbered = [&](std::int32_t point) {
-      const auto face = static_cast<std::int32_t>(old_to_face[c.outline.face_of(point)]);
-      return c.outline.point_at(face, c.outline.place_of(point));
+      return c.outline.point_at(old_to_face[c.outline.face_of(point)], c.outline.place_of(point));
     };
-    const Pair pair = last.pair;
-    last.pair = Pair::of(renumbered(pair.point),
-                         pair.kind() == PairKind::kObstacle ? pair.target() : renumbered(pair.target()), pair.kind());
-  }
-};
-
-template <class X>
-struct ChainForces {
-  ContactView<X> c;
-
-  CLEAVE_HD void operator()(std::int32_t place) const {
-    KeptForce& last = c.last_forces[place];
-    if (last.force.x > 0) last.next = chain_force(c, last.pair.point, place);
+    c.first_force[renumbered(old)] = old_first_force[old];
+    for (std::int32_t place = old_first_force[old]; place != kNone; place = c.last_forces[place].next) {
+      std::uint32_t& key = c.last_forces[place].target_and_kind;
+      const Pair pair{old, key};
+      if (pair.kind() != PairKind::kObstacle)
+        key = Pair::of(old, renumbered(pair.target()), pair.kind()).target_and_kind;
+    }
   }
 };
 

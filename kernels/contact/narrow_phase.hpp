@@ -50,7 +50,7 @@ class NarrowPhase {
             .gap = norm(apart) - own.radius() - other.radius(),
             .movers = {pair.point, pair.target(), pair.point},
             .pair = pair,
-            .stencil = Stencil::kPointOnPoint};
+            .stencil = Stencil::kPointOnSegment};
   }
 
   /// For a pair of segments.
@@ -111,8 +111,9 @@ class NarrowPhase {
     const auto is_near = [&](std::int32_t vertex) {
       return outline_.element_of(vertex) != outline_.element_of(segment) &&
              segment != outline_.previous_vertex(vertex) &&
-             is_within(c_.template range<double>(outline_.face_at(segment).size), outline_.position(vertex),
-                       outline_.position(segment), outline_.position(segment + 1));
+             is_within(c_.template range<double>(outline_.face_at(segment).size),
+                       {outline_.position(vertex) - outline_.position(segment),
+                        outline_.position(vertex) - outline_.position(segment + 1)});
     };
     return is_near(ends) || is_near(outline_.next_vertex(ends));
   }
@@ -121,7 +122,7 @@ class NarrowPhase {
   [[nodiscard]] CLEAVE_HD bool is_parabola(std::int32_t point) const {
     if (!may_be_curved(outline_, point)) return false;
     const std::int32_t start = point - outline_.place_of(point);
-    return outline_.disc(start).is_smooth() || outline_.disc(outline_.next_vertex(start + 1)).is_smooth();
+    return outline_.disc(start).is_smooth() || outline_.disc(start + 2).is_smooth();
   }
 
   [[nodiscard]] CLEAVE_HD bool lie_flat(std::int32_t a, std::int32_t b) const {

@@ -19,19 +19,79 @@ struct IsOnOutline {
   }
 };
 
-/// Reads a point's node for the next step, and returns its position.
+/// The points of a side at step n. In T3 the last repeats the second.
+struct SidePoints {
+  static constexpr int kMost = 3;
+
+  NodeId nodes[kMost];
+  Vec2 positions[kMost];
+
+  template <class X>
+  static CLEAVE_HD SidePoints of(const StepView<X>& s, const OutlineView<X>& outline, std::int32_t side) {
+    const Vec2 start = undeformed_position(s, side / 3, side % 3);
+    const Vec2 end = undeformed_position(s, side / 3, next_corner(side % 3));
+    SidePoints points{{}, {start, outline.order == 2 ? 0.5 * (start + end) : end, end}};
+    CLEAVE_UNROLL
+    for (int place = 0; place < kMost; ++place) {
+      points.nodes[place] = s.mesh.element_to_nodes[s.mesh.index(side / 3, outline.element_node(side, place))];
+      points.positions[place] += s.nodes.displacement[points.nodes[place]];
+    }
+    return points;
+  }
+};
+
+/// Calls `visit(point, place)` for each of a face's points.
+template <class X, class Visit>
+CLEAVE_HD void for_each_point(const OutlineView<X>& outline, std::int32_t face, const Visit& visit) {
+  CLEAVE_UNROLL
+  for (int place = 0; place < SidePoints::kMost; ++place) {
+    if (place < 2 || outline.order == 2) visit(outline.point_at(face, place), place);
+  }
+}
+
+/// Reads a face's nodes for the next step.
 template <class X>
-CLEAVE_HD Vec2 place_point(const StepView<X>& s, const ContactView<X>& c, std::int32_t point) {
+CLEAVE_HD SidePoints place_face(const StepView<X>& s, const ContactView<X>& c, std::int32_t id) {
   const OutlineView<X>& outline = c.outline;
-  const NodeId node = s.mesh.element_to_nodes[outline.mesh_places[point]];
-  const Vec2 position = outline.undeformed[point] + s.nodes.displacement[node];
-  const Vec2 velocity = s.nodes.velocity[node];
-  outline.mover(point) = {{0, 0}, s.nodes.inverse_mass[node], 0};
-  outline.nodes[point] = node;
-  outline.motions[point] = {position, velocity};
-  c.stirred[point] = 0;
-  if (!c.is_near.empty()) c.is_near[point] = 0;
-  return position;
+  const Face face = outline.faces[id];
+  const SidePoints points = SidePoints::of(s, outline, face.side);
+  // All are read first, since a read could not pass a store.
+  RoughVec2 velocities[SidePoints::kMost];
+  CLEAVE_UNROLL
+  for (int place = 0; place < SidePoints::kMost; ++place)
+    velocities[place] = rough(s.nodes.velocity[points.nodes[place]]);
+  for_each_point(outline, id, [&](std::int32_t point, int place) {
+    outline.nodes[point] = {static_cast<std::uint32_t>(points.nodes[place]), face.driven >> place & 1U};
+    outline.old_velocities[point] = velocities[place];
+    outline.poses[point] = {points.positions[place], {}};
+    if (!c.is_near.empty()) c.is_near[point] = 0;
+  });
+  return points;
+}
+
+/// An item for each face.
+template <class X>
+struct PlaceFaces {
+  StepView<X> s;
+  ContactView<X> c;
+
+  CLEAVE_HD void operator()(std::int32_t face) const { place_face(s, c, face); }
+};
+
+template <class X>
+CLEAVE_HD void note_search(const ContactView<X>& c, std::int32_t face, const SidePoints& points) {
+  for_each_point(c.outline, face, [&](std::int32_t point, int place) {
+    c.outline.searched_at[point] = LatticePoint::nearest(c.scales.units * points.positions[place]);
+  });
+}
+
+/// Of a split mid-side node's two copies, the lower has the site's id.
+template <class X>
+CLEAVE_HD SiteId site_at(const StepView<X>& s, std::int32_t side, int node) {
+  if (node < 3) return s.mesh.site_of(side / 3, node);
+  const Facet facet = s.mesh.facets[s.mesh.element_to_facets[side]];
+  const NodeId copy = s.mesh.node_at(facet, 0, 2);
+  return copy < s.mesh.site_count ? copy : s.mesh.node_at(facet, 1, 2);
 }
 
 template <class X>
@@ -44,7 +104,7 @@ CLEAVE_HD void number_face(const OutlineView<X>& outline, std::int32_t face, std
 template <class X>
 struct NumberFaces {
   ContactView<X> c;
-  View<std::int64_t, X> old_to_face;
+  View<std::int32_t, X> old_to_face;
 
   CLEAVE_HD void operator()(std::int32_t face) const {
     const std::int32_t side = c.selected[face], old = c.outline.face_on(side);
@@ -58,29 +118,24 @@ template <class X>
 struct LinkFaces {
   StepView<X> s;
   ContactView<X> c;
+  bool places;  // unless a whole search will
 
   CLEAVE_HD void operator()(std::int32_t item) const {
     const std::int32_t first = c.counters->first_new_face(), id = first + item;
-    Face& face = c.outline.faces[id];
-    face.next = face_beside(face.side, 1);
-    face.previous = face_beside(face.side, 2);
-    if (face.next < first) c.outline.faces[face.next].previous = id;
-    if (face.previous < first) c.outline.faces[face.previous].next = id;
-    face.first_pair = 0;
+    Face face{.side = c.outline.faces[id].side};
+    const Neighbors neighbors = c.outline.neighbors[id] = {face_beside(face.side, 1), face_beside(face.side, 2)};
+    if (neighbors.next < first) c.outline.neighbors[neighbors.next].previous = id;
+    if (neighbors.previous < first) c.outline.neighbors[neighbors.previous].next = id;
     face.size = static_cast<float>(shortest_edge(face.side / 3));
     classify(s.mesh.element_to_facets[face.side], face);
-    for (int place = 0; place <= s.mesh.order; ++place) {
-      const std::int32_t point = c.outline.point_at(id, place);
-      const int node = c.outline.element_node(point);
-      c.outline.mesh_places[point] = s.mesh.index(face.side / 3, node);
-      c.outline.undeformed[point] = undeformed_position(s, face.side / 3, node);
-      const SiteId site = site_at(face.side, node);
-      const bool is_driven = (s.sites.kind[site] & dynamics::kDrivenSite) != 0;
-      c.outline.driven[point] = is_driven ? dynamics::place_of_site(s.drives.sites, s.drives.with_ghosts, site) : kNone;
+    for_each_point(c.outline, id, [&](std::int32_t point, int place) {
+      const SiteId site = site_at(s, face.side, c.outline.element_node(face.side, place));
+      if ((s.sites.kind[site] & dynamics::kDrivenSite) != 0) face.driven |= 1U << place;
       c.first_force[point] = kNone;
       if (c.frees_cracks()) c.is_struck[point] = 0;
-      c.outline.searched_at[point] = place_point(s, c, point);
-    }
+    });
+    c.outline.faces[id] = face;
+    if (places) note_search(c, id, place_face(s, c, id));
   }
 
  private:
@@ -104,7 +159,7 @@ struct LinkFaces {
 
   CLEAVE_HD void classify(FacetId facet, Face& face) const {
     const int law = s.cohesive.facet_to_law[facet];
-    face.friction = law >= 0 ? s.cohesive.laws[law].friction : 0;
+    face.friction = friction_bits(law >= 0 ? s.cohesive.laws[law].friction : 0);
     face.kind = law >= 0 ? FaceKind::kCrack : law == kNotch ? FaceKind::kSlit : FaceKind::kBoundary;
     if (!c.is_general || law == kEndOfPart) face.kind = FaceKind::kInert;
     if (law != kNotch) return;
@@ -112,27 +167,19 @@ struct LinkFaces {
         lower_bound(c.closed_notch_count, facet, [&](std::int32_t k) { return c.closed_notches[k].facet; });
     if (place == c.closed_notch_count || c.closed_notches[place].facet != facet) return;
     face.kind = FaceKind::kClosedNotch;
-    face.friction = c.closed_notches[place].friction;
-  }
-
-  /// Of a split mid-side node's two copies, the lower has the site's id.
-  [[nodiscard]] CLEAVE_HD SiteId site_at(std::int32_t side, int node) const {
-    if (node < 3) return s.mesh.site_of(side / 3, node);
-    const Facet facet = s.mesh.facets[s.mesh.element_to_facets[side]];
-    const NodeId copy = s.mesh.node_at(facet, 0, 2);
-    return copy < s.mesh.site_count ? copy : s.mesh.node_at(facet, 1, 2);
+    face.friction = friction_bits(c.closed_notches[place].friction);
   }
 };
 
-/// An item for each cohesive element, and then for each point.
+/// An item for each cohesive element, and then for each face.
 template <class X>
 struct WatchOutline {
-  static constexpr int kResidentBlocks = 8;
+  static constexpr int kResidentBlocks = 6;
   StepView<X> s;
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
-    item < crack_count() ? watch_crack(item) : watch_point(item - crack_count());
+    item < crack_count() ? watch_crack(item) : watch_face(item - crack_count());
   }
 
   [[nodiscard]] CLEAVE_HD std::int32_t crack_count() const { return c.frees_cracks() ? *s.cohesive.inserted.count : 0; }
@@ -144,21 +191,29 @@ struct WatchOutline {
     free_those_that_moved<double>(s, c, &facet, &nodes);
   }
 
-  CLEAVE_HD void watch_point(std::int32_t point) const {
-    const bool is_struck = c.frees_cracks() && c.is_struck[point] != 0;
-    const Vec2 searched_at = c.outline.searched_at[point], position = place_point(s, c, point);
-    if (dot(position - searched_at, position - searched_at) > c.scales.skin * c.scales.skin) note_move(point, position);
-    if (!is_struck) return;
-    c.is_struck[point] = 0;
-    free_cuts_around(s, c, point);
+  CLEAVE_HD void watch_face(std::int32_t face) const {
+    const SidePoints points = place_face(s, c, face);
+    unsigned struck = 0, moved = 0;  // a bit for each point
+    for_each_point(c.outline, face, [&](std::int32_t point, int place) {
+      const RoughVec2 travel =
+          LatticePoint::nearest(c.scales.units * points.positions[place]) - c.outline.searched_at[point];
+      moved |= (dot(travel, travel) > c.scales.skin * c.scales.skin ? 1U : 0U) << place;
+      if (c.frees_cracks()) struck |= static_cast<unsigned>(c.is_struck[point]) << place;
+    });
+    if (moved != 0) note_move(face, points);
+    for (std::int32_t point = c.outline.point_at(face, 0); struck != 0; struck >>= 1, ++point) {
+      if ((struck & 1U) == 0) continue;
+      c.is_struck[point] = 0;
+      free_cuts_around(s, c, point);
+    }
   }
 
  private:
-  CLEAVE_HD void note_move(std::int32_t point, Vec2 position) const {
-    c.outline.searched_at[point] = position;
+  CLEAVE_HD void note_move(std::int32_t face, const SidePoints& points) const {
+    note_search(c, face, points);
     const std::int32_t place = atomic_add(c.counters->moved, 1);
     if (place >= c.change_room) return c.ask_for(kSearch);
-    c.moved[place] = c.outline.face_of(point);
+    c.moved[place] = face;
   }
 };
 
@@ -180,28 +235,24 @@ struct FitDiscs {
     PerLane<std::int32_t, Real> points, before, faces_before;
     for_all_lanes<Real>([&](int lane) {
       points[lane] = outline.point_at(first + lane, place);
-      faces_before[lane] = place > 0 ? first + lane : outline.faces[first + lane].previous;
+      faces_before[lane] = place > 0 ? first + lane : outline.neighbors[first + lane].previous;
       before[lane] = outline.point_at(faces_before[lane], place > 0 ? place - 1 : outline.order - 1);
     });
-    const auto tangent = [&](const PerLane<std::int32_t, Real>& segments) {
-      const auto start = [&](int lane) { return segments[lane]; };
-      return unit(outline.template motion_between<Real>(start, [&](int lane) { return start(lane) + 1; }).position);
-    };
-    const Vector2<Real> in = tangent(before), out = tangent(points), sum = in + out;
+    const auto [run_in, run_out] = from_records<FromEnds, Real>([&](int lane) -> FromEnds<float> {
+      const auto run = [&](std::int32_t start) { return rough(outline.position(start + 1) - outline.position(start)); };
+      return {run(before[lane]), run(points[lane])};
+    });
+    const Vector2<Real> in = unit(run_in), out = unit(run_out), sum = in + out;
     // A fold of under 3 degrees is a crack's tip, even if its faces overlap a little, so the body lies ahead of it.
-    const MaskOf<Real> is_convex = (cross(in, out) > 0) & (dot(sum, sum) > 0.0025F), is_smooth = dot(in, out) > 0.99F;
+    const MaskOf<Real> is_convex = (cross(in, out) > 0) & (dot(sum, sum) > 0.0025F);
     const Vector2<Real> inward =
         unit(choose(dot(sum, sum) > 0.01F, turn_left(sum), choose(is_convex, out - in, in - out)));
     const Real size = from_lanes<Real>([&](int lane) { return outline.faces[first + lane].size; });
     const Real size_before = from_lanes<Real>([&](int lane) { return outline.faces[faces_before[lane]].size; });
     const Real inset = smaller(rough(kInset) * smaller(size, size_before), Real(c.scales.most_inset));
-    const FlagsOf<Real> next = from_lanes<Real>([&](int lane) -> std::uint32_t {
-      const Face& face = outline.faces[first + lane];
-      return (place + 1 < outline.order ? points[lane] + 1 : outline.point_at(face.next, 0)) << Disc::kFlagBits;
-    });
-    const FlagsOf<Real> flagged = with_flag(with_flag(next, is_convex, Disc::kConvex), is_smooth, Disc::kSmooth);
-    to_records(BasicDisc<Real>{out, inset * inward, in, size, flagged},
-               [&](int lane) -> Disc& { return outline.disc(points[lane]); });
+    const BasicDisc<Real> disc{out, inset * inward};
+    to_records(disc, [&](int lane) -> Disc& { return outline.disc(points[lane]); });
+    if (place == 0) to_records(disc, [&](int lane) -> Disc& { return outline.disc(before[lane] + 1); });
   }
 };
 

@@ -40,15 +40,33 @@ enum class FaceKind : std::uint8_t {
   kInert,  // it only completes the outline, where a rank's part ends or contact is for closed notches alone
 };
 
+/// A coefficient of friction as the leading bits of a float, which give it to two millionths. They rise with it.
+inline constexpr int kFrictionBits = 26;
+CLEAVE_HD std::uint32_t friction_bits(double friction) {
+  constexpr int kDropped = 31 - kFrictionBits;
+  return (bits_as<std::uint32_t>(rough(std::fabs(friction))) + (1U << (kDropped - 1))) >> kDropped;
+}
+CLEAVE_HD float friction_of(std::uint32_t bits) { return bits_as<float>(bits << (31 - kFrictionBits)); }
+
 /// A side of an element that lies on the outline, with the body on its left. It has a *point* for each node, from its
 /// start to its end, and a straight *segment* from each point to the next. A point that starts one is a *vertex*.
-struct alignas(32) Face {
-  std::int32_t side;            // 3 x element + side
-  std::int32_t next, previous;  // faces
-  float size;                   // its element's shortest edge
-  double friction;              // of its law or notch
-  std::int32_t first_pair;      // the listed pairs before this one are out of date, as far as they have it in them
-  FaceKind kind;
+struct alignas(16) Face {
+  std::int32_t side;        // 3 x element + side
+  float size;               // its element's shortest edge
+  std::int32_t first_pair;  // the listed pairs before this one are out of date, as far as they have it in them
+  std::uint32_t friction : kFrictionBits;  // of its law or notch
+  FaceKind kind : 3;
+  std::uint32_t driven : 3;  // a bit for each point whose site has a support or a load
+};
+
+/// A face's, along the outline.
+struct alignas(8) Neighbors {
+  std::int32_t next, previous;
+};
+
+struct PointNode {
+  std::uint32_t id : 31;
+  std::uint32_t is_driven : 1;
 };
 
 /// For a side on the boundary that is supported at both ends, the undeformed box of all that join up with it.
@@ -61,46 +79,43 @@ struct Pad {
 struct alignas(32) Mover {
   std::int64_t gain[2];  // of velocity, were it free, in Scales::quantum
   double inverse_mass;
-  std::int64_t crowd;  // the sum of its weights in the contacts that push, in kCrowdUnit
+  std::int32_t crowd;         // the sum of its weights in the contacts that push, in kCrowdUnit
+  std::uint32_t held : 2;     // a bit for each component that a support holds
+  std::uint32_t driven : 30;  // its site's place among the driven ones, if it is one
+
+  /// A bit for each component that is not held.
+  [[nodiscard]] CLEAVE_HD unsigned freedom() const { return 3U - held; }
 };
 inline constexpr double kCrowdUnit = 0x1p-16;
-
-/// A point's, or that of one point as seen from another.
-template <class Real>
-struct alignas(4 * sizeof(Real)) BasicMotion {
-  Vector2<Real> position;      // at step n
-  Vector2<Real> old_velocity;  // v(n - 1/2)
-};
-using Motion = BasicMotion<double>;
-
-/// The difference is taken first, so it is as exact far from the origin as near it.
-CLEAVE_HD BasicMotion<float> seen_from(const Motion& origin, const Motion& point) {
-  return {rough(point.position - origin.position), rough(point.old_velocity - origin.old_velocity)};
-}
 
 /// A circle within the body that touches both segments at a vertex. It gives coincident corners a normal. It is so
 /// small that floats place it to a billionth of an edge.
 template <class Real>
-struct alignas(32) BasicDisc {
-  static constexpr std::uint32_t kConvex = 1, kSmooth = 2, kFlagBits = 2;
+struct alignas(4 * sizeof(Real)) BasicDisc {
+  Vector2<Real> tangent;  // of the segment that starts here
+  Vector2<Real> inset;    // from the vertex to its center, along the bisector
 
-  Vector2<Real> tangent;         // of the segment that starts here
-  Vector2<Real> inset;           // from the vertex to its center, along the bisector
-  Vector2<Real> tangent_before;  // of the segment that ends here
-  Real face_size;
-  FlagsOf<Real> next_and_flags;
-
-  [[nodiscard]] CLEAVE_HD std::int32_t next_vertex() const {
-    return static_cast<std::int32_t>(next_and_flags >> kFlagBits);
-  }
-  [[nodiscard]] CLEAVE_HD MaskOf<Real> is_convex() const { return has_flag(next_and_flags, kConvex); }
+  [[nodiscard]] CLEAVE_HD MaskOf<Real> is_convex() const { return lean() > 0; }
   /// Whether the outline turns by only a few degrees.
-  [[nodiscard]] CLEAVE_HD MaskOf<Real> is_smooth() const { return has_flag(next_and_flags, kSmooth); }
+  [[nodiscard]] CLEAVE_HD MaskOf<Real> is_smooth() const { return lean() * lean() < 0.005F * dot(inset, inset); }
+  /// Of the segment that ends here, which is the other's mirror image.
+  [[nodiscard]] CLEAVE_HD Vector2<Real> tangent_before() const {
+    return mul_add(Real(-2) * lean() / dot(inset, inset), inset, tangent);
+  }
   [[nodiscard]] CLEAVE_HD Real radius() const { return positive_part(dot(inset, turn_left(tangent))); }
   /// What it adds to its vertex's gap from a side with this normal.
   [[nodiscard]] CLEAVE_HD Real clearance(Vector2<Real> normal) const { return dot(inset, normal) - radius(); }
+
+ private:
+  [[nodiscard]] CLEAVE_HD Real lean() const { return dot(inset, tangent); }
 };
 using Disc = BasicDisc<float>;
+
+/// Where a point lies at step n. The end of a face has the disc of the vertex that follows it.
+struct alignas(32) Pose {
+  Vec2 position;
+  Disc disc;
+};
 
 enum class PairKind : std::uint8_t {
   kSegment,   // a vertex and a segment
@@ -110,7 +125,7 @@ enum class PairKind : std::uint8_t {
 };
 
 /// What the search lists. A segment goes by the point that starts it.
-struct alignas(8) Pair {
+struct Pair {
   std::int32_t point;
   std::uint32_t target_and_kind;
 
@@ -124,14 +139,14 @@ inline constexpr std::int64_t kMostPoints = std::int64_t{1} << 30;
 
 /// How a constraint weighs its movers. The first side's weights add up to 1, and the second's to -1.
 enum class Stencil : std::uint8_t {
+  kPointOnSegment,  // or on the corner at its start
   kPoint,
   kPointOnPoint,
-  kPointOnSegment,
   kPointOnParabola,
   kParabolaOnParabola,
 };
 inline constexpr int kMostMovers = 6;
-CLEAVE_HD bool is_curved(Stencil stencil) { return stencil > Stencil::kPointOnSegment; }
+CLEAVE_HD bool is_curved(Stencil stencil) { return stencil >= Stencil::kPointOnParabola; }
 
 /// Where and how a pair may touch within this step.
 struct Touch {
@@ -147,8 +162,7 @@ struct Touch {
 /// Vectors in its frame have the normal part in x.
 struct Constraint : Touch {
   enum class Status : std::uint8_t { kIdle, kJoining, kPushing, kVoid } status;
-  std::uint16_t freedom;  // two bits for each mover: free in x, and in y
-  Vec2 force;             // on the first side, in its frame
+  Vec2 force;  // on the first side, in its frame
   /// Before contact, its normal velocity less the least that is allowed, and its sliding velocity.
   Vec2 slack;
   double friction;
@@ -157,10 +171,10 @@ struct Constraint : Touch {
 
 /// A constraint's force in the last step, from which the next one starts.
 struct KeptForce {
-  RoughVec2 force;
-  Pair pair;
-  float credit;       // the energy that it has taken since it began to push
-  std::int32_t next;  // of the same point
+  float push, drag;
+  float credit;                   // the energy that it has taken since it began to push
+  std::uint32_t target_and_kind;  // of its pair
+  std::int32_t next;              // of the same point
 };
 
 /// The same with its points named by side and place, which outlive the numbers of the faces.
@@ -186,11 +200,13 @@ struct State {
 };
 
 struct Scales {
-  double skin;               // a point may move so far before its face is searched for again
-  double shortest, longest;  // edge
-  float most_inset;          // of any disc
-  double speed;              // of the fastest wave, roughly; a power of two
-  double quantum;            // of velocity
+  double shortest;    // edge
+  double units;       // of the lattice, in a unit of length
+  float skin;         // in those; a point may move so far before its face is searched for again
+  int longest_level;  // on which a cell is as wide as the longest edge
+  float most_inset;   // of any disc
+  double speed;       // of the fastest wave, roughly; a power of two
+  double quantum;     // of velocity
   /// A change of force is notable if its change of velocity is this share of the step's highest closing speed.
   double tolerance;
   int most_iterations;
@@ -212,19 +228,19 @@ struct Counters {
   std::uint32_t needs;
   Step next_step;
   std::int32_t free_facets;
-  std::int32_t faces, points, pairs;
-  std::int32_t moved;        // points, by the skin, with any that had no room
+  std::int32_t faces;
+  std::int32_t pairs;        // counted in words, like the new ones
+  std::int32_t moved;        // faces, by the skin, with any that had no room
   std::int32_t new_faces;    // the last ones
   std::int32_t has_changes;  // 1 if there are any of those two
   std::int32_t watched;      // and then all the faces, else none
   std::int32_t new_pairs;    // that follow the others, with any that had no room
   std::int32_t selected;
   GridCounters grid;
-  std::int32_t found, found_curves;  // constraints and the curved among them so far, with any that had no room
-  std::int32_t constraints, curves;  // the same, once all are found
-  std::int32_t last_forces;
-  std::int32_t closing_speed;  // the highest, over Scales::speed, as the bits of a float
-  std::int32_t last_stir;      // see ContactView::stirred
+  std::int32_t found, found_rests;  // constraints and their Rests so far, with any that had no room
+  std::int32_t constraints, rests;  // the same, once all are found
+  std::int32_t closing_speed;       // the highest, over Scales::speed, as the bits of a float
+  std::int32_t last_stir;           // see ContactView::stirred
   Work work;
   dynamics::Convergence convergence;
 

@@ -6,20 +6,18 @@
 // when a search is made, nor on the order of its list.
 namespace cleave::contact {
 
-/// Of a segment whose face has that size.
+/// Of a segment whose face has that size, in the lattice's units.
 template <class Real, class X>
 CLEAVE_HD Real search_range(const ContactView<X>& c, Real size) {
-  constexpr double kRounding = 1.001;
-  return kRounding * (c.range(size) + 2 * c.scales.skin);  // both sides move
+  constexpr float kRounding = 1.001F;
+  // Both sides move, and by a unit more than the lattice shows.
+  return kRounding * (rough(c.scales.units) * c.range(size) + 2 * (c.scales.skin + 1));
 }
 
 template <class X>
-CLEAVE_HD Box box_of(const ContactView<X>& c, std::int32_t segment) {
-  const Vec2 a = c.outline.searched_at[segment];
-  const Vec2 b = c.outline.searched_at[segment + 1];
-  const double margin = 1.001 * search_range<double>(c, c.outline.face_at(segment).size);
-  return {{smaller(a.x, b.x) - margin, smaller(a.y, b.y) - margin},
-          {larger(a.x, b.x) + margin, larger(a.y, b.y) + margin}};
+CLEAVE_HD LatticeBox box_of(const ContactView<X>& c, std::int32_t segment) {
+  const LatticePoint start = c.outline.searched_at[segment], end = c.outline.searched_at[segment + 1];
+  return LatticeBox::around(start, end, end, search_range(c, c.outline.face_at(segment).size));
 }
 
 /// The sides of separate bodies may be meshed differently. In T6 they then pass a uniform pressure only as parabolas.
@@ -38,12 +36,12 @@ CLEAVE_HD bool is_current(const OutlineView<X>& outline, Pair pair, std::int32_t
 /// An item for each face.
 template <class X>
 struct StartWholeSearch {
-  OutlineView<X> outline;
+  StepView<X> s;
+  ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t face) const {
-    outline.faces[face].first_pair = 0;
-    for (std::int32_t point = outline.point_at(face, 0); point < outline.point_at(face + 1, 0); ++point)
-      outline.searched_at[point] = outline.position(point);
+    c.outline.faces[face].first_pair = 0;
+    note_search(c, face, SidePoints::of(s, c.outline, c.outline.faces[face].side));
   }
 };
 
@@ -61,13 +59,13 @@ struct FileSegments {
   CLEAVE_HD void take(std::int32_t first) const {
     struct Filing {
       std::int32_t segment;
-      Box box;
+      LatticeBox box;
       int level;
     } filings[kItems];
     std::int32_t count = 0;
     for (int k = 0; k < kItems; ++k) {
       const std::int32_t segment = vertex_of(c, first + k, is_selected);
-      const Box box = box_of(c, segment);
+      const LatticeBox box = box_of(c, segment);
       const bool is_inert = c.outline.face_at(segment).kind == FaceKind::kInert;
       filings[k] = {segment, box, is_inert ? Cells::kLevels : grid.cells.level_of(box)};
       count += grid.count_entries(box, filings[k].level);
@@ -105,7 +103,7 @@ struct PairFinder {
     });
     const bool is_cut =
         outline.face_at(vertex).kind == FaceKind::kCrack || outline.face_at(before).kind == FaceKind::kCrack;
-    if (is_cut && outline.place_of(vertex) == 0 && outline.driven[vertex] != kNone) list_stops(vertex, list);
+    if (is_cut && outline.place_of(vertex) == 0 && (outline.face_at(vertex).driven & 1U) != 0) list_stops(vertex, list);
   }
 
  private:
@@ -114,8 +112,11 @@ struct PairFinder {
                                                 const PerLane<std::int32_t, Real>& segments) const {
     const auto& places = c.outline.searched_at;
     const Real sizes = from_lanes<Real>([&](int lane) { return c.outline.face_at(segments[lane]).size; });
-    return is_within(search_range(c, sizes), in_all_lanes<Real>(places[vertex]), at_points<Real>(places, segments),
-                     at_points<Real>(places, segments, 1));
+    const auto seen = from_records<FromEnds, Real>([&](int lane) -> FromEnds<float> {
+      return {places[vertex] - places[segments[lane]], places[vertex] - places[segments[lane] + 1]};
+    });
+    const Vector2<Real> run = seen.start - seen.end;
+    return is_within(search_range(c, sizes) + kLatticeRounding * (magnitude(run.x) + magnitude(run.y)), seen);
   }
 
   [[nodiscard]] CLEAVE_HD bool adjoins(std::int32_t vertex, std::int32_t segment) const {
@@ -133,7 +134,7 @@ struct PairFinder {
     const OutlineView<X>& outline = c.outline;
     if (!may_be_curved(outline, own) || outline.element_of(own) == outline.element_of(other)) return false;
     const auto finds_first = [&](std::int32_t end, std::int32_t segment) {
-      return end < finder && are_near<double>(end, {segment}) && !adjoins(end, segment);
+      return end < finder && are_near<float>(end, {segment}) && !adjoins(end, segment);
     };
     return !(finds_first(own, other) || finds_first(outline.next_vertex(own), other) || finds_first(other, own) ||
              finds_first(outline.next_vertex(other), own));
@@ -143,14 +144,14 @@ struct PairFinder {
   template <class List>
   CLEAVE_HD void list_stops(std::int32_t vertex, const List& list) const {
     const OutlineView<X>& outline = c.outline;
-    const Star star = Star::of(s.mesh, s.drives.sites[outline.driven[vertex]].site);
+    const Star star = Star::of(s.mesh, s.mesh.site_of(outline.element_of(vertex), outline.element_node(vertex)));
     for (int slot = 0; slot < star.valence; ++slot) {
       const std::int32_t incidence = s.mesh.incidences[star.first_incidence + slot];
       for (int ends_here = 0; ends_here < 2; ++ends_here) {
         const std::int32_t side = 3 * incidence_element(incidence) + (incidence_node(incidence) + 2 * ends_here) % 3;
         if (s.mesh.facets[s.mesh.element_to_facets[side]].interior()) continue;
         const std::int32_t face = outline.face_on(side);
-        if (face != outline.face_of(vertex) && face != outline.face_at(vertex).previous)
+        if (face != outline.face_of(vertex) && face != outline.neighbors[outline.face_of(vertex)].previous)
           list(vertex, outline.point_at(face, ends_here * outline.order), PairKind::kStop);
       }
     }
@@ -162,18 +163,21 @@ struct PairFinder {
 template <class X>
 struct ListAllPairs {
   PairFinder<X> finder;
-  View<std::int64_t, X> ends;  // for each item its count, and then the sum up to and with it
+  View<std::int64_t, X> ends;  // for each item its count of words, and then the sum up to and with it
   bool counts;
 
-  CLEAVE_HD void operator()(std::int32_t item) const { take<double>(item); }
+  CLEAVE_HD void operator()(std::int32_t item) const { take<float>(item); }
 
   template <class Real>
   CLEAVE_HD void take(std::int32_t item) const {
     std::int64_t place = counts || item == 0 ? 0 : ends[item - 1];
     if (!counts && place == ends[item]) return;
+    PairWriter writer;
     finder.template for_each_pair<Real>(vertex_of(finder.c, item, false), [&](Pair pair) {
-      if (!counts) finder.c.pairs[place] = pair;
-      ++place;
+      writer.add(pair, [&](std::uint32_t word) {
+        if (!counts) finder.c.pairs.words[place] = word;
+        ++place;
+      });
     });
     if (counts) ends[item] = place;
   }

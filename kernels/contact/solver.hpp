@@ -8,28 +8,42 @@
 // What a constraint must achieve in a step, and how its force moves its nodes. jacobi.hpp finds that force.
 namespace cleave::contact {
 
-/// Calls `visit(star, action, sample)` for each support and load that acts on a point's node in this step.
+/// Calls `visit(star, action, sample)` for each support and load that acts on a node in this step. Its site has that
+/// place among the driven ones.
 template <class X, class Visit>
-CLEAVE_HD void for_each_action_on(const StepView<X>& s, const OutlineView<X>& outline, std::int32_t point,
-                                  const Visit& visit) {
-  if (outline.driven[point] == kNone) return;
-  const dynamics::ListedSite site = dynamics::driven_site(s, outline.driven[point]);
+CLEAVE_HD void for_each_action_on(const StepView<X>& s, NodeId node, std::int32_t driven, const Visit& visit) {
+  const dynamics::ListedSite site = dynamics::driven_site(s, driven);
   dynamics::for_each_action(s, site.actions, [&](const dynamics::Action& action, const dynamics::DriveSample& sample) {
-    if (site.star.node(s.mesh.leaders[site.star.first_incidence + action.slot]) == outline.nodes[point])
+    if (site.star.node(s.mesh.leaders[site.star.first_incidence + action.slot]) == node)
       visit(site.star, action, sample);
   });
 }
 
-/// A bit for each component that no support holds.
+/// The constraints have been found, so the movers may take the place of the poses. An item for each point.
 template <class X>
-CLEAVE_HD unsigned freedom_of(const StepView<X>& s, const OutlineView<X>& outline, std::int32_t point) {
-  unsigned freedom = 3;
-  for_each_action_on(s, outline, point,
-                     [&](const Star& /*star*/, const dynamics::Action& action, const auto& /*sample*/) {
-                       if (action.is_support()) freedom &= ~(1U << action.part);
-                     });
-  return freedom;
-}
+struct ReadyMovers {
+  static constexpr int kResidentBlocks = 8;
+  StepView<X> s;
+  ContactView<X> c;
+
+  CLEAVE_HD void operator()(std::int32_t point) const {
+    const OutlineView<X>& outline = c.outline;
+    const NodeId node = outline.node(point);
+    std::int32_t driven = 0;
+    unsigned held = 0;
+    if (outline.nodes[point].is_driven != 0) {
+      const SiteId site = site_at(s, outline.face_at(point).side, outline.element_node(point));
+      driven = dynamics::place_of_site(s.drives.sites, s.drives.with_ghosts, site);
+      for_each_action_on(s, node, driven,
+                         [&](const Star& /*star*/, const dynamics::Action& action, const auto& /*sample*/) {
+                           if (action.is_support()) held |= 1U << action.part;
+                         });
+    }
+    outline.mover(point) = {{0, 0}, s.nodes.inverse_mass[node], 0, held, static_cast<std::uint32_t>(driven)};
+    c.stirred[point] = 0;
+    c.first_force[point] = kNone;
+  }
+};
 
 CLEAVE_HD Vec2 components(unsigned bits, Vec2 vector) {
   return {(bits & 1) != 0 ? vector.x : 0, (bits & 2) != 0 ? vector.y : 0};
@@ -47,10 +61,10 @@ CLEAVE_HD Vec2 force_at_site(const StepView<X>& s, const OutlineView<X>& outline
   const std::int32_t point = touch.pair.point;
   for (int other = 0; other < s.drives.obstacle_count; ++other) {
     if (other != touch.pair.target() &&
-        dynamics::locate(s, other, outline.position(point)).gap < kDeepest * outline.face_at(point).size)
+        dynamics::locate(s, other, position_in_mesh(s, outline, point)).gap < kDeepest * outline.face_at(point).size)
       return {0, 0};
   }
-  return to_frame(touch, s.nodes.obstacle_force[outline.nodes[point]]);
+  return to_frame(touch, s.nodes.obstacle_force[outline.node(point)]);
 }
 
 /// Gives the movers the change of a constraint's force, and counts it in their crowds if it has just joined.
@@ -64,7 +78,7 @@ CLEAVE_HD void share_out(const ContactView<X>& c, double kick, const Constraint&
   const Vec2 impulse = kick / c.scales.quantum * from_frame(constraint, change);
   const bool joins = constraint.status == Constraint::Status::kJoining;
   for_each_weight(constraint, [&](int k, double weight) {
-    const auto crowd = static_cast<std::int64_t>(joins ? std::ceil(std::fabs(weight) / kCrowdUnit) : 0);
+    const auto crowd = static_cast<std::int32_t>(joins ? std::ceil(std::fabs(weight) / kCrowdUnit) : 0);
     const std::array gain{whole(shares[k] * impulse.x), whole(shares[k] * impulse.y)};
     add_to_mover<X>(c.outline.mover(constraint.movers[k]), gain, crowd, c.has_one_thread);
   });
@@ -119,11 +133,12 @@ struct StartConstraints {
     Vec2 velocity{0, 0};
     for_each_weight(constraint, [&](int k, double weight) {
       const std::int32_t point = constraint.movers[k];
-      is_driven |= outline.driven[point] != kNone;
-      velocity = mul_add(weight, s.nodes.velocity[outline.nodes[point]], velocity);
+      is_driven |= outline.nodes[point].is_driven != 0;
+      velocity = mul_add(weight, s.nodes.velocity[outline.node(point)], velocity);
     });
     if (constraint.pair.kind() == PairKind::kObstacle) {
-      const auto obstacle = dynamics::approach(s, constraint.pair.target(), outline.position(constraint.pair.point));
+      const auto obstacle =
+          dynamics::approach(s, constraint.pair.target(), position_in_mesh(s, outline, constraint.pair.point));
       constraint.normal = rounded(obstacle.normal);
       constraint.slack = to_frame(constraint, velocity) + Vec2{obstacle.clearance, obstacle.slide};
     } else {
@@ -142,15 +157,14 @@ struct StartConstraints {
         constraint.slack.x -= kMending * smaller(-constraint.slack.x, depth / s.clock.dt);
       }
     }
-    return !is_driven || heed_supports(constraint);
+    return !is_driven || may_yield(constraint);
   }
 
-  /// Takes from its freedom, which is full until then. False if they leave it no way to yield.
-  [[nodiscard]] CLEAVE_HD bool heed_supports(Constraint& constraint) const {
+  /// False if the supports leave it no way to.
+  [[nodiscard]] CLEAVE_HD bool may_yield(const Constraint& constraint) const {
     double yields = 0;
     for_each_weight(constraint, [&](int k, double weight) {
-      const unsigned freedom = freedom_of(s, c.outline, constraint.movers[k]);
-      constraint.freedom &= static_cast<std::uint16_t>(~((3 - freedom) << 2 * k));
+      const unsigned freedom = c.outline.mover(constraint.movers[k]).freedom();
       yields += std::fabs(weight) * dot(components(freedom, constraint.normal), constraint.normal);
     });
     return yields > 1e-4;
@@ -161,14 +175,15 @@ struct StartConstraints {
     const OutlineView<X>& outline = c.outline;
     const std::int32_t start = constraint.pair.target() - outline.place_of(constraint.pair.target());
     const std::int32_t end = start + outline.order;
-    const unsigned held = ~(freedom_of(s, outline, start) | freedom_of(s, outline, end));
+    const unsigned held = outline.mover(start).held & outline.mover(end).held;
     const auto corner = [&](std::int32_t point) {
       return undeformed_position(s, outline.element_of(point), outline.element_node(point));
     };
     const Vec2 inward = components(held, turn_left(unit(corner(end) - corner(start))));
     if (dot(inward, inward) < 0.25) return false;
     constraint.normal = rounded(unit(inward));
-    const Vec2 place = outline.position(constraint.movers[0]), offset = place - outline.position(constraint.movers[1]);
+    const Vec2 place = position_in_mesh(s, outline, constraint.movers[0]);
+    const Vec2 offset = place - position_in_mesh(s, outline, constraint.movers[1]);
     constraint.gap = dot(offset, constraint.normal);
     constraint.old_speed = old_speed_of(outline, constraint);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "topology/core/box.hpp"
 #include "topology/core/disjoint_sets.hpp"
@@ -35,10 +36,13 @@ Scales scales_of(const Problem& problem) {
   std::vector<float> lengths = edge_lengths(problem);
   const auto [shortest, longest] = std::ranges::minmax(lengths);
   Scales scales = solver_scales(problem);
-  // The shortest edge sets the step, and so how far a point moves in one.
-  scales.skin = 0.1 * shortest;
   scales.shortest = shortest;
-  scales.longest = longest;
+  // The shortest edge sets the step, and so how far a point moves in one. The lattice is far finer than that, unless
+  // the longest edge would then no longer fit it.
+  const double skin = 0.1 * shortest;
+  scales.longest_level = std::min(std::ilogb(longest / skin) + 7, 25);
+  scales.units = std::ldexp(1.0, scales.longest_level) / longest;
+  scales.skin = rough(larger(skin * scales.units, 4));
   scales.most_inset =
       rough(kMostInset * (problem.part != nullptr ? short_edge(problem) : first_decile(std::move(lengths))));
   return scales;
@@ -152,17 +156,17 @@ Tables tabulate(const Problem& problem, const Numbering& numbering) {
   return tables;
 }
 
-std::int64_t with_spare_room(std::int64_t size, bool has_grown) {
-  return size + std::max(size / (has_grown ? 4 : 8), std::min<std::int64_t>(size, 1 << 14));
+std::int64_t with_spare_room(std::int64_t size, std::int64_t most_spare) {
+  return size + std::max(std::min(size / 4, most_spare), std::min<std::int64_t>(size, 1 << 14));
 }
 
 std::size_t first_footprint(const Problem& problem) {
   if (!problem.contact.is_on()) return 0;
-  constexpr std::size_t kBytesPerPoint = 184;  // on a CPU, which takes more than a GPU
+  constexpr std::size_t kBytesPerPoint = 96;
   const bool frees_cracks = problem.contact.is_general && !problem.laws.empty();
   return 3 * sizeof(std::int32_t) * problem.mesh.triangles.size() +
          (frees_cracks ? sizeof(FacetId) * problem.facets.list.size() : 0) +
-         kBytesPerPoint * points_per_facet(problem.order) * with_spare_room(count_first_faces(problem), false) +
+         kBytesPerPoint * points_per_facet(problem.order) * with_spare_room(count_first_faces(problem)) +
          sizeof(ContactRoles) * problem.contact.element_to_roles.size();
 }
 
@@ -179,31 +183,41 @@ State renumbered(State state, const std::vector<ElementId>& element_map) {
   return state;
 }
 
-std::vector<LastForce> named_by_sides(std::span<const KeptForce> forces, std::span<const Face> faces, int order) {
+std::vector<LastForce> named_by_sides(const ForceChains& chains, std::span<const Face> faces, int order) {
   const auto side = [&](std::int32_t point) { return faces[point / (order + 1)].side; };
   const auto place = [&](std::int32_t point) { return static_cast<std::int8_t>(point % (order + 1)); };
   std::vector<LastForce> named;
-  for (const auto& [force, pair, credit, next] : forces) {
-    if (!(force.x > 0)) continue;
-    const bool is_obstacle = pair.kind() == PairKind::kObstacle;
-    named.push_back({widened(force), credit, side(pair.point), is_obstacle ? pair.target() : side(pair.target()),
-                     place(pair.point), place(is_obstacle ? 0 : pair.target()), pair.kind()});
+  for (std::int32_t point = 0; point < std::ssize(chains.first_force); ++point) {
+    for (std::int32_t link = chains.first_force[point]; link != kNone; link = chains.forces[link].next) {
+      const KeptForce& kept = chains.forces[link];
+      const Pair pair{point, kept.target_and_kind};
+      const bool is_obstacle = pair.kind() == PairKind::kObstacle;
+      named.push_back({{kept.push, kept.drag},
+                       kept.credit,
+                       side(point),
+                       is_obstacle ? pair.target() : side(pair.target()),
+                       place(point),
+                       place(is_obstacle ? 0 : pair.target()),
+                       pair.kind()});
+    }
   }
   return named;
 }
 
-std::vector<KeptForce> named_by_points(std::span<const LastForce> forces, std::span<const std::int32_t> side_to_face,
-                                       int order) {
+ForceChains named_by_points(std::span<const LastForce> forces, std::span<const std::int32_t> side_to_face, int order,
+                            std::int32_t points) {
   const auto point_at = [&](std::int32_t side, int place) { return (order + 1) * (side_to_face[side] - 1) + place; };
-  std::vector<KeptForce> named;
+  ForceChains chains{std::vector(points, kNone), {}};
   for (const LastForce& last : forces) {
     const std::int32_t point = point_at(last.side, last.place);
     const std::int32_t target =
         last.kind == PairKind::kObstacle ? last.target_side : point_at(last.target_side, last.target_place);
-    if (point >= 0 && target >= 0)
-      named.push_back({rough(last.force), Pair::of(point, target, last.kind), rough(last.credit), kNone});
+    if (point < 0 || target < 0 || !(rough(last.force.x) > 0)) continue;
+    const std::int32_t next = std::exchange(chains.first_force[point], static_cast<std::int32_t>(chains.forces.size()));
+    chains.forces.push_back({rough(last.force.x), rough(last.force.y), rough(last.credit),
+                             Pair::of(point, target, last.kind).target_and_kind, next});
   }
-  return named;
+  return chains;
 }
 
 }  // namespace cleave::contact

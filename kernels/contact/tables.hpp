@@ -41,13 +41,18 @@ std::size_t first_footprint(const Problem& problem);
 /// Keeps the forces that push, and gives them the elements of another numbering.
 State renumbered(State state, const std::vector<ElementId>& element_map);
 
-/// Those that push.
-std::vector<LastForce> named_by_sides(std::span<const KeptForce> forces, std::span<const Face> faces, int order);
-/// Those between faces of the outline. See OutlineView::side_to_face.
-std::vector<KeptForce> named_by_points(std::span<const LastForce> forces, std::span<const std::int32_t> side_to_face,
-                                       int order);
+/// See ContactView::first_force.
+struct ForceChains {
+  std::vector<std::int32_t> first_force;
+  std::vector<KeptForce> forces;
+};
+std::vector<LastForce> named_by_sides(const ForceChains& chains, std::span<const Face> faces, int order);
+/// Those between faces of an outline with so many points. See OutlineView::side_to_face.
+ForceChains named_by_points(std::span<const LastForce> forces, std::span<const std::int32_t> side_to_face, int order,
+                            std::int32_t points);
 
-/// A small array doubles, since each growth makes a GPU record its steps again. One that `has_grown` will again.
-std::int64_t with_spare_room(std::int64_t size, bool has_grown);
+/// A small array doubles, since each growth makes a GPU record its steps again. A large one gains a quarter, or
+/// `most_spare` if that is less.
+std::int64_t with_spare_room(std::int64_t size, std::int64_t most_spare = INT32_MAX);
 
 }  // namespace cleave::contact

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/contact/constraint_list.hpp"
+#include "kernels/contact/pair_list.hpp"
 #include "kernels/contact/tables.hpp"
 #include "kernels/dynamics/step/views.hpp"
 
@@ -14,19 +15,18 @@ struct OutlineView {
   int order;
   std::uint32_t faces_per_point;  // times 2^32 and rounded up, which saves a division
   View<Face, X> faces;
+  View<Neighbors, X> neighbors;
   View<std::int32_t, X> side_to_face;  // plus one, so 0 is none
-  View<std::int32_t, X> mesh_places;   // in element_to_nodes; for each point, like the next four
-  View<Vec2, X> undeformed;
-  View<NodeId, X> nodes;
-  View<Motion, X> motions;
-  View<Vec2, X> searched_at;     // its position when its pairs were listed
-  View<Mover, X> movers;         // at place_of_mover; see mover_of too
-  std::int32_t first_end;        // where a GPU keeps the movers of the faces' ends
-  View<std::int32_t, X> driven;  // for each point, its site's place among the driven ones, or kNone
-  View<Disc, X> discs;           // at place_of_vertex
+  View<PointNode, X> nodes;            // for each point, like the next four
+  View<RoughVec2, X> old_velocities;   // v(n - 1/2)
+  View<LatticePoint, X> searched_at;   // its position when its pairs were listed
+  View<Pose, X> poses;                 // only until a step's constraints are found
+  View<Mover, X> movers;               // only within the step, in the same memory; see mover_of too
+  std::int32_t first_end;              // where a GPU keeps the movers of the faces' ends
   Owned own;
 
-  [[nodiscard]] CLEAVE_HD bool owns(std::int32_t point) const { return own.is_all() || own.has_node(nodes[point]); }
+  [[nodiscard]] CLEAVE_HD NodeId node(std::int32_t point) const { return static_cast<NodeId>(nodes[point].id); }
+  [[nodiscard]] CLEAVE_HD bool owns(std::int32_t point) const { return own.is_all() || own.has_node(node(point)); }
   /// Of the face that has this point. A middle goes with one of the ends.
   [[nodiscard]] CLEAVE_HD bool owns_some_of(std::int32_t point) const {
     return owns(point_at(face_of(point), 0)) || owns(point_at(face_of(point), order));
@@ -37,48 +37,41 @@ struct OutlineView {
   [[nodiscard]] CLEAVE_HD std::int32_t face_of(std::int32_t point) const {
     return static_cast<std::int32_t>(static_cast<std::uint32_t>(point) * std::uint64_t{faces_per_point} >> 32);
   }
-  /// A GPU is short of bandwidth, so it keeps the vertices' entries together. A CPU is short of time to find them.
-  [[nodiscard]] CLEAVE_HD std::int32_t place_of_vertex(std::int32_t vertex) const {
-    return kIsCpu<X> ? vertex : vertex - face_of(vertex);
-  }
   [[nodiscard]] CLEAVE_HD std::int32_t face_on(std::int32_t side) const { return side_to_face[side] - 1; }
   [[nodiscard]] CLEAVE_HD int place_of(std::int32_t point) const { return point - point_at(face_of(point), 0); }
   [[nodiscard]] CLEAVE_HD const Face& face_at(std::int32_t point) const { return faces[face_of(point)]; }
   [[nodiscard]] CLEAVE_HD ElementId element_of(std::int32_t point) const { return face_at(point).side / 3; }
   [[nodiscard]] CLEAVE_HD bool is_vertex(std::int32_t point) const { return place_of(point) < order; }
-  [[nodiscard]] CLEAVE_HD Vec2 position(std::int32_t point) const { return motions[point].position; }
-  [[nodiscard]] CLEAVE_HD Vec2 old_velocity(std::int32_t point) const { return motions[point].old_velocity; }
-  [[nodiscard]] CLEAVE_HD std::int32_t place_of_mover(std::int32_t point) const {
-    return kIsCpu<X> || is_vertex(point) ? place_of_vertex(point) : first_end + face_of(point);
-  }
-  [[nodiscard]] CLEAVE_HD Mover& mover(std::int32_t point) const { return movers[place_of_mover(point)]; }
-  [[nodiscard]] CLEAVE_HD Disc& disc(std::int32_t vertex) const { return discs[place_of_vertex(vertex)]; }
-  /// In each lane, that of the point `to(lane)` as seen from `from(lane)`.
-  template <class Real, class From, class To>
-  [[nodiscard]] CLEAVE_HD BasicMotion<Real> motion_between(const From& from, const To& to) const {
-    return from_records<BasicMotion, Real>([&](int lane) { return seen_from(motions[from(lane)], motions[to(lane)]); });
+  [[nodiscard]] CLEAVE_HD Vec2 position(std::int32_t point) const { return poses[point].position; }
+  [[nodiscard]] CLEAVE_HD Disc& disc(std::int32_t point) const { return poses[point].disc; }
+  [[nodiscard]] CLEAVE_HD Vec2 old_velocity(std::int32_t point) const { return widened(old_velocities[point]); }
+  /// A GPU is short of bandwidth, so it keeps those of the vertices together. A CPU is short of time to find them.
+  [[nodiscard]] CLEAVE_HD Mover& mover(std::int32_t point) const {
+    if constexpr (kIsCpu<X>) return movers[point];
+    return movers[is_vertex(point) ? point - face_of(point) : first_end + face_of(point)];
   }
 
   [[nodiscard]] CLEAVE_HD std::int32_t next_vertex(std::int32_t vertex) const {
-    return is_vertex(vertex + 1) ? vertex + 1 : point_at(face_at(vertex).next, 0);
+    return is_vertex(vertex + 1) ? vertex + 1 : point_at(neighbors[face_of(vertex)].next, 0);
   }
   [[nodiscard]] CLEAVE_HD std::int32_t previous_vertex(std::int32_t vertex) const {
-    return place_of(vertex) > 0 ? vertex - 1 : point_at(face_at(vertex).previous, order - 1);
+    return place_of(vertex) > 0 ? vertex - 1 : point_at(neighbors[face_of(vertex)].previous, order - 1);
   }
 
   /// A face's end shares its node with the next one's start, unless a cut that is not yet free parts them. The start
   /// then stands for both.
   [[nodiscard]] CLEAVE_HD std::int32_t mover_of(std::int32_t point) const {
     if (!kIsCpu<X> && is_vertex(point)) return point;  // a CPU could not predict this, and the nodes then differ
-    const std::int32_t start = point_at(face_at(point).next, 0);
-    return point + (nodes[start] == nodes[point] ? 1 : 0) * (start - point);
+    const std::int32_t start = point_at(neighbors[face_of(point)].next, 0);
+    return point + (node(start) == node(point) ? 1 : 0) * (start - point);
   }
 
-  /// Which of its element's nodes a point is.
+  /// Which of its element's nodes a side has at that place.
+  [[nodiscard]] CLEAVE_HD int element_node(std::int32_t side, int place) const {
+    return place == 0 ? side % 3 : place >= order ? next_corner(side % 3) : 3 + side % 3;
+  }
   [[nodiscard]] CLEAVE_HD int element_node(std::int32_t point) const {
-    const int side = face_at(point).side % 3;
-    const int place = place_of(point);
-    return place == 0 ? side : place == order ? next_corner(side) : 3 + side;
+    return element_node(face_at(point).side, place_of(point));
   }
 };
 
@@ -86,18 +79,19 @@ struct OutlineView {
 template <class X>
 struct ContactView {
   OutlineView<X> outline;
-  View<Pair, X> pairs;
+  PairsView<X> pairs;
   ConstraintsView<X> constraints;
-  View<std::uint8_t, X> stirred;  // for each point, the iteration that follows its mover's last notable change
-  View<KeptForce, X> last_forces;
+  View<std::uint8_t, X> stirred;   // for each point, the iteration that follows its mover's last notable change
+  View<KeptForce, X> last_forces;  // from the end of one step until the next one's constraints are found
+  /// Within the iterations, in the same memory. For a constraint that has news, the force that its movers have taken.
+  View<RoughVec2, X> shared_forces;
   View<std::int32_t, X> first_force;  // for each point, the head of its chain of last_forces
   View<std::uint8_t, X> is_near;      // for each point, whether a constraint has it; only with obstacles
   View<std::uint8_t, X> is_struck;    // for each point, by note_push; only where cracks go free
   View<FacetId, X> freed;       // in the order of Counters::free_facets; those that were free at the start are left out
-  View<std::int32_t, X> moved;  // the face of each point that has moved by the skin
-  View<std::int32_t, X> selected;  // faces or points, for any use within a step
-  std::int32_t pair_room;
-  std::int32_t change_room;  // for new faces and moved points; more of them take a whole search
+  View<std::int32_t, X> moved;  // the faces with a point that has moved by the skin
+  View<std::int32_t, X> selected;  // faces, or their sides
+  std::int32_t change_room;        // for new and moved faces; more of them take a whole search
   Counters* counters;
   SharedSum* sums;  // see WorkTerms
   Scales scales;
@@ -142,11 +136,18 @@ CLEAVE_HD Vec2 undeformed_position(const StepView<X>& s, ElementId element, int 
   return node < 3 ? corner(node) : 0.5 * (corner(node - 3) + corner(next_corner(node - 3)));
 }
 
-/// In each lane, the value `offset` places after its point's.
-template <class Real, class Values, class Points>
-CLEAVE_HD Vector2<Real> at_points(const Values& values, const Points& points, int offset = 0) {
-  return from_lanes<Real>([&](int lane) -> const Vec2& { return values[points[lane] + offset]; });
+/// For when the poses are not at hand.
+template <class X>
+CLEAVE_HD Vec2 position_in_mesh(const StepView<X>& s, const OutlineView<X>& outline, std::int32_t point) {
+  return undeformed_position(s, outline.element_of(point), outline.element_node(point)) +
+         s.nodes.displacement[outline.node(point)];
 }
+
+/// How a point lies or moves, as seen from each end of a segment.
+template <class Real>
+struct alignas(4 * sizeof(Real)) FromEnds {
+  Vector2<Real> start, end;
+};
 
 template <class Real>
 CLEAVE_HD Vector2<Real> unit(Vector2<Real> a) {
@@ -155,11 +156,11 @@ CLEAVE_HD Vector2<Real> unit(Vector2<Real> a) {
 }
 
 template <class Real>
-CLEAVE_HD MaskOf<Real> is_within(Real distance, Vector2<Real> point, Vector2<Real> start, Vector2<Real> end) {
-  const Vector2<Real> run = end - start, offset = point - start;
+CLEAVE_HD MaskOf<Real> is_within(Real distance, const FromEnds<Real>& point) {
+  const Vector2<Real> run = point.start - point.end, offset = point.start;
   const Real along = dot(offset, run), squared = distance * distance;
   const MaskOf<Real> is_before = along <= 0, is_off_an_end = is_before | (dot(run, run) <= along);
-  const Vector2<Real> from_nearer_end = choose(is_before, offset, point - end);
+  const Vector2<Real> from_nearer_end = choose(is_before, offset, point.end);
   return choose(is_off_an_end, dot(from_nearer_end, from_nearer_end), cross(run, offset) * cross(run, offset)) <=
          choose(is_off_an_end, squared, squared * dot(run, run));
 }

@@ -141,6 +141,13 @@ inline Pack4 magnitude(const Pack4& a) {
   return std::bit_cast<simd::Lanes4>(std::bit_cast<Mask4::Lanes>(a.lanes) & INT64_MAX);
 }
 
+/// For lanes whose low 32 bits hold an unsigned integer. It is made the mantissa of a power of two, which is taken
+/// away.
+inline Pack4 from_low_halves(const Pack4& bits) {
+  const auto low = std::bit_cast<Mask4::Lanes>(bits.lanes) & UINT32_MAX;
+  return std::bit_cast<simd::Lanes4>(low | std::bit_cast<std::int64_t>(0x1p52)) - 0x1p52;
+}
+
 /// For lanes that hold the bits of 64-bit integers. It rounds as a cast does, for which AVX2 has no instruction: each
 /// half is made the mantissa of a large power of two, and those are taken away.
 inline Pack4 from_integers(const Pack4& bits) {

@@ -83,6 +83,12 @@ class Array {
   [[nodiscard]] View<T, X> view() const { return {data_, static_cast<std::int64_t>(size_)}; }
   [[nodiscard]] View<const T, X> read() const { return {data_, static_cast<std::int64_t>(size_)}; }
 
+  /// Its memory as room for values of another type, for as long as its own are not needed.
+  template <class Guest>
+  [[nodiscard]] View<Guest, X> lent() const {
+    return {reinterpret_cast<Guest*>(data_), static_cast<std::int64_t>(size_ * sizeof(T) / sizeof(Guest))};
+  }
+
   void upload(std::span<const T> values, std::size_t first = 0) {
     CLEAVE_EXPECT(first + values.size() <= size_);
     if (!values.empty()) exec_->upload(data_ + first, values.data(), values.size_bytes());

@@ -24,36 +24,39 @@ struct cleave::Prefetches<cleave::contact::FindConstraints<cleave::CpuExec>> {
 
 namespace cleave::contact {
 
-/// Tests the pairs of a vertex and a segment, one in each lane of a vector. It lists those that touch by their places
-/// in `pairs`, and with them all pairs of other kinds. Returns their count.
-inline std::size_t sift_pairs(const ContactView<CpuExec>& c, double dt, std::span<const Pair> pairs,
+/// Tests the pairs of a vertex and a segment, one in each lane of a vector. It lists those that touch, and with them
+/// all pairs of other kinds. Returns their count.
+inline std::size_t sift_pairs(const FindConstraints<CpuExec>& work, std::int32_t first, std::int32_t end,
                               Finding* findings) {
-  constexpr int kLanes = LaneTraits<RoughPack>::kCount, kAhead = 48;
+  constexpr int kLanes = LaneTraits<RoughPack>::kCount, kAhead = 48, kRoom = kItemsAtOnce + kLanes + kAhead;
+  const ContactView<CpuExec>& c = work.c;
   // A pair of another kind is given its own vertex for a segment, and so are the lanes past the end.
-  const auto count = static_cast<int>(pairs.size());
-  std::int32_t vertices[kItemsAtOnce + kLanes + kAhead], segments[kItemsAtOnce + kLanes + kAhead];
-  for (int k = 0; k < count; ++k) {
-    vertices[k] = pairs[k].point;
-    segments[k] = pairs[k].kind() == PairKind::kSegment ? pairs[k].target() : pairs[k].point;
+  std::int32_t items[kRoom], vertices[kRoom], segments[kRoom];
+  int count = 0;
+  for (std::int32_t item = first, place = work.place_of(first); item < end; ++item, ++place) {
+    const Pair pair = c.pairs[place];
+    items[count] = item;
+    vertices[count] = pair.point;
+    segments[count] = c.pairs.has_segment(place) ? pair.target() : pair.point;
+    count += c.pairs.is_heading(place) ? 0 : 1;
   }
-  std::fill_n(vertices + count, kLanes + kAhead, pairs[0].point);
-  std::fill_n(segments + count, kLanes + kAhead, pairs[0].point);
+  if (count == 0) return 0;
+  std::fill_n(items + count, kLanes, kNone);
+  std::fill_n(vertices + count, kLanes + kAhead, vertices[0]);
+  std::fill_n(segments + count, kLanes + kAhead, vertices[0]);
 
   const OutlineView<CpuExec>& outline = c.outline;
   std::size_t found = 0;
   for (int k = -kAhead; k < count; k += kLanes) {
     // Pairs mostly lie in the order of their vertices, so two of those stand for all.
-    for (const int lane : {0, kLanes / 2})
-      prefetch_each(vertices[k + kAhead + lane] + 2, outline.motions, outline.discs);
-    for_all_lanes<RoughPack>(
-        [&](int lane) { prefetch_each(segments[k + kAhead + lane], outline.motions, outline.discs); });
+    for (const int lane : {0, kLanes / 2}) prefetch_each(vertices[k + kAhead + lane] + 2, outline.poses);
+    for_all_lanes<RoughPack>([&](int lane) { prefetch_each(segments[k + kAhead + lane], outline.poses); });
     if (k < 0) continue;
-    prefetch(&pairs[k], pairs.size_bytes());
-    const auto [on_side, at_corner] = Encounter<RoughPack, CpuExec>(c, dt, vertices + k, segments + k).outcome();
+    const auto [on_side, at_corner] = Encounter<RoughPack, CpuExec>(c, work.dt, vertices + k, segments + k).outcome();
     const auto differences = from_lanes<RoughPack>([&](int lane) { return vertices[k + lane] ^ segments[k + lane]; });
     const unsigned corners = at_corner.bits(), listed = (on_side | at_corner | !has_flag(differences, ~0U)).bits();
     for_all_lanes<RoughPack>([&](int lane) {
-      findings[found].item = k + lane;
+      findings[found].item = items[k + lane];
       findings[found].kind = static_cast<int>((corners >> lane & 1U) != 0 ? Meeting::kAtCorner : Meeting::kOnSide);
       found += listed >> lane & 1U;
     });
@@ -66,19 +69,13 @@ inline std::size_t sift_pairs(const ContactView<CpuExec>& c, double dt, std::spa
                                                                Finding* findings) {
   static_assert(kItemsAtOnce % LaneTraits<RoughPack>::kCount == 0);
   const FindConstraints<CpuExec> work = shared;  // a copy that no store can be thought to change
-  const OutlineView<CpuExec>& outline = work.c.outline;
   if (work.c.counters->needs != 0) return 0;
-  const std::span<const Pair> pairs(&work.c.pairs[work.place_of(first)], end - first);
-  const std::span<const Finding> sifted(findings, sift_pairs(work.c, work.dt, pairs, findings));
-  for (const Finding& finding : sifted) {
-    prefetch_each(outline.face_of(pairs[finding.item].point), outline.faces);
-    prefetch_each(outline.face_of(pairs[finding.item].target()), outline.faces);
-  }
   std::int32_t count = 0;
-  for (const auto [place, kind] : sifted) {
-    const int meeting = pairs[place].kind() == PairKind::kSegment ? kind : static_cast<int>(work.find(first + place));
-    findings[count] = {first + place, meeting};
-    count += meeting != 0 && work.is_wanted(pairs[place], first + place) ? 1 : 0;
+  for (const auto [item, kind] : std::span(findings, sift_pairs(work, first, end, findings))) {
+    const Pair pair = work.c.pairs[work.place_of(item)];
+    const int meeting = pair.kind() == PairKind::kSegment ? kind : static_cast<int>(work.find(item));
+    findings[count] = {item, meeting};
+    count += meeting != 0 && work.is_wanted(pair, item) ? 1 : 0;
   }
   return count;
 }

@@ -7,6 +7,16 @@
 // How a CPU runs the kernels that start the constraints and apply their forces: see item_runs.hpp.
 namespace cleave {
 
+template <>
+struct Prefetches<contact::ReadyMovers<CpuExec>> {
+  static constexpr int kLevels = 1, kTurnsEachLevel = 32;
+
+  template <int kLevel>
+  [[gnu::always_inline]] static void ask(const contact::ReadyMovers<CpuExec>& work, std::int32_t point) {
+    prefetch_each(work.c.outline.node(point), work.s.nodes.inverse_mass);
+  }
+};
+
 template <bool kConserving>
 struct Prefetches<contact::StartConstraints<CpuExec, kConserving>> {
   static constexpr int kLevels = 3, kTurnsEachLevel = 32;
@@ -17,13 +27,13 @@ struct Prefetches<contact::StartConstraints<CpuExec, kConserving>> {
     const auto& [s, c] = work;
     const auto& list = c.constraints;
     if (kLevel == 1) {
-      prefetch_each(item, list.standbys, list.bearings, list.origins);
+      prefetch_each(item, list.standbys, list.bearings);
       return;
     }
     if (kLevel == 3) prefetch_each(c.outline.face_of(list.standbys[item].movers[0]), c.outline.faces);
     for (const std::int32_t point : list.standbys[item].movers) {
-      if (kLevel == 2) prefetch_each(point, c.outline.nodes, c.outline.driven, c.outline.movers);
-      if (kLevel == 3) prefetch_each(c.outline.nodes[point], s.nodes.velocity);
+      if (kLevel == 2) prefetch_each(point, c.outline.nodes, c.outline.movers);
+      if (kLevel == 3) prefetch_each(c.outline.node(point), s.nodes.velocity);
     }
   }
 };
@@ -35,8 +45,7 @@ struct Prefetches<contact::MoveNodes<CpuExec, kConserving>> {
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::MoveNodes<CpuExec, kConserving>& work, std::int32_t point) {
     const auto& [s, c] = work;
-    prefetch_each(point, c.outline.driven);
-    prefetch_each(c.outline.nodes[point], s.nodes.velocity, s.nodes.displacement, s.nodes.next_displacement,
+    prefetch_each(c.outline.node(point), s.nodes.velocity, s.nodes.displacement, s.nodes.next_displacement,
                   s.nodes.crack_forces);
   }
 };
@@ -46,11 +55,9 @@ struct Prefetches<contact::BookOtherForces<CpuExec>> {
   static constexpr int kLevels = 1, kTurnsEachLevel = 32;
 
   template <int kLevel>
-  [[gnu::always_inline]] static void ask(const contact::BookOtherForces<CpuExec>& work, std::int32_t item) {
+  [[gnu::always_inline]] static void ask(const contact::BookOtherForces<CpuExec>& work, std::int32_t point) {
     const auto& [s, c] = work;
-    const std::int32_t point = work.point_of(item);
-    prefetch_each(point, c.outline.driven, c.outline.motions);
-    prefetch_each(c.outline.nodes[point], s.nodes.velocity);
+    prefetch_each(c.outline.node(point), s.nodes.velocity);
   }
 };
 
@@ -62,18 +69,17 @@ struct Prefetches<contact::BookConstraints<CpuExec>> {
   [[gnu::always_inline]] static void ask(const contact::BookConstraints<CpuExec>& work, std::int32_t item) {
     const auto& [s, c] = work;
     const auto& list = c.constraints;
-    if (kLevel == 1) prefetch_each(item, list.bearings, list.origins, c.last_forces);
+    if (kLevel == 1) prefetch_each(item, list.bearings, c.last_forces);
     for (const std::int32_t point : list.standbys[item].movers) {
-      if (kLevel == 1) prefetch_each(point, c.outline.nodes, c.outline.motions);
-      if (kLevel == 2) prefetch_each(c.outline.nodes[point], s.nodes.velocity);
+      if (kLevel == 1) prefetch_each(point, c.outline.nodes, c.outline.old_velocities);
+      if (kLevel == 2) prefetch_each(c.outline.node(point), s.nodes.velocity);
     }
   }
 };
 
 namespace contact {
 
-// A CPU keeps a mover at each point's own place. An item that is not chosen has nothing to add, and what it would have
-// cleared is cleared for the whole run.
+// A CPU keeps a mover at each point's own place. An item that is not chosen has nothing to add.
 template <class Terms, std::size_t kSums, class IsChosen>
 void add_chosen(std::int32_t first, std::int32_t end, const Terms& terms, BlockedSums<kSums>& sums,
                 const IsChosen& is_chosen) {
@@ -83,20 +89,20 @@ void add_chosen(std::int32_t first, std::int32_t end, const Terms& terms, Blocke
 template <bool kConserving, std::size_t kSums>
 void add_run(std::int32_t first, std::int32_t end, const MoveNodes<CpuExec, kConserving>& terms,
              BlockedSums<kSums>& sums) {
-  std::fill(terms.c.first_force.data + first, terms.c.first_force.data + end, kNone);
   add_chosen(first, end, terms, sums,
              [movers = terms.c.outline.movers](std::int32_t point) { return movers[point].crowd != 0; });
 }
 
 template <std::size_t kSums>
 void add_run(std::int32_t first, std::int32_t end, const BookOtherForces<CpuExec>& terms, BlockedSums<kSums>& sums) {
-  add_chosen(first, end, terms, sums,
-             [terms](std::int32_t item) { return terms.c.outline.movers[terms.point_of(item)].crowd != 0; });
+  const auto is_pushed = [movers = terms.c.outline.movers](std::int32_t point) { return movers[point].crowd != 0; };
+  const auto is_driven = [nodes = terms.c.outline.nodes](std::int32_t point) { return nodes[point].is_driven != 0; };
+  terms.concerns_all(terms.s) ? add_chosen(first, end, terms, sums, is_pushed)
+                              : add_chosen(first, end, terms, sums, is_driven);
 }
 
 template <std::size_t kSums>
 void add_run(std::int32_t first, std::int32_t end, const BookConstraints<CpuExec>& terms, BlockedSums<kSums>& sums) {
-  std::fill(terms.c.last_forces.data + first, terms.c.last_forces.data + end, KeptForce{});
   add_chosen(first, end, terms, sums, [standbys = terms.c.constraints.standbys](std::int32_t item) {
     return standbys[item].status == Constraint::Status::kPushing;
   });

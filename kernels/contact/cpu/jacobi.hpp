@@ -16,21 +16,21 @@ struct cleave::Prefetches<cleave::contact::Jacobi<cleave::CpuExec>> {
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::Jacobi<CpuExec>& work, std::int32_t item) {
     const auto& list = work.c.constraints;
-    prefetch_each(item, list.bearings, list.shared_forces);
+    prefetch_each(item, list.bearings, work.c.shared_forces);
     for (const std::int32_t point : list.standbys[item].movers) prefetch_each(point, work.c.outline.movers);
   }
 };
 
 namespace cleave::contact {
 
-/// Of constraints of the usual kind, one in each lane of a vector.
-inline Trial<Pack4> trials_of(const ContactView<CpuExec>& c, const std::int32_t* items) {
+/// Of constraints of the usual kind, one in each lane of a vector. It takes no mover to be held, and says if one is.
+inline Trial<Pack4> trials_of(const ContactView<CpuExec>& c, const std::int32_t* items, unsigned& held) {
   const ConstraintsView<CpuExec>& list = c.constraints;
   const auto vector = [&](RoughVec2 Bearing::*part) {
     return from_lanes<Pack4>([&](int lane) { return widened(list.bearings[items[lane]].*part); });
   };
   const auto [along, friction] = from_lanes<Pack4>([&](int lane) {
-    return widened({list.bearings[items[lane]].along, list.bearings[items[lane]].friction});
+    return widened({list.bearings[items[lane]].along, friction_of(list.standbys[items[lane]].friction)});
   });
   const Pack4 status = from_lanes<Pack4>([&](int lane) { return static_cast<int>(list.standbys[items[lane]].status); });
   Trial<Pack4> trial{status == static_cast<int>(Constraint::Status::kIdle), vector(&Bearing::normal),
@@ -39,12 +39,12 @@ inline Trial<Pack4> trials_of(const ContactView<CpuExec>& c, const std::int32_t*
   CLEAVE_UNROLL
   for (int k = 0; k < 3; ++k) {
     const auto mover = [&](int lane) { return &c.outline.mover(list.standbys[items[lane]].movers[k]); };
-    static_assert(offsetof(Mover, inverse_mass) == 16 && offsetof(Mover, crowd) == 24 && sizeof(Mover::crowd) == 8 &&
-                  sizeof(Mover) == 32);
+    static_assert(offsetof(Mover, inverse_mass) == 16 && offsetof(Mover, crowd) == 24 && sizeof(Mover) == 32);
     const auto [gain, rest] = Pack4::gather_rows(mover);
     const auto [inverse_mass, crowd] = rest;
     trial.add_mover(weights[k], c.scales.quantum * Vector2<Pack4>{from_integers(gain.x), from_integers(gain.y)},
-                    from_integers(crowd), inverse_mass, {1, 1});
+                    from_low_halves(crowd), inverse_mass, {1, 1});
+    for_all_lanes<Pack4>([&](int lane) { held |= mover(lane)->held; });
   }
   return trial;
 }
@@ -68,7 +68,11 @@ inline Trial<Pack4> trials_of(const ContactView<CpuExec>& c, const std::int32_t*
   take_turns(
       method, 0, count, [&](std::int32_t turn) { return usual[turn]; },
       [&](std::int32_t turn) {
-        if (turn % kLanes == 0) method.relax(iteration, usual + turn, trials_of(method.c, usual + turn));
+        if (turn % kLanes != 0) return;
+        unsigned held = 0;
+        const Trial<Pack4> trials = trials_of(method.c, usual + turn, held);
+        if (held == 0) return method.relax(iteration, usual + turn, trials);
+        for (const std::int32_t item : std::span(usual + turn, kLanes)) method.update(iteration, item);
       });
 }
 

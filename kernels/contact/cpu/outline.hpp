@@ -12,26 +12,31 @@
 namespace cleave::contact {
 
 /// The second kind of item of WatchOutline.
-struct WatchPoints {
+struct WatchFaces {
   const WatchOutline<CpuExec>& work;
-  void operator()(std::int32_t point) const { work.watch_point(point); }
+  void operator()(std::int32_t face) const { work.watch_face(face); }
 };
 
 }  // namespace cleave::contact
 
 template <>
-struct cleave::Prefetches<cleave::contact::WatchPoints> {
-  static constexpr int kLevels = 2, kTurnsEachLevel = 32;
+struct cleave::Prefetches<cleave::contact::WatchFaces> {
+  static constexpr int kLevels = 2, kTurnsEachLevel = 12;
 
   template <int kLevel>
-  [[gnu::always_inline]] static void ask(const contact::WatchPoints& points, std::int32_t point) {
-    const auto& [s, c] = points.work;
+  [[gnu::always_inline]] static void ask(const contact::WatchFaces& faces, std::int32_t face) {
+    const auto& [s, c] = faces.work;
     if (kLevel == 1) {
-      prefetch_each(point, c.outline.undeformed, c.outline.searched_at);
+      const ElementId element = c.outline.faces[face].side / 3;
+      prefetch_each(s.mesh.index(element, 1), s.mesh.element_to_nodes);
+      prefetch_each(s.mesh.sites_per_element * element + 1, s.mesh.element_to_sites);
       return;
     }
-    prefetch_each(c.outline.mesh_places[point], s.mesh.element_to_nodes);
-    prefetch_each(c.outline.nodes[point], s.nodes.displacement, s.nodes.velocity, s.nodes.inverse_mass);
+    // The last step's nodes are mostly this one's.
+    contact::for_each_point(
+        c.outline, face, [&](std::int32_t point, int /*place*/) __attribute__((always_inline)) {
+          prefetch_each(c.outline.node(point), s.nodes.displacement, s.nodes.velocity);
+        });
   }
 };
 
@@ -70,7 +75,7 @@ inline constexpr std::int32_t kCracksAtOnce = 128;
 
 inline void visit_run(std::int32_t first, std::int32_t end, const WatchOutline<CpuExec>& work) {
   const std::int32_t cracks = work.crack_count();
-  if (end > cracks) cleave::visit_run(std::max(first - cracks, 0), end - cracks, WatchPoints{work});
+  if (end > cracks) cleave::visit_run(std::max(first - cracks, 0), end - cracks, WatchFaces{work});
   for (const std::int32_t stop = std::min(end, cracks); first < stop; first += kCracksAtOnce)
     watch_cracks(first, std::min(first + kCracksAtOnce, stop), work);
 }
@@ -87,9 +92,8 @@ inline void visit_run(std::int32_t first, std::int32_t end, const WatchOutline<C
   std::int32_t face = first / order;
   for (const std::int32_t faces = end / order; face + kLanes <= faces; face += kLanes, first += kLanes * order) {
     for (std::int32_t later = face + kFacesAhead; later < std::min(face + kFacesAhead + kLanes, faces); ++later) {
-      prefetch_each(later + kFacesAhead, outline.faces);
-      prefetch_each(outline.faces[later].previous, outline.faces);
-      prefetch_each(outline.point_at(outline.faces[later].previous, order), outline.motions);
+      prefetch_each(outline.neighbors[later].previous, outline.faces);
+      prefetch_each(outline.point_at(outline.neighbors[later].previous, order), outline.poses);
     }
     work.fit<RoughPack>(face, 0);
     if (order == 2) work.fit<RoughPack>(face, 1);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/contact/changes.hpp"
-#include "kernels/math/pack_lanes.hpp"
+#include "kernels/math/rough_pack.hpp"
 #include "topology/exec/cpu.hpp"
 
 // How a CPU lists the pairs: with a segment in each lane of a vector, since it could not predict which are near.
@@ -17,7 +17,7 @@ namespace cleave::contact {
 template <class Work>
 requires std::same_as<Work, ListAllPairs<CpuExec>> || std::same_as<Work, AppendPairs<CpuExec>>
 [[gnu::flatten, gnu::noinline]] void visit_run(std::int32_t first, std::int32_t end, const Work& work) {
-  for (std::int32_t item = first; item < end; ++item) work.template take<Pack4>(item);
+  for (std::int32_t item = first; item < end; ++item) work.template take<RoughPack>(item);
 }
 
 }  // namespace cleave::contact

@@ -35,7 +35,7 @@ CLEAVE_HD void leave_crack_forces(const StepView<X>& s, const Ring& ring, const 
   const PerLane<Vec2, Real> cohesive = lanes_of(sum.cohesive), contact = lanes_of(sum.contact),
                             friction = lanes_of(sum.friction);
   for_each_lane(exists, [&](int lane) {
-    s.nodes.crack_forces[link.copy.node[lane]] = {{rough(cohesive[lane]), rough(contact[lane]), rough(friction[lane])}};
+    s.nodes.crack_forces[link.copy.node[lane]] = {rough(cohesive[lane]), rough(contact[lane]), rough(friction[lane])};
   });
 }
 

@@ -143,10 +143,8 @@ struct CrackForces {
   Vector cohesive, contact, friction;
 };
 
-/// Those on a node in this step. They enter only the ledger, so floats suffice, and a GPU moves them in one piece.
-struct alignas(32) NodeCrackForces : CrackForces<RoughVec2> {
-  float unused[2] = {};
-};
+/// Those on a node in this step. They enter only the ledger, so floats suffice.
+using NodeCrackForces = CrackForces<RoughVec2>;
 
 struct ObstacleReading {
   Vec3 force;  // on the body
