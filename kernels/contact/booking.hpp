@@ -185,7 +185,8 @@ struct BookConstraints {
     }
     const Vec2 before = to_frame(constraint, old_velocity), after = to_frame(constraint, velocity);
     const double taken = -0.5 * s.clock.dt * force.x * (before.x + after.x);
-    if (constraint.force.x > 0) keep_force(c, item, constraint.pair, constraint.force, constraint.credit + taken);
+    if (constraint.force.x > 0)
+      keep_force(c, item, constraint.pair, {rough(constraint.force), rough(constraint.credit + taken)});
     if (!is_own) return {};
     return {-force.x * before.x, -force.x * after.x, -force.y * before.y, -force.y * after.y, 0, 0,
             external.before,     external.after};

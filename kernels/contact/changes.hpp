@@ -47,16 +47,17 @@ struct NumberFreedFaces {
 
   CLEAVE_HD void operator()(std::int32_t item) const {
     const Counters& counters = *c.counters;
-    const Facet facet = mesh.facets[c.freed[counters.free_facets - counters.new_faces / 2 + item / 2]];
+    const Facet facet = mesh.facets[c.freed[(counters.free_facets - counters.new_faces / 2 + item / 2) % c.freed_room]];
     number_face(c.outline, counters.first_new_face() + item,
                 item % 2 == 0 ? 3 * facet.element[0] + facet.side[0] : 3 * facet.element[1] + facet.side[1]);
   }
 };
 
+/// Where a face lay when it was last searched for.
 template <class X>
 CLEAVE_HD LatticeBox box_of_face(const ContactView<X>& c, std::int32_t face) {
   const auto place = [&](int k) { return c.outline.searched_at[c.outline.point_at(face, k)]; };
-  return LatticeBox::around(place(0), place(1), place(c.outline.order), search_range(c, c.outline.faces[face].size));
+  return LatticeBox::around(place(0), place(1), place(c.outline.order));
 }
 
 /// Once the new faces are linked. An item for each of those, and then for each that has moved.
@@ -72,7 +73,7 @@ struct MarkChanges {
     const std::int32_t neighborhood[] = {id, c.outline.neighbors[id].next, c.outline.neighbors[id].previous};
     for (const std::int32_t changed : neighborhood) {
       atomic_swap(c.outline.faces[changed].first_pair, counters.pairs);
-      marks.mark(box_of_face(c, changed));
+      marks.mark_around(box_of_face(c, changed));
     }
   }
 };
@@ -85,7 +86,14 @@ struct SelectNearChanges {
   MarksView<X> marks;
 
   CLEAVE_HD void operator()(std::int32_t face) const {
-    if (marks.is_marked(box_of_face(c, face))) c.selected[atomic_add(c.counters->selected, 1)] = face;
+    if (!is_near(face)) return;
+    const std::int32_t place = atomic_add(c.counters->selected, 1);
+    if (place < c.selected_room) c.selected[place] = face;
+  }
+
+  [[nodiscard]] CLEAVE_HD bool is_near(std::int32_t face) const {
+    // A mark's cell is as wide as the longest edge, and so no face is larger.
+    return marks.may_be_near(box_of_face(c, face), search_range(c, rough(marks.width() / c.scales.units)));
   }
 };
 
@@ -99,7 +107,7 @@ struct AppendPairs {
   template <class Real>
   CLEAVE_HD void take(std::int32_t item) const {
     const ContactView<X>& c = finder.c;
-    if (c.counters->grid.entries > finder.grid.room) return c.ask_for(kSearch);
+    if (!c.has_room_for_selected() || c.counters->grid.entries > finder.grid.room) return c.ask_for(kSearch);
     finder.template for_each_pair<Real>(vertex_of(c, item, true), [&](Pair pair) {
       if (is_current(c.outline, pair, c.counters->pairs - 1)) return;
       constexpr int kWords = PairWriter::kWordsOfLonePair;

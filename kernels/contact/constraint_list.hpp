@@ -75,13 +75,10 @@ struct ConstraintsView {
     const Standby standby{{movers[0], movers[1], movers[2]},
                           friction,
                           touch.stencil,
-                          last.push > 0 ? Constraint::Status::kPushing : Constraint::Status::kIdle};
+                          last.force.x > 0 ? Constraint::Status::kPushing : Constraint::Status::kIdle};
     standbys[item] = standby;
-    bearings[item] = {rough(touch.normal),
-                      rest == kNone ? rough(touch.along[1]) : bits_as<float>(rest),
-                      last.credit,
-                      {last.push, last.drag},
-                      rough({touch.gap, touch.old_speed})};
+    bearings[item] = {rough(touch.normal), rest == kNone ? rough(touch.along[1]) : bits_as<float>(rest), last.credit,
+                      last.force, rough({touch.gap, touch.old_speed})};
     if (rest != kNone)
       rests[rest] = {{rough(touch.along[0]), rough(touch.along[1])}, {movers[3], movers[4], movers[5]}, touch.pair};
   }

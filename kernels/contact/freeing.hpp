@@ -11,7 +11,7 @@ CLEAVE_HD void set_free(const StepView<X>& s, const ContactView<X>& c, FacetId f
   constexpr std::uint32_t kEachPoint = 7 * CohesiveStatus::kFree;
   std::uint32_t& marks = s.cohesive.status[facet].marks;
   if ((atomic_peek(marks) & kEachPoint) != 0 || (atomic_or(marks, kEachPoint) & kEachPoint) != 0) return;
-  c.freed[atomic_add(c.counters->free_facets, 1)] = facet;
+  c.freed[atomic_add(c.counters->free_facets, 1) % c.freed_room] = facet;
   if (c.change_room == 0) c.ask_for(kSearch);
 }
 

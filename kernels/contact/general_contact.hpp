@@ -7,8 +7,8 @@
 #include "kernels/contact/changes.hpp"
 #include "kernels/contact/constraints.hpp"
 #include "kernels/contact/couriers.hpp"
+#include "kernels/contact/force_store.hpp"
 #include "kernels/contact/jacobi.hpp"
-#include "kernels/contact/room.hpp"
 #include "kernels/contact/shared_movers.hpp"
 
 namespace cleave::contact {
@@ -33,7 +33,8 @@ class GeneralContact {
         is_on_(problem.contact.is_on()),
         is_general_(problem.contact.is_general),
         frees_cracks_(is_general_ && !problem.laws.empty()),
-        has_obstacles_(!problem.obstacles.empty()) {
+        has_obstacles_(!problem.obstacles.empty()),
+        forces_(exec, is_on_ && !problem.laws.empty() ? nodes_per_element(order_) * problem.mesh.triangles.size() : 0) {
     if (!is_on_) return;
     Tables tables = tabulate(problem, numbering);
     scales_ = tables.scales;
@@ -43,7 +44,7 @@ class GeneralContact {
     rules_ = {exec, std::move(tables.rules)};
     roles_ = {exec, std::move(tables.element_to_roles)};
     side_to_face_ = Array<std::int32_t, X>::zeros(exec, 3 * problem.mesh.triangles.size());
-    freed_ = {exec, frees_cracks_ ? problem.facets.list.size() : 0};
+    if (frees_cracks_) renew(exec, room_for_changes(side_to_face_.size()), freed_);
     sums_ = Array<SharedSum, X>::zeros(exec, kWorkSums);
     start_forces_ = renumbered(start, numbering.input_to_element).forces;
     seen_.halt = kSearch;
@@ -68,6 +69,14 @@ class GeneralContact {
   [[nodiscard]] const std::int32_t* halt() const { return is_on_ ? &counters_.data()->halt : nullptr; }
   /// Whether the last catch_up had anything to do.
   [[nodiscard]] bool was_halted() const { return was_halted_; }
+
+  /// For NodesView.
+  [[nodiscard]] View<dynamics::NodeCrackForces, X> crack_forces() const { return forces_.crack_forces(); }
+
+  /// Before any site moves.
+  void open_step() {
+    if (has_pairs()) forces_.clear_crack_forces();
+  }
 
   /// Corrects v(n + 1/2) and u(n + 1) of the nodes that would overlap.
   void push_apart(const StepView<X>& s) {
@@ -138,12 +147,9 @@ class GeneralContact {
   /// In the solver's numbering.
   [[nodiscard]] State state() const {
     if (!is_on_) return {};
-    const std::size_t faces = last_forces_.size() == 0 ? 0 : seen_.faces;
-    ForceChains chains{std::vector<std::int32_t>((order_ + 1) * faces), last_forces_.download()};
-    first_force_.download(chains.first_force);
-    std::vector<Face> outline(faces);
-    faces_.download(outline);
-    return {named_by_sides(chains, outline, order_), seen_.work, seen_.convergence};
+    std::vector<Face> faces(has_pairs() ? seen_.faces : 0);
+    faces_.download(faces);
+    return {named_by_sides(forces_.download(std::ssize(faces)), faces, order_), seen_.work, seen_.convergence};
   }
 
  private:
@@ -166,14 +172,14 @@ class GeneralContact {
             {pairs_.view(), pairs_.size()},
             constraints_.view(),
             stirred_.view(),
-            last_forces_.view(),
-            last_forces_.template lent<RoughVec2>(),
-            first_force_.view(),
+            forces_.view(),
             is_near_.view(),
             is_struck_.view(),
             freed_.view(),
             moved_.view(),
             selected_.view(),
+            freed_.size(),
+            selected_.size(),
             has_pairs() ? moved_.size() : 0,
             counters_.data(),
             sums_.data(),
@@ -229,7 +235,7 @@ class GeneralContact {
     const std::int64_t rest_room = room_to_hold(seen_.rests, constraints_.rest_room(), elements() / 4);
     exec_.forget_records();
     constraints_ = {};  // first, since the last forces are held twice for a moment
-    lengthen(exec_, room, last_forces_);
+    forces_.make_room_for_constraints(room);
     constraints_ = {exec_, static_cast<std::size_t>(room), static_cast<std::size_t>(rest_room)};
   }
 
@@ -239,10 +245,10 @@ class GeneralContact {
     const std::int64_t faces = std::min<std::int64_t>(
         room_for(faces_due(), 3 * elements(), kMostListedPoints / (order_ + 1)), side_to_face_.size());
     const std::int64_t points = std::max<std::int64_t>((order_ + 1) * faces, Cells::kFewestBuckets);
-    renew(exec_, faces, faces_, neighbors_, selected_);
+    renew(exec_, faces, faces_, neighbors_);
     renew(exec_, room_for_changes(faces), moved_);
     renew(exec_, points, nodes_, old_velocities_, searched_at_, poses_, stirred_);
-    lengthen(exec_, points, first_force_);
+    forces_.make_room_for_faces(faces);
     if (frees_cracks_) renew(exec_, points, is_struck_);
     if (has_obstacles_) renew(exec_, points, is_near_);
     // Each bucket has a word of marks, whose bits must be counted in an int.
@@ -250,27 +256,26 @@ class GeneralContact {
     renew(exec_, heads_.size() + 1, marks_);
     // Enough for all the faces, unless they are many. A search around changes that needs more is a whole one.
     renew(exec_, std::min(6 * points, std::max<std::int64_t>(3 * elements(), 1 << 16)), entries_);
+    renew(exec_, std::min<std::int64_t>(faces, entries_.size() / (3 * order_)), selected_);
   }
 
   /// Numbers the faces in the order of their sides, and so near ones together. It leaves them to be placed.
   void trace_outline(const StepView<X>& s) {
-    const std::int32_t old_points = (order_ + 1) * seen_.faces;
+    const std::int32_t old_faces = seen_.faces;
     if (faces_due() > faces_.size()) make_room_for_faces();
     seen_.faces = seen_.new_faces = traced_faces_ = static_cast<std::int32_t>(faces_due());
     counters_.upload({&seen_, 1});
     const ContactView<X> c = view();
     const auto old_to_face = nodes_.template lent<std::int32_t>();
-    const auto old_first_force = poses_.template lent<std::int32_t>();
-    if (old_points > 0) exec_.copy(old_first_force.data, first_force_.data(), old_points * sizeof(std::int32_t));
-    exec_.select("contact_trace", 0, side_to_face_.size(), IsOnOutline<X>{s}, selected_.data(), &c.counters->selected);
-    exec_.for_each("contact_trace", seen_.faces, NumberFaces<X>{c, old_to_face});
+    const auto old_first_links = poses_.template lent<std::int32_t>();
+    const auto sides = old_velocities_.template lent<std::int32_t>();
+    if (old_faces > 0) exec_.copy(old_first_links.data, c.last.first_links.data, old_faces * sizeof(std::int32_t));
+    exec_.select("contact_trace", 0, side_to_face_.size(), IsOnOutline<X>{s}, sides.data, &c.counters->selected);
+    exec_.for_each("contact_trace", seen_.faces, NumberFaces<X>{c, sides, old_to_face});
     exec_.for_each("contact_trace", seen_.faces, LinkFaces<X>{s, c, false});
-    exec_.for_each("contact_trace", old_points, RenumberForces<X>{c, old_to_face, old_first_force});
-    if (start_forces_.empty()) return;
-    const ForceChains chains =
-        named_by_points(std::exchange(start_forces_, {}), side_to_face_.download(), order_, (order_ + 1) * seen_.faces);
-    first_force_.upload(chains.first_force);
-    last_forces_ = {exec_, chains.forces};
+    exec_.for_each("contact_trace", old_faces, RenumberForces<X>{c, old_to_face, old_first_links});
+    if (!start_forces_.empty())
+      forces_.upload(named_by_points(std::exchange(start_forces_, {}), side_to_face_.download(), order_, seen_.faces));
   }
 
   static std::int32_t buckets_within(std::size_t items) {
@@ -314,8 +319,13 @@ class GeneralContact {
     std::int64_t words = 0;
     exec_.download(&words, tallies.data + vertices - 1, sizeof words);
     // The searches around changes append theirs.
-    const std::int64_t wanted = words == 0 ? 0 : words + PairWriter::kWordsOfLonePair * room_for_changes(words);
-    if (wanted > pairs_.size()) renew(exec_, room_for(wanted, 2 * elements(), kMostPoints), pairs_);
+    const std::int64_t appended =
+        std::min(PairWriter::kWordsOfLonePair * room_for_changes(words), 2 * elements() + 256);
+    if (words == 0) {
+      forces_.forget_last_forces();  // no step would, and the cracks' forces will overwrite their links
+    } else if (words + appended > pairs_.size()) {
+      renew(exec_, room_for(words + appended, elements(), kMostPoints), pairs_);
+    }
     list_pairs(false);
     seen_.pairs = static_cast<std::int32_t>(words);
     exec_.for_each("contact_outline", seen_.faces, PlaceFaces<X>{s, view()});
@@ -383,8 +393,7 @@ class GeneralContact {
   Array<std::uint32_t, X> marks_;
   Array<std::uint32_t, X> pairs_;
   ConstraintList<X> constraints_;
-  Array<KeptForce, X> last_forces_;
-  Array<std::int32_t, X> first_force_;
+  ForceStore<X> forces_;
   std::vector<LastForce> start_forces_;  // until the faces have numbers
 };
 

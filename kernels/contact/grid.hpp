@@ -22,7 +22,7 @@ struct Cells {
 
   /// kLevels if there is none, as in an unstable run.
   [[nodiscard]] CLEAVE_HD int level_of(const LatticeBox& box) const {
-    const int level = highest_bit(coarseness * static_cast<float>(std::max(box.width, box.height))) + 1;
+    const int level = highest_bit(coarseness * static_cast<float>(box.size())) + 1;
     return level < kLevels ? level : kLevels;
   }
 
@@ -40,7 +40,6 @@ struct Cells {
     return (((low & ((1U << level) - 1)) + size) >> level) + 1;
   }
 
-  /// The level is the box's own, or a higher one.
   template <class Visit>
   CLEAVE_HD void for_each_bucket(const LatticeBox& box, int level, const Visit& visit) const {
     const std::uint32_t columns = count_along(box.low.x, box.width, level),
@@ -54,7 +53,7 @@ struct Cells {
 
 /// Entries are counted from 1, so that an empty grid is all zeros.
 struct alignas(8) GridEntry {
-  std::int32_t item, next;
+  std::uint64_t next : 31, level : 5, item : 28;
 };
 
 struct GridCounters {
@@ -88,32 +87,31 @@ struct GridView {
     if (level == Cells::kLevels) return;
     if ((atomic_peek(counters->levels) >> level & 1U) == 0) atomic_or(counters->levels, 1U << level);
     cells.for_each_bucket(box, level, [&](std::int32_t bucket) {
-      entries[place] = {item, atomic_swap(heads[bucket], place + 1)};
+      const auto field = [](std::int32_t value) { return static_cast<std::uint64_t>(value); };
+      entries[place] = {field(atomic_swap(heads[bucket], place + 1)), field(level), field(item)};
       ++place;
     });
   }
 
-  [[nodiscard]] CLEAVE_HD bool has_one_level() const { return (counters->levels & (counters->levels - 1)) == 0; }
-
-  /// Calls `visit(item, level)` once on its own level for each box that holds `place` and passes the `test`, which
-  /// takes an item in each lane. It also tries others.
+  /// Calls `visit(item)` once for each box that holds `place` and passes the `test`, which takes an item in each lane.
+  /// It also tries others.
   template <class Real, class Test, class Visit>
   CLEAVE_HD void for_each_at(LatticePoint place, const Test& test, const Visit& visit) const {
     for (std::uint32_t levels = counters->levels; levels != 0; levels &= levels - 1) {
       const int level = highest_bit(static_cast<float>(levels & -levels));
       for (std::int32_t link = heads[cells.bucket_at(place, level)]; link != 0;) {
         // Lanes past the chain's end repeat its last item.
-        PerLane<std::int32_t, Real> items, links;
+        PerLane<std::int32_t, Real> items;
+        PerLane<std::uint32_t, Real> are_due;
         GridEntry entry{};
         for_all_lanes<Real>([&](int lane) {
-          links[lane] = link;
           if (link != 0) entry = entries[link - 1];
-          items[lane] = entry.item;
-          link = entry.next;
+          are_due[lane] = link != 0 && static_cast<int>(entry.level) == level ? 1 : 0;
+          items[lane] = static_cast<std::int32_t>(entry.item);
+          link = static_cast<std::int32_t>(entry.next);
         });
-        const auto link_in = [&](int lane) { return static_cast<std::uint32_t>(links[lane]); };
-        for_each_lane(has_flag(from_lanes<Real>(link_in), ~0U) & test(items),
-                      [&](int lane) { visit(items[lane], level); });
+        const MaskOf<Real> is_due = has_flag(from_lanes<Real>([&](int lane) { return are_due[lane]; }), 1);
+        if (!is_skipped(is_due)) for_each_lane(is_due & test(items), [&](int lane) { visit(items[lane]); });
       }
     }
   }
@@ -126,20 +124,23 @@ struct MarksView {
   int level;
   View<std::uint32_t, X> words;
 
-  CLEAVE_HD void mark(const LatticeBox& box) const {
-    if (cells.level_of(box) > level) {
+  [[nodiscard]] CLEAVE_HD std::uint32_t width() const { return 1U << level; }
+
+  /// All within a cell's width of the box.
+  CLEAVE_HD void mark_around(const LatticeBox& box) const {
+    if (box.size() > 2 * width()) {
       words[cells.buckets / 32] = 1;
       return;
     }
-    cells.for_each_bucket(box, level, [&](std::int32_t bucket) { atomic_or(words[bucket / 32], 1U << bucket % 32); });
+    cells.for_each_bucket(box.with_rim(width()), level,
+                          [&](std::int32_t bucket) { atomic_or(words[bucket / 32], 1U << bucket % 32); });
   }
 
-  /// True if it meets a box that was marked, and for some others.
-  [[nodiscard]] CLEAVE_HD bool is_marked(const LatticeBox& box) const {
-    if (cells.level_of(box) > level) return true;
-    std::uint32_t marks = words[cells.buckets / 32];
-    cells.for_each_bucket(box, level, [&](std::int32_t bucket) { marks |= words[bucket / 32] >> bucket % 32 & 1U; });
-    return marks != 0;
+  /// True if it lies within `range` of a box that was marked, and for some others.
+  [[nodiscard]] CLEAVE_HD bool may_be_near(const LatticeBox& box, float range) const {
+    const std::int32_t bucket = cells.bucket_at(box.center(), level);
+    const bool is_marked = (words[cells.buckets / 32] | (words[bucket / 32] >> bucket % 32 & 1U)) != 0;
+    return is_marked | (box.size() / 2 + box.rim_for(1.01F * range) >= width());
   }
 };
 

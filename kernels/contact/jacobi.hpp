@@ -71,7 +71,7 @@ struct Jacobi {
     }
     const MaskOf<Real> has_changed = size > 0;
     if (is_skipped(has_changed)) return;
-    to_rough_lanes(trial.force, [&](int lane) -> RoughVec2& { return c.shared_forces[items[lane]]; });
+    to_rough_lanes(trial.force, [&](int lane) -> RoughVec2& { return c.last.forces[items[lane]]; });
     // An idle one pushes only from the next iteration, once its movers' crowds count it.
     for_each_lane(trial.is_idle && has_changed,
                   [&](int lane) { list.standbys[items[lane]].status = Constraint::Status::kJoining; });
@@ -88,7 +88,7 @@ struct Jacobi {
   CLEAVE_HD void exchange(int iteration, std::int32_t item) const {
     const News news = c.constraints.news[item];
     c.constraints.with(item, [&](const Constraint& constraint) {
-      share_out(c, kick, constraint, constraint.force - widened(c.shared_forces[item]));
+      share_out(c, kick, constraint, constraint.force - widened(c.last.forces[item]));
       if (constraint.status == Constraint::Status::kJoining)
         c.constraints.standbys[item].status = Constraint::Status::kPushing;
       if (news == News::kNotable) {

@@ -34,22 +34,34 @@ struct alignas(8) LatticePoint {
 inline constexpr float kLatticeRounding = 0x1p-18F;
 
 struct LatticeBox {
-  static constexpr std::uint32_t kEndless = UINT32_MAX;
+  static constexpr std::uint32_t kEndless = 1U << 30;
 
   LatticePoint low;
   std::uint32_t width, height;
 
-  /// Holds all that is found to lie within `margin` of the lines between three points.
-  static CLEAVE_HD LatticeBox around(LatticePoint a, LatticePoint b, LatticePoint c, float margin) {
-    const RoughVec2 to_b = b - a, to_c = c - a;
-    const auto least = [](float u, float v) { return smaller(smaller(u, v), 0.0F); };
-    const RoughVec2 before{-least(to_b.x, to_c.x), -least(to_b.y, to_c.y)};
-    const RoughVec2 size = before - RoughVec2{least(-to_b.x, -to_c.x), least(-to_b.y, -to_c.y)};
-    const float rim = mul_add(2 * kLatticeRounding, size.x + size.y + margin, margin + 2);
-    if (a.is_lost() || b.is_lost() || c.is_lost() || !(size.x + size.y + rim < 0x1p30F)) return {a, kEndless, kEndless};
-    const auto units = [](float length) { return static_cast<std::uint32_t>(length); };
-    return {
-        {a.x - units(before.x + rim), a.y - units(before.y + rim)}, units(size.x + 2 * rim), units(size.y + 2 * rim)};
+  static CLEAVE_HD LatticeBox around(LatticePoint a, LatticePoint b, LatticePoint c) {
+    const auto span = [](std::uint32_t& low, std::uint32_t second, std::uint32_t third) {
+      const auto to_second = static_cast<std::int32_t>(second - low), to_third = static_cast<std::int32_t>(third - low);
+      const auto least = static_cast<std::uint32_t>(std::min(std::min(to_second, to_third), 0));
+      const std::uint32_t size = static_cast<std::uint32_t>(std::max(std::max(to_second, to_third), 0)) - least;
+      low += least;
+      return size < kEndless ? size : kEndless;
+    };
+    const bool is_lost = a.is_lost();
+    const std::uint32_t width = span(a.x, b.x, c.x), height = span(a.y, b.y, c.y);
+    return {a, is_lost ? kEndless : width, height};
+  }
+
+  [[nodiscard]] CLEAVE_HD std::uint32_t size() const { return width > height ? width : height; }
+  [[nodiscard]] CLEAVE_HD LatticePoint center() const { return {low.x + width / 2, low.y + height / 2}; }
+
+  [[nodiscard]] CLEAVE_HD LatticeBox with_rim(std::uint32_t rim) const {
+    return {{low.x - rim, low.y - rim}, width + 2 * rim, height + 2 * rim};
+  }
+
+  /// The rim that holds all that is found to lie within `range` of a line in it.
+  [[nodiscard]] CLEAVE_HD std::uint32_t rim_for(float range) const {
+    return static_cast<std::uint32_t>(mul_add(4 * kLatticeRounding, static_cast<float>(size()) + range, range + 1));
   }
 };
 

@@ -100,14 +100,14 @@ CLEAVE_HD void number_face(const OutlineView<X>& outline, std::int32_t face, std
   outline.side_to_face[side] = face + 1;
 }
 
-/// An item for each of the sides that are selected. No face ever leaves the outline, so each old number is replaced.
+/// An item for each of the sides on the outline. No face ever leaves the outline, so each old number is replaced.
 template <class X>
 struct NumberFaces {
   ContactView<X> c;
-  View<std::int32_t, X> old_to_face;
+  View<std::int32_t, X> sides, old_to_face;
 
   CLEAVE_HD void operator()(std::int32_t face) const {
-    const std::int32_t side = c.selected[face], old = c.outline.face_on(side);
+    const std::int32_t side = sides[face], old = c.outline.face_on(side);
     if (old != kNone) old_to_face[old] = face;
     number_face(c.outline, face, side);
   }
@@ -131,10 +131,10 @@ struct LinkFaces {
     for_each_point(c.outline, id, [&](std::int32_t point, int place) {
       const SiteId site = site_at(s, face.side, c.outline.element_node(face.side, place));
       if ((s.sites.kind[site] & dynamics::kDrivenSite) != 0) face.driven |= 1U << place;
-      c.first_force[point] = kNone;
       if (c.frees_cracks()) c.is_struck[point] = 0;
     });
     c.outline.faces[id] = face;
+    c.last.first_links[id] = 0;
     if (places) note_search(c, id, place_face(s, c, id));
   }
 
@@ -192,15 +192,19 @@ struct WatchOutline {
   }
 
   CLEAVE_HD void watch_face(std::int32_t face) const {
-    const SidePoints points = place_face(s, c, face);
-    unsigned struck = 0, moved = 0;  // a bit for each point
+    LatticePoint searched_at[SidePoints::kMost]{};
+    unsigned struck = 0;  // a bit for each point
     for_each_point(c.outline, face, [&](std::int32_t point, int place) {
-      const RoughVec2 travel =
-          LatticePoint::nearest(c.scales.units * points.positions[place]) - c.outline.searched_at[point];
-      moved |= (dot(travel, travel) > c.scales.skin * c.scales.skin ? 1U : 0U) << place;
+      searched_at[place] = c.outline.searched_at[point];
       if (c.frees_cracks()) struck |= static_cast<unsigned>(c.is_struck[point]) << place;
     });
-    if (moved != 0) note_move(face, points);
+    const SidePoints points = place_face(s, c, face);
+    float farthest = 0;
+    for_each_point(c.outline, face, [&](std::int32_t /*point*/, int place) {
+      const RoughVec2 travel = LatticePoint::nearest(c.scales.units * points.positions[place]) - searched_at[place];
+      farthest = larger(dot(travel, travel), farthest);
+    });
+    if (farthest > c.scales.skin * c.scales.skin) note_move(face, points);
     for (std::int32_t point = c.outline.point_at(face, 0); struck != 0; struck >>= 1, ++point) {
       if ((struck & 1U) == 0) continue;
       c.is_struck[point] = 0;

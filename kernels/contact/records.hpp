@@ -171,13 +171,31 @@ struct Constraint : Touch {
 
 /// A constraint's force in the last step, from which the next one starts.
 struct KeptForce {
-  float push, drag;
-  float credit;                   // the energy that it has taken since it began to push
-  std::uint32_t target_and_kind;  // of its pair
-  std::int32_t next;              // of the same point
+  RoughVec2 force;
+  float credit;  // the energy that it has taken since it began to push
 };
 
-/// The same with its points named by side and place, which outlive the numbers of the faces.
+/// Tells a pair from the others whose points lie on the same face.
+struct ForceKey {
+  std::uint32_t bits;
+
+  /// `place` is that of its point on the face.
+  static CLEAVE_HD ForceKey of(Pair pair, int place) {
+    return {pair.target_and_kind << 2 | static_cast<unsigned>(place)};
+  }
+  [[nodiscard]] CLEAVE_HD Pair pair(std::int32_t face_start) const {
+    return {face_start + static_cast<std::int32_t>(bits & 3), bits >> 2};
+  }
+};
+
+/// Of a face's chain of kept forces. Links are counted from 1, so that 0 ends it.
+struct ForceLink {
+  ForceKey key;
+  std::int32_t next;
+  float credit;
+};
+
+/// A kept force with its points named by side and place, which outlive the numbers of the faces.
 struct LastForce {
   Vec2 force;
   double credit;

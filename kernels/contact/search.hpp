@@ -17,7 +17,8 @@ CLEAVE_HD Real search_range(const ContactView<X>& c, Real size) {
 template <class X>
 CLEAVE_HD LatticeBox box_of(const ContactView<X>& c, std::int32_t segment) {
   const LatticePoint start = c.outline.searched_at[segment], end = c.outline.searched_at[segment + 1];
-  return LatticeBox::around(start, end, end, search_range(c, c.outline.face_at(segment).size));
+  const LatticeBox box = LatticeBox::around(start, end, end);
+  return box.with_rim(box.rim_for(search_range(c, c.outline.face_at(segment).size)));
 }
 
 /// The sides of separate bodies may be meshed differently. In T6 they then pass a uniform pressure only as parabolas.
@@ -57,6 +58,7 @@ struct FileSegments {
   /// So many items from `first` on. They draw their entries at once, since threads must take turns at that.
   template <int kItems>
   CLEAVE_HD void take(std::int32_t first) const {
+    if (is_selected && !c.has_room_for_selected()) return;
     struct Filing {
       std::int32_t segment;
       LatticeBox box;
@@ -92,9 +94,8 @@ struct PairFinder {
     if (outline.face_at(vertex).kind == FaceKind::kInert) return;
     const std::int32_t before = outline.previous_vertex(vertex);
     const auto lie_near = [&](const PerLane<std::int32_t, Real>& segments) { return are_near<Real>(vertex, segments); };
-    grid.template for_each_at<Real>(outline.searched_at[vertex], lie_near, [&](std::int32_t segment, int level) {
-      if (adjoins(vertex, segment) || !(grid.has_one_level() || grid.cells.level_of(box_of(c, segment)) == level))
-        return;
+    grid.template for_each_at<Real>(outline.searched_at[vertex], lie_near, [&](std::int32_t segment) {
+      if (adjoins(vertex, segment)) return;
       if (!(borders_slit(vertex) && (borders_slit(segment) || borders_slit(outline.next_vertex(segment)))))
         list(vertex, segment, PairKind::kSegment);
       if (!may_be_curved(outline, segment)) return;

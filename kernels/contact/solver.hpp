@@ -41,7 +41,7 @@ struct ReadyMovers {
     }
     outline.mover(point) = {{0, 0}, s.nodes.inverse_mass[node], 0, held, static_cast<std::uint32_t>(driven)};
     c.stirred[point] = 0;
-    c.first_force[point] = kNone;
+    if (outline.place_of(point) == 0) c.last.first_links[outline.face_of(point)] = 0;
   }
 };
 

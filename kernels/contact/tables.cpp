@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
-#include <utility>
 
 #include "topology/core/box.hpp"
 #include "topology/core/disjoint_sets.hpp"
@@ -163,9 +162,7 @@ std::int64_t with_spare_room(std::int64_t size, std::int64_t most_spare) {
 std::size_t first_footprint(const Problem& problem) {
   if (!problem.contact.is_on()) return 0;
   constexpr std::size_t kBytesPerPoint = 96;
-  const bool frees_cracks = problem.contact.is_general && !problem.laws.empty();
   return 3 * sizeof(std::int32_t) * problem.mesh.triangles.size() +
-         (frees_cracks ? sizeof(FacetId) * problem.facets.list.size() : 0) +
          kBytesPerPoint * points_per_facet(problem.order) * with_spare_room(count_first_faces(problem)) +
          sizeof(ContactRoles) * problem.contact.element_to_roles.size();
 }
@@ -187,35 +184,32 @@ std::vector<LastForce> named_by_sides(const ForceChains& chains, std::span<const
   const auto side = [&](std::int32_t point) { return faces[point / (order + 1)].side; };
   const auto place = [&](std::int32_t point) { return static_cast<std::int8_t>(point % (order + 1)); };
   std::vector<LastForce> named;
-  for (std::int32_t point = 0; point < std::ssize(chains.first_force); ++point) {
-    for (std::int32_t link = chains.first_force[point]; link != kNone; link = chains.forces[link].next) {
-      const KeptForce& kept = chains.forces[link];
-      const Pair pair{point, kept.target_and_kind};
+  for (std::int32_t face = 0; face < std::ssize(faces); ++face) {
+    for (std::int32_t next = chains.first_links[face]; next != 0; next = chains.links[next - 1].next) {
+      const ForceLink& link = chains.links[next - 1];
+      const Pair pair = link.key.pair((order + 1) * face);
       const bool is_obstacle = pair.kind() == PairKind::kObstacle;
-      named.push_back({{kept.push, kept.drag},
-                       kept.credit,
-                       side(point),
-                       is_obstacle ? pair.target() : side(pair.target()),
-                       place(point),
-                       place(is_obstacle ? 0 : pair.target()),
-                       pair.kind()});
+      named.push_back({widened(chains.forces[next - 1]), link.credit, side(pair.point),
+                       is_obstacle ? pair.target() : side(pair.target()), place(pair.point),
+                       place(is_obstacle ? 0 : pair.target()), pair.kind()});
     }
   }
   return named;
 }
 
 ForceChains named_by_points(std::span<const LastForce> forces, std::span<const std::int32_t> side_to_face, int order,
-                            std::int32_t points) {
+                            std::int32_t faces) {
   const auto point_at = [&](std::int32_t side, int place) { return (order + 1) * (side_to_face[side] - 1) + place; };
-  ForceChains chains{std::vector(points, kNone), {}};
+  ForceChains chains{.first_links = std::vector<std::int32_t>(faces)};
   for (const LastForce& last : forces) {
     const std::int32_t point = point_at(last.side, last.place);
     const std::int32_t target =
         last.kind == PairKind::kObstacle ? last.target_side : point_at(last.target_side, last.target_place);
     if (point < 0 || target < 0 || !(rough(last.force.x) > 0)) continue;
-    const std::int32_t next = std::exchange(chains.first_force[point], static_cast<std::int32_t>(chains.forces.size()));
-    chains.forces.push_back({rough(last.force.x), rough(last.force.y), rough(last.credit),
-                             Pair::of(point, target, last.kind).target_and_kind, next});
+    std::int32_t& first = chains.first_links[point / (order + 1)];
+    chains.links.push_back({ForceKey::of(Pair::of(point, target, last.kind), last.place), first, rough(last.credit)});
+    chains.forces.push_back(rough(last.force));
+    first = static_cast<std::int32_t>(chains.links.size());
   }
   return chains;
 }

@@ -41,15 +41,16 @@ std::size_t first_footprint(const Problem& problem);
 /// Keeps the forces that push, and gives them the elements of another numbering.
 State renumbered(State state, const std::vector<ElementId>& element_map);
 
-/// See ContactView::first_force.
+/// See LastForcesView.
 struct ForceChains {
-  std::vector<std::int32_t> first_force;
-  std::vector<KeptForce> forces;
+  std::vector<std::int32_t> first_links;
+  std::vector<ForceLink> links;
+  std::vector<RoughVec2> forces;
 };
 std::vector<LastForce> named_by_sides(const ForceChains& chains, std::span<const Face> faces, int order);
-/// Those between faces of an outline with so many points. See OutlineView::side_to_face.
+/// Those between faces of an outline with so many faces. See OutlineView::side_to_face.
 ForceChains named_by_points(std::span<const LastForce> forces, std::span<const std::int32_t> side_to_face, int order,
-                            std::int32_t points);
+                            std::int32_t faces);
 
 /// A small array doubles, since each growth makes a GPU record its steps again. A large one gains a quarter, or
 /// `most_spare` if that is less.

@@ -75,23 +75,29 @@ struct OutlineView {
   }
 };
 
+template <class X>
+struct LastForcesView {
+  View<std::int32_t, X> first_links;  // for each face
+  View<ForceLink, X> links;           // for each constraint that has pushed, like the next
+  /// Within the iterations, for a constraint that has news, the force that its movers have taken so far.
+  View<RoughVec2, X> forces;
+};
+
 /// What the kernels of contact see, beside the step's view.
 template <class X>
 struct ContactView {
   OutlineView<X> outline;
   PairsView<X> pairs;
   ConstraintsView<X> constraints;
-  View<std::uint8_t, X> stirred;   // for each point, the iteration that follows its mover's last notable change
-  View<KeptForce, X> last_forces;  // from the end of one step until the next one's constraints are found
-  /// Within the iterations, in the same memory. For a constraint that has news, the force that its movers have taken.
-  View<RoughVec2, X> shared_forces;
-  View<std::int32_t, X> first_force;  // for each point, the head of its chain of last_forces
-  View<std::uint8_t, X> is_near;      // for each point, whether a constraint has it; only with obstacles
-  View<std::uint8_t, X> is_struck;    // for each point, by note_push; only where cracks go free
-  View<FacetId, X> freed;       // in the order of Counters::free_facets; those that were free at the start are left out
-  View<std::int32_t, X> moved;  // the faces with a point that has moved by the skin
-  View<std::int32_t, X> selected;  // faces, or their sides
-  std::int32_t change_room;        // for new and moved faces; more of them take a whole search
+  View<std::uint8_t, X> stirred;  // for each point, the iteration that follows its mover's last notable change
+  LastForcesView<X> last;
+  View<std::uint8_t, X> is_near;    // for each point, whether a constraint has it; only with obstacles
+  View<std::uint8_t, X> is_struck;  // for each point, by note_push; only where cracks go free
+  View<FacetId, X> freed;           // the last to go free, at their Counters::free_facets, modulo `freed_room`
+  View<std::int32_t, X> moved;      // the faces with a point that has moved by the skin
+  View<std::int32_t, X> selected;   // the faces near changes
+  std::int32_t freed_room, selected_room;
+  std::int32_t change_room;  // for new and moved faces; more of them take a whole search
   Counters* counters;
   SharedSum* sums;  // see WorkTerms
   Scales scales;
@@ -106,6 +112,7 @@ struct ContactView {
   View<const ContactRoles, X> roles;
 
   [[nodiscard]] CLEAVE_HD bool frees_cracks() const { return !freed.empty(); }
+  [[nodiscard]] CLEAVE_HD bool has_room_for_selected() const { return counters->selected <= selected_room; }
 
   /// No point that is farther than this from a segment touches it, if its face has that size.
   template <class Real>

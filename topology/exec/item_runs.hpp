@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <span>
 #include <vector>
@@ -66,6 +67,20 @@ template <class Work, class Visit>
       [&](std::int32_t turn) { visit(items[turn]); });
 }
 
+/// Calls `visit(item)` for each that is chosen. A word's worth are tested before any is visited, since a CPU may hold
+/// back every load until it knows where the stores before it go.
+template <class IsChosen, class Visit>
+[[gnu::always_inline]] inline void for_each_where(std::int32_t first, std::int32_t end, const IsChosen& is_chosen,
+                                                  const Visit& visit) {
+  for (; first < end; first += 64) {
+    std::uint64_t chosen = 0;
+#pragma GCC unroll 4
+    for (std::int64_t item = std::min<std::int64_t>(first + 64, end) - 1; item >= first; --item)
+      chosen = 2 * chosen + (is_chosen(static_cast<std::int32_t>(item)) ? 1 : 0);
+    for (; chosen != 0; chosen &= chosen - 1) visit(first + std::countr_zero(chosen));
+  }
+}
+
 /// Gives `take` the chosen items in batches, which it may overwrite. `is_chosen` is a copy, so that no store can be
 /// thought to change what it holds.
 template <class IsChosen, class Take>
@@ -76,11 +91,7 @@ template <class IsChosen, class Take>
     std::size_t count = 0;
     while (first < end && count < kItemsAtOnce) {
       const std::int32_t stop = first + std::min(end - first, kItemsAtOnce);
-#pragma GCC unroll 4
-      for (std::int64_t item = first; item < stop; ++item) {
-        items[count] = static_cast<std::int32_t>(item);
-        count += is_chosen(items[count]) ? 1 : 0;
-      }
+      for_each_where(first, stop, is_chosen, [&](std::int32_t item) { items[count++] = item; });
       first = stop;
     }
     take(std::span(items, count));
@@ -108,10 +119,9 @@ void update_run(std::int32_t first, std::int32_t end, const Method& method, int 
   take_chosen(first, end, is_due, [&](std::span<std::int32_t> items) {
     update_items(method, iteration, items);
     std::int32_t kept = 0;
-    for (const std::int32_t item : items) {
-      items[kept] = item;
-      kept += method.has_news(item) ? 1 : 0;
-    }
+    for_each_where(
+        0, static_cast<std::int32_t>(items.size()), [&](std::int32_t k) { return method.has_news(items[k]); },
+        [&](std::int32_t k) { items[kept++] = items[k]; });
     with_news.insert(with_news.end(), items.begin(), items.begin() + kept);
   });
 }

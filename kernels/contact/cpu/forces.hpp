@@ -69,7 +69,7 @@ struct Prefetches<contact::BookConstraints<CpuExec>> {
   [[gnu::always_inline]] static void ask(const contact::BookConstraints<CpuExec>& work, std::int32_t item) {
     const auto& [s, c] = work;
     const auto& list = c.constraints;
-    if (kLevel == 1) prefetch_each(item, list.bearings, c.last_forces);
+    if (kLevel == 1) prefetch_each(item, list.bearings, c.last.links, c.last.forces);
     for (const std::int32_t point : list.standbys[item].movers) {
       if (kLevel == 1) prefetch_each(point, c.outline.nodes, c.outline.old_velocities);
       if (kLevel == 2) prefetch_each(c.outline.node(point), s.nodes.velocity);

@@ -16,7 +16,7 @@ struct cleave::Prefetches<cleave::contact::Jacobi<cleave::CpuExec>> {
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::Jacobi<CpuExec>& work, std::int32_t item) {
     const auto& list = work.c.constraints;
-    prefetch_each(item, list.bearings, work.c.shared_forces);
+    prefetch_each(item, list.bearings, work.c.last.forces);
     for (const std::int32_t point : list.standbys[item].movers) prefetch_each(point, work.c.outline.movers);
   }
 };

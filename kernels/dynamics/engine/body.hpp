@@ -36,7 +36,7 @@ class Body {
                      crack_threshold_.view(), problem_.thickness, problem_.kinematics == Kinematics::kFinite,
                      problem_.plane == Plane::kStress, shapes_.size()},
         .nodes = {displacement[parity].read(), displacement[1 - parity].view(), velocity.view(), inverse_mass.view(),
-                  displacement[1 - parity].view(), false, obstacle_force_.view(), crack_forces_.view()},
+                  displacement[1 - parity].view(), false, obstacle_force_.view()},
         .sites = {kind_.view(),
                   position_.read(),
                   work_.view(),
@@ -139,8 +139,6 @@ class Body {
         traction_(
             Array<float, X>::reserved_zeros(exec, std::size_t(strength_.size()) * points_per_facet(problem.order))),
         history_(Array<double, X>::reserved_zeros(exec, std::size_t(traction_.size()) * history_width_)),
-        crack_forces_(Array<NodeCrackForces, X>::reserved_zeros(
-            exec, problem.contact.is_on() && !problem.laws.empty() ? velocity.size() : 0)),
         obstacle_force_(Array<Vec2, X>::reserved_zeros(
             exec, problem.contact.is_on() && !problem.obstacles.empty() ? velocity.size() : 0)),
         couple_(Array<double, X>::reserved_zeros(exec, facets.has_couples ? traction_.size() : 0)),
@@ -189,7 +187,6 @@ class Body {
   Array<CohesiveStatus, X> status_;
   Array<float, X> traction_;
   Array<double, X> history_;
-  Array<NodeCrackForces, X> crack_forces_;
   Array<Vec2, X> obstacle_force_;
   Array<double, X> couple_;
   Array<Vec2, X> balance_;

@@ -212,6 +212,7 @@ class Stepper final : public Engine {
     s.elements.thermal_strains = temperatures_.thermal_strain();
     bulk_.adapt(s.elements);
     s.nodes.added_force = added_.force.view();
+    s.nodes.crack_forces = contact_.crack_forces();
     schedule_.adapt(s);
     return s;
   }
