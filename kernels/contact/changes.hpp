@@ -114,7 +114,7 @@ struct AppendPairs {
       std::int32_t place = atomic_add(c.counters->new_pairs, kWords);
       if (place < 0 || place > c.pairs.room - c.counters->pairs - kWords) return c.ask_for(kSearch);
       place += c.counters->pairs;
-      PairWriter().add(pair, [&](std::uint32_t word) { c.pairs.words[place++] = word; });
+      PairWriter().add(pair, [&](PairWord word) { c.pairs.words[place++] = word; });
     });
   }
 };

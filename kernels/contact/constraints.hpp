@@ -43,7 +43,7 @@ struct FindConstraints {
 
   [[nodiscard]] CLEAVE_HD Meeting find(std::int32_t item) const {
     if (atomic_peek(c.counters->needs) != 0) return Meeting::kNone;  // it will look again after the search
-    if (c.pairs.is_heading(place_of(item))) return Meeting::kNone;
+    if (c.pairs.words[place_of(item)].is_heading()) return Meeting::kNone;
     const Pair pair = c.pairs[place_of(item)];
     return is_wanted(pair, item) ? meeting_of(pair) : Meeting::kNone;
   }

@@ -391,7 +391,7 @@ class GeneralContact {
   Array<std::int32_t, X> heads_;  // for the searches around changes, like the next two
   Array<GridEntry, X> entries_;
   Array<std::uint32_t, X> marks_;
-  Array<std::uint32_t, X> pairs_;
+  Array<PairWord, X> pairs_;
   ConstraintList<X> constraints_;
   ForceStore<X> forces_;
   std::vector<LastForce> start_forces_;  // until the faces have numbers

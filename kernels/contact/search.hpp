@@ -175,7 +175,7 @@ struct ListAllPairs {
     if (!counts && place == ends[item]) return;
     PairWriter writer;
     finder.template for_each_pair<Real>(vertex_of(finder.c, item, false), [&](Pair pair) {
-      writer.add(pair, [&](std::uint32_t word) {
+      writer.add(pair, [&](PairWord word) {
         if (!counts) finder.c.pairs.words[place] = word;
         ++place;
       });

@@ -11,8 +11,8 @@
 // How one CPU thread works through a run of items. It overlaps few waits for memory by itself, and none across a branch
 // that it cannot predict. So items are chosen with no branch, and what they read is asked for early.
 //
-// Work that has a faster way to the same effect may overload visit_run, add_run, find_items or update_items. They are
-// flattened, since in a large translation unit the compiler stops inlining even the vector operators.
+// Work that has a faster way to the same effect may overload visit_run, add_run, find_items, bits_due or update_items.
+// They are flattened, since in a large translation unit the compiler stops inlining even the vector operators.
 namespace cleave {
 
 /// Work that reads scattered memory specializes this, and adds a static `ask<kLevel>(work, item)`. Each level may read
@@ -67,31 +67,39 @@ template <class Work, class Visit>
       [&](std::int32_t turn) { visit(items[turn]); });
 }
 
-/// Calls `visit(item)` for each that is chosen. A word's worth are tested before any is visited, since a CPU may hold
-/// back every load until it knows where the stores before it go.
-template <class IsChosen, class Visit>
-[[gnu::always_inline]] inline void for_each_where(std::int32_t first, std::int32_t end, const IsChosen& is_chosen,
-                                                  const Visit& visit) {
-  for (; first < end; first += 64) {
-    std::uint64_t chosen = 0;
+inline constexpr std::int32_t kItemsInWord = 64;
+
+/// A bit for each of at most kItemsInWord items, set where it is chosen.
+template <class IsChosen>
+[[gnu::always_inline]] inline std::uint64_t bits_where(std::int32_t first, std::int32_t end,
+                                                       const IsChosen& is_chosen) {
+  std::uint64_t bits = 0;
 #pragma GCC unroll 4
-    for (std::int64_t item = std::min<std::int64_t>(first + 64, end) - 1; item >= first; --item)
-      chosen = 2 * chosen + (is_chosen(static_cast<std::int32_t>(item)) ? 1 : 0);
-    for (; chosen != 0; chosen &= chosen - 1) visit(first + std::countr_zero(chosen));
+  for (std::int64_t item = end - 1; item >= first; --item)
+    bits = 2 * bits + (is_chosen(static_cast<std::int32_t>(item)) ? 1 : 0);
+  return bits;
+}
+
+/// Calls `visit(item)` for each whose bit is set. `bits_of(first, end)` gives a word of them.
+template <class BitsOf, class Visit>
+[[gnu::always_inline]] inline void for_each_bit(std::int32_t first, std::int32_t end, const BitsOf& bits_of,
+                                                const Visit& visit) {
+  for (; first < end; first += kItemsInWord) {
+    for (std::uint64_t bits = bits_of(first, first + std::min(end - first, kItemsInWord)); bits != 0; bits &= bits - 1)
+      visit(first + std::countr_zero(bits));
   }
 }
 
-/// Gives `take` the chosen items in batches, which it may overwrite. `is_chosen` is a copy, so that no store can be
-/// thought to change what it holds.
-template <class IsChosen, class Take>
-[[gnu::flatten, gnu::noinline]] void take_chosen(std::int32_t first, std::int32_t end, IsChosen is_chosen,
+/// Gives `take` the chosen items in batches, which it may overwrite.
+template <class BitsOf, class Take>
+[[gnu::flatten, gnu::noinline]] void take_chosen(std::int32_t first, std::int32_t end, BitsOf bits_of,
                                                  const Take& take) {
   while (first < end) {
     std::int32_t items[2 * kItemsAtOnce];
     std::size_t count = 0;
     while (first < end && count < kItemsAtOnce) {
       const std::int32_t stop = first + std::min(end - first, kItemsAtOnce);
-      for_each_where(first, stop, is_chosen, [&](std::int32_t item) { items[count++] = item; });
+      for_each_bit(first, stop, bits_of, [&](std::int32_t item) { items[count++] = item; });
       first = stop;
     }
     take(std::span(items, count));
@@ -101,10 +109,17 @@ template <class IsChosen, class Take>
 template <class Work, class IsChosen, class Visit>
 void visit_chosen(const Work& work, std::int32_t first, std::int32_t end, const IsChosen& is_chosen,
                   const Visit& visit) {
-  take_chosen(first, end, is_chosen, [&](std::span<const std::int32_t> items) { visit_items(work, items, visit); });
+  // A copy, so that no store can be thought to change what it holds.
+  const auto are_chosen = [is_chosen](std::int32_t from, std::int32_t to) { return bits_where(from, to, is_chosen); };
+  take_chosen(first, end, are_chosen, [&](std::span<const std::int32_t> items) { visit_items(work, items, visit); });
 }
 
-/// Of `iterate`.
+/// Of `iterate`, like the next.
+template <class Method>
+std::uint64_t bits_due(const Method& method, int iteration, std::int32_t first, std::int32_t end) {
+  return bits_where(first, end, [&](std::int32_t item) { return method.is_due(iteration, item); });
+}
+
 template <class Method>
 void update_items(const Method& method, int iteration, std::span<const std::int32_t> items) {
   visit_items(method, items, [&](std::int32_t item) { method.update(iteration, item); });
@@ -115,13 +130,16 @@ template <class Method>
 void update_run(std::int32_t first, std::int32_t end, const Method& method, int iteration,
                 std::vector<std::int32_t>& with_news) {
   with_news.clear();
-  const auto is_due = [method, iteration](std::int32_t item) { return method.is_due(iteration, item); };
-  take_chosen(first, end, is_due, [&](std::span<std::int32_t> items) {
+  const auto are_due = [method, iteration](std::int32_t from, std::int32_t to) {
+    return bits_due(method, iteration, from, to);
+  };
+  take_chosen(first, end, are_due, [&](std::span<std::int32_t> items) {
     update_items(method, iteration, items);
     std::int32_t kept = 0;
-    for_each_where(
-        0, static_cast<std::int32_t>(items.size()), [&](std::int32_t k) { return method.has_news(items[k]); },
-        [&](std::int32_t k) { items[kept++] = items[k]; });
+    for (const std::int32_t item : items) {
+      items[kept] = item;
+      kept += method.has_news(item) ? 1 : 0;
+    }
     with_news.insert(with_news.end(), items.begin(), items.begin() + kept);
   });
 }

@@ -25,71 +25,78 @@ struct cleave::Prefetches<cleave::contact::FindConstraints<cleave::CpuExec>> {
 
 namespace cleave::contact {
 
-/// The pairs of a vertex and a segment among a run of items, with room to read ahead.
-struct SegmentPairs {
+/// The pairs of a vertex and a segment among a run of items, and how they touch.
+class SegmentPairs {
+ public:
+  /// Those of the words from `place` on. It calls `found_rare(item)` for the pairs of other kinds.
+  template <class FoundRare>
+  SegmentPairs(PairsView<CpuExec> list, std::int32_t place, std::int32_t first, std::int32_t end,
+               const FoundRare& found_rare) {
+    std::size_t count = 0;
+    std::int32_t vertex = list[place].point;
+    for (std::int32_t item = first; item < end; ++item, ++place) {
+      const PairWord word = list.words[place];
+      if (word.is_rare()) [[unlikely]] {
+        found_rare(item);
+        continue;
+      }
+      const std::int32_t is_pair = word.is_heading() ? 0 : 1;
+      vertex = word.point() ^ ((word.point() ^ vertex) & -is_pair);  // with no branch
+      items_[count] = item;
+      vertices_[count] = vertex;
+      segments_[count] = word.point();
+      count += is_pair;
+    }
+    count_ = static_cast<int>(count);
+  }
+
+  /// With a pair in each lane of a vector. It calls `found(item, pair, meeting)` for those that touch.
+  template <class Found>
+  void sift(const ContactView<CpuExec>& c, double dt, const Found& found) {
+    const int count = count_;
+    if (count == 0) return;
+    std::fill_n(vertices_ + count, kLanes + kAhead, vertices_[0]);
+    std::fill_n(segments_ + count, kLanes + kAhead, segments_[0]);
+    std::uint64_t touching[kItemsAtOnce / kItemsInWord]{}, on_sides[kItemsAtOnce / kItemsInWord]{};
+    for (int k = -kAhead; k < count; k += kLanes) {
+      // Pairs mostly lie in the order of their vertices, so two of those stand for all.
+      for (const int lane : {0, kLanes / 2}) prefetch_each(vertices_[k + kAhead + lane] + 2, c.outline.poses);
+      for_all_lanes<RoughPack>([&](int lane) { prefetch_each(segments_[k + kAhead + lane], c.outline.poses); });
+      if (k < 0) continue;
+      const auto [on_side, at_corner] = Encounter<RoughPack, CpuExec>(c, dt, vertices_ + k, segments_ + k).outcome();
+      touching[k / kItemsInWord] |= std::uint64_t{(on_side | at_corner).bits()} << k % kItemsInWord;
+      on_sides[k / kItemsInWord] |= std::uint64_t{on_side.bits()} << k % kItemsInWord;
+    }
+    const auto touch = [&](int first, int end) {
+      return touching[first / kItemsInWord] & ~std::uint64_t{0} >> (kItemsInWord - (end - first));
+    };
+    for_each_bit(0, count, touch, [&](int k) {
+      const bool is_on_side = (on_sides[k / kItemsInWord] >> k % kItemsInWord & 1U) != 0;
+      found(items_[k], Pair::of(vertices_[k], segments_[k], PairKind::kSegment),
+            is_on_side ? Meeting::kOnSide : Meeting::kAtCorner);
+    });
+  }
+
+ private:
   static constexpr int kLanes = LaneTraits<RoughPack>::kCount, kAhead = 48, kRoom = kItemsAtOnce + kLanes + kAhead;
 
-  std::int32_t items[kRoom], vertices[kRoom], segments[kRoom];
-  int count = 0;
+  std::int32_t items_[kRoom], vertices_[kRoom], segments_[kRoom];
+  int count_;
 };
-
-/// With a pair in each lane of a vector. It calls `found(k, meeting)` for those that touch.
-template <class Found>
-void sift_pairs(const ContactView<CpuExec>& c, double dt, SegmentPairs& pairs, const Found& found) {
-  constexpr int kLanes = SegmentPairs::kLanes, kAhead = SegmentPairs::kAhead;
-  auto& [items, vertices, segments, count] = pairs;
-  std::fill_n(vertices + count, kLanes + kAhead, vertices[0]);
-  std::fill_n(segments + count, kLanes + kAhead, segments[0]);
-  std::uint8_t on_sides[kItemsAtOnce / kLanes]{}, at_corners[kItemsAtOnce / kLanes]{};  // a bit for each pair
-  for (int k = -kAhead; k < count; k += kLanes) {
-    // Pairs mostly lie in the order of their vertices, so two of those stand for all.
-    for (const int lane : {0, kLanes / 2}) prefetch_each(vertices[k + kAhead + lane] + 2, c.outline.poses);
-    for_all_lanes<RoughPack>([&](int lane) { prefetch_each(segments[k + kAhead + lane], c.outline.poses); });
-    if (k < 0) continue;
-    const auto [on_side, at_corner] = Encounter<RoughPack, CpuExec>(c, dt, vertices + k, segments + k).outcome();
-    on_sides[k / kLanes] = static_cast<std::uint8_t>(on_side.bits());
-    at_corners[k / kLanes] = static_cast<std::uint8_t>(at_corner.bits());
-  }
-  for (int first = 0; first < count; first += 64) {
-    std::uint64_t sides = 0, corners = 0;
-    std::memcpy(&sides, on_sides + first / kLanes, sizeof sides);
-    std::memcpy(&corners, at_corners + first / kLanes, sizeof corners);
-    for (std::uint64_t bits = sides | corners; bits != 0; bits &= bits - 1) {
-      const int bit = std::countr_zero(bits);
-      if (first + bit < count) found(first + bit, (sides >> bit & 1U) != 0 ? Meeting::kOnSide : Meeting::kAtCorner);
-    }
-  }
-}
 
 [[gnu::flatten, gnu::noinline]] inline std::int32_t find_items(const FindConstraints<CpuExec>& shared,
                                                                std::int32_t first, std::int32_t end,
                                                                Finding* findings) {
-  static_assert(kItemsAtOnce % 64 == 0 && std::endian::native == std::endian::little);
   const FindConstraints<CpuExec> work = shared;  // a copy that no store can be thought to change
-  const PairsView<CpuExec>& list = work.c.pairs;
   if (work.c.counters->needs != 0) return 0;
-  const std::int32_t offset = work.place_of(0);
+  prefetch_entries(work.place_of(end), end - first, work.c.pairs.words);
   std::int32_t count = 0;
-  SegmentPairs pairs;
-  int listed = 0;
-  for_each_where(
-      first, end, [&](std::int32_t item) { return !list.is_heading(offset + item); },
-      [&](std::int32_t item) {
-        if (!list.has_segment(offset + item)) {
-          if (const Meeting meeting = work.find(item); meeting != Meeting::kNone)
-            findings[count++] = {item, static_cast<int>(meeting)};
-          return;
-        }
-        const Pair pair = list[offset + item];
-        pairs.items[listed] = item;
-        pairs.vertices[listed] = pair.point;
-        pairs.segments[listed++] = pair.target();
-      });
-  pairs.count = listed;
-  if (listed == 0) return count;
-  sift_pairs(work.c, work.dt, pairs, [&](int k, Meeting meeting) {
-    if (work.is_wanted(Pair::of(pairs.vertices[k], pairs.segments[k], PairKind::kSegment), pairs.items[k]))
-      findings[count++] = {pairs.items[k], static_cast<int>(meeting)};
+  const auto keep = [&](std::int32_t item, Meeting meeting) { findings[count++] = {item, static_cast<int>(meeting)}; };
+  SegmentPairs pairs(work.c.pairs, work.place_of(first), first, end, [&](std::int32_t item) {
+    if (const Meeting meeting = work.find(item); meeting != Meeting::kNone) keep(item, meeting);
+  });
+  pairs.sift(work.c, work.dt, [&](std::int32_t item, Pair pair, Meeting meeting) {
+    if (work.is_wanted(pair, item)) keep(item, meeting);
   });
   return count;
 }

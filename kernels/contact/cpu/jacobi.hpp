@@ -23,6 +23,31 @@ struct cleave::Prefetches<cleave::contact::Jacobi<cleave::CpuExec>> {
 
 namespace cleave::contact {
 
+/// Jacobi::is_due with a constraint in each byte of a vector, where none is curved.
+inline std::uint64_t bits_due(const Jacobi<CpuExec>& method, int iteration, std::int32_t first, std::int32_t end) {
+  const ContactView<CpuExec>& c = method.c;
+  if (iteration == 0 || end - first < kItemsInWord || c.counters->rests > 0)
+    return cleave::bits_due(method, iteration, first, end);
+  using Bytes = std::int8_t __attribute__((vector_size(16)));
+  std::uint64_t bits = 0;
+  for (int offset = 0; offset < kItemsInWord; offset += sizeof(Bytes)) {
+    const Standby* const standbys = &c.constraints.standbys[first + offset];
+    const auto is_stirred = [&]<int... kLanes>(int mover, std::integer_sequence<int, kLanes...>) {
+      return Bytes{static_cast<std::int8_t>(c.stirred[standbys[kLanes].movers[mover]])...} ==
+             static_cast<std::int8_t>(iteration);
+    };
+    const std::make_integer_sequence<int, sizeof(Bytes)> lanes;
+    const Bytes due = is_stirred(0, lanes) | is_stirred(1, lanes) | is_stirred(2, lanes);
+    // Each byte keeps a bit of its own, and the product adds them up in the highest.
+    const auto packed = [](std::uint64_t bytes) {
+      return (bytes & 0x8040'2010'0804'0201) * 0x0101'0101'0101'0101 >> 56;
+    };
+    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(due);
+    bits |= (packed(low) | packed(high) << 8) << offset;
+  }
+  return bits;
+}
+
 /// Of constraints of the usual kind, one in each lane of a vector. It takes no mover to be held, and says if one is.
 inline Trial<Pack4> trials_of(const ContactView<CpuExec>& c, const std::int32_t* items, unsigned& held) {
   const ConstraintsView<CpuExec>& list = c.constraints;

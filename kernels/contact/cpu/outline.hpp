@@ -26,12 +26,14 @@ struct cleave::Prefetches<cleave::contact::WatchFaces> {
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::WatchFaces& faces, std::int32_t face) {
     const auto& [s, c] = faces.work;
+    const ElementId element = c.outline.faces[face].side / 3;
     if (kLevel == 1) {
-      const ElementId element = c.outline.faces[face].side / 3;
+      prefetch_each(face + kTurnsEachLevel, c.outline.faces);
       prefetch_each(s.mesh.index(element, 1), s.mesh.element_to_nodes);
       prefetch_each(s.mesh.sites_per_element * element + 1, s.mesh.element_to_sites);
       return;
     }
+    for (int corner = 0; corner < 3; ++corner) prefetch_each(s.mesh.site_of(element, corner), s.sites.position);
     // The last step's nodes are mostly this one's.
     contact::for_each_point(
         c.outline, face, [&](std::int32_t point, int /*place*/) __attribute__((always_inline)) {
