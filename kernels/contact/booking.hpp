@@ -32,6 +32,11 @@ CLEAVE_HD Vec2 change_of(const Mover& mover, double quantum) {
   return components(mover.freedom(), gain_of(mover, quantum));
 }
 
+/// With the components that supports take.
+CLEAVE_HD Vec2 force_on(const Mover& mover, double kick, double quantum) {
+  return 1 / (kick * mover.inverse_mass) * gain_of(mover, quantum);
+}
+
 /// It also books their cracks. An item for each point.
 template <class X, bool kConserving>
 struct MoveNodes {
@@ -46,12 +51,15 @@ struct MoveNodes {
     if (mover.crowd == 0 || !c.outline.owns(point)) return {};
     const Vec2 site_velocity = s.nodes.velocity[node], displacement = s.nodes.displacement[node];
     const auto cracks = s.nodes.crack_forces.empty() ? dynamics::NodeCrackForces{} : s.nodes.crack_forces[node];
-    const Vec2 change = change_of(mover, c.scales.quantum);
+    const Vec2 change = change_of(mover, c.scales.quantum), old_velocity = c.outline.old_velocity(point);
     note_push(c, point, s.clock.dt * norm(change));
     dynamics::move_node(s, node, displacement, site_velocity + change);
     if constexpr (kConserving) mark_cohesive_points(point, node);
     const auto power = [&](RoughVec2 force) { return -dot(widened(force), change); };
-    return {0, power(cracks.contact), 0, power(cracks.friction), 0, power(cracks.cohesive)};
+    // The constraints book their work with the old velocities as floats.
+    const double unbooked =
+        -dot(force_on(mover, s.clock.kick, c.scales.quantum), mover.refined(old_velocity) - old_velocity);
+    return {unbooked, power(cracks.contact), 0, power(cracks.friction), 0, power(cracks.cohesive)};
   }
 
  private:
@@ -86,19 +94,17 @@ struct BookOtherForces {
     return s.clock.measuring || s.clock.damping > 0 || !s.nodes.obstacle_force.empty();
   }
 
-  [[nodiscard]] CLEAVE_HD bool is_driven(std::int32_t point) const { return c.outline.nodes[point].is_driven != 0; }
-
   CLEAVE_HD WorkTerms operator()(std::int32_t point) const {
-    if (!concerns_all(s) && !is_driven(point)) return {};
+    if (!concerns_all(s) && !c.outline.is_driven(point)) return {};
     const Mover mover = c.outline.mover(point);
     if (mover.crowd == 0 || !c.outline.owns(point)) return {};
     const Vec2 change = change_of(mover, c.scales.quantum);
-    const Vec2 old_velocity = c.outline.old_velocity(point);
+    const Vec2 old_velocity = mover.refined(c.outline.old_velocity(point));
     const Vec2 velocity = s.nodes.velocity[c.outline.node(point)], site_velocity = velocity - change;
 
     dynamics::SitePower power{};
-    const Vec2 reaction = -1 / (s.clock.kick * mover.inverse_mass) * gain_of(mover, c.scales.quantum);
-    if (is_driven(point)) book_actions(point, reaction, velocity, change, power.external);
+    const Vec2 reaction = -force_on(mover, s.clock.kick, c.scales.quantum);
+    book_actions(point, reaction, old_velocity, velocity, change, power.external);
     if (!s.nodes.obstacle_force.empty()) book_obstacles(point, change, power);
     if (s.clock.damping > 0) {
       const auto force = [&](Vec2 next) {
@@ -118,19 +124,17 @@ struct BookOtherForces {
 
  private:
   /// The first support of a component takes `reaction` there.
-  CLEAVE_HD void book_actions(std::int32_t point, Vec2 reaction, Vec2 velocity, Vec2 change, Power& external) const {
+  CLEAVE_HD void book_actions(std::int32_t point, Vec2 reaction, Vec2 old_velocity, Vec2 velocity, Vec2 change,
+                              Power& external) const {
     unsigned unclaimed = 3;
-    const auto driven = static_cast<std::int32_t>(c.outline.mover(point).driven);
-    for_each_action_on(s, c.outline.node(point), driven,
-                       [&](const Star& star, const dynamics::Action& action, const auto& sample) {
-                         if (action.is_load())
-                           external.after += dot(dynamics::load_force(s, star, action, sample.now), change);
-                         if (!action.is_support()) return;
-                         const Vec2 force = components(unclaimed & 1U << action.part, reaction);
-                         unclaimed &= ~(1U << action.part);
-                         external.add(force, c.outline.old_velocity(point), velocity);
-                         if (s.clock.measuring) dynamics::add_vector(s.drives.boundary_force, action.boundary, force);
-                       });
+    for_each_action_on(s, c.outline, point, [&](const Star& star, const dynamics::Action& action, const auto& sample) {
+      if (action.is_load()) external.after += dot(dynamics::load_force(s, star, action, sample.now), change);
+      if (!action.is_support()) return;
+      const Vec2 force = components(unclaimed & 1U << action.part, reaction);
+      unclaimed &= ~(1U << action.part);
+      external.add(force, old_velocity, velocity);
+      if (s.clock.measuring) dynamics::add_vector(s.drives.boundary_force, action.boundary, force);
+    });
   }
 
   /// The nearest obstacle tells the push from the drag.

@@ -44,7 +44,8 @@ struct MoverCourier {
 
   CLEAVE_HD void write(halo::Spot spot, const Record& record) const {
     Mover& mover = c.outline.mover(key(spot));
-    mover = {{record.gain[0], record.gain[1]}, mover.inverse_mass, record.crowd, mover.held, mover.driven};
+    for (int axis = 0; axis < 2; ++axis) mover.gain[axis] = record.gain[axis];
+    mover.crowd = record.crowd;
     c.stirred[key(spot)] = static_cast<std::uint8_t>(record.stirred);
   }
 };

@@ -75,14 +75,29 @@ struct Pad {
   Vec2 center, half;
 };
 
+/// The leading bits of what rounding a double to a float has taken. The bits of doubles rise with their size.
+inline constexpr int kRemainderBits = 15, kRemainderShift = 29 - kRemainderBits;
+CLEAVE_HD std::int32_t remainder_of(double exact, double rounded) {
+  constexpr std::int64_t kMost = (1 << (kRemainderBits - 1)) - 1;
+  const std::int64_t steps = (bits_as<std::int64_t>(exact) - bits_as<std::int64_t>(rounded)) >> kRemainderShift;
+  return static_cast<std::int32_t>(steps < -kMost ? -kMost : steps > kMost ? kMost : steps);
+}
+CLEAVE_HD double with_remainder(double rounded, std::int32_t remainder) {
+  return bits_as<double>(bits_as<std::int64_t>(rounded) + remainder * (std::int64_t{1} << kRemainderShift));
+}
+
 /// What contacts do to a point's node. Sums are integers, so that their order does not matter.
 struct alignas(32) Mover {
   std::int64_t gain[2];  // of velocity, were it free, in Scales::quantum
   double inverse_mass;
-  std::int32_t crowd;         // the sum of its weights in the contacts that push, in kCrowdUnit
-  std::uint32_t held : 2;     // a bit for each component that a support holds
-  std::uint32_t driven : 30;  // its site's place among the driven ones, if it is one
+  std::int32_t crowd;      // the sum of its weights in the contacts that push, in kCrowdUnit
+  std::uint32_t held : 2;  // a bit for each component that a support holds
+  /// Of its old velocity. With these the ledger closes to round-off.
+  std::int32_t remainder_x : kRemainderBits, remainder_y : kRemainderBits;
 
+  [[nodiscard]] CLEAVE_HD Vec2 refined(Vec2 old_velocity) const {
+    return {with_remainder(old_velocity.x, remainder_x), with_remainder(old_velocity.y, remainder_y)};
+  }
   /// A bit for each component that is not held.
   [[nodiscard]] CLEAVE_HD unsigned freedom() const { return 3U - held; }
 };

@@ -6,7 +6,8 @@
 // How contact's arrays grow. Each growth makes the back end forget the launches that it has recorded.
 namespace cleave::contact {
 
-/// With some to spare: see with_spare_room. A size that has overflowed is negative.
+/// With some to spare. Callers bound that by the count of elements, so that it weighs little once every facet is free.
+/// A size that has overflowed is negative.
 inline std::int64_t room_for(std::int64_t size, std::int64_t most_spare, std::int64_t limit) {
   if (size < 0 || size > limit) {
     throw RunError("contact has over 268 million points, or over a billion pairs",

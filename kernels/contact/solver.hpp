@@ -8,18 +8,22 @@
 // What a constraint must achieve in a step, and how its force moves its nodes. jacobi.hpp finds that force.
 namespace cleave::contact {
 
-/// Calls `visit(star, action, sample)` for each support and load that acts on a node in this step. Its site has that
-/// place among the driven ones.
+/// Calls `visit(star, action, sample)` for each support and load that acts on a point's node in this step.
 template <class X, class Visit>
-CLEAVE_HD void for_each_action_on(const StepView<X>& s, NodeId node, std::int32_t driven, const Visit& visit) {
-  const dynamics::ListedSite site = dynamics::driven_site(s, driven);
+CLEAVE_HD void for_each_action_on(const StepView<X>& s, const OutlineView<X>& outline, std::int32_t point,
+                                  const Visit& visit) {
+  if (!outline.is_driven(point)) return;
+  const SiteId id = site_at(s, outline.face_at(point).side, outline.element_node(point));
+  const dynamics::ListedSite site =
+      dynamics::driven_site(s, dynamics::place_of_site(s.drives.sites, s.drives.with_ghosts, id));
   dynamics::for_each_action(s, site.actions, [&](const dynamics::Action& action, const dynamics::DriveSample& sample) {
-    if (site.star.node(s.mesh.leaders[site.star.first_incidence + action.slot]) == node)
+    if (site.star.node(s.mesh.leaders[site.star.first_incidence + action.slot]) == outline.node(point))
       visit(site.star, action, sample);
   });
 }
 
-/// The constraints have been found, so the movers may take the place of the poses. An item for each point.
+/// Before the sites move. The constraints have been found, so the movers may take the place of the poses. An item for
+/// each point.
 template <class X>
 struct ReadyMovers {
   static constexpr int kResidentBlocks = 8;
@@ -28,18 +32,15 @@ struct ReadyMovers {
 
   CLEAVE_HD void operator()(std::int32_t point) const {
     const OutlineView<X>& outline = c.outline;
-    const NodeId node = outline.node(point);
-    std::int32_t driven = 0;
+    const Vec2 velocity = s.nodes.velocity[outline.node(point)], stored = outline.old_velocity(point);
+    const double inverse_mass = s.nodes.inverse_mass[outline.node(point)];
     unsigned held = 0;
-    if (outline.nodes[point].is_driven != 0) {
-      const SiteId site = site_at(s, outline.face_at(point).side, outline.element_node(point));
-      driven = dynamics::place_of_site(s.drives.sites, s.drives.with_ghosts, site);
-      for_each_action_on(s, node, driven,
-                         [&](const Star& /*star*/, const dynamics::Action& action, const auto& /*sample*/) {
-                           if (action.is_support()) held |= 1U << action.part;
-                         });
-    }
-    outline.mover(point) = {{0, 0}, s.nodes.inverse_mass[node], 0, held, static_cast<std::uint32_t>(driven)};
+    for_each_action_on(s, outline, point,
+                       [&](const Star& /*star*/, const dynamics::Action& action, const auto& /*sample*/) {
+                         if (action.is_support()) held |= 1U << action.part;
+                       });
+    outline.mover(point) = {
+        {0, 0}, inverse_mass, 0, held, remainder_of(velocity.x, stored.x), remainder_of(velocity.y, stored.y)};
     c.stirred[point] = 0;
     if (outline.place_of(point) == 0) c.last.first_links[outline.face_of(point)] = 0;
   }
@@ -133,7 +134,7 @@ struct StartConstraints {
     Vec2 velocity{0, 0};
     for_each_weight(constraint, [&](int k, double weight) {
       const std::int32_t point = constraint.movers[k];
-      is_driven |= outline.nodes[point].is_driven != 0;
+      is_driven |= outline.is_driven(point);
       velocity = mul_add(weight, s.nodes.velocity[outline.node(point)], velocity);
     });
     if (constraint.pair.kind() == PairKind::kObstacle) {

@@ -26,6 +26,7 @@ struct OutlineView {
   Owned own;
 
   [[nodiscard]] CLEAVE_HD NodeId node(std::int32_t point) const { return static_cast<NodeId>(nodes[point].id); }
+  [[nodiscard]] CLEAVE_HD bool is_driven(std::int32_t point) const { return nodes[point].is_driven != 0; }
   [[nodiscard]] CLEAVE_HD bool owns(std::int32_t point) const { return own.is_all() || own.has_node(node(point)); }
   /// Of the face that has this point. A middle goes with one of the ends.
   [[nodiscard]] CLEAVE_HD bool owns_some_of(std::int32_t point) const {

@@ -38,7 +38,7 @@ void one_step(X& exec, Schedule& schedule, const StepView<X>& s, const ExtrasVie
               contact::GeneralContact<X>& contact) {
   const auto& [heat, bulk, added, halo] = extras;
   if (halo != nullptr) update_ghosts_early(s, extras);
-  contact.open_step();
+  contact.open_step(s);
   warm_elements<F, kMeasure>(exec, s, heat, bulk);
   if constexpr (kMeasure) open_row<F>(exec, s, rows, bulk);
 

@@ -13,7 +13,7 @@ struct Prefetches<contact::ReadyMovers<CpuExec>> {
 
   template <int kLevel>
   [[gnu::always_inline]] static void ask(const contact::ReadyMovers<CpuExec>& work, std::int32_t point) {
-    prefetch_each(work.c.outline.node(point), work.s.nodes.inverse_mass);
+    prefetch_each(work.c.outline.node(point), work.s.nodes.inverse_mass, work.s.nodes.velocity);
   }
 };
 
@@ -96,7 +96,7 @@ void add_run(std::int32_t first, std::int32_t end, const MoveNodes<CpuExec, kCon
 template <std::size_t kSums>
 void add_run(std::int32_t first, std::int32_t end, const BookOtherForces<CpuExec>& terms, BlockedSums<kSums>& sums) {
   const auto is_pushed = [movers = terms.c.outline.movers](std::int32_t point) { return movers[point].crowd != 0; };
-  const auto is_driven = [nodes = terms.c.outline.nodes](std::int32_t point) { return nodes[point].is_driven != 0; };
+  const auto is_driven = [outline = terms.c.outline](std::int32_t point) { return outline.is_driven(point); };
   terms.concerns_all(terms.s) ? add_chosen(first, end, terms, sums, is_pushed)
                               : add_chosen(first, end, terms, sums, is_driven);
 }

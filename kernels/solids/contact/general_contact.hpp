@@ -28,7 +28,7 @@ class GeneralContact {
         numbering_(numbering),
         scales_(contact::solver_scales(problem)),
         convergence_(start.contact.convergence),
-        counters_(exec),
+        counters_(exec, ContactCounters{.is_stale = 1}),
         near_(exec, problem, tabulate_surface(problem, numbering), counters_),
         rules_(exec, contact::rules_of(problem)),
         closed_notches_(exec, contact::closed_notches_of(problem, numbering.facet_to_input)),
@@ -166,7 +166,7 @@ class GeneralContact {
   const Numbering& numbering_;
   contact::Scales scales_;
   dynamics::Convergence convergence_;
-  SeenCounters<X> counters_;
+  contact::SeenCounters<ContactCounters, X> counters_;
   NearCells<X> near_;
   Array<contact::Rule, X> rules_;
   Array<ClosedNotch, X> closed_notches_;

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "kernels/contact/seen_counters.hpp"
 #include "kernels/solids/contact/search.hpp"
 #include "kernels/solids/contact/surface.hpp"
 #include "kernels/solids/contact/tables.hpp"
@@ -22,26 +23,11 @@ bool make_room(X& exec, std::int64_t items, First& first, Others&... others) {
   return true;
 }
 
-/// Contact's counters on a device, and as the host last saw them.
-template <class X>
-class SeenCounters : public ContactCounters {
- public:
-  explicit SeenCounters(X& exec) : ContactCounters{.is_stale = 1}, device_(exec, 1) { store(); }
-
-  [[nodiscard]] ContactCounters* on_device() const { return device_.data(); }
-  /// Waits for every launch so far.
-  void fetch() { device_.download({static_cast<ContactCounters*>(this), 1}); }
-  void store() { device_.upload({static_cast<const ContactCounters*>(this), 1}); }
-
- private:
-  Array<ContactCounters, X> device_;
-};
-
 /// Keeps the cells of a solid's surface, and the list of their pairs, up to date.
 template <class X>
 class NearCells {
  public:
-  NearCells(X& exec, const Problem& problem, SurfaceTables tables, SeenCounters<X>& counters)
+  NearCells(X& exec, const Problem& problem, SurfaceTables tables, contact::SeenCounters<ContactCounters, X>& counters)
       : exec_(exec),
         counters_(counters),
         frees_cracks_(problem.contact.is_general && !problem.laws.empty()),
@@ -104,7 +90,7 @@ class NearCells {
   }
 
   X& exec_;
-  SeenCounters<X>& counters_;
+  contact::SeenCounters<ContactCounters, X>& counters_;
   bool frees_cracks_;
   SurfaceScales scales_;
   std::int64_t first_sides_;
