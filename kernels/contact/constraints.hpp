@@ -86,7 +86,7 @@ struct FindConstraints {
       return narrow.meets_parabola(pair) ? narrow.on_parabola(pair) : narrow.on_segment(pair);
     return {.movers = {pair.point, c.outline.mover_of(pair.target()), pair.point},
             .pair = pair,
-            .stencil = Stencil::kPointOnPoint};
+            .stencil = Stencil::kPointAtStop};
   }
 
   CLEAVE_HD void put_touch(std::int32_t place, Touch touch) const {

@@ -69,7 +69,8 @@ class Encounter {
     const Vector from_start = past_.start + (own_.inset - first_.inset),
                  from_end = past_.end + (own_.inset - last.inset);
     const Mask is_before = dot(from_start, tangent) < choose(first_.is_convex(), Real(0), -reach_);
-    const Mask is_beyond = dot(from_end, tangent) > choose(last.is_convex(), Real(0), reach_ - ceded(last));
+    const Mask is_beyond =
+        dot(from_end, tangent) > choose(last.is_convex(), Real(0), reach_ - ceded(last, dot(from_end, normal)));
     const Mask is_nearest =
         is_near & is_facing & !is_before & !is_beyond & !neighbor_takes_it(last, from_start, from_end);
     const Mask is_behind = is_near & is_facing & (gap < 0) & (dot(from_start, normal) < 0);
@@ -100,13 +101,15 @@ class Encounter {
   }
 
   /// In a hollow both segments take a vertex that may reach them. Amid a face that is nearly straight, the second does
-  /// for both while the vertex stays near its start. That is where the middles of a crack's two faces meet.
-  [[nodiscard]] CLEAVE_HD Real ceded(const BasicDisc<Real>& last) const {
+  /// for both while the vertex stays near its start. That is where the middles of a crack's two faces meet. Far
+  /// below the surface it could not, since the segments' normals part there.
+  [[nodiscard]] CLEAVE_HD Real ceded(const BasicDisc<Real>& last, Real height) const {
     const auto end = [&](int lane) {
       return static_cast<std::uint32_t>(outline_.order - 1 - outline_.place_of(segments_[lane]));
     };
     const Mask ends_amid_face = has_flag(from_lanes<Real>(end), 1);
-    return choose(ends_amid_face & last.is_smooth(), rough(1.5 * kInset) * smaller(own_size_, size_), Real(0));
+    return choose(ends_amid_face & last.is_smooth() & (height > 0), rough(1.5 * kInset) * smaller(own_size_, size_),
+                  Real(0));
   }
 
   /// Whether the vertex points toward a segment with this tangent.

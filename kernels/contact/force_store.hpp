@@ -31,6 +31,7 @@ class ForceStore {
                    ClearCrackForces<X>{crack_forces_.template lent<RoughVec2>()});
   }
 
+  /// For steps with no pairs, which write no links, and whose cracks overwrite the old ones.
   void forget_last_forces() { exec_.clear(first_links_.data(), first_links_.size() * sizeof(std::int32_t)); }
 
   // These two keep what it holds.

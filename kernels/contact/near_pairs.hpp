@@ -20,6 +20,8 @@ inline Extent listed(const std::int32_t& count, std::int32_t capacity) { return 
 ///   nodes_            PointNode              the same        the grid's heads
 ///   old_velocities_   RoughVec2              the same        the tallies of pairs
 ///   entries_          GridEntry              `stirred`
+///
+/// Before a whole search, the first three also serve to number the faces anew.
 template <class X>
 class NearPairs {
  public:
@@ -99,7 +101,7 @@ class NearPairs {
       make_room_for_pairs(words);
       exec_.for_each("contact_search", vertices, ListAllPairs<X>{{s, view(), grid}, tallies, false});
     } else {
-      forces_.forget_last_forces();  // no step would, and the cracks' forces will overwrite their links
+      forces_.forget_last_forces();
     }
     counters_.pairs = static_cast<std::int32_t>(words);
     exec_.for_each("contact_outline", faces, PlaceFaces<X>{s, view()});
@@ -143,7 +145,7 @@ class NearPairs {
 
   void make_room_for_faces() {
     const std::int64_t sides = 3 * elements_;
-    const std::int64_t faces = std::min(room_for(faces_due(), sides, kMostListedPoints / (order_ + 1)), sides);
+    const std::int64_t faces = std::min(room_for(faces_due(), sides, kMostPoints / (order_ + 1)), sides);
     const std::int64_t points = std::max<std::int64_t>((order_ + 1) * faces, Cells::kFewestBuckets);
     renew(exec_, faces, faces_, neighbors_);
     renew(exec_, points, nodes_, old_velocities_, searched_at_, poses_);
@@ -163,7 +165,7 @@ class NearPairs {
   /// And for those that the searches around changes will append.
   void make_room_for_pairs(std::int64_t words) {
     words += PairWriter::kWordsOfLonePair * std::min(room_for_changes(words), elements_ + 128);
-    if (words > pairs_.size()) renew(exec_, room_for(words, elements_, kMostPoints), pairs_);
+    if (words > pairs_.size()) renew(exec_, room_for(words, elements_, kLongestList), pairs_);
   }
 
   /// Numbers the faces in the order of their sides, and so near ones together. It leaves them to be placed.

@@ -21,7 +21,7 @@ struct PairWord {
   [[nodiscard]] CLEAVE_HD bool is_heading() const { return code() == kHeading; }
   [[nodiscard]] CLEAVE_HD bool is_rare() const { return code() > kLongestRun; }
 };
-inline constexpr std::int64_t kMostListedPoints = std::int64_t{1} << (32 - PairWord::kCodeBits);
+static_assert(kMostPoints << PairWord::kCodeBits <= std::int64_t{1} << 32);
 
 template <class X>
 struct PairsView {

@@ -110,7 +110,8 @@ struct alignas(4 * sizeof(Real)) BasicDisc {
   Vector2<Real> tangent;  // of the segment that starts here
   Vector2<Real> inset;    // from the vertex to its center, along the bisector
 
-  [[nodiscard]] CLEAVE_HD MaskOf<Real> is_convex() const { return lean() > 0; }
+  /// By more than rounding, which could else make both segments leave a vertex to each other.
+  [[nodiscard]] CLEAVE_HD MaskOf<Real> is_convex() const { return lean() > 1e-5F * radius(); }
   /// Whether the outline turns by only a few degrees.
   [[nodiscard]] CLEAVE_HD MaskOf<Real> is_smooth() const { return lean() * lean() < 0.005F * dot(inset, inset); }
   /// Of the segment that ends here, which is the other's mirror image.
@@ -150,13 +151,15 @@ struct Pair {
   [[nodiscard]] CLEAVE_HD std::int32_t target() const { return static_cast<std::int32_t>(target_and_kind >> 2); }
   [[nodiscard]] CLEAVE_HD PairKind kind() const { return static_cast<PairKind>(target_and_kind & 3); }
 };
-inline constexpr std::int64_t kMostPoints = std::int64_t{1} << 30;
+/// A point's number must leave four bits of a word free: see ForceKey and PairWord.
+inline constexpr std::int64_t kMostPoints = std::int64_t{1} << 28;
+inline constexpr std::int64_t kLongestList = std::int64_t{1} << 30;
 
 /// How a constraint weighs its movers. The first side's weights add up to 1, and the second's to -1.
 enum class Stencil : std::uint8_t {
   kPointOnSegment,  // or on the corner at its start
-  kPoint,
-  kPointOnPoint,
+  kPoint,           // against an obstacle
+  kPointAtStop,
   kPointOnParabola,
   kParabolaOnParabola,
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/contact/pair_list.hpp"
 #include "kernels/contact/tables.hpp"
+#include "topology/exec/array.hpp"
 
 // How contact's arrays grow. Each growth makes the back end forget the launches that it has recorded.
 namespace cleave::contact {
@@ -18,7 +18,7 @@ inline std::int64_t room_for(std::int64_t size, std::int64_t most_spare, std::in
 
 /// The `room` that a list has, if that is enough.
 inline std::int64_t room_to_hold(std::int64_t size, std::int64_t room, std::int64_t most_spare) {
-  return size <= room && size >= 0 ? room : room_for(size, most_spare, kMostPoints);
+  return size <= room && size >= 0 ? room : room_for(size, most_spare, kLongestList);
 }
 
 /// The old values go first, so that both are never held at once.

@@ -114,9 +114,6 @@ template <std::same_as<float> Float>
 CLEAVE_HD Float choose(bool mask, Float yes, Float no) {
   return mask ? yes : no;
 }
-CLEAVE_HD std::uint32_t with_flag(std::uint32_t flags, bool mask, std::uint32_t flag) {
-  return flags | (mask ? flag : 0);
-}
 CLEAVE_HD bool in_lane(bool mask, int /*lane*/) { return mask; }
 CLEAVE_HD double in_lane(double value, int /*lane*/) { return value; }
 CLEAVE_HD void set_lane(double& target, int /*lane*/, double value) { target = value; }
@@ -136,11 +133,6 @@ CLEAVE_HD PerLane<Vec2, Real> lanes_of(const Vector2<Real>& vector) {
   PerLane<Vec2, Real> lanes;
   to_lanes(MaskOf<Real>(true), vector, [&](int lane) -> Vec2& { return lanes[lane]; });
   return lanes;
-}
-
-template <class Real>
-CLEAVE_HD Vector2<Real> in_all_lanes(Vec2 vector) {
-  return {vector.x, vector.y};
 }
 
 }  // namespace cleave

@@ -153,9 +153,6 @@ Mask8 lanes_where(const Mask8& mask, const Test& test) {
 inline Mask8 has_flag(const Flags8& flags, std::uint32_t flag) {
   return (flags.lanes & static_cast<std::int32_t>(flag)) != 0;
 }
-inline Flags8 with_flag(const Flags8& flags, const Mask8& mask, std::uint32_t flag) {
-  return {flags.lanes | (mask.lanes & static_cast<std::int32_t>(flag))};
-}
 inline RoughPack choose(const Mask8& mask, const RoughPack& yes, const RoughPack& no) {
   return mask.lanes < 0 ? yes.lanes : no.lanes;
 }

@@ -150,7 +150,7 @@ std::size_t first_contact_footprint(const Problem& problem, std::size_t nodes) {
 }
 
 std::size_t contact_room_for(std::int64_t items) {
-  if (items > contact::kMostPoints) {
+  if (items > contact::kLongestList) {
     throw RunError("contact has over a billion cells, pairs or constraints",
                    R"(Use a coarser mesh, or model.contact = "crack_faces")");
   }

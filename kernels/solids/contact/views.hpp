@@ -106,7 +106,7 @@ CLEAVE_HD double range_of(const Cell& a, const Cell& b) {
 
 /// The next place in a list. The count stops short of overflowing, at a length that the host refuses.
 CLEAVE_HD std::int32_t take_place(std::int32_t& count) {
-  return atomic_peek(count) > contact::kMostPoints ? INT32_MAX : atomic_add(count, 1);
+  return atomic_peek(count) > contact::kLongestList ? INT32_MAX : atomic_add(count, 1);
 }
 
 /// Raises a flag that many threads may raise.

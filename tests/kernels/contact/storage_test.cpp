@@ -10,8 +10,8 @@ namespace {
 
 TEST(PairList, GivesBackEveryPairInAboutOneWord) {
   std::mt19937 random(1);
-  const auto any_point = [&] { return static_cast<std::int32_t>(random() % kMostListedPoints); };
-  std::vector<Pair> pairs{Pair::of(kMostListedPoints - 1, kMostListedPoints - 1, PairKind::kStop)};
+  const auto any_point = [&] { return static_cast<std::int32_t>(random() % kMostPoints); };
+  std::vector<Pair> pairs{Pair::of(kMostPoints - 1, kMostPoints - 1, PairKind::kStop)};
   for (int run = 0; run < 200; ++run) {
     const std::int32_t point = any_point();
     for (int k = 0; k < run % 40; ++k)
