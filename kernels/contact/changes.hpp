@@ -86,9 +86,12 @@ struct SelectNearChanges {
   MarksView<X> marks;
 
   CLEAVE_HD void operator()(std::int32_t face) const {
-    if (!is_near(face)) return;
-    const std::int32_t place = atomic_add(c.counters->selected, 1);
-    if (place < c.selected_room) c.selected[place] = face;
+    if (is_near(face)) select(&face, 1);
+  }
+
+  CLEAVE_HD void select(const std::int32_t* faces, std::int32_t count) const {
+    const std::int32_t place = atomic_add(c.counters->selected, count);
+    for (std::int32_t k = 0; k < count && place + k < c.selected_room; ++k) c.selected[place + k] = faces[k];
   }
 
   [[nodiscard]] CLEAVE_HD bool is_near(std::int32_t face) const {
@@ -102,20 +105,29 @@ template <class X>
 struct AppendPairs {
   PairFinder<X> finder;
 
-  CLEAVE_HD void operator()(std::int32_t item) const { take<float>(item); }
+  CLEAVE_HD void operator()(std::int32_t item) const {
+    for_each_new_pair<float>(item, [&](Pair pair) {
+      PairWord words[PairWriter::kWordsOfLonePair];
+      int count = 0;
+      PairWriter().add(pair, [&](PairWord word) { words[count++] = word; });
+      append(words, count);
+    });
+  }
 
-  template <class Real>
-  CLEAVE_HD void take(std::int32_t item) const {
+  template <class Real, class Visit>
+  CLEAVE_HD void for_each_new_pair(std::int32_t item, const Visit& visit) const {
     const ContactView<X>& c = finder.c;
     if (!c.has_room_for_selected() || c.counters->grid.entries > finder.grid.room) return c.ask_for(kSearch);
     finder.template for_each_pair<Real>(vertex_of(c, item, true), [&](Pair pair) {
-      if (is_current(c.outline, pair, c.counters->pairs - 1)) return;
-      constexpr int kWords = PairWriter::kWordsOfLonePair;
-      std::int32_t place = atomic_add(c.counters->new_pairs, kWords);
-      if (place < 0 || place > c.pairs.room - c.counters->pairs - kWords) return c.ask_for(kSearch);
-      place += c.counters->pairs;
-      PairWriter().add(pair, [&](PairWord word) { c.pairs.words[place++] = word; });
+      if (!is_current(c.outline, pair, c.counters->pairs - 1)) visit(pair);
     });
+  }
+
+  CLEAVE_HD void append(const PairWord* words, std::int32_t count) const {
+    const ContactView<X>& c = finder.c;
+    const std::int32_t place = atomic_add(c.counters->new_pairs, count), first = c.counters->pairs;
+    if (place < 0 || place > c.pairs.room - first - count) return c.ask_for(kSearch);
+    for (std::int32_t k = 0; k < count; ++k) c.pairs.words[first + place + k] = words[k];
   }
 };
 

@@ -115,7 +115,7 @@ class GeneralContact {
       watched.capacity = static_cast<std::int32_t>(
           std::min<std::int64_t>(std::int64_t{watched.capacity} + next.cohesive.facet_count, INT32_MAX / 2));
     }
-    exec_.for_each("contact_outline", uneven(watched), WatchOutline<X>{next, c});
+    watch_outline(exec_, uneven(watched), WatchOutline<X>{next, c});
     if (halo_ != nullptr && c.frees_cracks()) {
       halo_->from_facets.share(FreeingCourier<X>{next, c});
       halo_->to_facets.share(FreeingCourier<X>{next, c});

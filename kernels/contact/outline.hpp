@@ -171,6 +171,45 @@ struct LinkFaces {
   }
 };
 
+/// Of the cohesive element at that place in their list.
+template <class X>
+CLEAVE_HD void watch_crack(const StepView<X>& s, const ContactView<X>& c, std::int32_t item) {
+  const FacetId facet = s.cohesive.inserted.items[item];
+  if (is_free(s, facet)) return;
+  const CrackNodes nodes = CrackNodes::of(s.mesh, facet);
+  free_those_that_moved<double>(s, c, &facet, &nodes);
+}
+
+template <class X>
+CLEAVE_HD void note_move(const ContactView<X>& c, std::int32_t face, const SidePoints& points) {
+  note_search(c, face, points);
+  const std::int32_t place = atomic_add(c.counters->moved, 1);
+  if (place >= c.change_room) return c.ask_for(kSearch);
+  c.moved[place] = face;
+}
+
+template <class X>
+CLEAVE_HD void watch_face(const StepView<X>& s, const ContactView<X>& c, std::int32_t face) {
+  LatticePoint searched_at[SidePoints::kMost]{};
+  unsigned struck = 0;  // a bit for each point
+  for_each_point(c.outline, face, [&](std::int32_t point, int place) {
+    searched_at[place] = c.outline.searched_at[point];
+    if (c.frees_cracks()) struck |= static_cast<unsigned>(c.is_struck[point]) << place;
+  });
+  const SidePoints points = place_face(s, c, face);
+  float farthest = 0;
+  for_each_point(c.outline, face, [&](std::int32_t /*point*/, int place) {
+    const RoughVec2 travel = LatticePoint::nearest(c.scales.units * points.positions[place]) - searched_at[place];
+    farthest = larger(dot(travel, travel), farthest);
+  });
+  if (farthest > c.scales.skin * c.scales.skin) note_move(c, face, points);
+  for (std::int32_t point = c.outline.point_at(face, 0); struck != 0; struck >>= 1, ++point) {
+    if ((struck & 1U) == 0) continue;
+    c.is_struck[point] = 0;
+    free_cuts_around(s, c, point);
+  }
+}
+
 /// An item for each cohesive element, and then for each face.
 template <class X>
 struct WatchOutline {
@@ -179,47 +218,16 @@ struct WatchOutline {
   ContactView<X> c;
 
   CLEAVE_HD void operator()(std::int32_t item) const {
-    item < crack_count() ? watch_crack(item) : watch_face(item - crack_count());
-  }
-
-  [[nodiscard]] CLEAVE_HD std::int32_t crack_count() const { return c.frees_cracks() ? *s.cohesive.inserted.count : 0; }
-
-  CLEAVE_HD void watch_crack(std::int32_t item) const {
-    const FacetId facet = s.cohesive.inserted.items[item];
-    if (is_free(s, facet)) return;
-    const CrackNodes nodes = CrackNodes::of(s.mesh, facet);
-    free_those_that_moved<double>(s, c, &facet, &nodes);
-  }
-
-  CLEAVE_HD void watch_face(std::int32_t face) const {
-    LatticePoint searched_at[SidePoints::kMost]{};
-    unsigned struck = 0;  // a bit for each point
-    for_each_point(c.outline, face, [&](std::int32_t point, int place) {
-      searched_at[place] = c.outline.searched_at[point];
-      if (c.frees_cracks()) struck |= static_cast<unsigned>(c.is_struck[point]) << place;
-    });
-    const SidePoints points = place_face(s, c, face);
-    float farthest = 0;
-    for_each_point(c.outline, face, [&](std::int32_t /*point*/, int place) {
-      const RoughVec2 travel = LatticePoint::nearest(c.scales.units * points.positions[place]) - searched_at[place];
-      farthest = larger(dot(travel, travel), farthest);
-    });
-    if (farthest > c.scales.skin * c.scales.skin) note_move(face, points);
-    for (std::int32_t point = c.outline.point_at(face, 0); struck != 0; struck >>= 1, ++point) {
-      if ((struck & 1U) == 0) continue;
-      c.is_struck[point] = 0;
-      free_cuts_around(s, c, point);
-    }
-  }
-
- private:
-  CLEAVE_HD void note_move(std::int32_t face, const SidePoints& points) const {
-    note_search(c, face, points);
-    const std::int32_t place = atomic_add(c.counters->moved, 1);
-    if (place >= c.change_room) return c.ask_for(kSearch);
-    c.moved[place] = face;
+    const std::int32_t cracks = c.frees_cracks() ? *s.cohesive.inserted.count : 0;
+    item < cracks ? watch_crack(s, c, item) : watch_face(s, c, item - cracks);
   }
 };
+
+/// A CPU has a form of its own.
+template <class X>
+void watch_outline(X& exec, Extent items, const WatchOutline<X>& work) {
+  exec.for_each("contact_outline", items, work);
+}
 
 /// An item for each vertex.
 template <class X>

@@ -27,7 +27,8 @@ class CpuExec : public HostExec<CpuExec> {
       : threads_(threads),
         spare_cores_(std::max(omp_get_num_procs() - threads, 0)),
         profile_(profile),
-        shares_(threads) {}
+        shares_(threads),
+        news_(threads) {}
 
   [[nodiscard]] int threads() const { return threads_; }
   /// Those that a launch may use beside the background threads.
@@ -49,7 +50,8 @@ class CpuExec : public HostExec<CpuExec> {
 
   template <class Work>
   void for_each(const char* name, Extent extent, const Work& work) {
-    for_each_run(name, extent, [&](std::int32_t first, std::int32_t end) { visit_run(first, end, work); });
+    launch(name, extent.count(), grain(extent),
+           [&](const auto& take) { take([&](std::int32_t first, std::int32_t end) { visit_run(first, end, work); }); });
   }
 
   template <class Work>
@@ -99,7 +101,7 @@ class CpuExec : public HostExec<CpuExec> {
     const auto take_places = [count](const Block& block) {
       return std::exchange(*count, *count + block.findings.size());
     };
-    divide(extent, kItemsAtOnce);
+    divide(extent);
     for_each_block(name, [&](Block& block) {
       Finding findings[kItemsAtOnce];
       block.findings.assign(findings, findings + find_items(work, block.first, block.end, findings));
@@ -110,16 +112,33 @@ class CpuExec : public HostExec<CpuExec> {
     for_each_block(name, [&](const Block& block) { put_findings(work, block.place, block.findings); });
   }
 
+  /// An iteration is brief, so the threads stay together for them all. Each exchanges the news that it has found.
   template <class Method>
   void iterate(const char* name, Extent extent, const Method& method) {
-    divide(extent, INT32_MAX);
-    for (int k = 0; extent.count() > 0; ++k) {
-      for_each_block(name, [&](Block& block) { update_run(block.first, block.end, method, k, block.with_news); });
-      for_each_block(name, [&](const Block& block) {
-        visit_items(method, block.with_news, [&](std::int32_t item) { method.exchange(k, item); });
-      });
-      if (method.is_done(k)) return;
-    }
+    constexpr std::int32_t kLeastGrain = 256;
+    const std::int32_t count = extent.count();
+    if (count == 0) return;
+    const Stopwatch watch;
+    Team team(std::min(unclaimed_threads(), 1 + count / (2 * kLeastGrain)));
+    const auto deal = [&] {
+      shares_.deal(count, team.size() == 1 ? count : std::max(grain(extent), kLeastGrain), team.size());
+    };
+    for (int thread = 0; thread < team.size(); ++thread) news_[thread].items.reserve(count);  // no thread may throw
+    deal();
+    team.run([&](int thread) {
+      std::vector<std::int32_t>& with_news = news_[thread].items;
+      for (int k = 0;; ++k) {
+        with_news.clear();
+        shares_.take(thread,
+                     [&](std::int32_t first, std::int32_t end) { update_run(first, end, method, k, with_news); });
+        team.meet(thread);
+        if (thread == 0) deal();
+        visit_items(method, with_news, [&](std::int32_t item) { method.exchange(k, item); });
+        team.meet(thread);
+        if (method.is_done(k)) return;
+      }
+    });
+    if (profile_) usage().add_time(name, watch.seconds());
   }
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
@@ -139,13 +158,16 @@ class CpuExec : public HostExec<CpuExec> {
     std::int32_t first, end;
     std::int32_t place;  // of its first finding
     std::vector<Finding> findings;
-    std::vector<std::int32_t> with_news;
+  };
+
+  struct alignas(128) OwnList {
+    std::vector<std::int32_t> items;
   };
 
   /// Into blocks. Those that are left over keep their room.
-  void divide(Extent extent, std::int32_t most_items) {
+  void divide(Extent extent) {
     const std::int64_t count = extent.count();
-    const std::int64_t size = threads_ > 1 && grain(extent) > 0 ? std::min(grain(extent), most_items) : most_items;
+    const std::int64_t size = threads_ > 1 && grain(extent) > 0 ? std::min(grain(extent), kItemsAtOnce) : kItemsAtOnce;
     block_count_ = static_cast<std::int32_t>((count + size - 1) / size);
     if (block_count_ > std::ssize(blocks_)) blocks_.resize(block_count_);
     for (std::int32_t k = 0; k < block_count_; ++k) {
@@ -159,11 +181,6 @@ class CpuExec : public HostExec<CpuExec> {
   template <class Visit>
   void for_each_block(const char* name, const Visit& visit) {
     for_each_large(name, block_count_, [&](std::int32_t block) { visit(blocks_[block]); });
-  }
-
-  template <class Visit>
-  void for_each_run(const char* name, Extent extent, const Visit& visit) {
-    launch(name, extent.count(), grain(extent), [&](const auto& take) { take(visit); });
   }
 
   /// How many items a thread takes at a time; 0 if they are too few to be worth threads.
@@ -194,6 +211,7 @@ class CpuExec : public HostExec<CpuExec> {
   int spare_cores_;
   bool profile_;
   Shares shares_;
+  std::vector<OwnList> news_;
   std::vector<Block> blocks_;
   std::int32_t block_count_ = 0;
 };

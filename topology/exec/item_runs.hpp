@@ -125,11 +125,10 @@ void update_items(const Method& method, int iteration, std::span<const std::int3
   visit_items(method, items, [&](std::int32_t item) { method.update(iteration, item); });
 }
 
-/// Updates the items that are due, and lists those that then have news.
+/// Updates the items that are due, and adds to the list those that then have news.
 template <class Method>
 void update_run(std::int32_t first, std::int32_t end, const Method& method, int iteration,
                 std::vector<std::int32_t>& with_news) {
-  with_news.clear();
   const auto are_due = [method, iteration](std::int32_t from, std::int32_t to) {
     return bits_due(method, iteration, from, to);
   };

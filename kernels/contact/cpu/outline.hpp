@@ -11,10 +11,13 @@
 // How a CPU runs the kernels that follow the outline: see item_runs.hpp.
 namespace cleave::contact {
 
-/// The second kind of item of WatchOutline.
+// The two kinds of item of WatchOutline.
+struct WatchCracks {
+  const WatchOutline<CpuExec>& work;
+};
 struct WatchFaces {
   const WatchOutline<CpuExec>& work;
-  void operator()(std::int32_t face) const { work.watch_face(face); }
+  void operator()(std::int32_t face) const { watch_face(work.s, work.c, face); }
 };
 
 }  // namespace cleave::contact
@@ -75,11 +78,14 @@ inline constexpr std::int32_t kCracksAtOnce = 128;
   for (int k = 0; k < count; k += kLanes) free_those_that_moved<Pack4>(s, work.c, facets + k, nodes + k);
 }
 
-inline void visit_run(std::int32_t first, std::int32_t end, const WatchOutline<CpuExec>& work) {
-  const std::int32_t cracks = work.crack_count();
-  if (end > cracks) cleave::visit_run(std::max(first - cracks, 0), end - cracks, WatchFaces{work});
-  for (const std::int32_t stop = std::min(end, cracks); first < stop; first += kCracksAtOnce)
-    watch_cracks(first, std::min(first + kCracksAtOnce, stop), work);
+inline void visit_run(std::int32_t first, std::int32_t end, const WatchCracks& cracks) {
+  for (; first < end; first += kCracksAtOnce) watch_cracks(first, std::min(first + kCracksAtOnce, end), cracks.work);
+}
+
+/// In two launches, so that a thread keeps to one part of the body.
+inline void watch_outline(CpuExec& exec, Extent items, const WatchOutline<CpuExec>& work) {
+  if (items.also_listed != nullptr) exec.for_each("contact_outline", *items.also_listed, WatchCracks{work});
+  exec.for_each("contact_outline", *items.listed, WatchFaces{work});
 }
 
 /// With a face in each lane of a vector.
