@@ -270,8 +270,9 @@ class Stepper final : public Engine {
   /// Sites and facets are listed as they crack. Now and then, when no event waits in them, the lists are put back in
   /// memory order, where like sites lie together.
   void sort_lists(std::int32_t count) {
-    constexpr std::int32_t kWorthSorting = 8192;
-    if (count < sorted_split_ + sorted_split_ / 32 + kWorthSorting) return;
+    // A CPU gains sooner, since its threads then keep to their own parts of the body.
+    const std::int32_t worth_sorting = X::kOnHost ? std::min(body_.mesh.site_count / 128 + 1, 8192) : 8192;
+    if (count < sorted_split_ + sorted_split_ / 32 + worth_sorting) return;
     const StepView<X> s = body_.view(parity_);
     for (const bool pairs : {false, true}) {
       const WorkList<X>& list = pairs ? s.sites.pairs : s.sites.rings;
