@@ -83,7 +83,8 @@ struct MoveNodes {
   }
 };
 
-/// Books the loads, supports, obstacles and damping, once the nodes have moved. An item for each point.
+/// Books the loads, supports, obstacles and damping, once the nodes have moved. An item for each point, or for each
+/// that is selected.
 template <class X>
 struct BookOtherForces {
   StepView<X> s;
@@ -94,8 +95,12 @@ struct BookOtherForces {
     return s.clock.measuring || s.clock.damping > 0 || !s.nodes.obstacle_force.empty();
   }
 
-  CLEAVE_HD WorkTerms operator()(std::int32_t point) const {
-    if (!concerns_all(s) && !c.outline.is_driven(point)) return {};
+  [[nodiscard]] CLEAVE_HD std::int32_t point_of(std::int32_t item) const {
+    return concerns_all(s) ? item : c.selected[item];
+  }
+
+  CLEAVE_HD WorkTerms operator()(std::int32_t item) const {
+    const std::int32_t point = point_of(item);
     const Mover mover = c.outline.mover(point);
     if (mover.crowd == 0 || !c.outline.owns(point)) return {};
     const Vec2 change = change_of(mover, c.scales.quantum);

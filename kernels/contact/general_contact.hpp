@@ -22,7 +22,7 @@ template <class X>
 class GeneralContact {
  public:
   GeneralContact(X& exec, const Problem& problem, const Numbering& numbering, const State& start,
-                 std::int32_t free_facets, Owned own, halo::Halo<X>* halo)
+                 std::int32_t free_facets, std::int32_t actions, Owned own, halo::Halo<X>* halo)
       : exec_(exec),
         halo_(halo),
         order_(problem.order),
@@ -52,7 +52,7 @@ class GeneralContact {
                                .rules = rules_.read(),
                                .rule_count = rules_.size(),
                                .roles = roles_.read()};
-    near_ = std::make_unique<NearPairs<X>>(exec, problem, fixed, tables.first_faces, counters_, forces_);
+    near_ = std::make_unique<NearPairs<X>>(exec, problem, fixed, tables.first_faces, actions, counters_, forces_);
     near_->start_with(renumbered(start, numbering.input_to_element).forces);
     if (halo == nullptr) return;
     shared_movers_.emplace(exec, *halo);
@@ -94,8 +94,9 @@ class GeneralContact {
       s.cohesive.conserves() ? solve_and_move<true>(s, constraints, is_shared)
                              : solve_and_move<false>(s, constraints, is_shared);
       exec_.sum("contact_work", constraints, BookConstraints<X>{s, c}, c.sums);
-      if (BookOtherForces<X>::concerns_all(s) || s.drives.site_count > 0) {
-        exec_.beside_last([&] { exec_.sum("contact_other_work", points(), BookOtherForces<X>{s, c}, c.sums); });
+      if (const bool all = BookOtherForces<X>::concerns_all(s); all || s.drives.site_count > 0) {
+        const Extent booked = all ? points() : listed(c.counters->selected, c.selected_room);
+        exec_.beside_last([&] { exec_.sum("contact_other_work", booked, BookOtherForces<X>{s, c}, c.sums); });
       }
     }
     if (is_shared) halo_->add_up(c.sums, kWorkSums);

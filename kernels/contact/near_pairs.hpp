@@ -27,7 +27,7 @@ class NearPairs {
  public:
   /// `fixed` has the parts of the view that never change.
   NearPairs(X& exec, const Problem& problem, const ContactView<X>& fixed, std::int64_t first_faces,
-            SeenCounters<Counters, X>& counters, ForceStore<X>& forces)
+            std::int64_t actions, SeenCounters<Counters, X>& counters, ForceStore<X>& forces)
       : exec_(exec),
         fixed_(fixed),
         counters_(counters),
@@ -35,6 +35,7 @@ class NearPairs {
         order_(problem.order),
         elements_(problem.mesh.element_count()),
         first_faces_(first_faces),
+        actions_(actions),
         has_obstacles_(!problem.obstacles.empty()),
         side_to_face_(Array<std::int32_t, X>::zeros(exec, 3 * elements_)),
         freed_(exec, problem.contact.is_general && !problem.laws.empty() ? room_for_changes(3 * elements_) : 0) {}
@@ -156,7 +157,8 @@ class NearPairs {
     // A search around changes has room for all the faces, unless they are many. If it needs more, a whole one is made.
     renew(exec_, room_for_changes(faces), moved_);
     renew(exec_, std::min(6 * points, std::max<std::int64_t>(2 * elements_, 1 << 16)), entries_);
-    renew(exec_, std::min<std::int64_t>(faces, entries_.size() / (3 * order_)), selected_);
+    const std::int64_t near_faces = std::min<std::int64_t>(faces, entries_.size() / (3 * order_));
+    renew(exec_, std::max(near_faces, std::min(2 * actions_, points)), selected_);  // a node has at most two points
     // Each bucket has a word of marks, whose bits must be counted in an int.
     renew(exec_, buckets_within(std::min<std::int64_t>(faces / 2, 1 << 25)), heads_);
     renew(exec_, heads_.size() + 1, marks_);
@@ -213,6 +215,7 @@ class NearPairs {
   ForceStore<X>& forces_;
   int order_;
   std::int64_t elements_, first_faces_;
+  std::int64_t actions_;  // of supports and loads, each on one node
   bool has_obstacles_;
   std::int32_t traced_faces_ = 0;
   float coarseness_ = Cells::kFinest;  // of the whole search's grid

@@ -35,12 +35,15 @@ struct ReadyMovers {
     const Vec2 velocity = s.nodes.velocity[outline.node(point)], stored = outline.old_velocity(point);
     const double inverse_mass = s.nodes.inverse_mass[outline.node(point)];
     unsigned held = 0;
+    bool has_action = false;
     for_each_action_on(s, outline, point,
                        [&](const Star& /*star*/, const dynamics::Action& action, const auto& /*sample*/) {
+                         has_action = true;
                          if (action.is_support()) held |= 1U << action.part;
                        });
     outline.mover(point) = {
         {0, 0}, inverse_mass, 0, held, remainder_of(velocity.x, stored.x), remainder_of(velocity.y, stored.y)};
+    if (has_action) c.selected[atomic_add(c.counters->selected, 1)] = point;
     c.stirred[point] = 0;
     if (outline.place_of(point) == 0) c.last.first_links[outline.face_of(point)] = 0;
   }

@@ -96,7 +96,7 @@ struct ContactView {
   View<std::uint8_t, X> is_struck;  // for each point, by note_push; only where cracks go free
   View<FacetId, X> freed;           // the last to go free, at their Counters::free_facets, modulo `freed_room`
   View<std::int32_t, X> moved;      // the faces with a point that has moved by the skin
-  View<std::int32_t, X> selected;   // the faces near changes
+  View<std::int32_t, X> selected;   // the faces near changes; within a step, the points under a support or a load
   std::int32_t freed_room, selected_room;
   std::int32_t change_room;  // for new and moved faces; more of them take a whole search
   Counters* counters;

@@ -55,9 +55,9 @@ struct Prefetches<contact::BookOtherForces<CpuExec>> {
   static constexpr int kLevels = 1, kTurnsEachLevel = 32;
 
   template <int kLevel>
-  [[gnu::always_inline]] static void ask(const contact::BookOtherForces<CpuExec>& work, std::int32_t point) {
+  [[gnu::always_inline]] static void ask(const contact::BookOtherForces<CpuExec>& work, std::int32_t item) {
     const auto& [s, c] = work;
-    prefetch_each(c.outline.node(point), s.nodes.velocity);
+    prefetch_each(c.outline.node(work.point_of(item)), s.nodes.velocity);
   }
 };
 
@@ -95,10 +95,8 @@ void add_run(std::int32_t first, std::int32_t end, const MoveNodes<CpuExec, kCon
 
 template <std::size_t kSums>
 void add_run(std::int32_t first, std::int32_t end, const BookOtherForces<CpuExec>& terms, BlockedSums<kSums>& sums) {
-  const auto is_pushed = [movers = terms.c.outline.movers](std::int32_t point) { return movers[point].crowd != 0; };
-  const auto is_driven = [outline = terms.c.outline](std::int32_t point) { return outline.is_driven(point); };
-  terms.concerns_all(terms.s) ? add_chosen(first, end, terms, sums, is_pushed)
-                              : add_chosen(first, end, terms, sums, is_driven);
+  add_chosen(first, end, terms, sums,
+             [terms](std::int32_t item) { return terms.c.outline.movers[terms.point_of(item)].crowd != 0; });
 }
 
 template <std::size_t kSums>

@@ -25,6 +25,7 @@ class Drives {
         dashpots_(exec, place_dashpots(problem, start)) {}
 
   [[nodiscard]] std::int32_t site_count() const { return site_count_; }
+  [[nodiscard]] std::int32_t action_count() const { return actions_.size(); }
   [[nodiscard]] std::vector<ObstacleMotion> obstacle_motion() const { return obstacle_motion_.download(); }
 
   [[nodiscard]] std::vector<DashpotState> dashpot_states() const {

@@ -63,8 +63,8 @@ class Stepper final : public Engine {
         bulk_(*exec_, problem, layout.numbering.element_to_input, start.bulk),
         added_(*exec_, problem, layout.numbering, start),
         halo_(halo::make_halo(*exec_, problem, layout.numbering.input_to_element)),
-        contact_(*exec_, problem, layout.numbering, start.contact, count_free_facets(start), body_.mesh.own,
-                 halo_.get()),
+        contact_(*exec_, problem, layout.numbering, start.contact, count_free_facets(start),
+                 body_.drives.action_count(), body_.mesh.own, halo_.get()),
         transfer_(*exec_, body_),
         numbering_(std::make_shared<const Numbering>(std::move(layout.numbering))) {
     transfer_.load(start, *numbering_, parity_, added_.unbalanced);
