@@ -97,7 +97,7 @@ std::vector<std::string> OverlapWatch::warnings(const Problem& problem, double a
   if (problem.contact.is_general) {
     found.push_back(fmt::format(
         "pieces overlapped in spite of contact, {}. Look there for supports or obstacles that leave them no room, or "
-        "for crushed elements; else use a shorter time.step.",
+        "for crushed elements. An impact at over a tenth of the wave speed needs a shorter time.step.",
         fact));
   } else {
     found.push_back(fmt::format(

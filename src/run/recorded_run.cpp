@@ -74,7 +74,7 @@ RunResult RecordedRun::finish() {
 void RecordedRun::require_stability() const {
   const auto& cause = simulation_->instability();
   if (!cause) return;
-  throw WentUnstable(fmt::format("the run went unstable at t = {:.6g}: {}", simulation_->reading().row.time, *cause),
+  throw WentUnstable(fmt::format("the run went unstable by t = {:.6g}: {}", simulation_->reading().row.time, *cause),
                      simulation_->has_collapsed()
                          ? "No element is ever removed, so let that material crack, spread the load, or end earlier"
                          : "Use a smaller time.step: large strains stiffen the body, and shorten the stable step");
