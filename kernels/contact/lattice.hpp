@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/contact/integers.hpp"
 
 // The search needs places only roughly, so it rounds them to a fine square lattice. Its coordinates wrap around, and a
@@ -42,8 +44,9 @@ struct LatticeBox {
   static CLEAVE_HD LatticeBox around(LatticePoint a, LatticePoint b, LatticePoint c) {
     const auto span = [](std::uint32_t& low, std::uint32_t second, std::uint32_t third) {
       const auto to_second = static_cast<std::int32_t>(second - low), to_third = static_cast<std::int32_t>(third - low);
-      const auto least = static_cast<std::uint32_t>(std::min(std::min(to_second, to_third), 0));
-      const std::uint32_t size = static_cast<std::uint32_t>(std::max(std::max(to_second, to_third), 0)) - least;
+      const std::int32_t lower = std::min(to_second, to_third), higher = std::max(to_second, to_third);
+      const auto least = static_cast<std::uint32_t>(std::min(lower, 0));
+      const std::uint32_t size = static_cast<std::uint32_t>(std::max(higher, 0)) - least;
       low += least;
       return size < kEndless ? size : kEndless;
     };

@@ -96,8 +96,11 @@ inline Trial<Pack4> trials_of(const ContactView<CpuExec>& c, const std::int32_t*
         if (turn % kLanes != 0) return;
         unsigned held = 0;
         const Trial<Pack4> trials = trials_of(method.c, usual + turn, held);
-        if (held == 0) return method.relax(iteration, usual + turn, trials);
-        for (const std::int32_t item : std::span(usual + turn, kLanes)) method.update(iteration, item);
+        if (held == 0) {
+          method.relax(iteration, usual + turn, trials);
+        } else {
+          for (const std::int32_t item : std::span(usual + turn, kLanes)) method.update(iteration, item);
+        }
       });
 }
 
