@@ -154,8 +154,7 @@ inline Pack4 from_integers(const Pack4& bits) {
   using Words = std::uint64_t __attribute__((vector_size(32)));
   const auto words = std::bit_cast<Words>(bits.lanes);
   const auto high = std::bit_cast<simd::Lanes4>(words >> 32 ^ std::bit_cast<std::uint64_t>(0x1p84 + 0x1p63));
-  const auto low = std::bit_cast<simd::Lanes4>((words & UINT32_MAX) | std::bit_cast<std::uint64_t>(0x1p52));
-  return high - (0x1p84 + 0x1p63 + 0x1p52) + low;
+  return Pack4(high - (0x1p84 + 0x1p63)) + from_low_halves(bits);
 }
 
 inline Pack4 square_root(const Pack4& a) {

@@ -50,8 +50,7 @@ class CpuExec : public HostExec<CpuExec> {
 
   template <class Work>
   void for_each(const char* name, Extent extent, const Work& work) {
-    launch(name, extent.count(), grain(extent),
-           [&](const auto& take) { take([&](std::int32_t first, std::int32_t end) { visit_run(first, end, work); }); });
+    visit_runs(name, extent.count(), grain(extent), work);
   }
 
   template <class Work>
@@ -80,8 +79,7 @@ class CpuExec : public HostExec<CpuExec> {
   /// For items that are each worth a thread.
   template <class Work>
   void for_each_large(const char* name, std::int32_t count, const Work& work) {
-    launch(name, count, count > 1 ? 1 : 0,
-           [&](const auto& take) { take([&](std::int32_t first, std::int32_t end) { visit_run(first, end, work); }); });
+    visit_runs(name, count, count > 1 ? 1 : 0, work);
   }
 
   template <class Terms>
@@ -181,6 +179,12 @@ class CpuExec : public HostExec<CpuExec> {
   template <class Visit>
   void for_each_block(const char* name, const Visit& visit) {
     for_each_large(name, block_count_, [&](std::int32_t block) { visit(blocks_[block]); });
+  }
+
+  template <class Work>
+  void visit_runs(const char* name, std::int32_t count, std::int32_t items_at_a_time, const Work& work) {
+    launch(name, count, items_at_a_time,
+           [&](const auto& take) { take([&](std::int32_t first, std::int32_t end) { visit_run(first, end, work); }); });
   }
 
   /// How many items a thread takes at a time; 0 if they are too few to be worth threads.
